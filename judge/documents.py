@@ -1,0 +1,131 @@
+"""The records of what is judged. Offsets count Unicode code points, end excluded."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from judge import escaping, languages
+
+Span = tuple[int, int]
+
+
+def overlap(one: Span, other: Span) -> int:
+    """How many characters two spans share."""
+    return max(0, min(one[1], other[1]) - max(one[0], other[0]))
+
+
+def trim(text: str, span: Span) -> Span:
+    """The span without the white space at its ends. One that is all white space stays as it is."""
+    part = text[slice(*span)]
+    start = span[0] + len(part) - len(part.lstrip())
+    return (start, start + len(part.strip())) if part.strip() else span
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A source term. Any of its `renderings` is correct; with `keep` it must stay as it is."""
+
+    source: str
+    renderings: tuple[str, ...] = ()
+    forbidden: tuple[str, ...] = ()
+    deprecated: tuple[str, ...] = ()
+    keep: bool = False
+    note: str = ""
+
+    @property
+    def approved(self) -> tuple[str, ...]:
+        if self.keep and self.source not in self.renderings:
+            return (self.source, *self.renderings)
+        return self.renderings
+
+    def describe(self) -> list[str] | dict[str, object]:
+        """The entry as JSON shows it: its renderings, or an object where there is more to say."""
+        more: dict[str, object] = {
+            "forbidden": list(self.forbidden),
+            "deprecated": list(self.deprecated),
+            "do_not_translate": self.keep,
+            "note": self.note,
+        }
+        more = {key: value for key, value in more.items() if value}
+        return {"approved": list(self.approved), **more} if more else list(self.renderings)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Glossary:
+    """Terms for one language pair. Share one object between documents: its matcher is built once."""
+
+    terms: tuple[Term, ...] = ()
+
+    @classmethod
+    def of(cls, entries: Mapping[str, str | Iterable[str]]) -> Self:
+        """From a mapping of source terms to one rendering or several."""
+        return cls(
+            tuple(
+                Term(source, (value,) if isinstance(value, str) else tuple(value)) for source, value in entries.items()
+            )
+        )
+
+
+NO_GLOSSARY = Glossary()
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A unit of segmented input, with the inline tags that were taken out of its text."""
+
+    id: str
+    source: Span
+    target: Span
+    source_tags: tuple[str, ...] = ()
+    target_tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    """One system's translation of one source. `doc` names the source, and is the same for every system."""
+
+    source: str
+    translation: str
+    source_lang: str
+    target_lang: str
+    system: str = "translation"
+    mode: str = "default"
+    doc: str = "0"
+    glossary: Glossary = NO_GLOSSARY
+    segments: tuple[Segment, ...] = ()
+    reference: str | None = None
+    random_glossary: Glossary = NO_GLOSSARY
+    """WMT25's control glossary. Metrics read it; a judge never does."""
+
+    def __post_init__(self) -> None:
+        for field in ("source_lang", "target_lang"):
+            object.__setattr__(self, field, languages.tag(getattr(self, field)))
+        for field in ("source", "translation", "system", "mode", "doc"):
+            object.__setattr__(self, field, escaping.encodable(getattr(self, field)))
+
+    @property
+    def direction(self) -> str:
+        return languages.base(self.source_lang) + languages.base(self.target_lang)
+
+    @property
+    def id(self) -> str:
+        return f"{self.system}/{self.mode}/{self.direction}/{self.doc}"
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A stretch of source and the stretch of translation that renders it. Either can be empty."""
+
+    source: Span
+    target: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """What one call judges. A gap window has source that no target sentence covers."""
+
+    index: int
+    target: Span
+    source: Span
+    terms: tuple[Term, ...] = ()
+    gap: bool = False

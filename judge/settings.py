@@ -1,0 +1,77 @@
+"""Everything that can be set on a run."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from judge.mqm import Severity, Weights
+from judge.problems import InputError
+
+Aggregate = Literal["mean", "rrwa"]
+Count = Annotated[int, Field(ge=1)]
+
+
+def default_cache() -> Path:
+    return Path(os.environ.get("JUDGE_CACHE") or "cache")
+
+
+class Settings(BaseModel):
+    """The keyword arguments of `evaluate`. Each is the flag of `judge run` with the same name."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    window: Count = 3
+    gaps: bool = True
+    terms: bool = True
+    document_terms: bool = False
+    lemmatizer: Literal["simplemma", "stanza"] = "simplemma"
+    prompt: Path | None = None
+    instructions: Path | None = None
+    encoding: str | None = None
+    context: Annotated[int, Field(ge=100)] = 10_000
+    repeats: Annotated[int, Field(ge=1, le=100)] = 1
+    aggregate: Aggregate = "mean"
+    weights: str = "paper"
+    seed: Annotated[int, Field(ge=0)] = 0
+    fail_above: Annotated[float, Field(ge=0)] | None = None
+    fail_on: Severity | None = None
+    shard: str | None = None
+
+    cache: Path = Field(default_factory=default_cache)
+    config: Path | None = None
+    base_url: str | None = None
+    api_key_env: str | None = None
+    concurrency: Count | None = None
+    rpm: Count | None = None
+    tpm: Count | None = None
+    max_cost: Annotated[float, Field(ge=0)] | None = None
+    workers: Count = 1
+    dry_run: bool = False
+    offline: bool = False
+    batch: bool = False
+
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        """Validate keyword arguments, of which None means the default."""
+        try:
+            settings = cls(**{name: value for name, value in values.items() if value is not None})
+        except ValidationError as error:
+            first = error.errors()[0]
+            flag = str(first["loc"][0]).replace("_", "-")
+            raise InputError(f"--{flag} {first['input']}: {first['msg'].removeprefix('Value error, ')}.") from None
+        Weights.parse(settings.weights)
+        if settings.document_terms and not settings.terms:
+            raise InputError("--document-terms and --no-terms contradict each other. Give one.")
+        return settings
+
+    @field_validator("shard")
+    @classmethod
+    def _shard(cls, value: str) -> str:
+        parts = re.fullmatch(r"(\d{1,6})/([1-9]\d{0,5})", value)
+        if not parts or int(parts[1]) > int(parts[2]):
+            raise ValueError("write I/N with I from 1 to N, such as 2/8")
+        # Arrays that count from 0 work too: shard 0 is shard N.
+        return f"{int(parts[1]) or parts[2]}/{parts[2]}"
