@@ -1,0 +1,1 @@
+"""Files to documents and glossaries, one module a format."""

@@ -1,0 +1,50 @@
+"""Scores from other tools, such as COMET's: a row for each system, and a column for each metric."""
+
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+from judge.problems import InputError
+from judge.readers.files import label
+from judge.readers.sheets import read_sheets
+
+_KEYS = {"system": "system", "mode": "mode", "condition": "mode", "direction": "direction", "lp": "direction"}
+_NOT_SCORES = {"documents", "aligner", "bleu signature", "chrf signature", ""}
+
+
+def read_scores(path: Path, encoding: str | None = None) -> list[dict[str, Any]]:
+    """Rows with `system`, with `mode` and `direction` if the file has them, and with a number or None for the rest."""
+    sheet = read_sheets(
+        path, encoding, lambda cells: len(cells) > 1 and "system" in map(label, cells), "a system column"
+    )[0]
+    names = [_KEYS.get(label(cell)) or label(cell).replace(" ", "_") for cell in sheet.header]
+    rows: dict[tuple[str, ...], dict[str, Any]] = {}
+    for line, cells in sheet.rows:
+        place = f"{sheet.place}, line {line}"
+        row: dict[str, Any] = {}
+        for name, head, cell in zip(names, sheet.header, cells, strict=True):
+            if name in row:
+                raise InputError(f"{sheet.place}: two columns are named {head}.")
+            if name in _KEYS:
+                row[name] = re.sub(r"[-_ ]", "", cell.lower()) if name == "direction" else cell
+            elif label(head) not in _NOT_SCORES:
+                row[name] = _number(cell, f"{place}, column {head}")
+        if rows.setdefault(tuple(row[name] for name in names if name in _KEYS), row) is not row:
+            raise InputError(
+                f"{place}: a second row for {row['system']}. Give one for each system, mode and direction."
+            )
+    return list(rows.values())
+
+
+def _number(cell: str, place: str) -> float | None:
+    if cell.lower() in ("", "-", "–", "none", "nan", "n/a", "na"):
+        return None
+    try:
+        # A score is never in the thousands, so a comma is a decimal comma.
+        value = float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(f"{place}: {cell!r} is not a number.")
+    return value
