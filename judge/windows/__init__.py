@@ -1,0 +1,1 @@
+"""Documents to windows: sentences, alignment, gaps and terms."""

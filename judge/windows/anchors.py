@@ -1,0 +1,96 @@
+"""What a piece of source shares with its translation: numbers, names, punctuation and glossary pairs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from ahocorasick_rs import AhoCorasick
+from numpy.typing import NDArray
+
+from judge.documents import Document, Glossary
+from judge.windows.sentences import Piece, pieces
+from judge.windows.terms import find_terms, outermost, starting_in
+from judge.windows.words import fold, running_size, squeeze
+
+# A number's digits alone, so that "1.5 billion", "1,5 Mrd." and "15億" agree.
+_NUMBER = re.compile(r"[0-9](?:(?: [0-9](?![0-9.,]))+|[0-9]*(?:[.,][0-9]+)*)")
+# Related languages share the first letters of many words.
+_WORD = re.compile(r"([a-zà-öø-ÿа-я]{2,5})[a-zà-öø-ÿа-я]*")
+_MARKS = '?!:%(#*•"'
+_SEPARATORS = str.maketrans("", "", " .,")
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One text's pieces, with each piece's size and anchors."""
+
+    pieces: Sequence[Piece]
+    sizes: NDArray[np.float64]
+    anchors: Sequence[frozenset[str]]
+    line_ends: NDArray[np.bool_]
+
+    def part(self, start: int, end: int) -> "Side":
+        return Side(self.pieces[start:end], self.sizes[start:end], self.anchors[start:end], self.line_ends[start:end])
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+
+@dataclass(frozen=True, slots=True)
+class _Source:
+    side: Side
+    words: frozenset[str]
+    renderings: AhoCorasick | None
+    terms: list[set[str]]
+
+
+def sides(document: Document, lemmas: str) -> tuple[Side, Side]:
+    """Anchors are named by a first character for their kind: `n`umber, `t`erm, `m`ark or `w`ord."""
+    source = _source(document.source, document.source_lang, document.glossary, lemmas)
+    text, parts = document.translation, pieces(document.translation, document.target_lang)
+    anchors = []
+    for piece in parts:
+        folded = fold(text[piece.start : piece.end])
+        found = _plain(folded)
+        if source.words:
+            found.update(["w" + word for word in source.words.intersection(_WORD.findall(folded))])
+        if source.renderings:
+            squeezed = "".join(folded.replace("-", " ").split())
+            for index, _, _ in source.renderings.find_matches_as_indexes(squeezed, overlapping=True):
+                found |= source.terms[index]
+        anchors.append(frozenset(found))
+    return source.side, _side(text, document.target_lang, parts, anchors)
+
+
+@lru_cache(maxsize=256)
+def _source(text: str, language: str, glossary: Glossary, lemmas: str) -> _Source:
+    parts = pieces(text, language)
+    occurrences = outermost(find_terms(text, glossary, language, lemmas))
+    anchors, words = [], set()
+    renderings: dict[str, set[str]] = {}
+    for piece in parts:
+        folded = fold(text[piece.start : piece.end])
+        own = _WORD.findall(folded)
+        words.update(own)
+        found = _plain(folded) | {"w" + word for word in own}
+        for occurrence in starting_in(occurrences, (piece.start, piece.end)):
+            approved = [key for term in occurrence.terms for name in term.approved if len(key := squeeze(name)) > 1]
+            for key in approved:
+                found.add("t" + approved[0])
+                renderings.setdefault(key, set()).add("t" + approved[0])
+        anchors.append(frozenset(found))
+    automaton = AhoCorasick(list(renderings), store_patterns=False) if renderings else None
+    return _Source(_side(text, language, parts, anchors), frozenset(words), automaton, list(renderings.values()))
+
+
+def _plain(folded: str) -> set[str]:
+    found = {"m" + mark for mark in _MARKS if mark in folded}
+    found.update(["n" + number.translate(_SEPARATORS).strip("0") for number in _NUMBER.findall(folded)])
+    return found
+
+
+def _side(text: str, language: str, parts: list[Piece], anchors: list[frozenset[str]]) -> Side:
+    edges = running_size(text, language)[[0, *(piece.end for piece in parts)]]
+    return Side(parts, np.diff(edges), anchors, np.array([piece.ends_line for piece in parts], dtype=bool))
