@@ -1,0 +1,1 @@
+"""Who judges: prompts, replies, providers, prices and the keyless rules."""
