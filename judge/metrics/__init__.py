@@ -1,0 +1,1 @@
+"""Metrics from references and glossaries: BLEU, chrF++, term accuracy and consistency."""
