@@ -1,0 +1,25 @@
+from pathlib import Path
+
+from judge.cli.run import Format
+from judge.cli.status import DONE, INCOMPLETE
+
+
+def export(
+    runs: list[Path], /, *, format: list[Format] | None = None, out: Path | None = None, weights: str | None = None
+) -> int:
+    """Write a run as a workbook, CSV, WMT's formats, XLIFF or a Pearmut campaign.
+
+    Args:
+        runs: Run folders.
+        format: Repeatable. Default: what the suffix of --out names, else all.
+        out: A file or a folder. Default: exports/ in the first run folder.
+        weights: A scheme's name, or MINOR,MAJOR,CRITICAL. Default: the run's.
+    """
+    from judge.cli import terminal
+    from judge.runs.export import export as write_exports
+    from judge.runs.joining import open_runs
+
+    run = open_runs(runs).rescored(weights=weights)
+    for path in write_exports(run, out or runs[0] / "exports", [*(format or ())]):
+        terminal.out(str(path))
+    return DONE if run.complete else INCOMPLETE

@@ -1,0 +1,131 @@
+"""Flags that several commands share. None stands for the library's default."""
+
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from cyclopts import Parameter
+
+if TYPE_CHECKING:
+    from judge.documents import Document
+
+Judges = Annotated[
+    list[str] | None,
+    Parameter(
+        help="openai:MODEL, anthropic:MODEL, local:MODEL, rules (the default) or a name from judge.toml. Repeatable."
+    ),
+]
+Json = Annotated[bool, Parameter(help="Print a list of rows as JSON.")]
+
+
+@Parameter(name="*", group="Input")
+@dataclass(frozen=True, kw_only=True)
+class Input:
+    source: Path | None = None
+    """The original, or a folder of them, for translations that do not hold it."""
+    testset: Path | None = None
+    """The folder of a WMT25 Terminology test set."""
+    glossary: Path | None = None
+    """A term base: CSV, TSV, XLSX, TBX or JSON."""
+    source_lang: str | None = None
+    """A tag or a name, where the file has none."""
+    target_lang: str | None = None
+    """A tag or a name, where the file has none or several."""
+    system: list[str] | None = None
+    """Only this system. Repeatable."""
+    mode: list[str] | None = None
+    """Only this terminology mode. Repeatable."""
+    input_format: Annotated[str | None, Parameter(name="--format")] = None
+    """text, lines, xliff, tmx, po, table, jsonl, wmt-xml, ratings or sgml, where the suffix does not say."""
+    encoding: str | None = None
+    """For files that are not Unicode, such as cp1252, big5 or gb18030."""
+    doc_ids: Path | None = None
+    """For parallel lines: a file with each line's document."""
+    source_column: str | None = None
+    """The column or JSON key of the source."""
+    target_column: str | None = None
+    """The column or JSON key of the translation."""
+    id_column: str | None = None
+    """The column or JSON key of the segment id."""
+    doc_column: str | None = None
+    """The column or JSON key of the document."""
+
+    def read(self, inputs: list[Path], reference: Path | None = None) -> "list[Document]":
+        from judge.readers.collection import read
+
+        renamed = {"system": "systems", "mode": "modes", "input_format": "format"}
+        return read(
+            inputs, reference=reference, **{renamed.get(name, name): value for name, value in asdict(self).items()}
+        )
+
+
+@Parameter(name="*", group="Method")
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    window: int | None = None
+    """Sentences or segments in a window. Default: 3."""
+    no_gaps: bool = False
+    """No windows for source that has no translation: exactly the paper's windows."""
+    no_terms: bool = False
+    """Show the judge no glossary."""
+    document_terms: bool = False
+    """Show every window all the terms of its document."""
+    prompt: Path | None = None
+    """A Jinja template in the place of the built-in prompt."""
+    instructions: Path | None = None
+    """A style guide or brief for the judge."""
+    repeats: int | None = None
+    """Samples of each window. Default: 1."""
+
+    def settings(self) -> dict[str, Any]:
+        values = asdict(self)
+        return {"gaps": not values.pop("no_gaps"), "terms": not values.pop("no_terms"), **values}
+
+
+@Parameter(name="*", group="Scoring")
+@dataclass(frozen=True, kw_only=True)
+class Scoring:
+    weights: str | None = None
+    """paper (1,5,10, a new run's default), wmt, council (1,5,25), or MINOR,MAJOR,CRITICAL."""
+    aggregate: Literal["mean", "rrwa"] | None = None
+    """How repeats are joined: the mean, or GEMBA-MQM V2's reciprocal-rank weighted mean."""
+    fail_above: float | None = None
+    """Exit with 4 above this penalty for each 1,000 source words."""
+    fail_on: Literal["minor", "major", "critical"] | None = None
+    """Exit with 4 on any error of this severity or worse."""
+
+
+@Parameter(name="*", group="Calls")
+@dataclass(frozen=True, kw_only=True)
+class Calls:
+    dry_run: bool = False
+    """Send nothing. Print the calls, tokens and dollars."""
+    max_cost: float | None = None
+    """A hard cap in dollars on what this command spends."""
+    batch: bool = False
+    """Use the provider's batch service: half the price, within 24 hours."""
+    offline: bool = False
+    """Use only the cache."""
+    cache: Path | None = None
+    """The cache's folder. Default: $JUDGE_CACHE, else cache/."""
+    concurrency: int | None = None
+    """Calls in flight for each judge. Default: 32."""
+    rpm: int | None = None
+    """Requests a minute for each judge. Default: just under the provider's limit."""
+    tpm: int | None = None
+    """Tokens a minute for each judge. Default: just under the provider's limit."""
+    workers: int = min(4, os.cpu_count() or 1)
+    """Processes that lay out windows and apply the rules. Default: one for each core, up to 4."""
+    context: int | None = None
+    """The most tokens of source and translation in one prompt. Default: 10000."""
+    base_url: str | None = None
+    """A compatible endpoint. It gets no key unless --api-key-env names one."""
+    api_key_env: str | None = None
+    """The environment variable that holds the key."""
+    config: Path | None = None
+    """The file of named judges. Default: judge.toml."""
+    lemmatizer: Annotated[Literal["simplemma", "stanza"] | None, Parameter(group="Method")] = None
+    """Where lemmas come from. Default: simplemma."""
+    seed: Annotated[int | None, Parameter(group="Method")] = None
+    """For resampling and random draws. Default: 0."""

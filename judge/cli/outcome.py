@@ -1,0 +1,49 @@
+"""Print what a run came to, and choose the exit status."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from judge.cli.status import DONE, GATE_FAILED, INCOMPLETE
+from judge.cli.terminal import out, say, show
+from judge.report import account_tables, mqm_tables
+from judge.runs.run import Run
+from judge.runs.scorecard import gate_of, scorecards
+
+_MOST_CARDS = 4
+
+
+def show_spending(accounts: Mapping[str, Mapping[str, Any]]) -> None:
+    """On standard error, as it is no result."""
+    for judge, account in accounts.items():
+        usage = account["usage"]
+        if usage["calls"] or usage["from_cache"]:
+            cached = usage["cached_tokens"] / max(1, usage["prompt_tokens"])
+            money = (
+                "no price known"
+                if account["cost"] is None
+                else f"${account['cost']:,.2f}, ${account['saved']:,.2f} saved"
+            )
+            say(
+                f"{judge}: {usage['calls']:,} calls, {usage['from_cache']:,} replies from the cache; "
+                f"{usage['prompt_tokens']:,} prompt tokens, {usage['cached_tokens']:,} cached ({cached:.0%}); "
+                f"{money}."
+            )
+
+
+def conclude(run: Run) -> int:
+    """An incomplete run never passes, and has not failed either: it exits with 3."""
+    show(mqm_tables.summary_table(mqm_tables.results_of(run)))
+    gate, cards = gate_of(run), scorecards(run)
+    if gate or len(cards) <= _MOST_CARDS:
+        show(account_tables.scorecard_table(run, cards))
+    if run.decisions:
+        show(account_tables.review_table(run))
+    out(f"Signature: {run.signature}")
+    if not run.complete:
+        for (judge, reason), count in Counter((judge, each.reason) for judge, each in run.failures()).most_common(5):
+            say(f"{judge}: {count:,} failed: {reason}")
+        if run.unjudged:
+            say(f"{run.unjudged:,} windows are not judged, so their documents have no score. Run it again to go on.")
+        return INCOMPLETE
+    return GATE_FAILED if any(gate.verdict(card, run).startswith("fail") for card in cards) else DONE

@@ -1,0 +1,18 @@
+from pathlib import Path
+
+
+def review(run: Path, file: Path, /) -> int:
+    """Store the decisions downloaded from report.html, and score the run again. The verdicts stay untouched.
+
+    Args:
+        run: The run folder.
+        file: The downloaded review.json.
+    """
+    from judge.cli.outcome import conclude
+    from judge.report.folder import write_report
+    from judge.runs.review import apply_review
+    from judge.runs.run import Run
+
+    reviewed = apply_review(Run.open(run), file)
+    write_report(reviewed, run, verdicts=False)
+    return conclude(reviewed)

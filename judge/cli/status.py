@@ -1,0 +1,3 @@
+"""Exit statuses."""
+
+DONE, BAD_INPUT, INCOMPLETE, GATE_FAILED, INTERRUPTED = 0, 2, 3, 4, 130
