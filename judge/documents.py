@@ -40,14 +40,15 @@ class Term:
 
     def describe(self) -> list[str] | dict[str, object]:
         """The entry as JSON shows it: its renderings, or an object where there is more to say."""
+        if not (self.forbidden or self.deprecated or self.keep or self.note):
+            return list(self.renderings)
         more: dict[str, object] = {
             "forbidden": list(self.forbidden),
             "deprecated": list(self.deprecated),
             "do_not_translate": self.keep,
             "note": self.note,
         }
-        more = {key: value for key, value in more.items() if value}
-        return {"approved": list(self.approved), **more} if more else list(self.renderings)
+        return {"approved": list(self.approved)} | {key: value for key, value in more.items() if value}
 
 
 @dataclass(frozen=True, slots=True, eq=False)

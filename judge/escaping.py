@@ -34,6 +34,11 @@ def one_line(text: str) -> str:
     return terminal(" ".join(text.split()))
 
 
+def shortened(text: str, limit: int) -> str:
+    text = one_line(text)
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
 def latex(text: str) -> str:
     return one_line(text).translate(_LATEX)
 

@@ -10,7 +10,7 @@ from judge.report import account_tables, mqm_tables
 from judge.runs.run import Run
 from judge.runs.scorecard import gate_of, scorecards
 
-_MOST_CARDS = 4
+_MOST_CARDS, _MOST_ERRORS = 4, 12
 
 
 def show_spending(accounts: Mapping[str, Mapping[str, Any]]) -> None:
@@ -33,6 +33,8 @@ def show_spending(accounts: Mapping[str, Mapping[str, Any]]) -> None:
 
 def conclude(run: Run) -> int:
     """An incomplete run never passes, and has not failed either: it exits with 3."""
+    if 0 < sum(len(each.errors) for assessment in run.assessments for each in assessment.judgements) <= _MOST_ERRORS:
+        show(account_tables.error_table(run))
     show(mqm_tables.summary_table(mqm_tables.results_of(run)))
     gate, cards = gate_of(run), scorecards(run)
     if gate or len(cards) <= _MOST_CARDS:

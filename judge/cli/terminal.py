@@ -78,7 +78,7 @@ def show(table: "Table") -> None:
         first, *rest = (escaping.one_line(cell) for cell in cells[skip:])
         grid.add_row(Text("  " + first if len(sections) > 1 else first), *map(Text, rest))
     console = Console(width=1000, highlight=False)
-    out(table.caption + (f" {escaping.one_line(min(sections))}." if len(sections) == 1 else ""))
+    out(f"{table.caption.rstrip('.')}: {escaping.one_line(min(sections))}" if len(sections) == 1 else table.caption)
     with console.capture() as captured:
         console.print(grid)
     encoding = sys.stdout.encoding or "utf-8"

@@ -47,7 +47,7 @@ class Sender:
                     if taken is None:
                         self._changed.clear()
                         await self._changed.wait()
-                    elif cleared := await self._clear(*taken):
+                    elif cleared := await self._clear(taken[0]):
                         self._in_flight += 1
                         calls.create_task(self._call(*taken, *cleared))
                     else:
@@ -56,19 +56,19 @@ class Sender:
             except StorageError as error:
                 self._ledger.budget.failure = error
 
-    async def _clear(self, job: Job, group: Group) -> tuple[Ticket, float] | None:
+    async def _clear(self, job: Job) -> tuple[Ticket, float] | None:
         """Get the claim, the money and the provider's time for a call. None if it is not to be sent now."""
         ledger = self._ledger
-        ledger.skip_if_too_long(job)
         key = job.key
-        if job.result or not self._cache.claim(key):
-            self._again(job, group, _CLAIM_POLL)
+        ledger.skip_if_too_long(job)
+        if job.result or job.key != key or not self._cache.claim(key):
+            self._again(job, _CLAIM_POLL if job.key == key else 0)
             return None
         # Another process may have answered it since the run began.
         ledger.jobs.recall([job])
         if job.result or job.key != key:
             self._cache.release(key)
-            self._again(job, group, 0)
+            self._again(job, 0)
             return None
         reserved = ledger.most(job)
         if not await ledger.budget.reserve(reserved):
@@ -101,7 +101,7 @@ class Sender:
         try:
             delay = self._ledger.record(job, outcome, reserved)
             if delay is not None:
-                self._again(job, group, delay)
+                self._again(job, delay)
         except StorageError as error:
             self._ledger.budget.failure = error
         if not job.answered:
@@ -111,12 +111,12 @@ class Sender:
         self._ordering.done(group, answered=isinstance(outcome, Answer))
         self._changed.set()
 
-    def _again(self, job: Job, group: Group, delay: float) -> None:
+    def _again(self, job: Job, delay: float) -> None:
         """A job that waits holds no slot."""
 
         def put_back() -> None:
             self._delayed -= 1
-            self._ordering.put_back(job, group)
+            self._ordering.put_back(job)
             self._changed.set()
 
         if job.result is None:

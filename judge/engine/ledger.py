@@ -8,6 +8,7 @@ from judge.judges.protocol import Answer, InvalidReply, Outcome, Prefix, Rejecti
 from judge.judges.specs import Spec
 from judge.mqm import Failed
 
+FIRST_WAIT = 0.5
 INVALID_TRIES = 3
 ERROR_TRIES = 5
 RATE_LIMIT_TRIES = 8
@@ -119,7 +120,7 @@ class Ledger:
             self.stop(f"the provider asks for a wait of {(rejection.retry_after or 0) / 60:,.0f} minutes: {message}")
             return None
         if tries < most:
-            backoff = min(30.0, 0.25 * 2**tries) * random.uniform(0.5, 1)
+            backoff = min(30.0, FIRST_WAIT * 2 ** (tries - 1)) * random.uniform(0.5, 1)
             return backoff if rejection.retry_after is None else rejection.retry_after
         if rejection.kind == "unreachable" or self._errors >= ERROR_TRIES * FAILURES_IN_A_ROW:
             self.stop(message)

@@ -4,7 +4,7 @@ A cache entry can be read only after the first reply that wrote it, and lasts mi
 alone while other documents fill the slots, and a document that has begun comes before one that has not.
 """
 
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -40,9 +40,12 @@ class Ordering:
     """`spacing` is the seconds that a prefix rests between calls while there are other documents to begin."""
 
     def __init__(self, jobs: Iterable[Job], spacing: float) -> None:
-        groups = group_by_prefix(jobs).values()
         self._spacing = spacing
-        self._new = deque(Group(deque(members), warm=not members[0].shared) for members in groups)
+        self._groups = {
+            prefix: Group(deque(members), warm=not members[0].shared)
+            for prefix, members in group_by_prefix(jobs).items()
+        }
+        self._new = OrderedDict.fromkeys(self._groups.values())
         # Dictionaries as ordered sets: begun groups with jobs left, and nothing or something in flight.
         self._idle: dict[Group, None] = {}
         self._busy: dict[Group, None] = {}
@@ -55,7 +58,7 @@ class Ordering:
         group = next(iter(self._idle), None)
         resting = group is not None and now - group.last_sent < self._spacing and len(self._idle) < _MOST_BEGUN
         if self._new and (group is None or resting):
-            group = self._new.popleft()
+            group = self._new.popitem(last=False)[0]
         group = group or next((busy for busy in self._busy if busy.warm), None)
         if group is None:
             return None
@@ -70,9 +73,12 @@ class Ordering:
         group.warm |= answered
         self._file(group)
 
-    def put_back(self, job: Job, group: Group) -> None:
+    def put_back(self, job: Job) -> None:
+        """A job whose context has shrunk joins the others with its new prefix."""
+        group = self._groups.setdefault(job.request.prefix, Group())
         group.jobs.appendleft(job)
-        self._file(group)
+        if group not in self._new:
+            self._file(group)
 
     def _file(self, group: Group) -> None:
         self._idle.pop(group, None)

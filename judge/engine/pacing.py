@@ -12,7 +12,8 @@ _PLENTY = 0.8
 """With this share of the minute's allowance left, calls go unpaced."""
 _OPENING_RATE = 200.0
 """Calls a second until the first reply, so that a wrong key or a low limit shows after a few."""
-_CATCH_UP = 0.05
+_CATCH_UP = 0.02
+"""Seconds. A call that goes this little late does not delay the next."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +35,8 @@ class Pacer:
         self._scale = 1.15
         self._limits: dict[str, float] = {}
         self._exhausted_at: dict[str, float] = {}
-        self._answered = self._refusals = self._streak = 0
-        self._rate = math.inf
+        self._answered = self._refusals = 0
+        self._rate = self._ceiling = math.inf
         self._recent: deque[float] = deque(maxlen=50)
         self._events: deque[tuple[float, float]] = deque()
 
@@ -53,13 +54,14 @@ class Pacer:
                 left = self._exhausted_at[what] - self._totals[what]
                 if self._refusals or left < limit * _PLENTY:
                     intervals.append(amount * 60 / (limit * _USED))
-        self._next = max(self._next, now - _CATCH_UP) + max(intervals)
+        self._next = (self._next if now - self._next < _CATCH_UP else now) + max(intervals)
+        if self._recent and self._recent[-1] < self._paused_until:
+            self._recent.clear()
         self._recent.append(now)
         return Ticket(now, tokens, dict(self._totals))
 
     def answered(self, ticket: Ticket, tokens: int, limits: Limits) -> None:
         self._answered += 1
-        self._streak += 1
         if tokens:
             self._scale += (tokens / max(1, ticket.tokens) - self._scale) * max(0.02, 1 / self._answered)
         if limits and not self._limits:
@@ -67,8 +69,11 @@ class Pacer:
         for what, allowance in limits.items():
             self._limits[what] = allowance.limit
             self._exhausted_at[what] = ticket.totals[what] + allowance.remaining
-        # Creep up to the limit that was found, and faster once it seems to have been raised.
-        self._rate *= 1.0003 if self._streak < 300 else 1.001
+        if self._events and self._rate < math.inf:
+            # Return quickly to just under the pace that was refused, then creep: the limit may have been raised.
+            seconds, quiet = min(1.0, 1 / self._rate), ticket.at - self._events[-1][0]
+            creep = self._rate * (0.001 if quiet < 90 else 0.02)
+            self._rate += seconds * max(creep, (self._ceiling - self._rate) / 3)
 
     def refused(self, ticket: Ticket, now: float, retry_after: float | None, retried: bool) -> None:
         """A 429. Everything waits. One on a call that was refused before says nothing new about the rate."""
@@ -80,12 +85,12 @@ class Pacer:
         while len(self._events) > 1 and now - self._events[1][0] > 120:
             self._events.popleft()
         since, before = self._events[0] if self._events else (now, admitted)
-        if now - since >= 1 and admitted - before >= 3:
-            # The allowance was used up then and is used up now, so what passed in between is its rate.
-            measured = (admitted - before) / (now - since) * _USED
-            self._rate = max(measured, self._rate * 0.92) if self._streak >= 50 and self._rate < math.inf else measured
-        elif not self._limits:
-            sending = len(self._recent) / max(now - self._recent[0], 0.01)
-            self._rate = max(1.0, 0.8 * min(self._rate, sending))
+        # The allowance was used up then and is used up now, so at least what passed in between is allowed.
+        least = (admitted - before) / (now - since) * _USED if now - since >= 1 and admitted - before >= 3 else 0.0
+        if least or not self._limits:
+            refused = self._rate if self._rate < math.inf else len(self._recent) / max(now - self._recent[0], 0.01)
+            steady = bool(self._events) and now - self._events[-1][0] > 10
+            # Waiting wastes up to half of a short allowance, so the limit can be twice what passed.
+            self._ceiling = max(1.0, least, min(0.95 * refused, 2 * least or math.inf))
+            self._rate = self._ceiling if steady else max(1.0, least, 0.8 * self._ceiling)
         self._events.append((now, admitted))
-        self._streak = 0

@@ -59,7 +59,7 @@ async def judge_windows(
     accounts: dict[str, dict[str, Any]] = {}
     for spec in specs:
         if spec.provider == "rules":
-            tally = Tally(spec.name, total=len(assignments))
+            tally = Tally(spec.name)
             assessments[spec.name] = await _by_rules(assignments, settings, tally, watch)
             accounts[spec.name] = account(tally, Estimate(spec.name), settings.dry_run)
 
@@ -82,14 +82,17 @@ async def _by_rules(
     log.warning("%s", rules.NOTICE)
     if watch and not settings.dry_run:
         watch(tally)
-    plans = [plan for plan, _ in assignments]
+    # The probe gives one plan many times, with other windows.
+    plans = list({id(plan): plan for plan, _ in assignments}.values())
+    tally.total = len(plans)
     verdicts: Sequence[Sequence[Verdict]] = [[Pending()] * len(plan.windows) for plan in plans]
     if not settings.dry_run:
         check = partial(rules.judge, lemmatizer=settings.lemmatizer)
         verdicts = await parallel.each(check, plans, [plan.document for plan in plans], settings.workers, tally)
+    found = dict(zip(map(id, plans), verdicts, strict=True))
     return [
-        Assessment(tally.judge, plan.document, tuple(Judgement(window, found[window.index]) for window in windows))
-        for (plan, windows), found in zip(assignments, verdicts, strict=True)
+        Assessment(tally.judge, plan.document, tuple(Judgement(w, found[id(plan)][w.index]) for w in windows))
+        for plan, windows in assignments
     ]
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import regex
 from rapidfuzz import fuzz
@@ -109,12 +110,14 @@ def _in_source(span: str, explanation: str, document: Document, window: Window) 
     return window.source if window.gap and not span.strip() else None
 
 
-def _is_approved(span: str, terms: Sequence[Term]) -> bool:
-    def bare(text: str) -> str:
-        return squeeze(_TRIMMINGS.sub("", fold(text))).removesuffix("s")
+@lru_cache(maxsize=2**15)
+def _bare(text: str) -> str:
+    return squeeze(_TRIMMINGS.sub("", fold(text))).removesuffix("s")
 
-    ruled_out = {bare(text) for term in terms for text in term.forbidden + term.deprecated}
-    return bare(span) in {bare(text) for term in terms for text in term.approved} - ruled_out
+
+def _is_approved(span: str, terms: Sequence[Term]) -> bool:
+    ruled_out = {_bare(text) for term in terms for text in term.forbidden + term.deprecated}
+    return _bare(span) in {_bare(text) for term in terms for text in term.approved} - ruled_out
 
 
 def segments_of(error: MqmError, document: Document, window: Window) -> list[int]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
@@ -18,6 +19,7 @@ _CATEGORY_OF = {name: category for category, names in TYPES.items() for name in 
 _OPENING = re.compile(r'\{\s*"')
 
 
+@lru_cache(maxsize=1024)
 def _words(value: str) -> str:
     return " ".join(value.replace("_", " ").replace("-", " ").lower().split())
 

@@ -5,10 +5,12 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from judge import escaping
 from judge.engine.upkeep import Holding
 from judge.mqm import CATEGORIES, SEVERITIES
 from judge.report.labels import mode_name
 from judge.report.table import Table, number, text
+from judge.runs.decisions import with_decisions
 from judge.runs.review import review_rows
 from judge.runs.run import Run
 from judge.runs.scorecard import Scorecard, gate_of
@@ -74,6 +76,22 @@ def estimate_table(accounts: Accounts) -> Table:
         "Tokens are estimated from the text's length; output assumes a typical reply, and hidden reasoning if any."
     ]
     return Table("estimate", "Dry run: nothing was sent.", columns, rows, notes)
+
+
+def error_table(run: Run) -> Table:
+    """For a run with few errors: each with its segment, or in prose its line."""
+    rows = []
+    for assessment in run.assessments:
+        document = assessment.document
+        for error, window, action in with_decisions(assessment, run.decisions_on(assessment)):
+            start = assessment.judgements[window].window.target[0] if error.start is None else error.start
+            where = error.segment or f"line {document.translation.count(chr(10), 0, start) + 1}"
+            if action != "reject":
+                section = f"{document.doc} ({document.system}), judged by {assessment.judge}"
+                rows.append([section, where, error.severity, error.type, escaping.shortened(error.explanation, 90)])
+    return Table(
+        "errors", "Errors.", list(map(text, ("Document", "Where", "Severity", "Type", "Explanation"))), rows, (), True
+    )
 
 
 def review_table(run: Run) -> Table:

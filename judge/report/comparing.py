@@ -6,6 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from judge import escaping
 from judge.report import figures
 from judge.report.labels import mode_name
 from judge.report.mqm_tables import results_of
@@ -64,7 +65,7 @@ def comparison_tables(comparison: Comparison) -> list[Table]:
             each["window"],
             each["penalty"],
             each["other_penalty"],
-            figures.short(each["text"], 48),
+            escaping.shortened(each["text"], 48),
         ]
         for name, pair in zip(names, comparison.pairs, strict=True)
         for each in pair["windows"]

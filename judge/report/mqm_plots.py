@@ -60,10 +60,13 @@ def error_type_plot(run: Run, results: Results, judge: str) -> Figure | None:
     if not documents:
         return None
     totals: dict[str, float] = {}
-    for (_, _, type, _), count in counts.items():
+    points: dict[str, float] = {}
+    for (_, _, type, level), count in counts.items():
         totals[type] = totals.get(type, 0) + count
-    common = [type for type in totals if totals[type] >= sum(totals.values()) / 100]
-    types = sorted(common or totals, key=lambda type: (-totals[type], type))[:_MOST_TYPES]
+        points[type] = points.get(type, 0) + count * getattr(run.scoring.weights, level)
+    # A type is rare if it has under 1% of the errors and of the penalty.
+    common = [t for t in totals if any(each[t] >= sum(each.values()) / 100 for each in (totals, points))]
+    types = sorted(sorted(common or totals, key=lambda t: -points[t])[:_MOST_TYPES], key=lambda t: (-totals[t], t))
     # Totals compare only over equally many documents.
     even = len(set(documents.values())) == 1
     names, modes = results.systems[:_MOST_SYSTEMS], results.modes

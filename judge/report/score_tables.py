@@ -198,10 +198,21 @@ def _change_tables(board: Board, view: View) -> list[Table]:
     rows: list[list[object]] = []
     for metric in view.ranked:
         sign = board.sign(metric)
-        change = rankings.change(*(board.average(metric, mode) * sign for mode in view.conditions))
+        before, after = (board.by_direction(metric, mode) * sign for mode in view.conditions)
+        # Each system's means are over the directions that it has in both conditions.
+        both = (before * 0 + after * 0).dropna(how="all")
+        change = rankings.change(*((each + both).mean(axis=1) for each in (before, after)))
         change[["before", "after", "change"]] *= sign * scale(metric)
         rows += [[metric_name(metric), *row] for row in change.reset_index().to_numpy().tolist()]
     names = list(map(mode_name, view.conditions))
     columns = [text("Metric"), text("System"), *(number("Score", head, digits=2) for head in (*names, "Change"))]
     columns += [number("Rank", head, digits=0) for head in (*names, "Places gained")]
-    return [Table("change", f"The change from {names[0]} to {names[1]}.", columns, rows, sections=True)]
+    return [
+        Table(
+            "change",
+            f"The change from {names[0]} to {names[1]}, over the directions that a system has in both.",
+            columns,
+            rows,
+            sections=True,
+        )
+    ]

@@ -32,10 +32,13 @@ def _advance(source: Side, target: Side, start: Point, end: Point, lined: bool) 
     """The path through the next block. Its far half is left to the next block, which sees what follows."""
     if start[0] == end[0] or start[1] == end[1]:
         return [end]
-    stop = (min(end[0], start[0] + _BLOCK), min(end[1], start[1] + _BLOCK))
+    # Where one side is short, as beside a missing chapter, the block reaches further along the other.
+    left = (end[0] - start[0], end[1] - start[1])
+    rows, columns = (max(_BLOCK, _BLOCK**2 // other) for other in reversed(left))
+    stop = (min(end[0], start[0] + rows), min(end[1], start[1] + columns))
     path = best_path(source.part(start[0], stop[0]), target.part(start[1], stop[1]), lined, open_ended=stop != end)[1:]
     if stop != end:
-        path = [point for point in path if max(point) <= _BLOCK * 0.6] or path[:1]
+        path = [point for point in path if point[0] <= rows * 0.6 and point[1] <= columns * 0.6] or path[:1]
     return [(start[0] + row, start[1] + column) for row, column in path]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from judge.documents import Document, Glossary
 from judge.windows.sentences import Piece, pieces
 from judge.windows.terms import find_terms, outermost, starting_in
-from judge.windows.words import fold, running_size, squeeze
+from judge.windows.words import fold, is_measured, running_size, squeeze
 
 # A number's digits alone, so that "1.5 billion", "1,5 Mrd." and "15億" agree.
 _NUMBER = re.compile(r"[0-9](?:(?: [0-9](?![0-9.,]))+|[0-9]*(?:[.,][0-9]+)*)")
@@ -61,7 +61,12 @@ def sides(document: Document, lemmas: str) -> tuple[Side, Side]:
             for index, _, _ in source.renderings.find_matches_as_indexes(squeezed, overlapping=True):
                 found |= source.terms[index]
         anchors.append(frozenset(found))
-    return source.side, _side(text, document.target_lang, parts, anchors)
+    target = _side(text, document.target_lang, parts, anchors)
+    if parts and not (is_measured(document.source_lang) and is_measured(document.target_lang)):
+        # The document has some say in the ratio, but not enough to hide that it was cut off.
+        ratio = np.clip(source.side.sizes.sum() / max(1, target.sizes.sum()), 0.75, 1.3)
+        target = replace(target, sizes=target.sizes * ratio)
+    return source.side, target
 
 
 @lru_cache(maxsize=256)

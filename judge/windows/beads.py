@@ -27,26 +27,26 @@ _thread_pools = cache(ThreadpoolController)
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    """Log-odds, set on the Track 2 references of 2015 to 2018."""
+    """Log-odds, tuned on 20 Track 2 references from 2015 to 2018 and two translations of the TED talks."""
 
     bead: float = 1.5
-    extra_piece: float = 1.3
+    extra_piece: float = 1.8
     crossing: float = 0.8
-    spread: float = 0.12
-    noise: float = 2.5
-    tails: float = 3.0
-    hit: float = 0.8
+    spread: float = 0.09
+    noise: float = 1.5
+    tails: float = 4.0
+    hit: float = 1.1
     word_hit: float = 0.5
     number_miss: float = 0.8
     term_miss: float = 0.4
     mark_miss: float = 0.5
     word_miss: float = 0.05
     line_agrees: float = 1.0
-    line_differs: float = 1.5
+    line_differs: float = 1.0
     line_inside: float = 2.0
-    gap: float = 3.0
-    gap_inside_line: float = 2.0
-    gap_piece: float = 0.2
+    gap: float = 2.0
+    gap_inside_line: float = 1.3
+    gap_piece: float = 0.15
     addition: float = 5.0
     addition_piece: float = 0.3
 

@@ -1,6 +1,7 @@
 """Lemmas from simplemma or stanza, behind one interface."""
 
 import logging
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
@@ -40,6 +41,7 @@ def _simplemma(code: str) -> Lemmatizer:
 
     @lru_cache(maxsize=2**18)
     def lemma(word: str) -> str:
+        word = unicodedata.normalize("NFKC", word)
         if len(word) > 2 and word[:-1].isupper() and word.endswith("s"):
             return word[:-1]
         # "US" is no form of "we".

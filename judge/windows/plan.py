@@ -47,8 +47,13 @@ def plan(document: Document, settings: Settings) -> Plan:
         spans = _over_prose(document, source, target, links, occurrences, settings)
     if not spans:
         spans = [(Link((0, len(document.source)), (0, len(document.translation))), False)]
-    elif not document.translation.strip():
-        spans[0] = (Link(spans[0][0].source, (0, len(document.translation))), spans[0][1])
+    # A side that is only white space has no sentences, and goes to the last window.
+    last, gap = spans[-1]
+    if not document.translation.strip():
+        last = Link(last.source, (0, len(document.translation)))
+    if not document.source.strip():
+        last = Link((0, len(document.source)), last.target)
+    spans[-1] = (last, gap)
 
     shown = occurrences if settings.terms else ()
     everything = _distinct(shown) if settings.document_terms else None

@@ -49,5 +49,10 @@ def running_size(text: str, language: str) -> NDArray[np.float64]:
     return sizes / _EXPANSION.get(languages.base(language), 1.0)
 
 
+def is_measured(language: str) -> bool:
+    """Whether `size` knows how long this language's texts are."""
+    return languages.base(language) in ("en", "zh", *_EXPANSION)
+
+
 def size(text: str, language: str = "en") -> float:
     return float(running_size(text, language)[-1])

@@ -36,7 +36,7 @@ def check(plan: Plan, loops: Sequence[Span]) -> Iterator[MqmError]:
         if not target or 0.6 < len(target.encode()) / (len(source.encode()) + 1) < 1.7:
             continue
         wanted, given = size(source, document.source_lang), size(target, document.target_lang)
-        if document.segments and wanted >= _MIN_SIZE and given < wanted * _MIN_RATIO:
+        if wanted >= _MIN_SIZE and given < wanted * _MIN_RATIO:
             explanation = f"The translation is far shorter than its source, {quote(source)}."
             yield finding(document, "omission", "major", explanation, None, link.source)
         elif given >= _MIN_SIZE and wanted < given * _MIN_RATIO and (document.segments or not source):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from judge import escaping
 from judge.documents import Document, Link, Span, trim
 from judge.mqm import TYPES, MqmError, Severity
 
@@ -46,5 +47,4 @@ def shifted(span: Span, link_side: Span) -> Span:
 
 
 def quote(text: str, limit: int = 80) -> str:
-    text = " ".join(text.split())
-    return f'"{text}"' if len(text) <= limit else f'"{text[: limit - 1]}…"'
+    return f'"{escaping.shortened(text, limit)}"'

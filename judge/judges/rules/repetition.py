@@ -59,9 +59,15 @@ def _repeated_phrases(plan: Plan, sentences: Sequence[Span]) -> Iterator[Span]:
                 yield start + loop.end(1), start + loop.end()
 
 
+def _recurs(text: str, start: int) -> bool:
+    part = text[start : start + 3]
+    second = text.find(part, start + 1, start + 155)
+    return second > 0 and text.startswith(text[start:second].rstrip(), second) and text.count(part) >= 3
+
+
 def _find(text: str) -> Iterator[re.Match[str]]:
-    # The search is slow, and a loop needs a stretch that occurs three times.
-    if any(text.count(text[start : start + 4]) >= 3 for start in range(0, len(text) - 3, 4)):
+    # The search is slow, and a loop has a stretch that comes twice more at one distance.
+    if any(_recurs(text, start) for start in range(0, len(text) - 8, 3)):
         for loop in _LOOP.finditer(text):
             unit = loop[1].strip()
             if (

@@ -19,7 +19,7 @@ _COMPOUNDING = {"de", "nl", "sv", "da", "no", "nb", "nn", "fi", "hu", "et", "is"
 _PARTICLES = "zurück zusammen heraus herunter hinzu hoch fest frei nach auf aus ein mit vor weg ab an um zu".split()
 _ABBREVIATED = re.compile(r"(.{4,}?)\s*[(（]([^()（）]{2,})[)）]")
 # Punctuation and articles inside a term vary freely.
-_IGNORED = {"the", "a", "an", "s"}
+_IGNORED = {"the", "a", "s"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,20 +27,21 @@ class _Words:
     """Each word's span, and its forms: as written and as a lemma, folded."""
 
     spans: list[Span]
-    forms: list[set[str]]
+    forms: list[tuple[str, ...]]
     joined: str
+    every_form: str
 
 
 @lru_cache(maxsize=2**12)
 def _words(text: str, lemmas: Lemmatizer) -> _Words:
     found = [word for word in WORD.finditer(text) if word[0][0].isalnum() or word[0] in "+#"]
+    found = [word for word in found if word[0].lower() not in _IGNORED] or found
     columns = streams([word[0] for word in found], lemmas)
-    rows = [(word.span(), set(forms)) for word, *forms in zip(found, *columns, strict=True)]
-    rows = [row for row in rows if not row[1] <= _IGNORED] or rows
-    return _Words([span for span, _ in rows], [forms for _, forms in rows], "".join(columns[0]))
+    forms = list(zip(*columns, strict=True))
+    return _Words([word.span() for word in found], forms, "".join(columns[0]), " ".join(map(" ".join, columns)))
 
 
-def _same_word(wanted: set[str], given: set[str], compounds: bool) -> bool:
+def _same_word(wanted: Sequence[str], given: Sequence[str], compounds: bool) -> bool:
     """Equal, or alike but for an ending that the lemmatiser does not know, or part of a compound."""
     for one in wanted:
         for other in given:
@@ -54,11 +55,16 @@ def _same_word(wanted: set[str], given: set[str], compounds: bool) -> bool:
 
 def _places(phrase: str, text: str, lemmas: Lemmatizer, loose: bool = False, compounds: bool = False) -> list[Span]:
     wanted, words = _words(phrase, lemmas).forms, _words(text, lemmas)
+    # Most searches end here: any match holds the start of each word.
+    if not all(any(form[:4] in words.every_form for form in forms) for forms in wanted):
+        return []
     return [
         (words.spans[start][0], words.spans[start + len(wanted) - 1][1])
         for start in range(len(words.forms) - len(wanted) + 1 if wanted else 0)
         if all(
-            _same_word(forms, words.forms[start + offset], compounds) if loose else forms & words.forms[start + offset]
+            _same_word(forms, words.forms[start + offset], compounds)
+            if loose
+            else not set(forms).isdisjoint(words.forms[start + offset])
             for offset, forms in enumerate(wanted)
         )
     ]
@@ -80,7 +86,7 @@ def _rendered(phrase: str, text: str, lemmas: Lemmatizer, code: str) -> bool:
         return True
     if code == "de" and phrase.islower():
         # A separable verb: "anmelden" in "Melden Sie sich an".
-        present = set[str]().union(*words.forms)
+        present = set(words.every_form.split())
         return any(phrase.startswith(p) and p in present and phrase[len(p) :] in present for p in _PARTICLES)
     return False
 

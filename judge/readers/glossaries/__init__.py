@@ -38,6 +38,8 @@ def attach(documents: list[Document], path: Path, encoding: str | None) -> list[
             found[pair], cause = NO_GLOSSARY, str(error)
         if not found[pair].terms:
             lacking.append(cause)
+        elif all(term.keep for term in found[pair].terms):
+            log.warning("%s Only its do-not-translate terms apply.", cause)
     if len(lacking) == len(found):
         raise InputError(lacking[0])
     for cause in lacking:
