@@ -1,0 +1,73 @@
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import loopback
+from judge.cli import main
+
+ROOT = Path(__file__).parents[1]
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def needs(found, what):
+    """Skips on a user's machine. In CI nothing may be missing."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+    return found
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("JUDGE_DATA") or ROOT.parent / "shared/data").resolve()
+    return needs(folder.is_dir() and folder, "the public data in $JUDGE_DATA (see docs/development.md)")
+
+
+@pytest.fixture(scope="session")
+def program():
+    return lambda name: needs(shutil.which(name), f"{name} on the PATH")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """No test sees the user's keys, endpoints, cache or judge.toml."""
+    monkeypatch.chdir(tmp_path)
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "ANTHROPIC_", "JUDGE_CACHE")):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    with loopback.in_thread() as state:
+        for name, value in loopback.environment(state.url).items():
+            monkeypatch.setenv(name, value)
+        yield state
+
+
+@pytest.fixture
+def no_backoff(monkeypatch):
+    monkeypatch.setattr("judge.engine.ledger.FIRST_WAIT", 0.001)
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return Result(status, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,113 @@
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import judge
+import loopback
+from judge.engine import store
+from tests.samples import report, report_files, write
+
+
+def start(*arguments):
+    command = [sys.executable, "-m", "judge", "run", *arguments, "--judge", "gpt-4o", "--concurrency", "4"]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+
+
+def wait_until(condition, process):
+    while not condition():
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.005)
+
+
+def test_nothing_is_asked_twice_and_offline_needs_no_key(provider, monkeypatch):
+    documents = [report(), replace(report(), system="twin")]
+    first = judge.evaluate(documents, ["gpt-4o", "openai:gpt-4o"])
+    assert len(provider.calls) == 3
+    monkeypatch.delenv("OPENAI_API_KEY")
+    assert judge.evaluate(documents, ["gpt-4o", "openai:gpt-4o"], offline=True).scores.equals(first.scores)
+    assert not judge.evaluate([report(doc=1)], "gpt-4o", offline=True).complete
+    assert len(provider.calls) == 3
+
+
+def test_the_cache_holds_no_key_and_no_prompt(provider):
+    judge.evaluate([report()], "gpt-4o")
+    content = b"".join(path.read_bytes() for path in Path("cache").glob("*.sqlite*"))
+    assert b"quality_score" in content and loopback.KEY.encode() not in content and b"lower basin" not in content
+
+
+def test_another_model_parameter_or_sample_is_another_entry(provider):
+    judge.evaluate([report(3)], ["gpt-4o", "gpt-4o-mini"])
+    judge.evaluate([report(3)], "gpt-4o", repeats=2)
+    judge.evaluate([report(3)], "gpt-4o", repeats=3)
+    assert len(provider.calls) == 2 + 2 + 1
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_after_a_signal_only_what_is_missing_is_asked(provider, how):
+    arguments, provider.latency = report_files(4, 30), 0.05
+    with start(*arguments, "--out", "run") as process:
+        wait_until(lambda: provider.figures["answered"] >= 12, process)
+        process.send_signal(how)
+        assert "Traceback" not in process.communicate()[1]
+    assert process.returncode == (130 if how == signal.SIGINT else -9)
+    provider.latency, documents = 0, judge.read("de", source="en", source_lang="en", target_lang="de")
+    run = judge.evaluate(documents, "gpt-4o")
+    assert 40 <= len(provider.calls) <= 44
+    assert run.scores.equals(judge.evaluate(documents, "gpt-4o", cache="other").scores)
+
+
+def test_two_processes_on_one_cache_share_the_work(provider):
+    arguments, provider.latency = report_files(4, 30), 0.15
+    with start(*arguments, "--out", "one") as one, start(*arguments, "--out", "two") as two:
+        assert (one.wait(), two.wait()) == (0, 0)
+    assert len(provider.calls) == 40
+    assert Path("one/scores.csv").read_text() == Path("two/scores.csv").read_text()
+
+
+@pytest.mark.parametrize("flag", ["--cache", "--out"])
+def test_a_folder_that_cannot_be_written_stops_the_run_before_any_call(provider, cli, flag):
+    result = cli("run", *report_files(1, 3), "--judge", "gpt-4o", flag, write("file", "x") / "inside")
+    assert (result.status, provider.calls) == (2, [])
+    assert flag in result.err
+
+
+def test_a_full_disk_stops_the_run_before_more_is_spent(provider, cli, monkeypatch):
+    connect = store.connect
+
+    def small(folder, write):
+        database = connect(folder, write)
+        database.execute("PRAGMA max_page_count = 12")
+        return database
+
+    monkeypatch.setattr(store, "connect", small)
+    result = cli("run", *report_files(10, 90), "--judge", "gpt-4o", "--concurrency", "2")
+    assert result.status == 3 and "disk is full" in result.err
+    with closing(sqlite3.connect("cache/replies.sqlite")) as database:
+        assert 0 < len(provider.calls) - database.execute("SELECT count(*) FROM replies").fetchone()[0] <= 4
+
+
+def test_caches_are_shown_merged_and_pruned(provider, cli):
+    judge.evaluate([report()], "gpt-4o")
+    judge.evaluate([report()], ["gpt-4o", "gpt-5"], cache="other")
+    assert "added 3 entries" in cli("cache", "merge", "other").out
+    assert judge.evaluate([report()], "gpt-5", offline=True).complete
+    assert cli("cache", "prune").status == 2
+    assert "Deleted 0" in cli("cache", "prune", "--older-than", "1").out
+    assert "Deleted 3" in cli("cache", "prune", "--model", "gpt-5").out
+    shown = cli("cache").out
+    assert "openai:gpt-4o" in shown and "gpt-5" not in shown
+
+
+def test_a_cache_from_a_newer_version_is_refused(provider):
+    judge.evaluate([report(3)], "gpt-4o")
+    with closing(sqlite3.connect("cache/replies.sqlite")) as database:
+        database.execute("PRAGMA user_version = 99")
+    with pytest.raises(judge.InputError, match="newer judge"):
+        judge.evaluate([report(3)], "gpt-4o")

@@ -1,0 +1,88 @@
+from pathlib import Path
+
+import pytest
+
+import judge
+from judge.judges.prices import list_price
+from judge.judges.protocol import Usage, estimate_tokens
+from tests.samples import MANUAL, read_rows, report
+
+
+def test_prices_are_the_published_ones():
+    usage = Usage(prompt=2_000_000, cached=1_000_000, completion=1_000_000)
+    assert list_price("openai", "gpt-4o").cost(usage) == pytest.approx(2.5 + 1.25 + 10)
+    assert list_price("openai", "gpt-5").cost(usage, batch=True) == pytest.approx((1.25 + 0.125 + 10) / 2)
+    assert list_price("anthropic", "claude-sonnet-4-5").cost(Usage(10**6, written=10**6)) == pytest.approx(3 * 1.25)
+
+
+def test_a_chinese_character_costs_several_latin_ones():
+    assert 3 < estimate_tokens("貨幣穩定" * 100) / estimate_tokens("word" * 100) < 5
+
+
+@pytest.mark.parametrize("model", ["gpt-4o", "claude-sonnet-4-5"])
+def test_each_prefix_is_written_once_and_then_read_while_the_slots_stay_bounded(provider, model):
+    provider.latency = 0.03
+    account = judge.evaluate([report(45, doc) for doc in range(6)], model, concurrency=8).judges[model]
+    assert account["usage"]["prompt_tokens"] == provider.figures["prompt_tokens"]
+    assert (
+        account["usage"]["cached_tokens"]
+        == provider.figures["cached_tokens"]
+        > 0.83 * provider.figures["prompt_tokens"]
+    )
+    assert account["saved"] > 0.5 * account["cost"]
+    assert 1 < provider.figures["most_in_flight"] <= 8
+    assert len({call.body.get("prompt_cache_key") for call in provider.calls}) == (6 if model == "gpt-4o" else 1)
+
+
+def test_a_dry_run_needs_no_key_and_leaves_every_window_pending(cli):
+    result = cli("run", *MANUAL, "--judge", "gpt-4o", "--judge", "openai:mystery", "--dry-run", "--out", "run")
+    assert result.status == 0 and "$0.0" in result.out and "no price" in result.out and "judge.toml" in result.err
+    assert {row["status"] for row in read_rows("run/windows.jsonl")} == {"pending"}
+    assert not Path("cache").exists()
+
+
+def test_a_dry_run_counts_only_what_the_cache_lacks_and_replaces_nothing(provider):
+    judge.evaluate([report(30)], "gpt-4o", out="run", report=False)
+    before = Path("run/windows.jsonl").read_bytes()
+    documents = [report(30), report(30, doc=1)]
+    estimate = judge.evaluate(documents, "gpt-4o", dry_run=True, out="run").judges["gpt-4o"]["estimate"]
+    assert Path("run/windows.jsonl").read_bytes() == before
+    usage = judge.evaluate(documents, "gpt-4o").judges["gpt-4o"]["usage"]
+    assert (estimate["calls"], estimate["in_cache"]) == (usage["calls"], 10) == (10, 10)
+    assert estimate["prompt_tokens"] == pytest.approx(usage["prompt_tokens"], rel=0.2)
+
+
+@pytest.mark.parametrize("batch", [False, True])
+def test_the_cap_is_never_passed_and_a_capped_run_goes_on(provider, batch):
+    provider.latency = 0.01
+    documents, cap = [report(30, doc) for doc in range(8)], 0.06 if batch else 0.15
+    run = judge.evaluate(documents, "gpt-4o", max_cost=cap, concurrency=64, batch=batch)
+    paid = list_price("openai", "gpt-4o").cost(
+        Usage(*(provider.figures[f"{n}_tokens"] for n in ("prompt", "cached", "no", "output"))), batch
+    )
+    assert cap * 0.7 < paid <= cap and not run.complete
+    assert run.judges["gpt-4o"]["cost"] == pytest.approx(paid)
+    assert judge.evaluate(documents, "gpt-4o").complete and len(provider.calls) == 80
+
+
+def test_a_cap_needs_a_price_and_a_paid_judge_needs_a_key(provider, monkeypatch):
+    with pytest.raises(judge.InputError, match="no known price"):
+        judge.evaluate([report()], "openai:mystery", max_cost=5)
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    with pytest.raises(judge.InputError, match="Set ANTHROPIC_API_KEY"):
+        judge.evaluate([report()], ["gpt-4o", "claude-sonnet-4-5"])
+    assert judge.evaluate([report()]).complete
+    assert not provider.calls
+
+
+@pytest.mark.parametrize("limit", [{"rpm": 600}, {"tpm": 720_000}])
+def test_a_stated_limit_is_kept(provider, limit):
+    provider.rpm, provider.tpm, provider.limit_headers = limit.get("rpm"), limit.get("tpm"), False
+    assert judge.evaluate([report(6, doc) for doc in range(9)], "gpt-4o", **limit).complete
+    assert provider.figures["rate_limited"] == 0
+
+
+def test_a_throttled_judge_does_not_hold_up_another(provider):
+    Path("judge.toml").write_text('[judges."gpt-5"]\nrpm = 120\n')
+    judge.evaluate([report(9)], ["gpt-5", "gpt-4o"])
+    assert provider.calls[-1].body["model"] == provider.calls[-2].body["model"] == "gpt-5"

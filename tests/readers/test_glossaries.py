@@ -1,0 +1,107 @@
+import json
+
+import pytest
+
+import judge
+from judge import Term
+from judge.readers.glossaries import read_glossary
+from tests.readers.test_formats import workbook
+from tests.samples import write
+
+EXPECTED = (
+    Term("valve", ("klep", "ventiel"), ("kraan",), ("afsluiter",), note="Not a tap."),
+    Term("Tidewater", keep=True),
+)
+TABLE = [
+    ["English", "nl-NL", "Synonyms", "Forbidden", "Deprecated (nl)", "Do not translate", "Note", "fr"],
+    ["valve", "klep", "ventiel", "kraan", "afsluiter", "", "Not a tap.", "vanne"],
+    ["Tidewater", "", "", "", "", "yes", "", ""],
+]
+STATUSES = {
+    "klep": "preferredTerm-admn-sts",
+    "ventiel": "admittedTerm-admn-sts",
+    "kraan": "forbidden",
+    "afsluiter": "deprecatedTerm-admn-sts",
+}
+
+
+def tbx(root, entry, language, group, status):
+    terms = "".join(f"<{group}><term>{term}</term>{status.format(value)}</{group}>" for term, value in STATUSES.items())
+    return (
+        f'<{root}><text><body><{entry}><note>Not a tap.</note><{language} xml:lang="en"><{group}><term>valve</term></{group}></{language}>'
+        f'<{language} xml:lang="nld">{terms}</{language}></{entry}><{entry}><descrip type="translatable">no</descrip>'
+        f'<{language} xml:lang="en-GB"><{group}><term>Tidewater</term></{group}></{language}></{entry}></body></text></{root.split()[0]}>'
+    )
+
+
+FILES = {
+    "a.csv": "\n".join(map(",".join, TABLE)),
+    "bom.csv": "\ufeff" + "\r\n".join(map(";".join, TABLE)),
+    "a.tsv": "Term base\n\n" + "\n".join(map("\t".join, TABLE)),
+    "a.xlsx": workbook(*TABLE),
+    "status.csv": "en,Dutch,status,note\nvalve,klep,approved,Not a tap.\nvalve,ventiel,,\nvalve,kraan,Forbidden,\nvalve,afsluiter,deprecated,\nTidewater,,DNT,\n",
+    "mapping.json": json.dumps({"valve": EXPECTED[0].describe(), "Tidewater": {"do_not_translate": True}}),
+    "records.json": json.dumps([dict(zip(TABLE[0], row, strict=True)) for row in TABLE[1:]]),
+    "two.tbx": tbx("martif", "termEntry", "langSet", "tig", '<termNote type="administrativeStatus">{}</termNote>'),
+    "three.tbx": tbx(
+        'tbx xmlns="urn:iso:std:iso:30042:ed-2" xmlns:min="urn:min"',
+        "conceptEntry",
+        "langSec",
+        "termSec",
+        "<min:administrativeStatus>{}</min:administrativeStatus>",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_every_format_gives_the_same_terms(name):
+    assert read_glossary(write(name, FILES[name]), ("en", "nl")).terms == EXPECTED
+
+
+@pytest.mark.parametrize("language", ["nl", "nld", "nl-NL", "nl_nl", "Dutch", "DUTCH"])
+def test_a_language_has_many_names(language):
+    (document,) = judge.read(
+        write("a.tsv", "source\ttarget\nvalve\tklep\n"),
+        source_lang="eng",
+        target_lang=language,
+        glossary=write("a.csv", FILES["a.csv"]),
+    )
+    assert (document.direction, document.glossary.terms) == ("ennl", EXPECTED)
+
+
+def test_a_byte_order_mark_does_not_spoil_the_first_term():
+    assert read_glossary(write("a.csv", "\ufeffvalve,klep\npump,pomp\n"), ("en", "nl")).terms[0] == Term(
+        "valve", ("klep",)
+    )
+
+
+def test_a_term_that_json_gives_twice_keeps_both_renderings():
+    assert read_glossary(write("a.json", '{"a": "x; y", "a": ["z"]}'), ("en", "nl")).terms == (
+        Term("a", ("x; y", "z")),
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("a.csv", "no column for German"), ("two.tbx", "no entry for English to German")]
+)
+def test_a_glossary_for_another_pair_is_refused(name, message):
+    content = FILES[name].replace("translatable", "x").replace("Forbidden,", "Forbidden (nl),")
+    with pytest.raises(judge.InputError, match=message):
+        judge.read(write("x.tsv", "en\tde\nvalve\tVentil\n"), glossary=write(name, content))
+
+
+def test_a_term_base_that_has_only_protected_terms_for_the_pair_says_so(caplog):
+    judge.read(write("x.tsv", "en\tde\nvalve\tVentil\n"), glossary=write("a.tbx", FILES["two.tbx"]))
+    assert "no entry for English to German" in caplog.text
+
+
+def test_a_glossary_that_matches_nothing_is_said_aloud(caplog):
+    judge.evaluate(judge.read(write("x.tsv", "en\tnl\nHello\tHallo\n"), glossary=write("a.csv", FILES["a.csv"])))
+    assert "matches nothing" in caplog.text
+
+
+def test_an_unknown_status_or_an_open_choice_of_column_is_refused():
+    with pytest.raises(judge.InputError, match="line 2: the status 'maybe' is unknown"):
+        read_glossary(write("a.csv", "en,nl,status\nvalve,klep,maybe\n"), ("en", "nl"))
+    with pytest.raises(judge.InputError, match="pt could be pt-BR or pt-PT"):
+        read_glossary(write("a.csv", "en,pt-BR,pt-PT\nbus,ônibus,autocarro\n"), ("en", "pt"))

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from judge.stats.resampling import bootstrap_p, clusters, holm, intervals, paired_p
+
+
+@pytest.mark.parametrize(
+    ("draw", "truth"),
+    [
+        (lambda generator, shape: generator.normal(50, 10, shape), 50),
+        (lambda generator, shape: generator.gamma(2, 30, shape), 60),
+        (lambda generator, shape: generator.negative_binomial(1, 0.2, shape), 4),
+    ],
+)
+@pytest.mark.parametrize("documents", [20, 55, 111])
+def test_95_percent_intervals_cover_the_truth_93_to_97_times_in_100(draw, truth, documents):
+    generator = np.random.default_rng(1)
+    bounds = np.concatenate([intervals(draw(generator, (200, documents)).astype(float), seed) for seed in range(10)])
+    assert 0.93 <= np.mean((bounds[:, 0] <= truth) & (truth <= bounds[:, 1])) <= 0.97
+
+
+def test_intervals_agree_with_scipy_and_with_themselves():
+    scores = np.random.default_rng(2).normal(50, 10, (1, 400))
+    expected = stats.bootstrap(scores, np.mean, rng=0).confidence_interval
+    assert intervals(scores)[0] == pytest.approx(expected, abs=0.1)
+    assert (intervals(scores) == intervals(scores)).all() and (intervals(scores) != intervals(scores, seed=1)).all()
+    assert np.isnan(intervals(scores[:, :4])).all()
+    assert intervals(np.zeros((1, 9))).tolist() == [[0, 0]]
+
+
+@pytest.mark.parametrize(("documents", "tolerance"), [(8, 1e-12), (60, 0.02)])
+def test_the_paired_test_agrees_with_scipy(documents, tolerance):
+    scores = np.random.default_rng(3).poisson([[20], [21]], (2, documents)).astype(float)
+    expected = stats.permutation_test(
+        scores, lambda a, b, axis: np.mean(a - b, axis=axis), permutation_type="samples", rng=0
+    )
+    assert paired_p(scores)[0, 1] == pytest.approx(expected.pvalue, abs=tolerance)
+
+
+def test_the_paired_bootstrap_is_near_the_one_sided_t_test():
+    scores = np.random.default_rng(4).normal([[0.1], [0]], 1, (2, 500))
+    expected = stats.ttest_rel(*scores).pvalue / 2
+    assert bootstrap_p(scores[:, None], lambda sums: sums[0])[0, 1] == pytest.approx(expected, abs=0.03)
+
+
+def test_holm_follows_the_textbook_example():
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+
+
+def test_systems_that_cannot_be_told_apart_share_a_rank():
+    scores = np.random.default_rng(5).normal([[30], [10], [10.05], [20]], 1, (4, 40))
+    assert clusters(scores.mean(axis=1), paired_p(scores)) == [3, 1, 1, 2]
+    chain = np.array([[1, 0.3, 0.01], [0.3, 1, 0.3], [0.01, 0.3, 1]])
+    assert clusters(np.arange(3.0), chain) == [1, 1, 1]
