@@ -136,7 +136,9 @@ class Bench:
             )
 
     def scaling(self) -> None:
-        english = [each for each in self.some if each.direction == "enzh"]
+        # A usual document is the median one. There are 55 in this direction, so the longest case repeats some.
+        english = [each for each in self.documents if (each.direction, each.mode) == ("enzh", "proper")]
+        english.insert(0, sorted(english, key=lambda each: len(each.source))[len(english) // 2])
         for count in (1, 10, 100):
             source, translation = (
                 "\n\n".join(getattr(d, side) for d in english[:count]) for side in ("source", "translation")
@@ -148,9 +150,7 @@ class Bench:
             judge.evaluate([replace(document, source=source + " ")], MODEL, dry_run=True, cache=self.fresh())
             peak = tracemalloc.get_traced_memory()[1] / 2**20
             tracemalloc.stop()
-            print(
-                f"{count} joined, {len(source):,} characters: {seconds:.2f} s, {peak:.0f} MB, {estimate['prompt_tokens']:,} tokens"
-            )
+            print(f"{len(source):,} characters: {seconds:.2f} s, {peak:.0f} MB, {estimate['prompt_tokens']:,} tokens")
 
     def xliff(self) -> None:
         chance, times = random.Random(0), []
@@ -162,7 +162,8 @@ class Bench:
             folder, terms = self.fresh(), list(zip(words[:count], words[-count:], strict=True))
             units = (
                 f'<trans-unit id="{n}"><source>Open the {one} and wait for {n} seconds before you go on.</source>'
-                f"<target>Öffnen Sie das {other} und warten Sie {n + (n % 50 == 0)} Sekunden, bevor Sie fortfahren.</target></trans-unit>"
+                f"<target>Öffnen Sie das {other} und warten Sie {n + (n % 50 == 0)} Sekunden, bevor Sie "
+                "fortfahren.</target></trans-unit>"
                 for n, (one, other) in enumerate(terms)
             )
             head = '<xliff version="1.2"><file source-language="en" target-language="de"><body>'
@@ -180,9 +181,7 @@ class Bench:
                     folder / "run",
                 )
             )
-        print(
-            f"XLIFF and glossary with rules: 10,000 of each {times[0]:.0f} s, 100,000 {times[1]:.0f} s: {times[1] / times[0]:.1f}×"
-        )
+        print(f"10,000 segments and terms {times[0]:.0f} s, 100,000 {times[1]:.0f} s: {times[1] / times[0]:.1f}×")
 
     def start(self) -> None:
         ours, theirs = (
@@ -203,7 +202,8 @@ class Bench:
 
         def finish(*caches: Path) -> set[str]:
             outs = [self.fresh() for _ in caches]
-            assert not any([process.wait() for process in list(map(launch, caches, outs))])
+            statuses = [process.wait() for process in list(map(launch, caches, outs))]
+            assert not any(statuses)
             return {(out / "scores.csv").read_text() for out in outs}
 
         self.provider.reset()
@@ -217,9 +217,7 @@ class Bench:
                     time.sleep(chance.uniform(0.005, 0.03))
                 process.kill()
         same, extra = finish(cache) == expected, self.provider.figures()["calls"] - needed
-        print(
-            f"20 kills: same scores: {same}; {extra} of {needed} calls repeated, at most {20 * concurrency} were in flight"
-        )
+        print(f"20 kills: same scores: {same}; {extra} of {needed} calls repeated, {20 * concurrency} allowed")
         self.provider.reset(latency=0.1)
         cache = self.fresh()
         same, extra = finish(cache, cache) == expected, self.provider.figures()["calls"] - needed

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from judge import escaping, languages
@@ -32,6 +33,10 @@ class Term:
     keep: bool = False
     note: str = ""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Several times as fast as a frozen data class's own way of being pickled.
+        return Term, (self.source, self.renderings, self.forbidden, self.deprecated, self.keep, self.note)
+
     @property
     def approved(self) -> tuple[str, ...]:
         if self.keep and self.source not in self.renderings:
@@ -57,6 +62,9 @@ class Glossary:
 
     terms: tuple[Term, ...] = ()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _shared_glossary, (self.terms,)
+
     @classmethod
     def of(cls, entries: Mapping[str, str | Iterable[str]]) -> Self:
         """From a mapping of source terms to one rendering or several."""
@@ -65,6 +73,12 @@ class Glossary:
                 Term(source, (value,) if isinstance(value, str) else tuple(value)) for source, value in entries.items()
             )
         )
+
+
+@lru_cache(maxsize=32)
+def _shared_glossary(terms: tuple[Term, ...]) -> Glossary:
+    """Copies that reach another process become one object there, and so share one matcher."""
+    return Glossary(terms)
 
 
 NO_GLOSSARY = Glossary()

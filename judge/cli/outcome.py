@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from judge.cli.status import DONE, GATE_FAILED, INCOMPLETE
@@ -29,6 +30,12 @@ def show_spending(accounts: Mapping[str, Mapping[str, Any]]) -> None:
                 f"{usage['prompt_tokens']:,} prompt tokens, {usage['cached_tokens']:,} cached ({cached:.0%}); "
                 f"{money}."
             )
+
+
+def warn_of_old_exports(folder: Path) -> None:
+    """They are not made again unasked, as somebody may have signed one."""
+    if any(folder.glob("exports/*")):
+        say(f"{folder / 'exports'} is from before this. To bring it up to date: judge export {folder}")
 
 
 def conclude(run: Run) -> int:

@@ -14,7 +14,7 @@ def report(
         out: Where to write. Default: the run's own folder, or runs/joined for several.
         seed: For resampling.
     """
-    from judge.cli.outcome import conclude
+    from judge.cli.outcome import conclude, warn_of_old_exports
     from judge.cli.terminal import say
     from judge.report.folder import write_report
     from judge.runs.joining import open_runs
@@ -23,5 +23,6 @@ def report(
     out = out or (runs[0] if len(runs) == 1 else Path("runs/joined"))
     write_report(run, out, verdicts=[folder.resolve() for folder in runs] != [out.resolve()])
     status = conclude(run)
+    warn_of_old_exports(out)
     say(f"Wrote {out / 'report.html'}, with scores, tables and plots in {out}.")
     return status

@@ -49,11 +49,13 @@ def run(
         say(f"{len(result.documents):,} documents, {result.unjudged // len(result.judges):,} windows for each judge.")
         show(estimate_table(result.judges))
         return DONE
-    from judge.cli.outcome import conclude, show_spending
+    from judge.cli.outcome import conclude, show_spending, warn_of_old_exports
     from judge.runs.export import export as write_exports
 
     show_spending(result.judges)
     status = conclude(result)
+    if not export:
+        warn_of_old_exports(out)
     exported = write_exports(result, out / "exports", list(export)) if export else []
     say(f"Wrote {', '.join(map(str, [out / 'report.html', *exported[:6]]))}, with scores, tables and plots in {out}.")
     return status

@@ -76,6 +76,8 @@ class Ledger:
             )
             self.stop(reason)
             return self._fail(job, reason, answer.text)
+        if answer.out_of_context:
+            return self._rejected(job, Rejection("too long", answer.fault or ""))
         try:
             if answer.fault:
                 raise InvalidReply(answer.fault)

@@ -1,10 +1,12 @@
 """Spread work on documents over the processor's cores."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import TypeVar
@@ -35,21 +37,34 @@ async def each(
         chunks[-1].append(index)
         size += sizes[index]
     values: dict[int, Value] = {}
-    if min(workers, len(chunks)) == 1 or sum(sizes) < _WORTH_IT:
-        for index in (index for chunk in chunks for index in chunk):
-            values[index] = function(items[index])
-            tally.done += 1
-            # Lets Ctrl-C through.
-            await asyncio.sleep(0)
-        return [values[index] for index in range(len(items))]
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _begin)
-    try:
-        futures = [pool.submit(_apply, function, [items[index] for index in chunk]) for chunk in chunks]
-        for chunk, future in zip(chunks, futures, strict=True):
-            values.update(zip(chunk, await asyncio.wrap_future(future), strict=True))
+    waiting, helpers = deque(chunks), min(workers, len(chunks)) - 1 if sum(sizes) >= _WORTH_IT else 0
+    pool = ProcessPoolExecutor(helpers, multiprocessing.get_context("spawn"), _begin) if helpers else None
+
+    async def work_here() -> None:
+        while waiting:
+            for index in waiting.popleft():
+                values[index] = function(items[index])
+                tally.done += 1
+                # Lets Ctrl-C through, and the other processes have their next chunks.
+                await asyncio.sleep(0)
+
+    async def work_elsewhere(pool: ProcessPoolExecutor) -> None:
+        while waiting:
+            chunk = waiting.pop()
+            found = await asyncio.wrap_future(pool.submit(_apply, function, [items[index] for index in chunk]))
+            values.update(zip(chunk, found, strict=True))
             tally.done += len(chunk)
+
+    # Two chunks for each process, so that one is always on its way.
+    tasks = [asyncio.create_task(work_elsewhere(pool)) for _ in range(2 * helpers) if pool]
+    try:
+        await work_here()
+        await asyncio.gather(*tasks)
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        for task in tasks:
+            task.cancel()
+        if pool:
+            pool.shutdown(wait=False, cancel_futures=True)
     return [values[index] for index in range(len(items))]
 
 
@@ -60,6 +75,7 @@ def _apply(function: Callable[[Item], Value], items: list[Item]) -> list[Value]:
 def _begin() -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)
 
     def follow() -> None:
         parent = multiprocessing.parent_process()

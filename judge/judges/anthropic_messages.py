@@ -67,7 +67,8 @@ class AnthropicMessages:
             )
         usage = Usage(fresh + read + written, read, written, output)
         fault = {"end_turn": None, "refusal": "the model refused"}.get(reason, f"the reply was cut off ({reason})")
-        return Answer(escaping.encodable(text), usage if usage.prompt else None, fault, reason == "max_tokens")
+        causes = reason == "max_tokens", reason == "model_context_window_exceeded"
+        return Answer(escaping.encodable(text), usage if usage.prompt else None, fault, *causes)
 
     def batches(self) -> Batches:
         return AnthropicBatches(self._connection, self.body, self.outcome)

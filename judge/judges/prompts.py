@@ -19,6 +19,7 @@ from judge.windows.plan import Plan
 log = logging.getLogger(__name__)
 
 Excerpt = tuple[Span, Span]
+_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _MARGIN = 1 / 8
 """The share of an excerpt, at each end, that only gives context to the windows between."""
 
@@ -68,7 +69,7 @@ class DocumentPrompts:
             | {
                 "source_segment": defuse(document.source[slice(*window.source)].strip()) if window.gap else "",
                 "target_segment": defuse(document.translation[slice(*window.target)].strip()),
-                "terminology_dict": defuse(json.dumps(terms, ensure_ascii=False)),
+                "terminology_dict": defuse(_JSON.encode(terms)),
             }
         )
         if not prompt.startswith(prefix.text):

@@ -97,6 +97,7 @@ class Answer:
     usage: Usage | None
     fault: str | None = None
     out_of_room: bool = False
+    out_of_context: bool = False
 
 
 Kind = Literal["transient", "unreachable", "lost", "rate limit", "too long", "request", "adapted", "fatal"]

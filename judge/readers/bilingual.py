@@ -1,5 +1,6 @@
 """Tables and JSON Lines with the source and the translation side by side."""
 
+import logging
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from judge.readers.json_files import read_objects
 from judge.readers.options import ReadOptions
 from judge.readers.sheets import Sheet, read_sheets
 from judge.readers.units import Unit, join
+
+log = logging.getLogger(__name__)
 
 _WANTED = "source and target columns. Head them with their languages, or give --source-column and --target-column"
 
@@ -91,6 +94,9 @@ def _text_columns(header: list[str], options: ReadOptions, place: str) -> tuple[
 def _documents(sheet: Sheet, options: ReadOptions, part: str) -> list[Document]:
     source, target = _text_columns(sheet.header, options, sheet.place)
     pair = options.pair(sheet.place, meaning(sheet.header[source]).language, meaning(sheet.header[target]).language)
+    if not (options.source_lang or options.target_lang or options.source_column or options.target_column):
+        if meaning(sheet.header[source]).role is meaning(sheet.header[target]).role is None:
+            log.warning("%s: taking %s as the source, as it comes first. --source-lang sets it.", sheet.place, pair[0])
     roles = {
         meaning(cell).role: index
         for index, cell in reversed(list(enumerate(sheet.header)))

@@ -11,7 +11,7 @@ import msgspec
 
 from judge import escaping
 from judge.problems import InputError
-from judge.readers.files import read_text, split_lines
+from judge.readers.files import decode, read_bytes
 
 _ROW = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _SPACE = re.compile(r"\s*")
@@ -42,17 +42,17 @@ def read_objects(path: Path, encoding: str | None = None) -> list[tuple[int, dic
 
     A long value that rows repeat, as WMT's do with their glossaries, is parsed once and shared.
     """
-    text = read_text(path, encoding)
-    parse = lru_cache(8)(msgspec.json.decode)
+    data, parse = read_bytes(path), lru_cache(8)(msgspec.json.decode)
     values: list[tuple[int, Any]]
     try:
+        # Clean UTF-8 needs no decoding first, which would take longer than the parsing.
         values = [
             (number, {key: parse(bytes(raw)) for key, raw in _ROW.decode(line).items()})
-            for number, line in enumerate(split_lines(text), 1)
+            for number, line in enumerate(data.split(b"\n"), 1)
             if line and not line.isspace()
         ]
     except (ValueError, RecursionError, msgspec.MsgspecError):
-        values = parse_values(text, path)
+        values = parse_values(decode(data, path, encoding), path)
     if len(values) == 1 and isinstance(values[0][1], list):
         values = list(enumerate(values[0][1], 1))
     for line, value in values:

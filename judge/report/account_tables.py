@@ -84,11 +84,14 @@ def error_table(run: Run) -> Table:
     for assessment in run.assessments:
         document = assessment.document
         for error, window, action in with_decisions(assessment, run.decisions_on(assessment)):
-            start = assessment.judgements[window].window.target[0] if error.start is None else error.start
-            where = error.segment or f"line {document.translation.count(chr(10), 0, start) + 1}"
+            side, content, start = "line", document.translation, error.start
+            if start is None:
+                side, content = "source line", document.source
+                start = error.source_start or assessment.judgements[window].window.source[0]
+            where = error.segment or f"{side} {content.count(chr(10), 0, start) + 1}"
             if action != "reject":
                 section = f"{document.doc} ({document.system}), judged by {assessment.judge}"
-                rows.append([section, where, error.severity, error.type, escaping.shortened(error.explanation, 90)])
+                rows.append([section, where, error.severity, error.type, escaping.shortened(error.explanation, 120)])
     return Table(
         "errors", "Errors.", list(map(text, ("Document", "Where", "Severity", "Type", "Explanation"))), rows, (), True
     )

@@ -40,7 +40,7 @@ class _Chunk:
 
     def __init__(self) -> None:
         self.sources: dict[str, int] = {}
-        self.terms: dict[Term, int] = {}
+        self.terms: dict[int, tuple[int, Term]] = {}
         self.documents: list[dict[str, Any]] = []
         self.size = 0
 
@@ -63,11 +63,11 @@ class _Chunk:
         state = None
         if not isinstance(verdict, Judged):
             state = f"{'Failed' if isinstance(verdict, Failed) else 'Pending'}: {verdict.reason}"
-        terms = [self.terms.setdefault(term, len(self.terms)) for term in window.terms]
+        terms = [self.terms.setdefault(id(term), (len(self.terms), term))[0] for term in window.terms]
         return (*window.source, *window.target, window.gap, state, terms, judgement.context is not None)
 
     def text(self) -> Markup:
-        terms = [(t.source, t.approved, t.forbidden + t.deprecated, t.note) for t in self.terms]
+        terms = [(t.source, t.approved, t.forbidden + t.deprecated, t.note) for _, t in self.terms.values()]
         return _script_text({"sources": list(self.sources), "terms": terms, "documents": self.documents})
 
 

@@ -1,6 +1,7 @@
 """Records to and from the rows of a run folder, format 1."""
 
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -11,6 +12,7 @@ from judge.runs.records import Judgement
 
 Row = dict[str, Any]
 
+_shared_term = lru_cache(2**16)(Term)
 _ERRORS = TypeAdapter(tuple[MqmError, ...])
 ERROR_FIELDS = [field.name for field in fields(MqmError)]
 
@@ -64,7 +66,7 @@ def window_row(judge: str, document: Document, judgement: Judgement) -> Row:
 
 
 def _sample_row(sample: Judged) -> Row:
-    return {"errors": list(map(error_row, sample.errors)), "quality_score": sample.quality_score, "reply": sample.reply}
+    return {"errors": sample.errors, "quality_score": sample.quality_score, "reply": sample.reply}
 
 
 def judgement_of(row: Row) -> Judgement:
@@ -90,9 +92,11 @@ def _sample_of(row: Row, samples: tuple[Judged, ...] = ()) -> Judged:
 
 def _term_of(source: str, entry: Any) -> Term:
     if not isinstance(entry, dict):
-        return Term(source, tuple(entry))
+        return _shared_term(source, tuple(entry))
     approved, forbidden, deprecated = (tuple(entry.get(name, ())) for name in ("approved", "forbidden", "deprecated"))
-    return Term(source, approved, forbidden, deprecated, entry.get("do_not_translate", False), entry.get("note", ""))
+    return _shared_term(
+        source, approved, forbidden, deprecated, entry.get("do_not_translate", False), entry.get("note", "")
+    )
 
 
 def _span(pair: Any) -> tuple[int, int]:

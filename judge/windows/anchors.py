@@ -1,9 +1,9 @@
 """What a piece of source shares with its translation: numbers, names, punctuation and glossary pairs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from ahocorasick_rs import AhoCorasick
@@ -28,11 +28,17 @@ class Side:
 
     pieces: Sequence[Piece]
     sizes: NDArray[np.float64]
-    anchors: Sequence[frozenset[str]]
     line_ends: NDArray[np.bool_]
+    anchors_of: Callable[[Piece], frozenset[str]]
+    """Works them out when first asked, as many pieces are aligned without them."""
 
-    def part(self, start: int, end: int) -> "Side":
-        return Side(self.pieces[start:end], self.sizes[start:end], self.anchors[start:end], self.line_ends[start:end])
+    @property
+    def anchors(self) -> list[frozenset[str]]:
+        return list(map(self.anchors_of, self.pieces))
+
+    def pick(self, indexes: Sequence[int]) -> "Side":
+        chosen = list(indexes)
+        return Side([self.pieces[i] for i in chosen], self.sizes[chosen], self.line_ends[chosen], self.anchors_of)
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -50,8 +56,9 @@ def sides(document: Document, lemmas: str) -> tuple[Side, Side]:
     """Anchors are named by a first character for their kind: `n`umber, `t`erm, `m`ark or `w`ord."""
     source = _source(document.source, document.source_lang, document.glossary, lemmas)
     text, parts = document.translation, pieces(document.translation, document.target_lang)
-    anchors = []
-    for piece in parts:
+
+    @cache
+    def anchors_of(piece: Piece) -> frozenset[str]:
         folded = fold(text[piece.start : piece.end])
         found = _plain(folded)
         if source.words:
@@ -60,8 +67,9 @@ def sides(document: Document, lemmas: str) -> tuple[Side, Side]:
             squeezed = "".join(folded.replace("-", " ").split())
             for index, _, _ in source.renderings.find_matches_as_indexes(squeezed, overlapping=True):
                 found |= source.terms[index]
-        anchors.append(frozenset(found))
-    target = _side(text, document.target_lang, parts, anchors)
+        return frozenset(found)
+
+    target = _side(text, document.target_lang, parts, anchors_of)
     if parts and not (is_measured(document.source_lang) and is_measured(document.target_lang)):
         # The document has some say in the ratio, but not enough to hide that it was cut off.
         ratio = np.clip(source.side.sizes.sum() / max(1, target.sizes.sum()), 0.75, 1.3)
@@ -73,7 +81,7 @@ def sides(document: Document, lemmas: str) -> tuple[Side, Side]:
 def _source(text: str, language: str, glossary: Glossary, lemmas: str) -> _Source:
     parts = pieces(text, language)
     occurrences = outermost(find_terms(text, glossary, language, lemmas))
-    anchors, words = [], set()
+    anchors, words = {}, set()
     renderings: dict[str, set[str]] = {}
     for piece in parts:
         folded = fold(text[piece.start : piece.end])
@@ -85,9 +93,11 @@ def _source(text: str, language: str, glossary: Glossary, lemmas: str) -> _Sourc
             for key in approved:
                 found.add("t" + approved[0])
                 renderings.setdefault(key, set()).add("t" + approved[0])
-        anchors.append(frozenset(found))
+        anchors[piece] = frozenset(found)
     automaton = AhoCorasick(list(renderings), store_patterns=False) if renderings else None
-    return _Source(_side(text, language, parts, anchors), frozenset(words), automaton, list(renderings.values()))
+    return _Source(
+        _side(text, language, parts, anchors.__getitem__), frozenset(words), automaton, list(renderings.values())
+    )
 
 
 def _plain(folded: str) -> set[str]:
@@ -96,6 +106,6 @@ def _plain(folded: str) -> set[str]:
     return found
 
 
-def _side(text: str, language: str, parts: list[Piece], anchors: list[frozenset[str]]) -> Side:
+def _side(text: str, language: str, parts: list[Piece], anchors_of: Callable[[Piece], frozenset[str]]) -> Side:
     edges = running_size(text, language)[[0, *(piece.end for piece in parts)]]
-    return Side(parts, np.diff(edges), anchors, np.array([piece.ends_line for piece in parts], dtype=bool))
+    return Side(parts, np.diff(edges), np.array([piece.ends_line for piece in parts], dtype=bool), anchors_of)

@@ -54,6 +54,11 @@ class Model:
 MODEL = Model()
 
 
+def misfit(source: NDArray[np.float64], target: NDArray[np.float64]) -> NDArray[np.float64]:
+    """How many standard deviations each pair of sizes is apart."""
+    return np.asarray(abs(np.log((source + 8) / (target + 8))) / np.sqrt(MODEL.spread**2 + MODEL.noise / (source + 8)))
+
+
 def best_path(source: Side, target: Side, lined: bool, open_ended: bool = False) -> list[Point]:
     """The corners of the beads, from (0, 0) to the end of both sides, or with `open_ended` to the end of either.
 
@@ -124,8 +129,8 @@ def _bead_scores(source: Side, target: Side, lined: bool, model: Model) -> Float
         # Numbers, terms and marks are missed even if the other side has them nowhere. Most words have no twin.
         columns = shared | {anchor: -1 for anchor in counts if anchor not in shared}
         costs = {anchor: misses[anchor[0]] * (anchor[0] != "w" or anchor in shared) for anchor in counts}
-        anchors = list(chain.from_iterable(side.anchors))
-        owners = np.repeat(np.arange(len(side)), list(map(len, side.anchors)))
+        anchors = list(chain.from_iterable(by_piece := side.anchors))
+        owners = np.repeat(np.arange(len(side)), list(map(len, by_piece)))
         present = np.zeros((len(side), len(shared) + 1), dtype=np.float32)
         present[owners, np.array(list(map(columns.__getitem__, anchors)), dtype=int)] = 1
         missed = np.bincount(owners, list(map(costs.__getitem__, anchors)), len(side))

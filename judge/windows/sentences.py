@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import sentencex
 
@@ -25,8 +25,7 @@ _NO_END = re.compile(r"\b(U\.S|U\.K|Nos?|Nr|vs|approx|incl)\.\s*$")
 _MAX_LINE = 20_000
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(NamedTuple):
     """A sentence, a clause or a line, with the white space after it."""
 
     start: int

@@ -55,6 +55,17 @@ def test_windows_cover_any_prose_and_its_source_exactly_once(source, translation
     assert_covers(prose(source, translation, target_lang=language, terms={"bank": "銀行"}), size)
 
 
+@given(st.lists(st.tuples(st.integers(1, 5), st.integers(0, 5), st.integers(0, 5)), min_size=8, max_size=14))
+def test_windows_cover_a_translation_that_keeps_the_lines_but_not_the_sentences(lines):
+    sources, targets = [], []
+    for number, (count, dropped, joined) in enumerate(lines):
+        pairs = sentence_pairs(count + 2, 100 + 10 * number)
+        sources.append(" ".join(one for one, _ in pairs))
+        kept = (other[:-1] + "," if n == joined else other for n, (_, other) in enumerate(pairs) if n != dropped)
+        targets.append(" ".join(kept))
+    assert_covers(prose("\n".join(sources), "\n".join(targets)), 3)
+
+
 @given(st.lists(st.tuples(TEXT, TEXT), min_size=1, max_size=8), st.integers(1, 4))
 def test_windows_cover_any_segments_exactly_once(pairs, size):
     assert_covers(segmented(*pairs), size)
