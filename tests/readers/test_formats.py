@@ -129,6 +129,12 @@ def test_workbooks_word_files_prose_and_lines_give_those_errors_too():
     )
 
 
+def test_a_direction_taken_from_the_order_of_columns_is_said_aloud(caplog):
+    path = write("a.csv", "de,en\nEins,One\n")
+    assert judge.read(path, source_lang="en")[0].source == "One" and not caplog.text
+    assert judge.read(path)[0].source == "Eins" and "taking de as the source" in caplog.text
+
+
 def test_named_keys_choose_the_texts_and_the_documents():
     rows = [{"talk": f"t{n // 2}", "a": one, "b": other} for n, (one, other) in enumerate(PAIRS)]
     documents = judge.read(

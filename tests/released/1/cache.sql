@@ -1,0 +1,11 @@
+BEGIN TRANSACTION;
+CREATE TABLE batched (key TEXT PRIMARY KEY, token TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE batches (token TEXT PRIMARY KEY, id TEXT, model TEXT NOT NULL, owner TEXT NOT NULL, created REAL NOT NULL, open INTEGER NOT NULL DEFAULT 1);
+CREATE TABLE claims (key TEXT PRIMARY KEY, owner TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE replies (key TEXT PRIMARY KEY, model TEXT NOT NULL, reply TEXT, created REAL NOT NULL, prompt_tokens INTEGER NOT NULL, completion_tokens INTEGER NOT NULL, cost REAL);
+INSERT INTO "replies" VALUES('82c8902518370e3a4b3f9160df9ddd221b6cdd96acc22c2dd9f3b3f31c379124','openai:simulated','{"errors": [{"error_span": "rmepumpe auf", "explanation": "Simulated: the loopback provider made this up from a hash of the window, at about the length of a real one.", "error_category": "accuracy", "error_type": "mistranslation", "severity": "major"}], "quality_score": 90}',1.79818304752113699912e+09,133,68,NULL);
+INSERT INTO "replies" VALUES('5965278da26be80ee6e871b5452cae022d6806a52ed808b85a5ae19e62a559d2','openai:simulated','{"errors": [], "quality_score": 100}',1798183047.52208,133,9,NULL);
+INSERT INTO "replies" VALUES('04bd869454daa1c03335c65b23a4188baba8c2298cb79578329ecda5c3751b36','openai:simulated','{"errors": [{"error_span": "zu wenig K\u00fch", "explanation": "Simulated: the loopback provider made this up from a hash of the window, at about the length of a real one.", "error_category": "accuracy", "error_type": "mistranslation", "severity": "minor"}, {"error_span": "r Zuhause \u00fcb", "explanation": "Simulated: the loopback provider made this up from a hash of the window, at about the length of a real one.", "error_category": "terminology", "error_type": "terminology_mismatch", "severity": "minor"}], "quality_score": 80}',1.79818304752278637888e+09,138,133,NULL);
+INSERT INTO "replies" VALUES('1c0ea0d604162576eade6ff85e0bdc0f897232f9a769ce0c4476db3839ba060c','openai:simulated','{"errors": [{"error_span": "C.", "explanation": "Simulated: the loopback provider made this up from a hash of the window, at about the length of a real one.", "error_category": "accuracy", "error_type": "mistranslation", "severity": "minor"}], "quality_score": 90}',1.79818304752341318131e+09,138,66,NULL);
+COMMIT;
+PRAGMA user_version = 1;
