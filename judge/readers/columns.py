@@ -1,6 +1,7 @@
 """What a column's header means: a language, a role, or both."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
@@ -37,7 +38,7 @@ class Column:
 @cache
 def meaning(header: str) -> Column:
     """`Forbidden (de)` has a role and a language, `nl-NL` a language alone, `Notes` a role alone."""
-    header = header.strip()
+    header = unicodedata.normalize("NFKC", header).strip()
     if len(header) > 60:
         return Column(None)
     if role := _ROLES.get(label(header)):
@@ -60,7 +61,7 @@ def _language(header: str) -> str | None:
     words = re.findall(r"\w+", label(header))
     if any(" ".join(words[start:]) in _ROLES for start in range(1, len(words)) if len(words[start]) > 2):
         return None
-    language = languages.recognise(header)
+    language = languages.recognise(re.sub(r"^(\w\w) (\w\w|Han[st])$", r"\1-\2", header))
     # Thousands of short words are the code or the name of some small language.
     known = language and (len(languages.base(language)) == 2 or languages.base(language) in ("fil", "yue", "ckb"))
     return language if known else None

@@ -1,13 +1,17 @@
 """Scores from other tools, such as COMET's: a row for each system, and a column for each metric."""
 
+import logging
 import math
-import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
 from judge.problems import InputError
+from judge.readers.columns import meaning
 from judge.readers.files import label
 from judge.readers.sheets import read_sheets
+
+log = logging.getLogger(__name__)
 
 _KEYS = {"system": "system", "mode": "mode", "condition": "mode", "direction": "direction", "lp": "direction"}
 _NOT_SCORES = {"documents", "aligner", "bleu signature", "chrf signature", ""}
@@ -23,12 +27,17 @@ def read_scores(path: Path, encoding: str | None = None) -> list[dict[str, Any]]
     for line, cells in sheet.rows:
         place = f"{sheet.place}, line {line}"
         row: dict[str, Any] = {}
+        if label(cells[names.index("system")]) in ("total", "average", "mean", "sum"):
+            log.warning("%s: skipped, as it sums up other rows.", place)
+            continue
         for name, head, cell in zip(names, sheet.header, cells, strict=True):
             if name in row:
                 raise InputError(f"{sheet.place}: two columns are named {head}.")
             if name in _KEYS:
-                row[name] = re.sub(r"[-_ ]", "", cell.lower()) if name == "direction" else cell
-            elif label(head) not in _NOT_SCORES:
+                if not cell:
+                    raise InputError(f"{place}: the {head} is empty. Fill it in, or delete the row.")
+                row[name] = label(cell).replace(" ", "") if name == "direction" else cell
+            elif label(head) not in _NOT_SCORES and meaning(head).role != "note":
                 row[name] = _number(cell, f"{place}, column {head}")
         if rows.setdefault(tuple(row[name] for name in names if name in _KEYS), row) is not row:
             raise InputError(
@@ -42,7 +51,7 @@ def _number(cell: str, place: str) -> float | None:
         return None
     try:
         # A score is never in the thousands, so a comma is a decimal comma.
-        value = float(cell.replace(",", ".").replace("−", "-"))
+        value = float(unicodedata.normalize("NFKC", cell).replace(",", ".").replace("−", "-"))
     except ValueError:
         value = math.nan
     if not math.isfinite(value):

@@ -17,6 +17,7 @@ from judge.readers.units import Unit, join
 _COLUMNS = ("system", "doc", "rater", "source", "target", "category", "severity")
 _IDS = ("seg id", "globalsegid", "global seg id", "docsegid", "doc seg id", "doc id")
 _SEVERITY = {"critical": 5.0, "major": 5.0, "minor": 1.0, "neutral": 0.0, "no-error": 0.0, "hotw-test": 0.0}
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _UNWEIGHTED = ("source issue", "accuracy/creative reinterpretation")
 
 
@@ -75,13 +76,13 @@ def read_ratings(path: Path, encoding: str | None = None) -> list[RatedSegment]:
         raise InputError(f"{path}, line 1: MQM ratings need the columns {', '.join(_COLUMNS)} and a segment id.")
     header = _labels(lines[start][1])
     columns = [header.index(name) for name in (*_COLUMNS, next(name for name in _IDS if name in header))]
-    # A spreadsheet adds quotes on saving. In the published files a quote is text.
-    quoted = lines[start][1].startswith('"')
+    # In the published files a quote is text. A spreadsheet encloses every cell that has one, and doubles it.
+    quoted = all(_QUOTED.fullmatch(cell) for _, line in lines[start:] for cell in line.split("\t") if '"' in cell)
     segments: dict[tuple[str, str, str], RatedSegment] = {}
     for number, line in lines[start + 1 :]:
         place, cells = f"{path}, line {number}", line.split("\t")
-        if len(cells) <= max(columns):
-            raise InputError(f"{place}: has {len(cells)} tab-separated fields, and needs {max(columns) + 1}.")
+        if len(cells) <= max(columns) or any(cells[len(header) :]):
+            raise InputError(f"{place}: has {len(cells)} tab-separated fields, and the header {len(header)}.")
         if line == lines[start][1]:
             continue
         values = [_unquote(cells[index]) if quoted else cells[index] for index in columns]

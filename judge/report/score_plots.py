@@ -17,6 +17,10 @@ def trade_off_plot(board: Board, view: View) -> Figure | None:
     if points.empty:
         return None
     quality, terminology = points.columns[:2]
+    # One broken system would squeeze all others into a corner.
+    low, high = points[quality].quantile([0.25, 0.75])
+    far = ((points[quality] - (low + high) / 2).abs() > 4 * (high - low)) & (points["rank"] > 3) & (len(points) > 8)
+    off_scale, points = ", ".join(map(short, points.index[far])), points[~far]
     figure = Figure((WIDTH, 4.2 if len(points) > 8 else 3.2), layout="constrained")
     panel = figure.subplots()
     for index, (label, part) in enumerate(points.groupby(points["rank"].clip(upper=4))):
@@ -34,7 +38,9 @@ def trade_off_plot(board: Board, view: View) -> Figure | None:
             label=name,
         )
     panel.set(xlabel=metric_name(quality), ylabel=metric_name(terminology) + " (%)" * (scale(terminology) > 1))
-    panel.set_title(f"{mode_name(view.mode)} mode, mean over directions")
+    panel.set_title(
+        f"{mode_name(view.mode)} mode, mean over directions" + (f" (off the scale: {off_scale})" if off_scale else "")
+    )
     panel.margins(0.12)
     panel.grid()
     figure.legend(loc="outside upper center", ncols=4)

@@ -102,10 +102,12 @@ class Table:
         skip = int(self.sections)
         columns = self.columns[skip:]
         lines = [r"\begin{table*}", r"\centering"]
-        lines += (
-            [r"\scriptsize\setlength{\tabcolsep}{2.5pt}"]
-            if len(columns) > 12
-            else [r"\small\setlength{\tabcolsep}{4pt}"]
+        lines.append(
+            r"\scriptsize\setlength{\tabcolsep}{2pt}" if len(columns) > 12 else r"\small\setlength{\tabcolsep}{4pt}"
+        )
+        # Shrinks a table that is too wide if graphicx is loaded, and does nothing if it is not.
+        lines.append(
+            r"\providecommand{\resizebox}[2]{}\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
         )
         lines += [r"\begin{tabular}{" + "".join("l" if c.digits is None else "r" for c in columns) + "}", r"\toprule"]
         *upper, last = self.head_rows(skip)
@@ -128,7 +130,7 @@ class Table:
         label = escaping.file_name(self.name).replace("_", "-")
         lines += [
             r"\bottomrule",
-            r"\end{tabular}",
+            r"\end{tabular}}",
             rf"\caption{{{caption}}}",
             rf"\label{{tab:{label}}}",
             r"\end{table*}",

@@ -45,6 +45,7 @@ def test_a_good_translation_raises_no_alarm(language, source, target):
         ("de", "It opens on 15 March.", "Es öffnet am 15. April.", ("April", "mistranslation")),
         ("de", "Use 3 screws.", "Nehmen Sie 4 Schrauben.", ("4", "mistranslation")),
         ("de", "Use three screws.", "Nehmen Sie 40 Schrauben.", ("40", "addition")),
+        ("de", "Use three screws.", "Nehmen Sie 4 Schrauben.", ("4", "mistranslation")),
         ("de", "Wait 45 minutes.", "Warten Sie Minuten.", ("", "omission")),
         ("de", "Hello {name}.", "Hallo {Name}.", ("{Name}", "markup")),
         ("zh-Hant", "The currency is stable.", "货币稳定。", ("货币稳", "wrong language")),

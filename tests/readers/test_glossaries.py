@@ -38,6 +38,7 @@ FILES = {
     "a.csv": "\n".join(map(",".join, TABLE)),
     "bom.csv": "\ufeff" + "\r\n".join(map(";".join, TABLE)),
     "a.tsv": "Term base\n\n" + "\n".join(map("\t".join, TABLE)),
+    "typed.csv": "\n".join(map(",".join, TABLE)).replace("nl-NL", "Nl Nl").replace("(nl)", "（nl）"),
     "a.xlsx": workbook(*TABLE),
     "status.csv": "en,Dutch,status,note\nvalve,klep,approved,Not a tap.\nvalve,ventiel,,\nvalve,kraan,Forbidden,\nvalve,afsluiter,deprecated,\nTidewater,,DNT,\n",
     "mapping.json": json.dumps({"valve": EXPECTED[0].describe(), "Tidewater": {"do_not_translate": True}}),

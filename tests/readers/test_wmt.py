@@ -1,6 +1,7 @@
 import pytest
 
 import judge
+from judge.readers.outside_scores import read_scores
 from judge.readers.ratings import read_ratings
 from tests.samples import json_lines, write
 
@@ -65,3 +66,21 @@ def test_the_ted_ratings_give_all_published_segment_scores(data):
 def test_the_2023_archive_has_three_raters_for_each_segment(data):
     segments = read_ratings(next(data.glob("mqm/*.tar.gz")))
     assert (len(segments), {len(each.raters) for each in segments}) == (1040, {3})
+
+
+def test_ratings_saved_by_a_spreadsheet_lose_its_quotes_and_a_stray_tab_is_refused():
+    head = "system\tdoc\tseg_id\trater\tsource\ttarget\tcategory\tseverity\n"
+    for target in ('Er sagte "ja".', '"Er sagte ""ja""."'):
+        assert (
+            read_ratings(write("a.tsv", f"{head}a\td\t1\tr\tYes.\t{target}\tNo-error\tNo-error"))[0].target
+            == 'Er sagte "ja".'
+        )
+    with pytest.raises(judge.InputError, match="line 2: has 9 tab-separated fields"):
+        read_ratings(write("a.tsv", f"{head}a\td\t1\tr\tYes.\tJa,\tgut.\tNo-error\tNo-error"))
+
+
+def test_outside_scores_skip_a_total_and_refuse_a_row_without_a_system():
+    rows = read_scores(write("a.csv", "System;LP;COMET;Remarks\na;EN-DE;０,８;checked\nTotal;;0,8;\n"))
+    assert rows == [{"system": "a", "direction": "ende", "comet": 0.8}]
+    with pytest.raises(judge.InputError, match="line 2: the system is empty"):
+        read_scores(write("a.csv", "system,comet\n,0.5\n"))

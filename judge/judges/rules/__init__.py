@@ -9,7 +9,7 @@ from judge.documents import Span, overlap
 from judge.judges.grounding import name_segment
 from judge.judges.rules import coverage, language, numbers, placeholders, repetition, terminology
 from judge.judges.rules.finding import Stretch, finding
-from judge.mqm import Judged, MqmError
+from judge.mqm import Judged, MqmError, Weights
 from judge.windows.plan import Plan
 from judge.windows.sentences import pieces
 
@@ -23,7 +23,7 @@ def judge(plan: Plan, lemmatizer: str) -> list[Judged]:
     """One verdict for each window of the plan."""
     document, windows = plan.document, plan.windows
     by_window: list[list[MqmError]] = [[] for _ in windows]
-    for error in sorted(_errors(plan, lemmatizer), key=lambda error: error.place or error.source_place or (0, 0)):
+    for error in sorted(_bounded(plan, lemmatizer), key=lambda error: error.place or error.source_place or (0, 0)):
         side, position = ("target", error.start) if error.place else ("source", error.source_start)
         index = bisect_right(windows, position or 0, key=lambda window: getattr(window, side)[1])
         window = windows[min(index, len(windows) - 1)]
@@ -32,6 +32,31 @@ def judge(plan: Plan, lemmatizer: str) -> list[Judged]:
             error = replace(error, span=span, end=(error.start or 0) + len(span))
         by_window[window.index].append(name_segment(error, document, window))
     return [Judged(tuple(errors)) for errors in by_window]
+
+
+def _bounded(plan: Plan, lemmatizer: str) -> list[MqmError]:
+    """No translation costs as much as none at all, which is a critical error for each sentence or segment.
+
+    A loop can be any length, and untranslated prose that cannot be aligned is found once more as a gap. So in prose,
+    the last critical errors that are not omissions give way.
+    """
+    document = plan.document
+    if language.is_copy(document):
+        copies = [segment.target for segment in document.segments]
+        return [
+            language.copied(document, span)
+            for span in copies or _sentences(document.translation, document.source_lang, ())
+        ]
+    errors = list(_errors(plan, lemmatizer))
+    if document.segments:
+        return errors
+    weights = Weights.parse("paper")
+    excess = sum(map(weights.of, errors)) - weights.critical * len(
+        _sentences(document.source, document.source_lang, ())
+    )
+    spare = [error for error in errors if error.severity == "critical" and error.type != "omission"]
+    dropped = set(spare[:0:-1][: max(0, int(excess // weights.critical) + 1)])
+    return [error for error in errors if error not in dropped]
 
 
 def _errors(plan: Plan, lemmatizer: str) -> Iterator[MqmError]:

@@ -10,7 +10,7 @@ from judge import languages
 from judge.documents import Document, Span
 from judge.judges.rules.finding import finding, quote
 from judge.judges.rules.placeholders import mask
-from judge.mqm import MqmError
+from judge.mqm import MqmError, Severity
 from judge.windows.plan import Plan
 from judge.windows.words import UNSPACED, squeeze
 
@@ -39,10 +39,10 @@ def check(plan: Plan, sentences: Sequence[Span], source_sentences: Sequence[Span
         words = mask(text).replace("_", " ")
         if translated and squeeze(text) in copies and text.strip(" \n.") not in kept:
             if _is_prose(words, 2):
-                yield finding(document, "untranslated text", "critical", "This is the source text, untranslated.", span)
+                yield copied(document, span)
                 continue
             if _foreign_share(words, document.target_lang) > 0.9 and not words.isascii():
-                yield finding(document, "untranslated text", "major", "This is the source text, untranslated.", span)
+                yield copied(document, span, "major")
                 continue
         if error := _wrong_language(document, words, span) or _wrong_script(document, text, span):
             yield error
@@ -50,6 +50,19 @@ def check(plan: Plan, sentences: Sequence[Span], source_sentences: Sequence[Span
         if broken[0] not in document.source:
             explanation = "These characters are broken, probably by a wrong encoding."
             yield finding(document, "character encoding", "major", explanation, broken.span())
+
+
+def copied(document: Document, span: Span, severity: Severity = "critical") -> MqmError:
+    return finding(document, "untranslated text", severity, "This is the source text, untranslated.", span)
+
+
+def is_copy(document: Document) -> bool:
+    """Whether the whole translation is the source. Then its headings and names are untranslated too."""
+    return (
+        languages.base(document.source_lang) != languages.base(document.target_lang)
+        and document.source.split() == document.translation.split()
+        and _is_prose(mask(document.source).replace("_", " "), 2)
+    )
 
 
 def _is_prose(text: str, words: int) -> bool:

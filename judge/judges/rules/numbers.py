@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from judge import languages
 from judge.documents import Document
 from judge.judges.rules.finding import Stretch, finding, quote, shifted
+from judge.judges.rules.number_words import lexicon
 from judge.judges.rules.quantities import Quantity, quantities, spelled
 from judge.mqm import MqmError
 
@@ -36,6 +38,10 @@ def check(document: Document, stretches: Sequence[Stretch]) -> Iterator[MqmError
                 yield finding(
                     document, "mistranslation", "major", explanation, place, shifted(twin.span, stretch.link.source)
                 )
+            elif number in really_new and (said := _said_in_words(number, stretch, document)):
+                yield finding(
+                    document, "mistranslation", "major", f"The source has {said:g} in words, not {text}.", place
+                )
             elif number in really_new and not optional:
                 yield finding(document, "addition", "major", f"The number {text} is not in the source.", place)
         for number in really_lost:
@@ -44,6 +50,24 @@ def check(document: Document, stretches: Sequence[Stretch]) -> Iterator[MqmError
                 yield finding(
                     document, "omission", "major", explanation, None, shifted(number.span, stretch.link.source)
                 )
+
+
+def _said_in_words(number: Quantity, stretch: Stretch, document: Document) -> float | None:
+    """For a single digit: a small number that the source spells out and the translation has in no form."""
+    if number.span[1] - number.span[0] > 1:
+        return None
+    numerals, given = (
+        lexicon(languages.base(document.source_lang)).numerals,
+        quantities(stretch.target, document.target_lang),
+    )
+    said = {
+        value
+        for word in re.findall(r"\w{3,}", stretch.source.lower())
+        for value in numerals.get(word, ())
+        if 2 < value <= 12
+    }
+    missing = said.difference(spelled(stretch.target, document.target_lang), *(other.values for other in given))
+    return min(missing) if len(said) == len(missing) == 1 else None
 
 
 def _is_optional(number: Quantity, text: str, other_side: str) -> bool:
