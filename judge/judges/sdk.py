@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
+import aiohttp
 import httpx2
 from pydantic_core import from_json, to_json
 
@@ -40,7 +41,8 @@ class Connection:
         except self._sdk.APIStatusError as error:
             headers = error.response.headers
             raise ProviderError(wire.rejection(error.status_code, error.body, headers, self.key)) from None
-        except (self._sdk.APIConnectionError, httpx2.TransportError) as error:
+        # The SDKs let some of their transport's own errors through.
+        except (self._sdk.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError, OSError) as error:
             raise ProviderError(wire.connection_failure(error, self._endpoint)) from None
 
     async def post(self, path: str, body: dict[str, Any] | bytes) -> tuple[Any, Mapping[str, str]]:

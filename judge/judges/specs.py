@@ -101,7 +101,7 @@ def _spec(name: str, entries: dict[str, dict[str, Any]], settings: Settings) -> 
         named = values.get("base_url") or ""
         values["compatible"] = bool(named) and named.rstrip("/") != _HOMES[provider]
         values["base_url"] = named or os.environ.get(f"{provider.upper()}_BASE_URL") or _HOMES[provider]
-        if not re.match(r"https?://[^/\s\[\]]|https?://\[[0-9a-fA-F:]+\]", values["base_url"]):
+        if not _is_url(values["base_url"]):
             raise InputError(f"{name}: the endpoint must be a URL such as http://localhost:8000/v1.")
         if not values["compatible"]:
             values.setdefault("api_key_env", f"{provider.upper()}_API_KEY")
@@ -117,6 +117,14 @@ def _spec(name: str, entries: dict[str, dict[str, Any]], settings: Settings) -> 
         parameters = {"temperature": temperature} | spec.parameters
         spec = spec.model_copy(update={"parameters": parameters, "default_temperature": True})
     return spec
+
+
+def _is_url(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and text.isprintable()
+    except ValueError:
+        return False
 
 
 def _split(name: str, settings: Settings | None, entries: dict[str, dict[str, Any]]) -> dict[str, Any]:

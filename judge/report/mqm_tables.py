@@ -33,6 +33,11 @@ class Results:
             (row["judge"], row["mode"], row["system"], row["direction"]): row for row in self.summary.to_dict("records")
         }
 
+    @property
+    def digits(self) -> int:
+        """Single sentences score far lower than documents."""
+        return 2 if self.summary["mqm"].median() < 2 and self.summary["documents"].max() > 10 else 1
+
     def row(self, judge: str, mode: str, system: str, direction: str = ALL) -> Row | None:
         return self._rows.get((judge, mode, system, direction))
 
@@ -61,7 +66,12 @@ class Results:
         ]
         if self.missing_shards:
             notes.append(f"Incomplete: shards {', '.join(self.missing_shards)} are missing.")
-        return notes or ["No document is left out."]
+        directions = self.scores.groupby(["judge", "mode", "system"])["direction"].nunique()
+        skipped = directions.groupby(["judge", "mode"]).nunique().max() > 1
+        return [
+            *(notes or ["No document is left out."]),
+            *["A system that lacks a direction has no average."] * int(skipped),
+        ]
 
     @property
     def uncertainty_note(self) -> str:
@@ -110,8 +120,8 @@ def summary_table(results: Results) -> Table:
                     else [None] * (2 + len(fields))
                 )
                 rows.append([section, system, *values])
-    columns = [text("Judge"), text("System"), number("Rank", digits=0), number("MQM")]
-    columns += [number(head, digits=0 if name == "documents" else 1) for name, head in fields.items()]
+    columns = [text("Judge"), text("System"), number("Rank", digits=0), number("MQM", digits=results.digits)]
+    columns += [number(head, digits=0 if name == "documents" else results.digits) for name, head in fields.items()]
     caption = f"MQM for each document, lower is better (weights {results.weights})."
     return Table("summary", caption, columns, rows, [results.uncertainty_note, *results.coverage_notes], sections=True)
 
@@ -142,8 +152,10 @@ def _by_mode_and_system(
 def weighted_table(results: Results) -> Table:
     """The paper's table 4."""
     first, *others = results.directions
-    measures: list[Measure] = [(number(direction_name(first)), _interval, first)]
-    measures += [(number(direction_name(direction)), _field("mqm"), direction) for direction in others]
+    measures: list[Measure] = [(number(direction_name(first), digits=results.digits), _interval, first)]
+    measures += [
+        (number(direction_name(direction), digits=results.digits), _field("mqm"), direction) for direction in others
+    ]
     if len(results.systems) > 1:
         measures.append((number("Rank", digits=0), _field("rank"), first))
     caption = f"Weighted MQM score, the mean over documents (lower is better; weights {results.weights})."
@@ -155,7 +167,7 @@ def weighted_table(results: Results) -> Table:
 def severity_table(results: Results) -> Table:
     """The paper's table 8."""
     measures: list[Measure] = [
-        (number(severity.title(), direction_name(direction)), _field(severity), direction)
+        (number(severity.title(), direction_name(direction), digits=results.digits), _field(severity), direction)
         for severity in SEVERITIES
         for direction in results.directions
     ]
@@ -168,7 +180,7 @@ def paired_tables(results: Results) -> list[Table]:
     for between, within in (("system", "Mode"), ("mode", "System")):
         tests: pd.DataFrame = systems.paired_tests(results.scores, between, results.seed)
         columns = [text("Judge"), text(within), text("First"), text("Second"), number("Docs", digits=0)]
-        columns += [number("Difference"), number("p", digits=4), number("p (Holm)", digits=4)]
+        columns += [number("Difference", digits=results.digits), number("p", digits=4), number("p (Holm)", digits=4)]
         caption = f"Paired sign-flip tests between {between}s. A negative difference in MQM favours the first."
         if len(tests):
             tables.append(

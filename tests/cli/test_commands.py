@@ -28,6 +28,7 @@ def test_help_and_import_load_no_heavy_library():
         (["run", *MANUAL, "--max-cost", "nan"], "--max-cost nan"),
         (["run", *MANUAL, "--source-lang", "xx yy"], "not a language"),
         (["run", *MANUAL, "--judge", "gpt-4o"], "Set OPENAI_API_KEY"),
+        (["run", *MANUAL, "--judge", "openai:x", "--base-url", "http://localhost:port"], "must be a URL"),
         (["run", *MANUAL, "--typo"], "--typo"),
         (["report", "."], "not a run folder"),
         (["score"], "Give the translations"),

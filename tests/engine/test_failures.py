@@ -1,4 +1,6 @@
 import socket
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import pairwise
 
 import pytest
@@ -126,3 +128,27 @@ def test_a_context_length_error_shrinks_the_context_and_is_remembered(provider, 
 def test_a_window_that_never_fits_fails(provider):
     provider.context = 100
     assert all("too long even" in verdict.reason for verdict in verdicts(judge.evaluate([report(9)], "gpt-4o")))
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        b"HTTP/1.1 200 OK\r\nContent-Length: 500\r\n\r\n{",
+        b"HTTP/1.1 200 OK\r\nContent-Length: 6\r\n\r\n<html>",
+        b'HTTP/1.1 200 OK\r\nContent-Length: 15\r\n\r\n{"choices": []}',
+        b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 6\r\n\r\n<html>",
+        b"not HTTP at all\r\n\r\n",
+    ],
+)
+@pytest.mark.parametrize("model", ["openai:x", "anthropic:x"])
+def test_a_broken_http_answer_fails_the_window(no_backoff, model, response):
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.wfile.write(response)
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        run = judge.evaluate([report(3)], model, base_url=f"http://127.0.0.1:{server.server_port}")
+        server.shutdown()
+    assert isinstance(verdicts(run)[0], Failed)

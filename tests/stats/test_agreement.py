@@ -1,18 +1,20 @@
 import json
 import statistics
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from oracle_agreement import oracle_run
 from scipy import stats
 
 import judge
 from judge.readers.ratings import read_ratings
 from judge.stats.agreement import SpanScore, acc_eq, kendall, pairwise_accuracy, pearson, soft_pairwise_accuracy
 from judge.stats.meta import agreement_rows
-from tests.samples import error, reply, write
+from tests.samples import write
 
 
 def test_span_f1_follows_the_worked_example():
@@ -78,26 +80,7 @@ def test_meta_reads_ratings_and_leaves_the_reference_out(cli):
 
 def test_an_oracle_gets_the_human_spans_and_ranking_through_the_whole_pipeline(data, provider):
     path = data / "mqm/mqm_ted_ende.tsv"
-    documents, ratings = judge.read(path), read_ratings(path)
-    rated = {(each.system, each.doc, each.id): each for each in ratings}
-    answers = {}
-    for each in judge.evaluate(documents, dry_run=True).assessments:
-        document = each.document
-        for start, end in (judgement.window.target for judgement in each.judgements):
-            errors = answers[hash((document.translation, document.translation[start:end].strip()))] = []
-            for segment in (
-                rated[document.system, document.doc, s.id] for s in document.segments if start <= s.target[0] < end
-            ):
-                for human in sorted(
-                    (e for found in segment.raters.values() for e in found), key=lambda e: e.span or (0, 0)
-                ):
-                    category, _, type = human.category.lower().partition("/")
-                    errors.append(
-                        error(segment.target[slice(*human.span)] if human.span else "", human.severity, type, category)
-                    )
-    provider.keep_calls = False
-    provider.answer = lambda call: reply(*answers[hash((call.tag("translation"), call.tag("target_segment")))])
-    oracle, constant = agreement_rows(judge.evaluate(documents, "gpt-4o", weights="wmt", context=50_000), ratings)
+    oracle, constant = agreement_rows(oracle_run(path, provider, Path("cache")), read_ratings(path))
     assert oracle["span_f1"] >= 0.95 and oracle["pairwise_accuracy"] == 1, oracle
     assert constant["acc_eq"] == pytest.approx(0.480, abs=0.0005)
 
