@@ -9,7 +9,7 @@ from judge.judges.protocol import Limits
 _USED = 0.97
 """The share of a known limit that is used."""
 _PLENTY = 0.8
-"""With this share of the minute's allowance left, calls go unpaced."""
+"""With this share of the minute's allowance left, calls may go faster than the limit's rate."""
 _OPENING_RATE = 200.0
 """Calls a second until the first reply, so that a wrong key or a low limit shows after a few."""
 _CATCH_UP = 0.02
@@ -52,8 +52,9 @@ class Pacer:
             self._totals[what] += amount
             if limit := self._limits.get(what):
                 left = self._exhausted_at[what] - self._totals[what]
-                if self._refusals or left < limit * _PLENTY:
-                    intervals.append(amount * 60 / (limit * _USED))
+                # Gathering speed by degrees, a provider that allows no burst refuses one call and not dozens.
+                speed = 1 if self._refusals or left < limit * _PLENTY else 1.02 ** min(self._answered, 500)
+                intervals.append(amount * 60 / (limit * _USED * speed))
         self._next = (self._next if now - self._next < _CATCH_UP else now) + max(intervals)
         if self._recent and self._recent[-1] < self._paused_until:
             self._recent.clear()

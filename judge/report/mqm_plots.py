@@ -90,7 +90,7 @@ def error_type_plot(run: Run, results: Results, judge: str) -> Figure | None:
         panel.set(ylim=(max(1, len(types)) * step - 0.8, -0.8), yticks=[])
         panel.set_title(short(system, 90 // across), size=8 if across < 5 else 7)
         panel.xaxis.set_major_locator(MaxNLocator(3 if across > 2 else 6, integer=even))
-        panel.tick_params(labelsize=7)
+        panel.tick_params(labelsize=7, labelbottom=True)
         panel.grid(axis="x")
         if not types:
             panel.text(0.5, 0.5, "no errors", ha="center", va="center", transform=panel.transAxes)
