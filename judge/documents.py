@@ -62,6 +62,9 @@ class Glossary:
 
     terms: tuple[Term, ...] = ()
 
+    def __repr__(self) -> str:
+        return f"<Glossary of {len(self.terms)} terms>"
+
     def __reduce__(self) -> tuple[object, ...]:
         return _shared_glossary, (self.terms,)
 

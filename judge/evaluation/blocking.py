@@ -1,7 +1,7 @@
 """Run a coroutine from plain code, whether or not an event loop is already running."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -10,13 +10,20 @@ Value = TypeVar("Value")
 
 
 def wait_for(coroutine: Coroutine[Any, Any, Value]) -> Value:
+    values: list[Value] = []
+
+    async def keep() -> None:
+        # `asyncio.run` takes the repr of its task's result as it ends, which for a large one takes minutes.
+        values.append(await coroutine)
+
     try:
         asyncio.get_running_loop()
     except RuntimeError:
-        pass
+        run: Callable[[Coroutine[Any, Any, None]], None] = asyncio.run
     else:
-        return _in_thread(coroutine)
-    return asyncio.run(coroutine)
+        run = _in_thread
+    run(keep())
+    return values[0]
 
 
 def _in_thread(coroutine: Coroutine[Any, Any, Value]) -> Value:

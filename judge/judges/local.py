@@ -65,16 +65,16 @@ def _weights(model: str) -> Path:
     return fetch(model)
 
 
-def _bounded(schema: Any) -> Any:
+def _bounded(schema: Any, errors: int) -> Any:
     """Under a grammar with no bounds, a small model can go on for ever."""
     if not isinstance(schema, dict):
         return schema
     bounds: dict[str, dict[str, int]] = {
         "string": {} if "enum" in schema else {"maxLength": 300},
-        "array": {"maxItems": 100 if "target" in schema.get("items", {}).get("properties", {}) else 12},
+        "array": {"maxItems": 100 if "target" in schema.get("items", {}).get("properties", {}) else errors},
         "integer": {"minimum": 0, "maximum": 100},
     }
-    return {key: _bounded(value) for key, value in schema.items()} | bounds.get(str(schema.get("type")), {})
+    return {key: _bounded(value, errors) for key, value in schema.items()} | bounds.get(str(schema.get("type")), {})
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +115,9 @@ class LocalServer:
                 await _stop(process)
                 raise
         served = spec.model_copy(update={"base_url": f"http://127.0.0.1:{port}/v1", "compatible": True})
-        return cls(process, OpenAIChat(served, replace(task, schema=_bounded(task.schema)), key))
+        # Where the room for a reply is fixed, the longest reply must fit in it.
+        errors = max(1, spec.max_tokens // 400) if spec.max_tokens else 12
+        return cls(process, OpenAIChat(served, replace(task, schema=_bounded(task.schema, errors)), key))
 
     async def send(self, request: Request, room: int, shared: bool) -> tuple[Outcome, Limits]:
         return await self.chat.send(request, room, shared)

@@ -112,6 +112,7 @@ def test_a_real_small_model_answers_under_the_schema_and_its_server_stops(progra
     monkeypatch.setenv("LLAMA_ARG_THREADS", "1")
     documents = [segmented(("The door is red.", "Die Tür ist blau."))]
     name = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
+    write("judge.toml", f'[judges."{name}"]\nmax_tokens = 700\n')
     run = judge.evaluate(documents, name, context=500)
     assert run.complete, verdicts(run)
     assert run.judges[name]["usage"]["prompt_tokens"] > 500

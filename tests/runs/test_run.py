@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import judge
+from judge.evaluation.blocking import wait_for
 from judge.mqm import MqmError, Weights
 from judge.runs.decisions import identified
 from judge.runs.joining import open_runs
@@ -179,3 +180,17 @@ def test_a_review_adds_a_score_and_a_precision_and_leaves_the_verdicts(provider,
     assert judge.Run.open("run").scores.loc[0, ["mqm", "mqm_reviewed"]].tolist() == [16, 5 + 10 + 1 + 1]
     assert Path("run/windows.jsonl").read_bytes() == before
     assert judge.evaluate([report(3)], "gpt-4o", out="run", report=False).scores.loc[0, "mqm_reviewed"] == 17
+
+
+def test_a_blocking_call_never_takes_the_repr_of_its_result():
+    taken = []
+
+    class Large:
+        def __repr__(self):
+            taken.append(self)
+            return "large"
+
+    async def work():
+        return Large()
+
+    assert isinstance(wait_for(work()), Large) and not taken

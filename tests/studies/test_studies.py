@@ -1,10 +1,10 @@
-import asyncio
 import json
 from pathlib import Path
 
 import pytest
 
 import judge
+from judge.evaluation.blocking import wait_for
 from judge.settings import Settings
 from judge.studies.plants import KINDS
 from judge.studies.probe import probe
@@ -14,7 +14,7 @@ PROMISED = ["number", "dropped paragraph", "untranslated sentence", "repetition 
 
 
 def rows(documents, name, samples=6):
-    return {row["kind"]: row for row in asyncio.run(probe(documents, [name], Settings(), samples)).rows}
+    return {row["kind"]: row for row in wait_for(probe(documents, [name], Settings(), samples)).rows}
 
 
 def paragraphs():
