@@ -1,6 +1,7 @@
 """The plots of a run: the ranking, and the paper's figures 4 and 6."""
 
 import math
+import textwrap
 from collections import Counter
 
 import numpy as np
@@ -88,7 +89,7 @@ def error_type_plot(run: Run, results: Results, judge: str) -> Figure | None:
                         colours.append(SEVERITY_COLOURS[severity])
         panel.add_collection(PolyCollection(boxes, facecolors=colours, edgecolors="#333333", linewidths=0.3))
         panel.set(ylim=(max(1, len(types)) * step - 0.8, -0.8), yticks=[])
-        panel.set_title(short(system, 90 // across), size=8 if across < 5 else 7)
+        panel.set_title(textwrap.fill(short(system, 130 // across), 65 // across), size=8 if across < 5 else 7)
         panel.xaxis.set_major_locator(MaxNLocator(3 if across > 2 else 6, integer=even))
         panel.tick_params(labelsize=7, labelbottom=True)
         panel.grid(axis="x")
