@@ -1,6 +1,7 @@
 """The records of what is judged. Offsets count Unicode code points, end excluded."""
 
-from collections.abc import Iterable, Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -147,3 +148,8 @@ class Window:
     source: Span
     terms: tuple[Term, ...] = ()
     gap: bool = False
+
+
+def index_at(parts: Sequence[Window | Link], side: str, position: int) -> int:
+    """Which part holds an offset into the `source` or `target` side. The last one holds all that is past the end."""
+    return min(bisect_right(parts, position, key=lambda part: getattr(part, side)[1]), len(parts) - 1)

@@ -1,7 +1,6 @@
 """Judges side by side, on the documents that all of them completed."""
 
 import heapq
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from judge.documents import Window
+from judge.documents import Window, index_at
 from judge.mqm import SEVERITIES, Judged, MqmError
 from judge.problems import InputError
 from judge.runs.records import Assessment, Judgement
@@ -67,7 +66,7 @@ def _by_window(assessment: Assessment, layout: Assessment) -> list[list[MqmError
         for error in judgement.errors:
             side, span = ("target", error.place) if error.place else ("source", error.source_place)
             start = (span or judgement.window.source)[0]
-            errors[min(bisect_right(windows, start, key=lambda w: getattr(w, side)[1]), len(windows) - 1)].append(error)
+            errors[index_at(windows, side, start)].append(error)
     return errors
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from judge.documents import Span, overlap
+from judge.documents import Span, index_at, overlap
 from judge.judges.grounding import name_segment
 from judge.judges.rules import coverage, language, numbers, placeholders, repetition, terminology
 from judge.judges.rules.finding import Stretch, finding
@@ -25,8 +25,7 @@ def judge(plan: Plan, lemmatizer: str) -> list[Judged]:
     by_window: list[list[MqmError]] = [[] for _ in windows]
     for error in sorted(_bounded(plan, lemmatizer), key=lambda error: error.place or error.source_place or (0, 0)):
         side, position = ("target", error.start) if error.place else ("source", error.source_start)
-        index = bisect_right(windows, position or 0, key=lambda window: getattr(window, side)[1])
-        window = windows[min(index, len(windows) - 1)]
+        window = windows[index_at(windows, side, position or 0)]
         if error.end is not None and error.end > window.target[1]:
             span = document.translation[error.start : window.target[1]].rstrip()
             error = replace(error, span=span, end=(error.start or 0) + len(span))

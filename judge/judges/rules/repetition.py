@@ -1,12 +1,11 @@
 """Runaway repetition: a phrase or a sentence said over and over, where the source says it once."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from rapidfuzz import fuzz
 
-from judge.documents import Span
+from judge.documents import Span, index_at
 from judge.windows.plan import Plan
 from judge.windows.words import size, squeeze
 
@@ -28,7 +27,7 @@ def loops(plan: Plan, sentences: Sequence[Span]) -> list[Span]:
 
 
 def _source_of(plan: Plan, position: int) -> tuple[int, str]:
-    index = min(bisect_right(plan.links, position, key=lambda link: link.target[1]), len(plan.links) - 1)
+    index = index_at(plan.links, "target", position)
     return index, plan.document.source[slice(*plan.links[index].source)]
 
 

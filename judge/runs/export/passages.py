@@ -1,10 +1,9 @@
 """A document as exports show it: its segments, or for prose its windows, each with its errors after review."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from judge.documents import Link, Segment, Span, Window, trim
+from judge.documents import Link, Segment, Span, Window, index_at, trim
 from judge.judges.grounding import segments_of
 from judge.mqm import Judged, MqmError
 from judge.runs.decisions import with_decisions
@@ -50,8 +49,7 @@ def passages(run: Run, assessment: Assessment) -> list[Passage]:
     windows = [judgement.window for judgement in judgements]
     for passage, part in zip(found, parts, strict=True):
         side = "source" if part.source[0] < part.source[1] else "target"
-        index = bisect_right(windows, getattr(part, side)[0], key=lambda window: getattr(window, side)[1])
-        verdict = judgements[min(index, len(windows) - 1)].verdict
+        verdict = judgements[index_at(windows, side, getattr(part, side)[0])].verdict
         passage.unjudged = None if isinstance(verdict, Judged) else verdict.reason
     for error, index, action in with_decisions(assessment, run.decisions_on(assessment)):
         home = segments_of(error, document, windows[index])[0] if document.segments else index
