@@ -12,7 +12,7 @@ from judge.evaluation import parallel
 from judge.problems import InputError
 from judge.settings import Settings
 from judge.windows.plan import Plan, plan
-from judge.windows.terms import Occurrence
+from judge.windows.term_matching import Occurrence
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from judge.documents import Document, Link, Span, Term
 from judge.metrics.accuracy import lemma_text
 from judge.windows.alignment import align
 from judge.windows.anchors import sides
-from judge.windows.terms import find_terms, starting_in
+from judge.windows.term_matching import find_terms, starting_in
 from judge.windows.words import squeeze
 
 PSEUDO_REFERENCES = ("frequent", "first", "dictionary")

@@ -11,7 +11,7 @@ from judge.problems import InputError
 from judge.readers.columns import meaning, sides
 from judge.readers.files import label
 from judge.readers.json_files import read_objects
-from judge.readers.options import ReadOptions
+from judge.readers.read_options import ReadOptions
 from judge.readers.sheets import Sheet, read_sheets
 from judge.readers.units import Unit, join
 

@@ -13,7 +13,7 @@ from judge.problems import InputError
 from judge.readers import glossaries, pairs, wmt25
 from judge.readers.folders import files_in
 from judge.readers.formats import BILINGUAL, PAIRED, format_of
-from judge.readers.options import ReadOptions
+from judge.readers.read_options import ReadOptions
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from judge.documents import Document
 from judge.problems import InputError
 from judge.readers import bilingual, markup, pairs, po, ratings, tmx, wmt21, wmt_xml, xliff
-from judge.readers.options import ReadOptions
+from judge.readers.read_options import ReadOptions
 
 BILINGUAL: dict[str, Callable[[Path, ReadOptions], list[Document]]] = {
     "xliff": xliff.read,

@@ -9,7 +9,7 @@ from judge.documents import Document
 from judge.problems import InputError
 from judge.readers import docx
 from judge.readers.files import read_text, split_lines
-from judge.readers.options import ReadOptions
+from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join
 
 

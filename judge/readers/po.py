@@ -9,7 +9,7 @@ from translate.storage import pypo
 from judge.documents import Document
 from judge.problems import InputError
 from judge.readers.files import decode, read_bytes, split_lines
-from judge.readers.options import ReadOptions
+from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from judge import languages
 from judge.documents import Document, Span
 from judge.problems import InputError
 from judge.readers.files import MAX_FILE_BYTES, decode, label, read_bytes, split_lines
-from judge.readers.options import ReadOptions
+from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join
 
 _COLUMNS = ("system", "doc", "rater", "source", "target", "category", "severity")

@@ -7,7 +7,7 @@ from judge.documents import Document
 from judge.problems import InputError
 from judge.readers import inline
 from judge.readers.markup import XML_LANG, Element, child, children, name, read_xml
-from judge.readers.options import ReadOptions
+from judge.readers.read_options import ReadOptions
 from judge.readers.units import join
 
 

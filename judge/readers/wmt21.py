@@ -8,7 +8,7 @@ from pathlib import Path
 from judge.documents import Document
 from judge.problems import InputError
 from judge.readers.files import read_text
-from judge.readers.options import ReadOptions
+from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join
 
 _TAG = re.compile(r"<(/?)(srcset|refset|tstset|doc|seg|term)\b((?:[^>\"]|\"[^\"]*\")*+)>", re.IGNORECASE)

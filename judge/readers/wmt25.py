@@ -10,7 +10,7 @@ from typing import Any
 from judge.documents import Document, Glossary, Segment
 from judge.problems import InputError
 from judge.readers.json_files import read_objects
-from judge.readers.options import ReadOptions
+from judge.readers.read_options import ReadOptions
 
 _SUBMISSION = re.compile(
     r"(?P<team>.+?)(\.(?P<year>\d{4}))?\.(?P<direction>[a-z]{4})\.(?P<mode>proper|random|noterm)\.jsonl", re.IGNORECASE

@@ -5,7 +5,7 @@ from pathlib import Path
 from judge.documents import Document
 from judge.problems import InputError
 from judge.readers.markup import Element, all_text, child, children, read_xml
-from judge.readers.options import ReadOptions
+from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join
 
 

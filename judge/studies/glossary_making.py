@@ -19,7 +19,7 @@ from judge.metrics.term_alignment import aligned, attested, pair_request
 from judge.problems import InputError
 from judge.settings import Settings
 from judge.studies.asking import ask_model
-from judge.windows.terms import find_terms
+from judge.windows.term_matching import find_terms
 
 _WORD = regex.compile(
     r"\p{Han}{2,}|[\p{Katakana}ー]{2,}|[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}]]{3,}", regex.V1

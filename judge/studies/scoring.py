@@ -20,8 +20,8 @@ from judge.problems import InputError
 from judge.readers import wmt21
 from judge.readers.folders import files_in
 from judge.readers.formats import format_of
-from judge.readers.options import ReadOptions
 from judge.readers.outside_scores import read_scores
+from judge.readers.read_options import ReadOptions
 from judge.runs.joining import open_runs
 from judge.settings import Settings
 from judge.studies.asking import ask_model

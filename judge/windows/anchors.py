@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from judge.documents import Document, Glossary
 from judge.windows.sentences import Piece, pieces
-from judge.windows.terms import find_terms, outermost, starting_in
+from judge.windows.term_matching import find_terms, outermost, starting_in
 from judge.windows.words import fold, is_measured, running_size, squeeze
 
 # A number's digits alone, so that "1.5 billion", "1,5 Mrd." and "15億" agree.

@@ -12,7 +12,7 @@ from judge.settings import Settings
 from judge.windows.alignment import align
 from judge.windows.anchors import Side, sides
 from judge.windows.sentences import group
-from judge.windows.terms import Occurrence, find_terms, starting_in
+from judge.windows.term_matching import Occurrence, find_terms, starting_in
 from judge.windows.words import size
 
 MAX_PROSE = 5_000_000

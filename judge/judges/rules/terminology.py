@@ -12,7 +12,7 @@ from judge.documents import Document, Span, Term
 from judge.judges.rules.finding import Stretch, finding, quote, shifted
 from judge.mqm import MqmError
 from judge.windows.lemmas import Lemmatizer, lemmatizer
-from judge.windows.terms import Occurrence, outermost, starting_in, streams
+from judge.windows.term_matching import Occurrence, outermost, starting_in, streams
 from judge.windows.words import WORD
 
 _COMPOUNDING = {"de", "nl", "sv", "da", "no", "nb", "nn", "fi", "hu", "et", "is", "af"}

@@ -7,7 +7,7 @@ from pathlib import Path
 from judge import languages
 from judge.documents import NO_GLOSSARY, Document, Glossary
 from judge.problems import InputError
-from judge.readers.glossaries import json_terms, table, tbx
+from judge.readers.glossaries import json_terms, tbx, term_tables
 from judge.readers.glossaries.entries import merge
 
 log = logging.getLogger(__name__)
@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 _READERS = {
     **dict.fromkeys((".json", ".jsonl"), json_terms.read),
     **dict.fromkeys((".tbx", ".xml"), tbx.read),
-    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm"), table.read),
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm"), term_tables.read),
 }
 
 
@@ -34,7 +34,7 @@ def attach(documents: list[Document], path: Path, encoding: str | None) -> list[
         cause = f"{path}: no entry for {languages.name(pair[0])} to {languages.name(pair[1])}. Check its languages."
         try:
             found[pair] = read_glossary(path, pair, encoding)
-        except table.NoColumn as error:
+        except term_tables.NoColumn as error:
             found[pair], cause = NO_GLOSSARY, str(error)
         if not found[pair].terms:
             lacking.append(cause)

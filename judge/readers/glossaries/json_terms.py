@@ -8,7 +8,7 @@ from judge.documents import Term
 from judge.problems import InputError
 from judge.readers.columns import meaning
 from judge.readers.files import label, read_text
-from judge.readers.glossaries import table
+from judge.readers.glossaries import term_tables
 from judge.readers.json_files import parse_values
 from judge.readers.sheets import Sheet
 
@@ -45,7 +45,7 @@ def read(path: Path, pair: tuple[str, str], encoding: str | None) -> Iterator[Te
         for number, record in enumerate(content, 1)
     ]
     if rows:
-        yield from table.terms(Sheet("", str(path), header, rows), pair, _SEPARATOR)
+        yield from term_tables.terms(Sheet("", str(path), header, rows), pair, _SEPARATOR)
 
 
 def _is_records(value: Any) -> bool:

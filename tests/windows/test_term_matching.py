@@ -5,7 +5,7 @@ import pytest
 
 import judge
 from judge.windows.lemmas import lemmatizer
-from judge.windows.terms import find_terms
+from judge.windows.term_matching import find_terms
 
 
 @pytest.mark.parametrize(
