@@ -5,6 +5,7 @@ import pytest
 import judge
 from judge.judges.prices import list_price
 from judge.judges.protocol import Usage, estimate_tokens
+from loopback.state import Dropped
 from tests.samples import MANUAL, read_rows, report
 
 
@@ -86,3 +87,13 @@ def test_a_throttled_judge_does_not_hold_up_another(provider):
     Path("judge.toml").write_text('[judges."gpt-5"]\nrpm = 120\n')
     judge.evaluate([report(9)], ["gpt-5", "gpt-4o"])
     assert provider.calls[-1].body["model"] == provider.calls[-2].body["model"] == "gpt-5"
+
+
+def test_a_lost_call_counts_against_the_cap(provider, no_backoff):
+    def drop(call):
+        raise Dropped
+
+    provider.answer = drop
+    judge.evaluate([report(30)], "gpt-4o", max_cost=0.1)
+    # Each may have been billed for 2,048 output tokens at $10 a million, so a fifth would pass the cap.
+    assert 0 < len(provider.calls) <= 4

@@ -83,3 +83,9 @@ def test_an_excerpt_holds_its_window_and_is_shared_and_noted(provider):
     assert all(call.tag("target_segment") in call.tag("translation") for call in provider.calls)
     assert 3 <= len({call.tag("translation") for call in provider.calls}) <= 6
     assert all(each.context for each in run.assessments[0].judgements)
+
+
+def test_the_signature_holds_the_start_of_the_templates_sha256():
+    # From: printf '{{ target_segment }}' | sha256sum
+    run = judge.evaluate([report()], "gpt-4o", prompt=write("own.jinja", "{{ target_segment }}"), dry_run=True)
+    assert "|prompt:947f22de|" in run.signature

@@ -194,3 +194,10 @@ def test_a_blocking_call_never_takes_the_repr_of_its_result():
         return Large()
 
     assert isinstance(wait_for(work()), Large) and not taken
+
+
+def test_a_folders_verdicts_of_another_method_are_not_kept(provider):
+    judge.evaluate([report()], "gpt-4o", out="run", report=False)
+    brief = write("brief.md", "Address the reader as du.")
+    run = judge.evaluate([report()], "gpt-4o", out="run", report=False, offline=True, instructions=brief)
+    assert run.scores["judged"].tolist() == [0]
