@@ -1,12 +1,14 @@
 """The records of what is judged. Offsets count Unicode code points, end excluded."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
 
 from judge import escaping, languages
+from judge.problems import InputError
 
 Span = tuple[int, int]
 
@@ -115,6 +117,8 @@ class Document:
     reference: str | None = None
     random_glossary: Glossary = NO_GLOSSARY
     """WMT25's control glossary. Metrics read it; a judge never does."""
+    exact_direction: bool = False
+    """Whether `direction` names regions and scripts. It is set where a run has several variants of a language."""
 
     def __post_init__(self) -> None:
         for field in ("source_lang", "target_lang"):
@@ -124,11 +128,44 @@ class Document:
 
     @property
     def direction(self) -> str:
+        """`enpt`, or with `exact_direction` `en_pt-BR`."""
+        if self.exact_direction:
+            return f"{self.source_lang}_{self.target_lang}"
         return languages.base(self.source_lang) + languages.base(self.target_lang)
 
     @property
     def id(self) -> str:
         return f"{self.system}/{self.mode}/{self.direction}/{self.doc}"
+
+
+def separate_variants(documents: Sequence[Document]) -> list[Document]:
+    """Give variants of a language pair, such as pt-BR and pt-PT, directions of their own where there are several."""
+    by_pair: dict[tuple[str, str], list[Document]] = {}
+    for document in documents:
+        by_pair.setdefault(_bare_pair(document), []).append(document)
+    mixed = {pair for pair, group in by_pair.items() if _has_variants(group)}
+    return [replace(each, exact_direction=True) if _bare_pair(each) in mixed else each for each in documents]
+
+
+def _bare_pair(document: Document) -> tuple[str, str]:
+    return languages.base(document.source_lang), languages.base(document.target_lang)
+
+
+def _has_variants(documents: Sequence[Document]) -> bool:
+    """One system's `de` and another's `de-DE` are one language, but not where a single system has both."""
+    for tags in ({each.source_lang for each in documents}, {each.target_lang for each in documents}):
+        if sum(tag != languages.base(tag) for tag in tags) > 1:
+            return True
+    names = {(each.system, each.mode, each.doc) for each in documents}
+    variants = {(each.system, each.mode, each.doc, each.source_lang, each.target_lang) for each in documents}
+    return len(variants) > len(names)
+
+
+def check_distinct(documents: Iterable[Document]) -> None:
+    """Raise `InputError` if two documents have the same id."""
+    for id, count in Counter(document.id for document in documents).items():
+        if count > 1:
+            raise InputError(f"{count} documents are named {id}. Give each its own file name, system or doc.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,44 +1,83 @@
 """The MQM typology, errors, verdicts and weights."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, Self, get_args
+from typing import Literal, get_args
 
 from judge.problems import InputError
 
 Severity = Literal["minor", "major", "critical"]
-Category = Literal["accuracy", "fluency", "style", "terminology", "other"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
-CATEGORIES: tuple[Category, ...] = get_args(Category)
-TYPES: dict[Category, tuple[str, ...]] = {
-    "accuracy": ("addition", "mistranslation", "omission", "untranslated text", "wrong language"),
-    "fluency": ("character encoding", "grammar", "inconsistency", "punctuation", "register", "spelling"),
-    "style": ("awkward phrasing",),
-    "terminology": ("terminology_mismatch", "terminology_omitted"),
-    "other": ("other",),
-}
+
+OTHER = "other"
+"""The category and the type of an error that fits no other."""
+
+MAJORITY = 0.5
+"""The share of several opinions, such as repeated samples, from which an error stands."""
+
+
+@dataclass(frozen=True, slots=True)
+class Typology:
+    """The error types of each category, in the order in which tables show them."""
+
+    types: Mapping[str, tuple[str, ...]]
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return tuple(self.types)
+
+    def category_of(self, type: str) -> str:
+        """The first category that has the type, or `other`."""
+        return next((category for category, types in self.types.items() if type in types), OTHER)
+
+    def joined(self, other: "Typology") -> "Typology":
+        """The categories and types of both, this one's first."""
+        types = dict(self.types)
+        for category, more in other.types.items():
+            types[category] = tuple(dict.fromkeys((*types.get(category, ()), *more)))
+        return Typology(types)
+
+
+MQM_TYPOLOGY = Typology(
+    {
+        "accuracy": ("addition", "mistranslation", "omission", "untranslated text", "wrong language"),
+        "fluency": ("character encoding", "grammar", "inconsistency", "punctuation", "register", "spelling"),
+        "style": ("awkward phrasing",),
+        "terminology": ("terminology_mismatch", "terminology_omitted"),
+        OTHER: (OTHER,),
+    }
+)
+Category = str
+TYPES = MQM_TYPOLOGY.types
+CATEGORIES = MQM_TYPOLOGY.categories
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MqmError:
     """One error. `start` and `end` are offsets into the whole translation, or None if it has no place there.
 
-    `source_start` and `source_end` locate what was left out, where that is known. `doubt` says why the text
-    contradicts the error. `share` is the share of repeated samples that found it.
+    A judge need only give `span` and `severity`. The span is then looked for in the window.
     """
 
     span: str
     start: int | None = None
     end: int | None = None
-    category: Category
-    type: str
+    category: str = ""
+    """If a judge leaves it empty, it follows from the type."""
+    type: str = OTHER
     severity: Severity
-    explanation: str
+    explanation: str = ""
     doubt: str | None = None
+    """Why the text contradicts the error."""
     source_start: int | None = None
     source_end: int | None = None
+    """With `source_start`: the source words that the error is about, such as those left out."""
     segment: str | None = None
     share: float = 1.0
+    """The share of repeated samples that found it."""
+    waived: bool = False
+    """It is listed and costs nothing, since its document has reached the judge's ceiling."""
 
     @property
     def place(self) -> tuple[int, int] | None:
@@ -47,6 +86,11 @@ class MqmError:
     @property
     def source_place(self) -> tuple[int, int] | None:
         return None if self.source_start is None or self.source_end is None else (self.source_start, self.source_end)
+
+    @property
+    def by_majority(self) -> bool:
+        """Whether at least half of the samples found it."""
+        return self.share >= MAJORITY
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,10 +120,15 @@ class Pending:
 
 Verdict = Judged | Failed | Pending
 
+# WMT's human scheme weighs two types apart from their severity.
+_NON_TRANSLATIONS = ("non translation", "wrong language")
+_NON_TRANSLATION_POINTS = 25.0
+_MINOR_PUNCTUATION_POINTS = 0.1
+
 
 @dataclass(frozen=True, slots=True)
 class Weights:
-    """Penalty points by severity. WMT's human scheme also weighs two error types apart."""
+    """Penalty points by severity. With `wmt_types`, a non-translation and minor punctuation weigh as in WMT."""
 
     minor: float
     major: float
@@ -87,16 +136,10 @@ class Weights:
     wmt_types: bool = False
 
     @classmethod
-    def parse(cls, text: str) -> Self:
+    def parse(cls, text: str) -> "Weights":
         """From a scheme's name or `MINOR,MAJOR,CRITICAL`."""
-        match text.strip().lower():
-            case "paper":
-                return cls(1, 5, 10)
-            case "council" | "mqm-council":
-                return cls(1, 5, 25)
-            case "wmt":
-                # WMT's raters have no critical level.
-                return cls(1, 5, 5, wmt_types=True)
+        if named := _SCHEMES.get(text.strip().lower()):
+            return named
         try:
             minor, major, critical = map(float, text.split(","))
         except ValueError:
@@ -108,10 +151,19 @@ class Weights:
     def __str__(self) -> str:
         return "wmt" if self.wmt_types else f"{self.minor:g},{self.major:g},{self.critical:g}"
 
+    def points(self, severity: Severity, type: str = OTHER) -> float:
+        if self.wmt_types and severity != "minor" and type in _NON_TRANSLATIONS:
+            return _NON_TRANSLATION_POINTS
+        if self.wmt_types and severity == "minor" and type == "punctuation":
+            return _MINOR_PUNCTUATION_POINTS
+        return float(getattr(self, severity))
+
     def of(self, error: MqmError) -> float:
-        if self.wmt_types:
-            if error.type in ("non translation", "wrong language"):
-                return 25.0
-            if error.severity == "minor" and error.type == "punctuation":
-                return 0.1
-        return float(getattr(self, error.severity))
+        return 0.0 if error.waived else self.points(error.severity, error.type)
+
+
+PAPER_WEIGHTS = Weights(1, 5, 10)
+COUNCIL_WEIGHTS = Weights(1, 5, 25)
+# WMT's raters have no critical level.
+WMT_WEIGHTS = Weights(1, 5, 5, wmt_types=True)
+_SCHEMES = {"paper": PAPER_WEIGHTS, "council": COUNCIL_WEIGHTS, "mqm-council": COUNCIL_WEIGHTS, "wmt": WMT_WEIGHTS}

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from judge.mqm import Severity, Weights
-from judge.problems import InputError
+from judge.problems import InputError, validation_cause
 
 Aggregate = Literal["mean", "rrwa"]
 Count = Annotated[int, Field(ge=1)]
@@ -59,9 +59,8 @@ class Settings(BaseModel):
         try:
             settings = cls(**{name: value for name, value in values.items() if value is not None})
         except ValidationError as error:
-            first = error.errors()[0]
-            flag = str(first["loc"][0]).replace("_", "-")
-            raise InputError(f"--{flag} {first['input']}: {first['msg'].removeprefix('Value error, ')}.") from None
+            cause = validation_cause(error)
+            raise InputError(f"--{cause.field.replace('_', '-')} {cause.value}: {cause.reason}.") from None
         Weights.parse(settings.weights)
         if settings.document_terms and not settings.terms:
             raise InputError("--document-terms and --no-terms contradict each other. Give one.")

@@ -55,4 +55,4 @@ def conclude(run: Run) -> int:
         if run.unjudged:
             say(f"{run.unjudged:,} windows are not judged, so their documents have no score. Run it again to go on.")
         return INCOMPLETE
-    return GATE_FAILED if any(gate.verdict(card, run).startswith("fail") for card in cards) else DONE
+    return DONE if run.gate.passed else GATE_FAILED

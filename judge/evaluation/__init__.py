@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from judge.documents import Document
+from judge.documents import Document, separate_variants
 from judge.engine.asking import Watch
 from judge.evaluation.blocking import wait_for
 from judge.evaluation.judging import judge_windows
@@ -16,7 +16,9 @@ from judge.judges.prompts import Prompter
 from judge.judges.specs import resolve
 from judge.mqm import Weights
 from judge.problems import StorageError
-from judge.runs.run import Run, stored_decisions
+from judge.runs.decisions import stored_decisions
+from judge.runs.records import JudgeRecord, RunSettings
+from judge.runs.run import Run
 from judge.runs.scoring import Scoring
 from judge.runs.writing import check_writable
 from judge.settings import Settings
@@ -44,7 +46,7 @@ async def evaluate_async(
     specs = resolve([judges] if isinstance(judges, str) else judges or ["rules"], chosen)
     prompter = Prompter(chosen)
     chosen = chosen.model_copy(update={"gaps": prompter.gaps})
-    everything = list(documents)
+    everything = separate_variants(list(documents))
     shard = choose(everything, chosen.shard)
     if out is not None:
         check_writable(Path(out))
@@ -56,12 +58,15 @@ async def evaluate_async(
     run = Run(
         tuple(assessment for assessments in judging.assessments.values() for assessment in assessments),
         {
-            spec.name: {"method": method(spec, chosen, prompter, glossary), "endpoint": spec.endpoint or None}
-            | judging.accounts[spec.name]
+            spec.name: JudgeRecord.from_json(
+                spec.name,
+                {"method": method(spec, chosen, prompter, glossary), "endpoint": spec.endpoint or None}
+                | judging.accounts[spec.name],
+            )
             for spec in specs
         },
         Scoring(Weights.parse(chosen.weights), chosen.aggregate),
-        chosen.model_dump(mode="json", exclude=_NOT_RECORDED),
+        RunSettings.from_json(chosen.model_dump(mode="json", exclude=_NOT_RECORDED)),
     )
     try:
         if out is not None:

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
-from judge.documents import Document, Window
+from judge.documents import Document, Link, Window
 from judge.engine.asking import Answers, Watch, ask
 from judge.engine.estimates import Estimate
 from judge.engine.jobs import Replied, Result, Tally
@@ -115,4 +115,5 @@ def _judgement(document: Document, window: Window, samples: list[Result]) -> Jud
     if missing:
         return Judgement(window, next((sample for sample in missing if isinstance(sample, Failed)), missing[0]))
     verdict = combine([ground(reply.value, reply.text, document, window) for reply in replies])
-    return Judgement(window, verdict, replies[0].request.excerpt)
+    excerpt = replies[0].request.excerpt
+    return Judgement(window, verdict, Link(*excerpt) if excerpt else None)

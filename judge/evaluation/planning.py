@@ -1,11 +1,10 @@
 """Choose a run's documents and lay out their windows."""
 
 import logging
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from judge.documents import Document, Link, Window
+from judge.documents import Document, Link, Window, check_distinct
 from judge.engine.asking import Watch
 from judge.engine.jobs import Tally
 from judge.evaluation import parallel
@@ -24,9 +23,7 @@ def choose(documents: Sequence[Document], shard: str | None) -> Sequence[Documen
     """All the documents, or one shard. Every translation of a source falls in the same shard."""
     if not documents:
         raise InputError("There are no documents to judge.")
-    for id, count in Counter(document.id for document in documents).items():
-        if count > 1:
-            raise InputError(f"{count} documents are named {id}. Give each its own file name, system or doc.")
+    check_distinct(documents)
     if shard is None:
         return documents
     index, count = map(int, shard.split("/"))

@@ -7,8 +7,9 @@ from pathlib import Path
 from judge.mqm import Judged
 from judge.problems import InputError
 from judge.report.folder import clear_report, write_report
+from judge.runs.decisions import stored_decisions
 from judge.runs.records import Assessment
-from judge.runs.run import Run, stored_decisions
+from judge.runs.run import Run
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +40,11 @@ def _earlier(folder: Path) -> Run | None:
 
 def _completed(run: Run, earlier: Run) -> Run:
     """Keep the earlier verdict on a window that is unjudged now, if the method and the text are the same."""
-    same = {name for name, info in earlier.judges.items() if run.judges.get(name, {}).get("method") == info["method"]}
+    same = {
+        name
+        for name, info in earlier.judges.items()
+        if name in run.judges and run.judges[name].signature == info.signature
+    }
     known = {(each.judge, each.document.id): each for each in earlier.assessments if each.judge in same}
 
     def complete(new: Assessment) -> Assessment:

@@ -1,19 +1,19 @@
 """Find each reported error in the text, and doubt those that the text contradicts."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 import regex
 from rapidfuzz import fuzz
 
-from judge.documents import Document, Span, Term, Window, overlap
+from judge.documents import Document, Span, Term, Window
 from judge.judges.replies import Reply
 from judge.judges.templates import restore
 from judge.mqm import Judged, MqmError
+from judge.segments import name_segment as name_segment
+from judge.segments import segments_of as segments_of
 from judge.windows.words import UNSPACED, fold, squeeze
 
 NOT_IN_WINDOW = "its span is not in the window"
@@ -118,26 +118,3 @@ def _bare(text: str) -> str:
 def _is_approved(span: str, terms: Sequence[Term]) -> bool:
     ruled_out = {_bare(text) for term in terms for text in term.forbidden + term.deprecated}
     return _bare(span) in {_bare(text) for term in terms for text in term.approved} - ruled_out
-
-
-def segments_of(error: MqmError, document: Document, window: Window) -> list[int]:
-    """The index of the segment that holds an error; for one that has no place, those of its window."""
-    segments = document.segments
-    side = "target" if error.place else "source"
-    span = error.place or error.source_place or window.source
-    index = bisect_right(segments, span[0], key=lambda segment: getattr(segment, side)[1])
-    touched = []
-    while index < len(segments) and getattr(segments[index], side)[0] < span[1]:
-        touched.append(index)
-        index += 1
-    if not touched:
-        return [min(index, len(segments) - 1)] if segments else []
-    if error.place or (error.source_place and span != window.source):
-        return [max(touched, key=lambda index: overlap(getattr(segments[index], side), span))]
-    return touched
-
-
-def name_segment(error: MqmError, document: Document, window: Window) -> MqmError:
-    if not document.segments:
-        return error
-    return replace(error, segment=", ".join(document.segments[i].id for i in segments_of(error, document, window)))

@@ -1,15 +1,21 @@
 """A person's decisions on a judge's errors, as the report page saves them."""
 
 import hashlib
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
-from judge.mqm import Category, MqmError, Severity
-from judge.runs.records import Assessment
+from judge.assessments import Assessment
+from judge.documents import index_at
+from judge.mqm import OTHER, MqmError, Severity
+from judge.problems import InputError, validation_cause
+from judge.readers.files import read_text
+
+REVIEW_FILE = "review.json"
+Action = Literal["accept", "reject", "regrade", "add", "withdraw"]
 
 
 class Decision(BaseModel):
@@ -23,14 +29,14 @@ class Decision(BaseModel):
     judge: str
     document: str
     error: str
-    action: Literal["accept", "reject", "regrade", "add", "withdraw"]
+    action: Action
     severity: Severity | None = None
     window: NonNegativeInt = 0
     start: int | None = None
     end: int | None = None
     span: str = ""
-    category: Category = "other"
-    type: str = "other"
+    category: str = OTHER
+    type: str = OTHER
     explanation: str = ""
 
     def added(self) -> MqmError:
@@ -51,8 +57,35 @@ class Review(BaseModel):
     decisions: list[Decision]
 
 
+@dataclass(frozen=True, slots=True)
+class ReviewedError:
+    """An error as it stands after review, with its window's index and the action taken on it, if any."""
+
+    id: str
+    window: int
+    error: MqmError
+    action: Action | None = None
+
+
 Decisions = Mapping[tuple[str, str], Mapping[str, Decision]]
 """By judge and document, then by error id."""
+
+
+def read_decisions(path: Path) -> tuple[Decision, ...]:
+    try:
+        review = Review.model_validate_json(read_text(path))
+    except ValidationError as error:
+        raise InputError(f"{path}: not a review as the report page saves it ({validation_cause(error)}).") from None
+    for number, decision in enumerate(review.decisions, 1):
+        if decision.action in ("add", "regrade") and decision.severity is None:
+            raise InputError(f"{path}, decision {number}: to {decision.action} needs a severity.")
+    return tuple(review.decisions)
+
+
+def stored_decisions(folder: Path) -> tuple[Decision, ...]:
+    """Those that a run folder holds."""
+    path = folder / REVIEW_FILE
+    return read_decisions(path) if path.is_file() else ()
 
 
 def index(decisions: Sequence[Decision]) -> Decisions:
@@ -63,13 +96,22 @@ def index(decisions: Sequence[Decision]) -> Decisions:
     return found
 
 
-def identified(assessment: Assessment) -> Iterator[tuple[str, int, MqmError]]:
-    """Each error with its id and window. The id comes from what the error says, so it fits no other run's error."""
+def unreviewed_errors(assessment: Assessment) -> Iterator[ReviewedError]:
+    """Each error as the judge gave it. Its id comes from what it says, so the id fits no other run's error."""
     for judgement in assessment.judgements:
+        window = judgement.window.index
         for position, error in enumerate(judgement.errors):
             content = f"{error.start} {error.span} {error.type} {error.severity} {error.explanation}"
             digest = hashlib.blake2s(content.encode(), digest_size=3).hexdigest()
-            yield f"{judgement.window.index}.{position}.{digest}", judgement.window.index, error
+            yield ReviewedError(f"{window}.{position}.{digest}", window, error)
+
+
+def reviewed_errors(assessment: Assessment, decisions: Mapping[str, Decision]) -> list[ReviewedError]:
+    """Every error as it stands after review, the rejected and the added ones too."""
+    errors = [_decided(each, decisions.get(each.id)) for each in unreviewed_errors(assessment)]
+    additions = [each for each in decisions.values() if each.action == "add" and fits(each, assessment)]
+    added = [ReviewedError(each.error, _window_of(each, assessment), each.added(), "add") for each in additions]
+    return _with_ceiling_refilled(errors) + added
 
 
 def fits(decision: Decision, assessment: Assessment) -> bool:
@@ -80,17 +122,31 @@ def fits(decision: Decision, assessment: Assessment) -> bool:
     return 0 <= decision.start < decision.end <= len(text) and text[decision.start : decision.end] == decision.span
 
 
+def _decided(found: ReviewedError, decision: Decision | None) -> ReviewedError:
+    if decision is None:
+        return found
+    error = replace(found.error, severity=decision.severity or found.error.severity, share=1.0)
+    return replace(found, error=error, action=decision.action)
+
+
+def _with_ceiling_refilled(errors: list[ReviewedError]) -> list[ReviewedError]:
+    """Each rejected critical error leaves a place under the ceiling, which a waived one takes."""
+    rejected = [each.error for each in errors if each.action == "reject"]
+    places = sum(error.severity == "critical" and not error.waived for error in rejected)
+    waived = [each.id for each in errors if each.error.waived and each.action != "reject"]
+    charged = set(waived[:places])
+    return [replace(each, error=replace(each.error, waived=False)) if each.id in charged else each for each in errors]
+
+
+def _window_of(added: Decision, assessment: Assessment) -> int:
+    if added.start is None:
+        return min(added.window, len(assessment.judgements) - 1)
+    return index_at([judgement.window for judgement in assessment.judgements], "target", added.start)
+
+
+def identified(assessment: Assessment) -> Iterator[tuple[str, int, MqmError]]:
+    return ((each.id, each.window, each.error) for each in unreviewed_errors(assessment))
+
+
 def with_decisions(assessment: Assessment, decisions: Mapping[str, Decision]) -> list[tuple[MqmError, int, str]]:
-    """Every error as it stands after review, with its window and the action taken on it, if any."""
-    errors: list[tuple[MqmError, int, str]] = []
-    for id, window, error in identified(assessment):
-        if decision := decisions.get(id):
-            error = replace(error, severity=decision.severity or error.severity, share=1.0)
-        errors.append((error, window, decision.action if decision else ""))
-    for added in decisions.values():
-        if added.action == "add" and fits(added, assessment):
-            window = added.window
-            if added.start is not None:
-                window = bisect_right(assessment.judgements, added.start, key=lambda each: each.window.target[1])
-            errors.append((added.added(), min(window, len(assessment.judgements) - 1), "add"))
-    return errors
+    return [(each.error, each.window, each.action or "") for each in reviewed_errors(assessment, decisions)]

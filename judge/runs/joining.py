@@ -1,80 +1,125 @@
-"""Join run folders: other judges, other systems, or the shards of one run."""
+"""Join runs: other judges, other systems, or the shards of one run."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import replace
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from judge.documents import Document
+from judge.assessments import Assessment
+from judge.documents import Document, separate_variants
 from judge.problems import InputError
 from judge.runs.decisions import Decision
-from judge.runs.records import Assessment
+from judge.runs.records import JudgeRecord
 from judge.runs.run import Run
+from judge.signature import Signature
 
 log = logging.getLogger(__name__)
 
+RunOrFolder = Run | str | os.PathLike[str]
+Runs = RunOrFolder | Sequence[RunOrFolder]
 
-def open_runs(folders: Sequence[Path]) -> Run:
+
+def listed(runs: Runs) -> list[RunOrFolder]:
+    return [runs] if isinstance(runs, Run | str | os.PathLike) else list(runs)
+
+
+def open_runs(runs: Runs) -> Run:
     """One run from several. A judge whose method differs between them is kept apart, as `NAME @ FOLDER`."""
-    runs = {folder: Run.open(folder) for folder in folders}
-    if not runs:
+    opened: dict[Path, Run] = {}
+    for number, each in enumerate(listed(runs), 1):
+        if isinstance(each, Run):
+            opened[Path(f"run {number}")] = each
+        else:
+            opened[Path(each)] = Run.open(each)
+    if not opened:
         raise InputError("Name at least one run folder.")
-    first = next(iter(runs.values()))
-    if len(runs) == 1:
+    first = next(iter(opened.values()))
+    if len(opened) == 1:
         return first
-    documents: dict[str, Document] = {}
-    assessments: dict[tuple[str, str], Assessment] = {}
-    judges: dict[str, dict[str, Any]] = {}
-    decisions: list[Decision] = []
-    shards: dict[str, set[str]] = {}
-    for folder, run in runs.items():
-        for document in run.documents:
-            known = documents.setdefault(document.id, document)
-            if (known.source, known.translation) != (document.source, document.translation):
-                raise InputError(f"{folder}: {document.id} has another text in an earlier run. Rename one system.")
-        names = {judge: _name(judge, run, folder, judges, assessments) for judge in run.judges}
-        for judge, name in names.items():
-            judges[name] = _added(judges[name], run.judges[judge]) if name in judges else run.judges[judge]
-            shards.setdefault(name, set()).update(filter(None, [run.settings.get("shard")]))
-        for each in run.assessments:
-            key = (names[each.judge], each.document.id)
-            if key not in assessments or each.judged > assessments[key].judged:
-                assessments[key] = Assessment(key[0], documents[key[1]], each.judgements)
-        decisions += [d.model_copy(update={"judge": names.get(d.judge, d.judge)}) for d in run.decisions]
+
+    joint = _Joint()
+    for folder, run in _with_variants_apart(opened).items():
+        joint.add(run, folder)
         if run.scoring != first.scoring:
             log.warning("%s has other weights. The first run's are used, unless --weights is given.", folder)
-    missing = {shard for run in runs.values() for shard in run.missing_shards} - set().union(*shards.values())
-    for seen in shards.values():
-        counts = {int(shard.partition("/")[2]) for shard in seen}
-        missing |= {f"{index}/{count}" for count in counts for index in range(1, count + 1)} - seen
+    missing = joint.missing_shards()
     if missing:
-        log.warning("These shards are missing, so the run is incomplete: %s.", ", ".join(sorted(missing)))
-    settings = {**first.settings, "shard": None, "missing_shards": sorted(missing)}
-    return replace(
-        first, assessments=tuple(assessments.values()), judges=judges, settings=settings, decisions=tuple(decisions)
-    )
+        log.warning("These shards are missing, so the run is incomplete: %s.", ", ".join(missing))
+    settings = replace(first.settings, shard=None, missing_shards=missing)
+    return Run(tuple(joint.assessments.values()), joint.judges, first.scoring, settings, tuple(joint.decisions))
 
 
-def _name(
-    judge: str, run: Run, folder: Path, judges: dict[str, dict[str, Any]], known: dict[tuple[str, str], Assessment]
-) -> str:
-    def parts(info: dict[str, Any], overlapping: bool) -> list[str]:
-        # Other documents come with other glossaries, and are still the same judge's work.
-        return [part for part in info["method"].split("|") if overlapping or not part.startswith("glossary:")]
+def _with_variants_apart(runs: Mapping[Path, Run]) -> dict[Path, Run]:
+    """One run's pt-BR and another's pt-PT get directions of their own, as they would in a single run."""
+    separated = iter(separate_variants([document for run in runs.values() for document in run.documents]))
+    renamed = {}
+    for folder, run in runs.items():
+        documents = {document.id: next(separated) for document in run.documents}
+        assessments = [replace(each, document=documents[each.document.id]) for each in run.assessments]
+        decisions = [
+            each.model_copy(update={"document": documents[each.document].id}) if each.document in documents else each
+            for each in run.decisions
+        ]
+        renamed[folder] = replace(run, assessments=tuple(assessments), decisions=tuple(decisions))
+    return renamed
 
-    for name, info in judges.items():
-        overlapping = any((name, document.id) in known for document in run.documents)
-        if name.partition(" @ ")[0] == judge and parts(info, overlapping) == parts(run.judges[judge], overlapping):
-            return name
-    candidates = (judge, f"{judge} @ {folder.resolve().name}", f"{judge} @ {folder}")
-    return next(name for name in candidates if name not in judges)
+
+@dataclass(slots=True)
+class _Joint:
+    """The runs that have been added so far. Judges are keyed by their names in the joined run."""
+
+    documents: dict[str, Document] = field(default_factory=dict)
+    assessments: dict[tuple[str, str], Assessment] = field(default_factory=dict)
+    judges: dict[str, JudgeRecord] = field(default_factory=dict)
+    original_names: dict[str, str] = field(default_factory=dict)
+    decisions: list[Decision] = field(default_factory=list)
+    shards: dict[str, set[str]] = field(default_factory=dict)
+    known_missing: set[str] = field(default_factory=set)
+
+    def add(self, run: Run, folder: Path) -> None:
+        for document in run.documents:
+            known = self.documents.setdefault(document.id, document)
+            if (known.source, known.translation) != (document.source, document.translation):
+                raise InputError(f"{folder}: {document.id} has another text in an earlier run. Rename one system.")
+        names = {judge: self._name(judge, run, folder) for judge in run.judges}
+        for judge, name in names.items():
+            self._add_judge(name, run.judges[judge], run.settings.shard)
+            self.original_names[name] = judge
+        for assessment in run.assessments:
+            name, id = names[assessment.judge], assessment.document.id
+            earlier = self.assessments.get((name, id))
+            if earlier is None or assessment.judged > earlier.judged:
+                self.assessments[name, id] = Assessment(name, self.documents[id], assessment.judgements)
+        for decision in run.decisions:
+            self.decisions.append(decision.model_copy(update={"judge": names.get(decision.judge, decision.judge)}))
+        self.known_missing.update(run.missing_shards)
+
+    def _add_judge(self, name: str, record: JudgeRecord, shard: str | None) -> None:
+        if earlier := self.judges.get(name):
+            record = replace(earlier, account=earlier.account + record.account)
+        self.judges[name] = record
+        if shard:
+            self.shards.setdefault(name, set()).add(shard)
+
+    def _name(self, judge: str, run: Run, folder: Path) -> str:
+        """The name of the same judge with the same method, or else a new one."""
+        for name, record in self.judges.items():
+            overlapping = any((name, document.id) in self.assessments for document in run.documents)
+            same_name = judge in (name, self.original_names[name])
+            if same_name and _same_method(record.signature, run.judges[judge].signature, overlapping):
+                return name
+        candidates = (judge, f"{judge} @ {folder.resolve().name}", f"{judge} @ {folder}")
+        return next(name for name in candidates if name not in self.judges)
+
+    def missing_shards(self) -> tuple[str, ...]:
+        missing = self.known_missing.difference(*self.shards.values())
+        for seen in self.shards.values():
+            counts = {int(shard.partition("/")[2]) for shard in seen}
+            missing |= {f"{index}/{count}" for count in counts for index in range(1, count + 1)} - seen
+        return tuple(sorted(missing))
 
 
-def _added(one: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
-    usage = {name: value + other.get("usage", {}).get(name, 0) for name, value in one.get("usage", {}).items()}
-    money = {
-        name: None if one.get(name) is None or other.get(name) is None else one[name] + other[name]
-        for name in ("cost", "saved")
-    }
-    return one | money | {"usage": usage}
+def _same_method(one: Signature, other: Signature, same_documents: bool) -> bool:
+    # Other documents come with other glossaries, and are still the same judge's work.
+    return one == (other if same_documents else replace(other, glossary=one.glossary))

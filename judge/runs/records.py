@@ -1,36 +1,103 @@
-"""What a run holds."""
+"""What a run keeps beside its verdicts: how each judge worked, and the settings."""
 
-from dataclasses import dataclass
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
 
-from judge.documents import Document, Span, Window
-from judge.mqm import Judged, MqmError, Verdict
+from pydantic import TypeAdapter
 
-
-@dataclass(frozen=True, slots=True)
-class Judgement:
-    """A judge's verdict on a window. `context` is the source and target that it saw, if not the whole document."""
-
-    window: Window
-    verdict: Verdict
-    context: tuple[Span, Span] | None = None
-
-    @property
-    def errors(self) -> tuple[MqmError, ...]:
-        return self.verdict.errors if isinstance(self.verdict, Judged) else ()
+from judge.accounts import Account, Estimate, Usage
+from judge.assessments import Assessment as Assessment
+from judge.assessments import Judgement as Judgement
+from judge.mqm import MQM_TYPOLOGY, Severity, Typology
+from judge.signature import Signature
 
 
-@dataclass(frozen=True, slots=True)
-class Assessment:
-    """One judge's verdicts on all the windows of one document."""
+class _JsonView(Mapping[str, Any]):
+    """Lets a record be read by the keys that it has in `run.json` too, as released programs do."""
 
-    judge: str
-    document: Document
-    judgements: tuple[Judgement, ...]
+    @abstractmethod
+    def as_json(self) -> dict[str, Any]: ...
 
-    @property
-    def judged(self) -> int:
-        return sum(isinstance(judgement.verdict, Judged) for judgement in self.judgements)
+    def __getitem__(self, key: str) -> Any:
+        return self.as_json()[key]
 
-    @property
-    def complete(self) -> bool:
-        return 0 < self.judged == len(self.judgements)
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.as_json())
+
+    def __len__(self) -> int:
+        return len(self.as_json())
+
+
+@dataclass(frozen=True, eq=False)
+class JudgeRecord(_JsonView):
+    """How one judge of a run worked, and what it spent."""
+
+    signature: Signature
+    account: Account = field(default_factory=Account)
+    typology: Typology = MQM_TYPOLOGY
+    endpoint: str | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        account = self.account
+        counts = {"calls": account.calls, "from_cache": account.from_cache, "rate_limited": account.rate_limited}
+        tokens = {f"{kind}_tokens": count for kind, count in asdict(account.usage).items()}
+        record: dict[str, Any] = {
+            "method": str(self.signature),
+            "endpoint": self.endpoint,
+            "usage": counts | tokens,
+            "cost": account.cost,
+            "saved": account.saved,
+            "stopped": account.stopped,
+        }
+        if account.estimate:
+            record["estimate"] = asdict(account.estimate)
+        if self.typology != MQM_TYPOLOGY:
+            record["typology"] = dict(self.typology.types)
+        return record
+
+    @classmethod
+    def from_json(cls, name: str, record: Mapping[str, Any]) -> Self:
+        """Raises `ValueError`, `TypeError` or `AttributeError` for what no release wrote."""
+        usage = record.get("usage") or {}
+        account = Account(
+            calls=usage.get("calls", 0),
+            from_cache=usage.get("from_cache", 0),
+            rate_limited=usage.get("rate_limited", 0),
+            usage=Usage(**{kind: usage.get(f"{kind}_tokens", 0) for kind in asdict(Usage())}),
+            cost=record.get("cost"),
+            saved=record.get("saved") or 0.0,
+            stopped=record.get("stopped"),
+            estimate=Estimate(**record["estimate"]) if record.get("estimate") else None,
+        )
+        types = record.get("typology") or MQM_TYPOLOGY.types
+        typology = Typology({category: tuple(names) for category, names in types.items()})
+        signature = Signature.parse(record.get("method") or f"judge:{name}")
+        return cls(signature, account, typology, record.get("endpoint"))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RunSettings(_JsonView):
+    """The settings that later commands act on."""
+
+    seed: int = 0
+    fail_above: float | None = None
+    fail_on: Severity | None = None
+    shard: str | None = None
+    missing_shards: tuple[str, ...] = ()
+    """Of a run that was joined from some of its shards."""
+    others: Mapping[str, Any] = field(default_factory=dict)
+    """All other settings, which are kept only for the reader."""
+
+    def as_json(self) -> dict[str, Any]:
+        own = {"seed": self.seed, "fail_above": self.fail_above, "fail_on": self.fail_on, "shard": self.shard}
+        missing = {"missing_shards": list(self.missing_shards)} if self.missing_shards else {}
+        return {**self.others, **own, **missing}
+
+    @classmethod
+    def from_json(cls, settings: Mapping[str, Any]) -> Self:
+        """Raises `ValueError` for what no release wrote."""
+        others = dict(settings)
+        own = {name: others.pop(name) for name in cls.__dataclass_fields__ if name in others}
+        return TypeAdapter(cls).validate_python(own | {"others": others})

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from judge.documents import Document, Segment, Term, Window
+from judge.assessments import Judgement
+from judge.documents import Document, Link, Segment, Term, Window
 from judge.mqm import Failed, Judged, MqmError, Pending, Verdict
-from judge.runs.records import Judgement
 
 Row = dict[str, Any]
 
@@ -36,6 +36,7 @@ def document_of(row: Row) -> Document:
         system=row["system"],
         mode=row["mode"],
         doc=row["doc"],
+        exact_direction="_" in row["direction"],
         segments=tuple(Segment(s["id"], _span(s["source"]), _span(s["target"])) for s in row.get("segments", ())),
     )
 
@@ -50,7 +51,7 @@ def window_row(judge: str, document: Document, judgement: Judgement) -> Row:
         "source": window.source,
         "gap": window.gap,
         "terms": {term.source: term.describe() for term in window.terms},
-        "context": context and {"source": context[0], "target": context[1]},
+        "context": context and {"source": context.source, "target": context.target},
     }
     match verdict:
         case Judged():
@@ -66,7 +67,8 @@ def window_row(judge: str, document: Document, judgement: Judgement) -> Row:
 
 
 def _sample_row(sample: Judged) -> Row:
-    return {"errors": sample.errors, "quality_score": sample.quality_score, "reply": sample.reply}
+    errors = [error_row(error) for error in sample.errors]
+    return {"errors": errors, "quality_score": sample.quality_score, "reply": sample.reply}
 
 
 def judgement_of(row: Row) -> Judgement:
@@ -83,7 +85,7 @@ def judgement_of(row: Row) -> Judgement:
     target, context = _span(row["target"]), row.get("context")
     terms = tuple(_term_of(source, entry) for source, entry in (row.get("terms") or {}).items())
     window = Window(int(row["window"]), target, _span(row["source"]), terms, row.get("gap", target[0] == target[1]))
-    return Judgement(window, verdict, (_span(context["source"]), _span(context["target"])) if context else None)
+    return Judgement(window, verdict, Link(_span(context["source"]), _span(context["target"])) if context else None)
 
 
 def _sample_of(row: Row, samples: tuple[Judged, ...] = ()) -> Judged:

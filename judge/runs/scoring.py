@@ -1,18 +1,20 @@
-"""From verdicts to a document's score."""
+"""From verdicts to the scores of documents and segments."""
 
 import statistics
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from judge.judges.grounding import segments_of
+from judge.assessments import Assessment, Judgement
 from judge.mqm import SEVERITIES, Judged, MqmError, Weights
-from judge.runs.decisions import Decision, identified, with_decisions
-from judge.runs.records import Assessment, Judgement
+from judge.runs.decisions import Decision, reviewed_errors
 from judge.runs.samples import sample_weights
+from judge.segments import segments_of
 from judge.settings import Aggregate
 
-SCORES = (*SEVERITIES, "mqm", "mqm_gaps", "mqm_verified", "mqm_sd", "mqm_reviewed")
+_SUMS = (*SEVERITIES, "mqm", "mqm_gaps", "mqm_verified")
+SCORES = (*_SUMS, "mqm_sd", "mqm_reviewed")
+_DIGITS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,12 +25,14 @@ class Scoring:
     def counted(self, judgement: Judgement) -> Iterator[tuple[MqmError, float]]:
         """Each error with how much it counts: 1, or with repeats its sample's weight."""
         verdict = judgement.verdict
-        if isinstance(verdict, Judged):
-            samples = verdict.samples or (verdict,)
-            shares = sample_weights(list(map(self.penalty, samples)), self.aggregate) if verdict.samples else [1]
-            for sample, share in zip(samples, shares, strict=True):
-                for error in sample.errors:
-                    yield error, share
+        if not isinstance(verdict, Judged):
+            return
+        if not verdict.samples:
+            yield from ((error, 1) for error in verdict.errors)
+            return
+        shares = sample_weights([self.penalty(sample) for sample in verdict.samples], self.aggregate)
+        for sample, share in zip(verdict.samples, shares, strict=True):
+            yield from ((error, share) for error in sample.errors)
 
     def penalty(self, verdict: Judged) -> float:
         return sum(map(self.weights.of, verdict.errors))
@@ -37,53 +41,67 @@ class Scoring:
         """The errors that count once a person's decisions, if there are any, have been applied."""
         if not decisions:
             return [pair for judgement in assessment.judgements for pair in self.counted(judgement)]
-        touched = {window for id, window, _ in identified(assessment) if id in decisions}
-        untouched = (each for each in assessment.judgements if each.window.index not in touched)
-        return [pair for judgement in untouched for pair in self.counted(judgement)] + [
-            (error, error.share)
-            for error, window, action in with_decisions(assessment, decisions)
-            if action != "reject" and (action == "add" or window in touched)
-        ]
+        errors = reviewed_errors(assessment, decisions)
+        decided = {each.window for each in errors if each.action not in (None, "add")}
+        # A person decides on the merged errors. Where she has not, repeats still count sample by sample.
+        sampled = [each for each in assessment.judgements if _has_samples(each) and each.window.index not in decided]
+        by_sample = {each.window.index for each in sampled}
+        standing = [pair for judgement in sampled for pair in self.counted(judgement)]
+        for each in errors:
+            if each.action == "add" or (each.action != "reject" and each.window not in by_sample):
+                standing.append((each.error, each.error.share))
+        return standing
 
     def row(self, assessment: Assessment, decisions: Mapping[str, Decision] | None) -> dict[str, Any]:
         """A row of `scores.csv`. `decisions` is None for a run that has no review."""
-        document = assessment.document
-        row: dict[str, Any] = {
-            "judge": assessment.judge,
-            "system": document.system,
-            "mode": document.mode,
-            "direction": document.direction,
-            "doc": document.doc,
-            "windows": len(assessment.judgements),
-            "judged": assessment.judged,
-        }
+        row = names_of(assessment) | {"windows": len(assessment.judgements), "judged": assessment.judged}
         if not assessment.complete:
             return row | dict.fromkeys(SCORES)
-        sums: dict[str, float | None] = {}
-        totals = dict.fromkeys(SCORES[:6], 0.0)
+        scores: dict[str, float | None] = {**self._sums(assessment), "mqm_sd": self._spread(assessment)}
+        scores["mqm_reviewed"] = None if decisions is None else self._reviewed(assessment, decisions)
+        return row | {name: None if value is None else round(value, _DIGITS) for name, value in scores.items()}
+
+    def _sums(self, assessment: Assessment) -> dict[str, float]:
+        sums = dict.fromkeys(_SUMS, 0.0)
         for judgement in assessment.judgements:
             for error, share in self.counted(judgement):
                 penalty = self.weights.of(error) * share
-                totals[error.severity] += share
-                totals["mqm"] += penalty
-                totals["mqm_gaps"] += penalty * judgement.window.gap
-                totals["mqm_verified"] += penalty * (error.doubt is None)
-        sums |= totals
-        sums["mqm_sd"] = self._spread(assessment)
-        sums["mqm_reviewed"] = None
-        if decisions is not None:
-            sums["mqm_reviewed"] = sum(self.weights.of(e) * share for e, share in self.standing(assessment, decisions))
-        return row | {name: None if value is None else round(value, 6) for name, value in sums.items()}
+                sums[error.severity] += share
+                sums["mqm"] += penalty
+                if judgement.window.gap:
+                    sums["mqm_gaps"] += penalty
+                if error.doubt is None:
+                    sums["mqm_verified"] += penalty
+        return sums
+
+    def _reviewed(self, assessment: Assessment, decisions: Mapping[str, Decision]) -> float:
+        return sum(self.weights.of(error) * share for error, share in self.standing(assessment, decisions))
 
     def _spread(self, assessment: Assessment) -> float | None:
         """The standard deviation of the document's score over its samples."""
-        verdicts = [each.verdict for each in assessment.judgements if isinstance(each.verdict, Judged)]
-        scores = [sum(map(self.penalty, sample)) for sample in zip(*(each.samples for each in verdicts), strict=False)]
+        by_window = [each.verdict.samples for each in assessment.judgements if isinstance(each.verdict, Judged)]
+        scores = [sum(map(self.penalty, sample)) for sample in zip(*by_window, strict=False)]
         return statistics.stdev(scores) if len(scores) > 1 else None
 
 
+def _has_samples(judgement: Judgement) -> bool:
+    return isinstance(judgement.verdict, Judged) and bool(judgement.verdict.samples)
+
+
+def names_of(assessment: Assessment) -> dict[str, Any]:
+    """The columns that say whose verdicts on which document a row is about."""
+    document = assessment.document
+    return {
+        "judge": assessment.judge,
+        "system": document.system,
+        "mode": document.mode,
+        "direction": document.direction,
+        "doc": document.doc,
+    }
+
+
 def segment_penalties(assessment: Assessment, scoring: Scoring) -> list[float]:
-    """Prose is one segment. An error with no place is shared among its window's segments."""
+    """Before review. Prose is one segment. An error with no place is shared among its window's segments."""
     penalties = [0.0] * (len(assessment.document.segments) or 1)
     for judgement in assessment.judgements:
         for error, share in scoring.counted(judgement):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import msgspec
+from pydantic_core import to_json
 
 from judge import escaping
 from judge.problems import StorageError
@@ -58,7 +58,7 @@ def write_file(path: Path, content: str | bytes) -> Path:
 
 def json_line(row: object) -> bytes:
     """Readable UTF-8, except for the characters at which `str.splitlines` would break the line."""
-    line = msgspec.json.encode(row)
+    line = to_json(row)
     for character in "\x85\u2028\u2029":
         line = line.replace(character.encode(), b"\\u%04x" % ord(character))
     return line + b"\n"

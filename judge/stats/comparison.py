@@ -12,9 +12,10 @@ import pandas as pd
 from judge.documents import Window, index_at
 from judge.mqm import SEVERITIES, Judged, MqmError
 from judge.problems import InputError
-from judge.runs.records import Assessment, Judgement
+from judge.runs.records import Assessment, Judgement, JudgeRecord
 from judge.runs.run import Run
 from judge.runs.samples import match_errors, merge_errors
+from judge.signature import Signature
 from judge.stats.agreement import SpanScore, kendall, pearson
 
 CONSENSUS = "consensus"
@@ -47,7 +48,12 @@ def compare(run: Run, windows: int = 10) -> Comparison:
     sorted_in = [[_by_window(each, group[0]) for each in group] for group in shared]
     consensus = [_consensus(group[0], errors) for group, errors in zip(shared, sorted_in, strict=True)]
     assessments = [group[index] for index in range(len(judges)) for group in shared] + consensus
-    joint = replace(run, assessments=tuple(assessments), judges={**run.judges, CONSENSUS: {"method": ""}}, decisions=())
+    joint = replace(
+        run,
+        assessments=tuple(assessments),
+        judges={**run.judges, CONSENSUS: JudgeRecord(Signature(judge=CONSENSUS))},
+        decisions=(),
+    )
     scores = joint.scores
     pairs = []
     for one, other in combinations(range(len(judges)), 2):

@@ -139,10 +139,8 @@ def test_rrwa_drops_what_is_two_deviations_out():
 
 
 def test_length_is_words_or_for_chinese_characters():
-    assert (length("# Two words - 3.5", "en"), length("貨幣穩定，15年。", "zh-Hant")) == (
-        (3, "words"),
-        (7, "characters"),
-    )
+    assert length("# Two words - 3.5", "en") == 3
+    assert length("貨幣穩定，15年。", "zh-Hant") == 7
 
 
 def test_the_gate_exits_with_4_and_report_can_change_it_and_the_weights(provider, cli):

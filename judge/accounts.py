@@ -1,0 +1,100 @@
+"""What a judge's calls used and cost, or are expected to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Tokens. `prompt` includes those read from the provider's prefix cache and those written to it."""
+
+    prompt: int = 0
+    cached: int = 0
+    written: int = 0
+    completion: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.prompt + other.prompt,
+            self.cached + other.cached,
+            self.written + other.written,
+            self.completion + other.completion,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """Dollars are None for a model with no price. `in_batch` assumes no cache hit, as providers promise none there."""
+
+    judge: str
+    calls: int = 0
+    in_cache: int = 0
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    completion_tokens: int = 0
+    plain: float | None = 0.0
+    with_caching: float | None = 0.0
+    in_batch: float | None = 0.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Account:
+    """One judge's spending in one command."""
+
+    calls: int = 0
+    from_cache: int = 0
+    rate_limited: int = 0
+    usage: Usage = Usage()
+    cost: float | None = 0.0
+    """Dollars, or None for a model with no price."""
+    saved: float = 0.0
+    """What prefix caching and batches took off the list price."""
+    stopped: str | None = None
+    """Why the judge gave up before the end."""
+    estimate: Estimate | None = None
+    """Only a dry run has one."""
+
+    def __add__(self, other: "Account") -> "Account":
+        return Account(
+            calls=self.calls + other.calls,
+            from_cache=self.from_cache + other.from_cache,
+            rate_limited=self.rate_limited + other.rate_limited,
+            usage=self.usage + other.usage,
+            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+            saved=self.saved + other.saved,
+            stopped=self.stopped or other.stopped,
+        )
+
+
+@dataclass(slots=True)
+class Tally:
+    """A judge's progress and spending while it works."""
+
+    judge: str
+    total: int = 0
+    done: int = 0
+    failed: int = 0
+    from_cache: int = 0
+    calls: int = 0
+    rate_limited: int = 0
+    usage: Usage = field(default_factory=Usage)
+    cost: float | None = 0.0
+    saved: float = 0.0
+    stopped: str | None = None
+
+    def account(self, estimate: Estimate | None = None) -> Account:
+        """As it stands now."""
+        return Account(
+            calls=self.calls,
+            from_cache=self.from_cache,
+            rate_limited=self.rate_limited,
+            usage=self.usage,
+            cost=self.cost,
+            saved=self.saved,
+            stopped=self.stopped,
+            estimate=estimate,
+        )
+
+
+Watch = Callable[[Tally], object]
+"""Is given each tally as its work begins. The tally then changes in place."""

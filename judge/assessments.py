@@ -1,0 +1,40 @@
+"""A judge's verdicts on a window, and on a document."""
+
+from dataclasses import dataclass
+
+from judge.documents import Document, Link, Window
+from judge.mqm import Judged, MqmError, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """A judge's verdict on a window. `context` is the source and target that it saw, if not the whole document."""
+
+    window: Window
+    verdict: Verdict
+    context: Link | None = None
+
+    @property
+    def errors(self) -> tuple[MqmError, ...]:
+        return self.verdict.errors if isinstance(self.verdict, Judged) else ()
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """One judge's verdicts on all the windows of one document."""
+
+    judge: str
+    document: Document
+    judgements: tuple[Judgement, ...]
+
+    @property
+    def judged(self) -> int:
+        return sum(isinstance(judgement.verdict, Judged) for judgement in self.judgements)
+
+    @property
+    def unjudged(self) -> int:
+        return len(self.judgements) - self.judged
+
+    @property
+    def complete(self) -> bool:
+        return 0 < self.judged == len(self.judgements)

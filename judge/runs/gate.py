@@ -1,0 +1,80 @@
+"""The quality gate: pass or fail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from judge.mqm import SEVERITIES, Severity
+from judge.runs.scorecard import Scorecard
+
+Status = Literal["pass", "fail", "incomplete", "no gate"]
+_WORST_FIRST: tuple[Status, ...] = ("incomplete", "fail", "pass", "no gate")
+
+
+@dataclass(frozen=True, slots=True)
+class CardResult:
+    """The gate's result for one judge, system, mode and language pair. `reason` says why it failed."""
+
+    card: Scorecard
+    status: Status
+    reason: str = ""
+
+    def __str__(self) -> str:
+        """As a scorecard shows it: `pass`, `fail: 1 major`, `incomplete`, or nothing where no gate is set."""
+        if self.status == "no gate":
+            return ""
+        return f"{self.status}: {self.reason}" if self.reason else self.status
+
+
+@dataclass(frozen=True, slots=True)
+class GateResult:
+    """`is_set` says whether the run has a `fail_above` or a `fail_on`."""
+
+    cards: tuple[CardResult, ...]
+    is_set: bool
+
+    @property
+    def status(self) -> Status:
+        """The worst of the cards'. An incomplete run has neither passed nor failed."""
+        return min((each.status for each in self.cards), key=_WORST_FIRST.index)
+
+    @property
+    def passed(self) -> bool:
+        """Whether every window is judged and nothing fails."""
+        return self.status in ("pass", "no gate")
+
+    @property
+    def failures(self) -> tuple[CardResult, ...]:
+        return tuple(each for each in self.cards if each.status == "fail")
+
+    def __bool__(self) -> bool:
+        # So that `assert run.gate` cannot let a failure through.
+        return self.passed
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    """Fails above a penalty for each 1,000 words, or on any error of a severity or worse."""
+
+    fail_above: float | None = None
+    fail_on: Severity | None = None
+
+    @property
+    def is_set(self) -> bool:
+        return self.fail_above is not None or self.fail_on is not None
+
+    def apply(self, cards: Sequence[Scorecard], shards_missing: bool) -> GateResult:
+        results = (CardResult(card, "incomplete") if shards_missing else self._result(card) for card in cards)
+        return GateResult(tuple(results), self.is_set)
+
+    def _result(self, card: Scorecard) -> CardResult:
+        if card.per_thousand is None:
+            return CardResult(card, "incomplete")
+        # Rounded, so that a sum of floats that equals the limit passes.
+        if self.fail_above is not None and round(card.per_thousand, 9) > self.fail_above:
+            return CardResult(card, "fail", f"above {self.fail_above:g}")
+        failing = SEVERITIES[SEVERITIES.index(self.fail_on) :] if self.fail_on else ()
+        for severity in reversed(failing):
+            if count := card.count(severity):
+                return CardResult(card, "fail", f"{count:g} {severity}")
+        return CardResult(card, "pass" if self.is_set else "no gate")

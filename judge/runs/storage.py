@@ -1,0 +1,135 @@
+"""Write and read the files of a run folder."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from filelock import FileLock
+from pydantic_core import from_json, to_json
+
+from judge.assessments import Assessment, Judgement
+from judge.mqm import Weights
+from judge.problems import InputError
+from judge.readers.files import read_text
+from judge.runs import rows
+from judge.runs.decisions import REVIEW_FILE, Review
+from judge.runs.records import JudgeRecord, RunSettings
+from judge.runs.scoring import Scoring
+from judge.runs.writing import csv_text, json_line, write_files, writing
+
+if TYPE_CHECKING:
+    from judge.runs.run import Run
+
+FORMAT = 1
+Record = TypeVar("Record")
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """What is read from `run.json`. `windows` is the number of rows that `windows.jsonl` must have."""
+
+    judges: dict[str, JudgeRecord]
+    scoring: Scoring
+    settings: RunSettings
+    windows: int | None
+
+
+def write_run(run: "Run", folder: Path, verdicts: bool) -> None:
+    files: dict[str, Iterable[bytes]] = {}
+    if verdicts:
+        files["documents.jsonl"] = (json_line(rows.document_row(document)) for document in run.documents)
+        files["windows.jsonl"] = _window_lines(run)
+    if run.decisions or (folder / REVIEW_FILE).exists():
+        review = Review(format=1, decisions=list(run.decisions))
+        files[REVIEW_FILE] = [review.model_dump_json(indent=1).encode()]
+    header = list(run.score_rows[0])
+    files["scores.csv"] = [csv_text([header, *(list(row.values()) for row in run.score_rows)]).encode()]
+    files["run.json"] = [to_json(_described(run), indent=2), b"\n"]
+    with writing(folder), FileLock(folder / ".lock"):
+        write_files({folder / name: chunks for name, chunks in files.items()})
+
+
+def _window_lines(run: "Run") -> Iterator[bytes]:
+    for assessment in run.assessments:
+        for judgement in assessment.judgements:
+            yield json_line(rows.window_row(assessment.judge, assessment.document, judgement))
+
+
+def _described(run: "Run") -> dict[str, Any]:
+    judges = {name: record.as_json() for name, record in run.judges.items()}
+    scoring = {"weights": str(run.scoring.weights), "aggregate": run.scoring.aggregate}
+    return {
+        "format": FORMAT,
+        "signature": run.signature,
+        "settings": run.settings.as_json() | scoring,
+        "judges": judges,
+        "usage": {name: record["usage"] for name, record in judges.items()},
+        "cost": run.cost,
+        "documents": len(run.documents),
+        "windows": sum(len(assessment.judgements) for assessment in run.assessments),
+        "unjudged": run.unjudged,
+    }
+
+
+def read_description(folder: Path) -> Description:
+    path = folder / "run.json"
+    if not path.is_file():
+        raise InputError(f"{folder}: not a run folder, as it has no run.json. Give the --out of judge run.")
+    text = read_text(path)
+    try:
+        content = json.loads(text)
+        if content["format"] <= FORMAT:
+            return _description(content)
+    except (ValueError, TypeError, KeyError, AttributeError):
+        raise InputError(f"{path}: damaged. Run the job again; what the cache holds is not paid for twice.") from None
+    raise InputError(f"{path}: format {content['format']} was written by a newer judge. Upgrade to open it.")
+
+
+def _description(content: dict[str, Any]) -> Description:
+    settings = content.get("settings", {})
+    return Description(
+        judges={name: JudgeRecord.from_json(name, record) for name, record in content.get("judges", {}).items()},
+        scoring=Scoring(Weights.parse(settings.get("weights", "paper")), settings.get("aggregate", "mean")),
+        settings=RunSettings.from_json(settings),
+        windows=content.get("windows"),
+    )
+
+
+def read_assessments(folder: Path, expected_windows: int | None) -> tuple[Assessment, ...]:
+    documents = dict(_read_rows(folder / "documents.jsonl", lambda row: (row["id"], rows.document_of(row))))
+
+    def keyed_judgement(row: rows.Row) -> tuple[tuple[str, str], Judgement]:
+        if row["document"] not in documents:
+            raise ValueError(f"documents.jsonl has no {row['document']}")
+        return (row["judge"], row["document"]), rows.judgement_of(row)
+
+    found: dict[tuple[str, str], list[Judgement]] = {}
+    for key, judgement in _read_rows(folder / "windows.jsonl", keyed_judgement):
+        found.setdefault(key, []).append(judgement)
+    # Lost rows would make the translations look better.
+    count = sum(map(len, found.values()))
+    if not count or expected_windows not in (None, count):
+        raise InputError(
+            f"{folder}: windows.jsonl has {count} rows, and should have {expected_windows or 'some'}. "
+            "Run the job again."
+        )
+    return tuple(
+        Assessment(judge, documents[id], tuple(sorted(judgements, key=lambda each: each.window.index)))
+        for (judge, id), judgements in found.items()
+    )
+
+
+def _read_rows(path: Path, build: Callable[[rows.Row], Record]) -> Iterator[Record]:
+    try:
+        with path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                try:
+                    if line.strip():
+                        yield build(from_json(line.decode("utf-8-sig")))
+                except (ValueError, TypeError, KeyError, AttributeError) as error:
+                    cause = str(error).split("\n")[0]
+                    raise InputError(f"{path}, line {number}: damaged ({cause}). Run the job again.") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None

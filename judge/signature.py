@@ -1,0 +1,86 @@
+"""Name all that decides a judge's verdicts."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Self
+
+from pydantic import TypeAdapter
+
+from judge import escaping
+
+_WITH_PARAMETERS = re.compile(r"(?P<judge>.+?)\((?P<parameters>[^=()]+=.*)\)")
+
+
+def fingerprint(text: str) -> str:
+    """A hash that is short enough to print."""
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Signature:
+    """What does not apply to a judge is None. The endpoint is left out, as shards may each have their own.
+
+    Its text is `key:value` pairs between bars, in the order of the fields.
+    """
+
+    judge: str
+    """`rules`, `PROVIDER:MODEL` or `python:FUNCTION`."""
+    parameters: str | None = None
+    """The model's parameters as they were sent, such as `temperature=0`."""
+    code: str | None = None
+    """The fingerprint of a function's source."""
+    window: int | None = None
+    gaps: bool | None = None
+    terms: str | None = None
+    glossary: str | None = None
+    lemmas: str | None = None
+    method: str | None = None
+    """The method's name, unless it is the default."""
+    prompt: str | None = None
+    """The fingerprint of the template."""
+    instructions: str | None = None
+    context: int | None = None
+    max_errors: int | None = None
+    """The most errors that a reply can hold, where the server is held to a number."""
+    repeats: int | None = None
+    version: str | None = None
+
+    def parts(self) -> dict[str, str]:
+        """Each key with its value as it is printed."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        if parameters := values.pop("parameters"):
+            values["judge"] = f"{self.judge}({parameters})"
+        return {key: _printed(value) for key, value in values.items() if value is not None}
+
+    def __str__(self) -> str:
+        return _line(self.parts())
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """From its text, as a run folder keeps it. Raises `ValueError` for any other."""
+        values = dict(part.split(":", 1) for part in text.split("|"))
+        if split := _WITH_PARAMETERS.fullmatch(values.get("judge", "")):
+            values |= split.groupdict()
+        return TypeAdapter(cls).validate_python(values)
+
+
+def joint_signature(signatures: Sequence[Signature], scoring: dict[str, str]) -> str:
+    """One line for several judges, and then how they are scored. Values that differ are joined by `+`."""
+    values: dict[str, list[str]] = {}
+    for signature in signatures:
+        for key, value in signature.parts().items():
+            values.setdefault(key, []).append(value)
+    parts = {key: "+".join(each) if len(set(each)) > 1 else each[0] for key, each in values.items()}
+    return _line(parts | scoring)
+
+
+def _printed(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return escaping.one_line(str(value)).replace("|", "/")
+
+
+def _line(parts: dict[str, str]) -> str:
+    return "|".join(f"{key}:{value}" for key, value in parts.items())
