@@ -1,14 +1,21 @@
 """WMT25's term accuracy: by sentence (algorithm 1) and by document (algorithm 2). Both match substrings."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from ahocorasick_rs import AhoCorasick
 
 from judge.documents import Document, Glossary, Term
+from judge.judges.rules.substrings import SearchableText
 from judge.windows.lemmas import lemmatizer
 from judge.windows.words import WORD
+
+# Systems share their sources and glossaries, so what is found in those is kept for a large test set.
+_CACHED_SEGMENTS = 8192
+_CACHED_DOCUMENTS = 1024
+_CACHED_RENDERINGS = 2**17
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,30 +36,31 @@ class TermUse:
         return min(1.0, self.found / self.wanted)
 
 
-@lru_cache(maxsize=2**17)
-def lemma_text(text: str, language: str, lemmas: str) -> str:
-    return " ".join(lemmatizer(lemmas, language)(WORD.findall(text))).lower()
+@dataclass(frozen=True, slots=True)
+class _SourceTerm:
+    """A term of a source document: where it first stands, how often, and its renderings in lower case."""
+
+    term: Term
+    start: int
+    count: int
+    renderings: list[str]
 
 
-class _Index:
-    """Which terms are substrings of a text."""
+class _TermFinder:
+    """Finds which of a glossary's terms are substrings of a text. It has one spelling for each term, in order."""
 
-    def __init__(self, keys: list[str]) -> None:
-        self._terms: dict[str, list[int]] = {}
-        for index, key in enumerate(keys):
-            if key:
-                self._terms.setdefault(key, []).append(index)
-        self._automaton = AhoCorasick(list(self._terms), store_patterns=True) if self._terms else None
+    def __init__(self, spellings: Iterable[str]) -> None:
+        self._indexes: dict[str, list[int]] = defaultdict(list)
+        for index, spelling in enumerate(spellings):
+            if spelling:
+                self._indexes[spelling].append(index)
+        self._automaton = AhoCorasick(list(self._indexes), store_patterns=True)
 
-    def within(self, text: str) -> set[int]:
-        keys = self._automaton.find_matches_as_strings(text, overlapping=True) if self._automaton else ()
-        return {index for key in set(keys) for index in self._terms[key]}
-
-
-@lru_cache(maxsize=8192)
-def _index(glossary: Glossary, language: str = "", lemmas: str = "") -> _Index:
-    sources = [term.source.strip() for term in glossary.terms]
-    return _Index([lemma_text(source, language, lemmas) if lemmas else source.lower() for source in sources])
+    def indexes_in(self, text: str) -> set[int]:
+        indexes: set[int] = set()
+        for spelling in set(self._automaton.find_matches_as_strings(text, overlapping=True)):
+            indexes.update(self._indexes[spelling])
+        return indexes
 
 
 def term_uses(document: Document, glossary: Glossary, lemmas: str) -> list[TermUse]:
@@ -60,42 +68,82 @@ def term_uses(document: Document, glossary: Glossary, lemmas: str) -> list[TermU
     if not glossary.terms:
         return []
     if document.segments:
-        return list(_by_sentence(document, glossary, lemmas))
-    output = document.translation.strip().lower()
-    return [
-        TermUse(term, 0, start, wanted, sum(map(output.count, renderings)))
-        for term, start, wanted, renderings in _counted(document.source, document.reference, glossary)
-    ]
+        return list(_uses_by_sentence(document, glossary, lemmas))
+    return list(_uses_by_document(document, glossary))
 
 
-@lru_cache(maxsize=1024)
-def _counted(source: str, reference: str | None, glossary: Glossary) -> list[tuple[Term, int, int, list[str]]]:
+def lemma_text(text: str, language: str, lemmas: str) -> str:
+    """The lemmas of a text's words, in lower case, with a space between them."""
+    lemmatize = lemmatizer(lemmas, language)
+    return " ".join(lemmatize(WORD.findall(text))).lower()
+
+
+_lemmas_of_rendering = lru_cache(_CACHED_RENDERINGS)(lemma_text)
+
+
+def _lowered(text: str) -> str:
+    return text.strip().lower()
+
+
+@lru_cache(_CACHED_SEGMENTS)
+def _surface_finder(glossary: Glossary) -> _TermFinder:
+    return _TermFinder(_lowered(term.source) for term in glossary.terms)
+
+
+@lru_cache(_CACHED_SEGMENTS)
+def _lemma_finder(glossary: Glossary, language: str, lemmas: str) -> _TermFinder:
+    return _TermFinder(lemma_text(term.source, language, lemmas) for term in glossary.terms)
+
+
+def _uses_by_document(document: Document, glossary: Glossary) -> Iterator[TermUse]:
+    output = SearchableText(_lowered(document.translation))
+    for each in _terms_of_document(document.source, document.reference, glossary):
+        found = sum(map(output.count, each.renderings))
+        yield TermUse(each.term, unit=0, start=each.start, wanted=each.count, found=found)
+
+
+@lru_cache(_CACHED_DOCUMENTS)
+def _terms_of_document(source: str, reference: str | None, glossary: Glossary) -> list[_SourceTerm]:
     """The terms in the source. Where there is a reference, it must use one of their renderings."""
-    source, reference = source.lower(), None if reference is None else reference.strip().lower()
-    counted = []
-    for index in sorted(_index(glossary).within(source)):
+    in_source = SearchableText(source.lower())
+    in_reference = SearchableText(_lowered(reference or ""))
+    terms = []
+    for index in sorted(_surface_finder(glossary).indexes_in(in_source.text)):
         term = glossary.terms[index]
-        key, renderings = term.source.strip().lower(), [text.strip().lower() for text in term.approved]
-        if renderings and (reference is None or any(text in reference for text in renderings)):
-            counted.append((term, source.index(key), source.count(key), renderings))
-    return counted
+        renderings = list(map(_lowered, term.approved))
+        if any(reference is None or rendering in in_reference for rendering in renderings):
+            spelling = _lowered(term.source)
+            terms.append(_SourceTerm(term, in_source.find(spelling), in_source.count(spelling), renderings))
+    return terms
 
 
-@lru_cache(maxsize=8192)
-def _in_sentence(source: str, glossary: Glossary, language: str, lemmas: str) -> list[Term]:
-    found = _index(glossary).within(source.lower())
-    found |= _index(glossary, language, lemmas).within(lemma_text(source, language, lemmas))
-    return [glossary.terms[index] for index in sorted(found) if glossary.terms[index].approved]
-
-
-def _by_sentence(document: Document, glossary: Glossary, lemmas: str) -> Iterator[TermUse]:
-    language = document.target_lang
+def _uses_by_sentence(document: Document, glossary: Glossary, lemmas: str) -> Iterator[TermUse]:
     for unit, segment in enumerate(document.segments):
-        source, output = document.source[slice(*segment.source)], document.translation[slice(*segment.target)]
-        for term in _in_sentence(source, glossary, document.source_lang, lemmas):
-            used = any(
-                text.strip().lower() in output.lower()
-                or lemma_text(text, language, lemmas) in lemma_text(output, language, lemmas)
-                for text in term.approved
-            )
-            yield TermUse(term, unit, segment.source[0], 1, used)
+        source = document.source[slice(*segment.source)]
+        output = document.translation[slice(*segment.target)]
+        terms = _terms_of_sentence(source, glossary, document.source_lang, lemmas)
+        rendered = _rendered_terms(terms, output, document.target_lang, lemmas)
+        for term in terms:
+            yield TermUse(term, unit, start=segment.source[0], wanted=1, found=int(term in rendered))
+
+
+@lru_cache(_CACHED_SEGMENTS)
+def _terms_of_sentence(source: str, glossary: Glossary, language: str, lemmas: str) -> list[Term]:
+    by_surface = _surface_finder(glossary).indexes_in(source.lower())
+    by_lemma = _lemma_finder(glossary, language, lemmas).indexes_in(lemma_text(source, language, lemmas))
+    terms = [glossary.terms[index] for index in sorted(by_surface | by_lemma)]
+    return [term for term in terms if term.approved]
+
+
+def _rendered_terms(terms: list[Term], output: str, language: str, lemmas: str) -> set[Term]:
+    """The terms of which the output has a rendering, as written or among its lemmas."""
+    as_written = SearchableText(output.lower())
+    rendered = {term for term in terms if any(_lowered(rendering) in as_written for rendering in term.approved)}
+    others = [term for term in terms if term not in rendered]
+    if not others:
+        return rendered
+    as_lemmas = SearchableText(lemma_text(output, language, lemmas))
+    for term in others:
+        if any(_lemmas_of_rendering(rendering, language, lemmas) in as_lemmas for rendering in term.approved):
+            rendered.add(term)
+    return rendered

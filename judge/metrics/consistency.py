@@ -1,14 +1,15 @@
 """WMT25's term consistency (algorithm 3): is each term always rendered like its pseudo-reference?"""
 
 import re
-import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
+from statistics import fmean
 
 from judge.documents import Document, Link, Span, Term
+from judge.judges.rules.substrings import SearchableText
 from judge.metrics.accuracy import lemma_text
 from judge.windows.alignment import align
 from judge.windows.anchors import sides
@@ -18,6 +19,11 @@ from judge.windows.words import squeeze
 PSEUDO_REFERENCES = ("frequent", "first", "dictionary")
 UNKNOWN = "(another wording)"
 """The glossary-only aligner's candidate where it finds no rendering. All such wordings count as one."""
+
+# White space that holds a blank line, between two texts. It never backtracks, however long it is.
+_PARAGRAPH_BREAK = re.compile(r"\S[^\S\n]*+\n[^\S\n]*+\n\s*+(?=\S)")
+_CACHED_RENDERINGS = 2**17
+"""More than a large term base has."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,88 +47,128 @@ class Candidate:
     key: str
 
 
-def _paragraphs(text: str) -> list[Span]:
-    return list(pairwise([0, *(found.end() for found in re.finditer(r"\S\s*?\n\s*?\n\s*+(?=\S)", text)), len(text)]))
+def passages(document: Document, lemmas: str) -> list[Passage]:
+    """The document's segments or paragraphs that hold terms."""
+    occurrences = find_terms(document.source, document.glossary, document.source_lang, lemmas)
+    if not occurrences:
+        return []
+    found = []
+    for link in paragraph_links(document, lemmas):
+        terms: dict[str, Term] = {}
+        for occurrence in starting_in(occurrences, link.source):
+            for term in occurrence.terms:
+                terms[term.source] = term
+        if terms:
+            source = document.source[slice(*link.source)].strip()
+            target = document.translation[slice(*link.target)].strip()
+            found.append(Passage(document, link.source[0], source, target, tuple(terms.values())))
+    return found
 
 
 def paragraph_links(document: Document, lemmas: str) -> list[Link]:
     """Segments, or paragraphs: by position if both sides have as many, else by alignment."""
     if document.segments:
         return [Link(segment.source, segment.target) for segment in document.segments]
-    sources, targets = _paragraphs(document.source), _paragraphs(document.translation)
+    sources = _paragraphs(document.source)
+    targets = _paragraphs(document.translation)
     if len(sources) == len(targets):
         return list(map(Link, sources, targets))
-    ends, merged = {end for _, end in sources}, list[Link]()
-    for link in align(*sides(document, lemmas)):
-        if merged and (merged[-1].source[1] not in ends or link.source[0] == link.source[1]):
-            merged[-1] = Link((merged[-1].source[0], link.source[1]), (merged[-1].target[0], link.target[1]))
+    return _joined_into_paragraphs(align(*sides(document, lemmas)), sources)
+
+
+def _paragraphs(text: str) -> list[Span]:
+    breaks = [found.end() for found in _PARAGRAPH_BREAK.finditer(text)]
+    return list(pairwise([0, *breaks, len(text)]))
+
+
+def _joined_into_paragraphs(links: Iterable[Link], source_paragraphs: Iterable[Span]) -> list[Link]:
+    paragraph_ends = {end for _, end in source_paragraphs}
+    joined: list[Link] = []
+    for link in links:
+        has_source = link.source[0] < link.source[1]
+        if not joined or (has_source and joined[-1].source[1] in paragraph_ends):
+            joined.append(link)
         else:
-            merged.append(link)
-    return merged
+            so_far = joined[-1]
+            joined[-1] = Link((so_far.source[0], link.source[1]), (so_far.target[0], link.target[1]))
+    return joined
 
 
-def passages(document: Document, lemmas: str) -> list[Passage]:
-    occurrences = find_terms(document.source, document.glossary, document.source_lang, lemmas)
-    found = []
-    for link in paragraph_links(document, lemmas) if occurrences else ():
-        terms = {term.source: term for each in starting_in(occurrences, link.source) for term in each.terms}
-        if terms:
-            texts = document.source[slice(*link.source)].strip(), document.translation[slice(*link.target)].strip()
-            found.append(Passage(document, link.source[0], *texts, tuple(terms.values())))
-    return found
-
-
-@lru_cache(maxsize=2**17)
+@lru_cache(_CACHED_RENDERINGS)
 def wording(text: str, language: str, lemmas: str) -> str:
-    """Case, spacing and inflection make no other wording."""
+    """The key of a rendering. Case, spacing and inflection make no other wording."""
     return squeeze(lemma_text(text, language, lemmas))
 
 
-_squeezed = lru_cache(maxsize=2**16)(squeeze)
+_squeezed_rendering = lru_cache(_CACHED_RENDERINGS)(squeeze)
+
+
+class _RenderingFinder:
+    """Looks for glossary renderings in one translation. Its lemmas are slow to make, and often not needed."""
+
+    def __init__(self, translation: str, language: str, lemmas: str) -> None:
+        self._translation = translation
+        self._language = language
+        self._lemmas = lemmas
+        self._as_written = SearchableText(squeeze(translation))
+
+    @cached_property
+    def _as_lemmas(self) -> SearchableText:
+        return SearchableText(squeeze(lemma_text(self._translation, self._language, self._lemmas)))
+
+    def longest_rendering(self, term: Term) -> str | None:
+        renderings = sorted(term.approved + term.forbidden + term.deprecated, key=len, reverse=True)
+        for rendering in renderings:
+            if rendering and _squeezed_rendering(rendering) in self._as_written:
+                return rendering
+        for rendering in renderings:
+            if rendering and wording(rendering, self._language, self._lemmas) in self._as_lemmas:
+                return rendering
+        return None
 
 
 def by_glossary(passage: Passage, lemmas: str) -> list[Candidate]:
     """The longest of each term's renderings that the translation has."""
-    language, target = passage.document.target_lang, squeeze(passage.target)
-    found = []
+    language = passage.document.target_lang
+    finder = _RenderingFinder(passage.target, language, lemmas)
+    candidates = []
     for term in passage.terms:
-        known = sorted(term.approved + term.forbidden + term.deprecated, key=len, reverse=True)
-        text = next((each for each in known if _squeezed(each) in target), None) or next(
-            (each for each in known if wording(each, language, lemmas) in wording(passage.target, language, lemmas)),
-            None,
-        )
-        found.append(Candidate(passage, term, text or UNKNOWN, wording(text, language, lemmas) if text else UNKNOWN))
-    return found
-
-
-def _by_term(candidates: Iterable[Candidate]) -> list[list[Candidate]]:
-    groups: dict[str, list[Candidate]] = {}
-    for candidate in candidates:
-        groups.setdefault(candidate.term.source.lower(), []).append(candidate)
-    return list(groups.values())
-
-
-def _most_frequent(group: Sequence[Candidate]) -> str:
-    return Counter(candidate.key for candidate in group).most_common(1)[0][0]
+        if rendering := finder.longest_rendering(term):
+            candidates.append(Candidate(passage, term, rendering, wording(rendering, language, lemmas)))
+        else:
+            candidates.append(Candidate(passage, term, UNKNOWN, UNKNOWN))
+    return candidates
 
 
 def consistency(candidates: Sequence[Candidate], lemmas: str) -> dict[str, float | None]:
     """For each pseudo-reference: the mean over terms of the share of candidates that match it."""
     shares: dict[str, list[float]] = {name: [] for name in PSEUDO_REFERENCES}
     for group in _by_term(candidates):
-        language, frequent = group[0].passage.document.target_lang, _most_frequent(group)
-        approved = sum(any(c.key == wording(text, language, lemmas) for text in c.term.approved) for c in group)
-        shares["frequent"].append(sum(candidate.key == frequent for candidate in group) / len(group))
-        shares["first"].append(sum(candidate.key == group[0].key for candidate in group) / len(group))
+        keys = Counter(candidate.key for candidate in group)
+        approved = sum(_is_approved(candidate, lemmas) for candidate in group)
+        shares["frequent"].append(max(keys.values()) / len(group))
+        shares["first"].append(keys[group[0].key] / len(group))
         shares["dictionary"].append(approved / len(group))
-    return {name: statistics.fmean(values) if values else None for name, values in shares.items()}
+    return {name: fmean(values) if values else None for name, values in shares.items()}
 
 
 def deviations(candidates: Sequence[Candidate]) -> list[tuple[Candidate, str]]:
     """Each candidate that differs from its term's most frequent wording, with that wording."""
     found = []
     for group in _by_term(candidates):
-        frequent = _most_frequent(group)
-        usual = next(candidate.text for candidate in group if candidate.key == frequent)
-        found += [(candidate, usual) for candidate in group if candidate.key != frequent]
+        keys = Counter(candidate.key for candidate in group)
+        usual = max(group, key=lambda candidate: keys[candidate.key])
+        found += [(candidate, usual.text) for candidate in group if candidate.key != usual.key]
     return found
+
+
+def _by_term(candidates: Iterable[Candidate]) -> list[list[Candidate]]:
+    groups = defaultdict(list)
+    for candidate in candidates:
+        groups[candidate.term.source.lower()].append(candidate)
+    return list(groups.values())
+
+
+def _is_approved(candidate: Candidate, lemmas: str) -> bool:
+    language = candidate.passage.document.target_lang
+    return any(candidate.key == wording(rendering, language, lemmas) for rendering in candidate.term.approved)

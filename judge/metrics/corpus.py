@@ -1,12 +1,13 @@
 """One system's scores in one mode and direction."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from judge.documents import Document
+from judge.documents import Document, check_distinct
 from judge.metrics.accuracy import TermUse, term_uses
 from judge.metrics.quality import Quality, quality_for
 from judge.problems import InputError
@@ -15,7 +16,11 @@ from judge.stats.resampling import Array
 
 @dataclass(slots=True)
 class Corpus:
-    """`statistics` holds, for each kind of metric, an array of counts × units for resampling."""
+    """`row` holds the scores by their column names, and `missed` the terms that lack a rendering.
+
+    `statistics` holds arrays of counts × units for resampling: `quality` for BLEU and chrF++, and `proper` and
+    `random` for the term accuracies, whose two counts are the points earned and the terms counted.
+    """
 
     documents: Sequence[Document]
     row: dict[str, Any]
@@ -26,52 +31,75 @@ class Corpus:
 
 def corpora(documents: Iterable[Document], lemmas: str = "simplemma") -> list[Corpus]:
     """BLEU and chrF++ from 0 to 100, and both term accuracies from 0 to 1. None where the input cannot give one."""
-    groups: dict[tuple[str, str, str], dict[str, Document]] = {}
+    documents = list(documents)
+    check_distinct(documents)
+    groups = defaultdict(list)
     for document in documents:
-        group = groups.setdefault((document.system, document.mode, document.direction), {})
-        if group.setdefault(document.doc, document) is not document:
-            raise InputError(f"Two documents are named {document.id}. Give each its own file name.")
-    return [_corpus([group[doc] for doc in group], lemmas) for group in groups.values()]
+        groups[document.system, document.mode, document.direction].append(document)
+    return [_scored_corpus(group, lemmas) for group in groups.values()]
 
 
-def _units(document: Document) -> list[tuple[str, str]]:
-    """A document of prose is one segment, as in Track 2."""
-    assert document.reference is not None
-    if len(document.segments) < 2:
-        return [(document.translation, document.reference)]
-    references = document.reference.split("\n")
-    if len(references) != len(document.segments):
-        raise InputError(f"{document.id}: the reference must have one line for each segment.")
-    return [
-        (document.translation[slice(*s.target)], line) for s, line in zip(document.segments, references, strict=True)
-    ]
-
-
-def _corpus(documents: list[Document], lemmas: str) -> Corpus:
+def _scored_corpus(documents: list[Document], lemmas: str) -> Corpus:
     first = documents[0]
-    quality = quality_for(first.target_lang)
-    row: dict[str, Any] = {"system": first.system, "mode": first.mode, "direction": first.direction}
-    row |= {"documents": len(documents), "bleu": None, "chrf": None}
-    corpus = Corpus(documents, row, quality)
-    if all(document.reference is not None for document in documents):
-        counts = np.array(
-            [quality.statistics(*unit) for document in documents for unit in _units(document)], dtype=float
-        )
-        corpus.statistics["quality"] = counts.T
-        sums = counts.sum(axis=0).tolist()
-        row |= {"bleu": quality.bleu(sums), "chrf": quality.chrf(sums)}
-        row |= {f"{metric}_signature": signature for metric, signature in quality.signatures.items()}
-    for name in ("proper", "random"):
-        units = []
-        for document in documents:
-            uses = term_uses(document, document.glossary if name == "proper" else document.random_glossary, lemmas)
-            totals = [[0.0, 0.0] for _ in range(len(document.segments) or 1)]
-            for use in uses:
-                totals[use.unit][0] += use.score
-                totals[use.unit][1] += 1
-            units += totals
-            corpus.missed += [(document, use) for use in uses if name == "proper" and use.found < use.wanted]
-        corpus.statistics[name] = np.array(units).T
-        earned, counted = corpus.statistics[name].sum(axis=1)
-        row[f"{name}_term_accuracy"] = float(earned / counted) if counted else None
+    references = [document.reference for document in documents if document.reference is not None]
+    row = {
+        "system": first.system,
+        "mode": first.mode,
+        "direction": first.direction,
+        "documents": len(documents),
+        "bleu": None,
+        "chrf": None,
+    }
+    corpus = Corpus(documents, row, quality_for(first.target_lang, references))
+    if len(references) == len(documents):
+        _add_quality(corpus, references)
+
+    proper_uses = [term_uses(document, document.glossary, lemmas) for document in documents]
+    random_uses = [term_uses(document, document.random_glossary, lemmas) for document in documents]
+    _add_term_accuracy(corpus, "proper", proper_uses)
+    _add_term_accuracy(corpus, "random", random_uses)
+    for document, uses in zip(documents, proper_uses, strict=True):
+        corpus.missed += [(document, use) for use in uses if use.found < use.wanted]
     return corpus
+
+
+def _add_quality(corpus: Corpus, references: Sequence[str]) -> None:
+    quality = corpus.quality
+    rows = []
+    for document, reference in zip(corpus.documents, references, strict=True):
+        rows += [quality.statistics(output, line) for output, line in _beside_reference(document, reference)]
+    statistics = np.array(rows, dtype=float).T
+    sums = statistics.sum(axis=1).tolist()
+    corpus.statistics["quality"] = statistics
+    corpus.row["bleu"] = quality.bleu(sums)
+    corpus.row["chrf"] = quality.chrf(sums)
+    for metric, signature in quality.signatures.items():
+        corpus.row[f"{metric}_signature"] = signature
+
+
+def _beside_reference(document: Document, reference: str) -> Iterator[tuple[str, str]]:
+    """Each segment's output and reference. A document of prose is one segment, as in Track 2."""
+    if len(document.segments) < 2:
+        yield document.translation, reference
+        return
+    lines = reference.split("\n")
+    if len(lines) != len(document.segments):
+        raise InputError(f"{document.id}: the reference must have one line for each segment.")
+    for segment, line in zip(document.segments, lines, strict=True):
+        yield document.translation[slice(*segment.target)], line
+
+
+def _add_term_accuracy(corpus: Corpus, glossary_name: str, uses_by_document: Sequence[list[TermUse]]) -> None:
+    earned: list[float] = []
+    counted: list[float] = []
+    for document, uses in zip(corpus.documents, uses_by_document, strict=True):
+        first_unit = len(earned)
+        units = len(document.segments) or 1
+        earned += [0.0] * units
+        counted += [0.0] * units
+        for use in uses:
+            earned[first_unit + use.unit] += use.score
+            counted[first_unit + use.unit] += 1
+    corpus.statistics[glossary_name] = np.array([earned, counted])
+    terms = sum(counted)
+    corpus.row[f"{glossary_name}_term_accuracy"] = sum(earned) / terms if terms else None
