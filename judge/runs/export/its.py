@@ -1,98 +1,193 @@
 """XLIFF 2.1 with the errors as ITS 2.0 localisation quality issues."""
 
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from lxml import etree
 
 from judge import escaping
-from judge.runs.export.passages import Marked, Passage, passages
-from judge.runs.export.wmt import system_name
-from judge.runs.records import Assessment
+from judge.assessments import Assessment
+from judge.documents import Span
+from judge.mqm import MQM_TYPOLOGY, MqmError
+from judge.runs.export.naming import system_name
+from judge.runs.export.passages import ReviewedPassage, passages
+from judge.runs.export.waivers import full_explanation
 from judge.runs.run import Run
 from judge.runs.writing import write_file
 
-_XLIFF, _ITS = "urn:oasis:names:tc:xliff:document:2.0", "http://www.w3.org/2005/11/its"
-_SEVERITY = {"minor": "10", "major": "50", "critical": "100"}
-_TYPES = {
-    name: name for name in ("addition", "mistranslation", "omission", "grammar", "register", "inconsistency", "markup")
+_XLIFF = "urn:oasis:names:tc:xliff:document:2.0"
+_ITS = "http://www.w3.org/2005/11/its"
+_XML = "http://www.w3.org/XML/1998/namespace"
+# A unit's id must be an XML name token.
+_UNIT_ID = re.compile(r"[._-]*[A-Za-z0-9][A-Za-z0-9._-]*")
+
+# ITS rates from 0 to 100. These keep the paper's 1, 5 and 10 in proportion.
+_ITS_SEVERITIES = {"minor": "10", "major": "50", "critical": "100"}
+# ITS has a closed list of types. An error gets the one for its type, else that for its category, else `other`.
+_ITS_TYPE_OF_TYPE = {
+    "addition": "addition",
+    "character encoding": "characters",
+    "grammar": "grammar",
+    "inconsistency": "inconsistency",
+    "markup": "markup",
+    "mistranslation": "mistranslation",
+    "omission": "omission",
+    "punctuation": "typographical",
+    "register": "register",
+    "spelling": "misspelling",
+    "untranslated text": "untranslated",
+    "wrong language": "locale-violation",
 }
-_TYPES |= {"untranslated text": "untranslated", "wrong language": "locale-violation", "spelling": "misspelling"}
-_TYPES |= {"character encoding": "characters", "punctuation": "typographical"}
-Element = etree._Element
+_ITS_TYPE_OF_CATEGORY = {"terminology": "terminology", "style": "style"}
+
+# lxml's stubs have no public name for the type of an element.
+Element: TypeAlias = Any
 
 
-def _add(parent: Element, tag: str, attributes: dict[str, str] | None = None, space: str = _XLIFF) -> Element:
-    return etree.SubElement(parent, f"{{{space}}}{tag}", {k: escaping.xml(v) for k, v in (attributes or {}).items()})
+@dataclass(frozen=True, slots=True)
+class _XliffFile:
+    """One file can hold only one language pair, and one translation of each unit."""
+
+    system: str
+    source_lang: str
+    target_lang: str
+    judge: str
+
+    @property
+    def name(self) -> str:
+        return escaping.file_name(f"{self.system}.{self.source_lang}.{self.target_lang}.{self.judge}")
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class _IssueSpan:
+    start: int
+    end: int
+    issue_id: str
+
+    @property
+    def marker_id(self) -> str:
+        return f"m{self.issue_id}"
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        return {"id": self.marker_id, "type": "its:generic", f"{{{_ITS}}}locQualityIssuesRef": f"#{self.issue_id}"}
 
 
 def write_xliff(run: Run, path: Path) -> list[Path]:
-    """One file holds one language pair, system and judge. With several, each file's name says which."""
-    groups: dict[tuple[str, str, str, str], list[Assessment]] = {}
-    for each in run.assessments:
-        key = (system_name(each), each.document.source_lang, each.document.target_lang, each.judge)
-        groups.setdefault(key, []).append(each)
+    """With several systems, language pairs or judges, each has a file whose name says which."""
+    files: dict[_XliffFile, list[Assessment]] = defaultdict(list)
+    for assessment in run.assessments:
+        document = assessment.document
+        file = _XliffFile(system_name(document), document.source_lang, document.target_lang, assessment.judge)
+        files[file].append(assessment)
     written = []
-    for key, assessments in groups.items():
-        root = etree.Element(
-            f"{{{_XLIFF}}}xliff",
-            {"version": "2.1", "srcLang": key[1], "trgLang": key[2], f"{{{_ITS}}}version": "2.0"},
-            {None: _XLIFF, "its": _ITS},  # type: ignore[dict-item]
-        )
-        for number, assessment in enumerate(assessments, 1):
-            file = _add(root, "file", {"id": f"f{number}", "original": assessment.document.doc})
-            for position, passage in enumerate(passages(run, assessment), 1):
-                _unit(file, passage, f"f{number}u{position}")
-        name = path if len(groups) == 1 else path.with_stem(f"{path.stem}.{escaping.file_name('.'.join(key))}")
-        written.append(
-            write_file(name, etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True))
-        )
+    for file, assessments in files.items():
+        root = _root(run, file, assessments)
+        content = etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True)
+        own_path = path if len(files) == 1 else path.with_stem(f"{path.stem}.{file.name}")
+        written.append(write_file(own_path, content))
     return written
 
 
-def _unit(file: Element, passage: Passage, fallback_id: str) -> None:
-    token = passage.id.isascii() and passage.id.replace("-", "").replace("_", "").replace(".", "").isalnum()
-    unit = _add(file, "unit", {"id": passage.id if token else fallback_id, "name": passage.id})
-    marks = {f"{fallback_id}e{number}": each for number, each in enumerate(passage.standing, 1)}
-    for id, each in marks.items():
-        error = each.error
-        issue = {
-            "locQualityIssueType": _TYPES.get(error.type)
-            or (error.category if error.category in ("terminology", "style") else "other"),
-            "locQualityIssueSeverity": _SEVERITY[error.severity],
-            "locQualityIssueComment": f"{error.severity.title()} {error.type}: {error.explanation}",
-        }
-        _add(
-            _add(unit, "locQualityIssues", {"{http://www.w3.org/XML/1998/namespace}id": id}, _ITS),
-            "locQualityIssue",
-            issue,
-            _ITS,
-        )
-    if passage.unjudged:
-        _add(_add(unit, "notes"), "note").text = escaping.xml(f"Not judged: {passage.unjudged}")
+def _add(parent: Element, tag: str, attributes: Mapping[str, str] | None = None, namespace: str = _XLIFF) -> Element:
+    element = etree.SubElement(parent, f"{{{namespace}}}{tag}")
+    for name, value in (attributes or {}).items():
+        element.set(name, escaping.xml(value))
+    return element
+
+
+def _root(run: Run, file: _XliffFile, assessments: Sequence[Assessment]) -> Element:
+    attributes = {
+        "version": "2.1",
+        "srcLang": file.source_lang,
+        "trgLang": file.target_lang,
+        f"{{{_ITS}}}version": "2.0",
+    }
+    root = etree.Element(f"{{{_XLIFF}}}xliff", attributes, nsmap={None: _XLIFF, "its": _ITS})  # type: ignore[dict-item]
+    for number, assessment in enumerate(assessments, 1):
+        file_element = _add(root, "file", {"id": f"f{number}", "original": assessment.document.doc})
+        for passage in passages(run, assessment):
+            _add_unit(file_element, passage, numbered_id=f"f{number}u{passage.number}")
+    return root
+
+
+def _add_unit(file_element: Element, passage: ReviewedPassage, numbered_id: str) -> None:
+    unit_id = passage.id if _UNIT_ID.fullmatch(passage.id) else numbered_id
+    unit = _add(file_element, "unit", {"id": unit_id, "name": passage.id})
+    source_spans = []
+    target_spans = []
+    for number, placed in enumerate(passage.standing, 1):
+        issue_id = f"{numbered_id}e{number}"
+        issues = _add(unit, "locQualityIssues", {f"{{{_XML}}}id": issue_id}, _ITS)
+        _add(issues, "locQualityIssue", _issue_attributes(placed.error), _ITS)
+        if placed.target:
+            target_spans.append(_IssueSpan(*placed.target, issue_id))
+        else:
+            # An error with no place in the translation marks the source, or all of it.
+            in_source: Span = placed.source or (0, len(passage.source))
+            source_spans.append(_IssueSpan(*in_source, issue_id))
+    if passage.why_unjudged:
+        note = _add(_add(unit, "notes"), "note")
+        note.text = escaping.xml(f"Not judged: {passage.why_unjudged}")
     segment = _add(unit, "segment")
-    # An error with no place in the translation marks the source.
-    _annotate(_add(segment, "source"), passage.source, {id: m for id, m in marks.items() if not m.target})
-    _annotate(_add(segment, "target"), passage.target, {id: m for id, m in marks.items() if m.target})
+    _add_text(segment, "source", passage.source, source_spans)
+    _add_text(segment, "target", passage.target, target_spans)
 
 
-def _annotate(element: Element, text: str, marks: dict[str, Marked]) -> None:
-    """Spans that overlap cannot be `<mrk>` elements, and get start and end markers."""
-    element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+def _issue_attributes(error: MqmError) -> dict[str, str]:
+    its_type = _ITS_TYPE_OF_TYPE.get(error.type) or _ITS_TYPE_OF_CATEGORY.get(error.category, "other")
+    # ITS has no attribute for a category of the user's own, so the comment names it.
+    label = error.type if error.category in MQM_TYPOLOGY.types else f"{error.category}/{error.type}"
+    return {
+        "locQualityIssueType": its_type,
+        "locQualityIssueSeverity": _ITS_SEVERITIES[error.severity],
+        "locQualityIssueComment": f"{error.severity.title()} {label}: {full_explanation(error)}",
+    }
+
+
+def _add_text(segment: Element, tag: str, text: str, spans: Sequence[_IssueSpan]) -> None:
+    element = _add(segment, tag, {f"{{{_XML}}}space": "preserve"})
     text = escaping.xml(text)
-    spans = sorted((each.target or each.source or (0, len(text)), id) for id, each in marks.items())
-    nested = any(one[0][1] > other[0][0] for one, other in pairwise(spans))
-    events = sorted((edge, closes, id) for span, id in spans for closes, edge in enumerate(span)) if nested else []
-    element.text = text[: spans[0][0][0]] if spans else text
+    if not spans:
+        element.text = text
+        return
+    spans = sorted(spans)
+    element.text = text[: spans[0].start]
+    if any(span.end > following.start for span, following in pairwise(spans)):
+        _add_start_and_end_markers(element, text, spans)
+    else:
+        _add_enclosing_markers(element, text, spans)
 
-    def reference(id: str) -> dict[str, str]:
-        return {"id": f"m{id}", "type": "its:generic", f"{{{_ITS}}}locQualityIssuesRef": f"#{id}"}
 
-    for (edge, closes, id), following in zip(events, [*(event[0] for event in events[1:]), len(text)], strict=False):
-        _add(element, *(("em", {"startRef": f"m{id}"}) if closes else ("sm", reference(id)))).tail = text[
-            edge:following
-        ]
-    if not nested:
-        for (span, id), following in zip(spans, [*(span[0] for span, _ in spans[1:]), len(text)], strict=False):
-            mark = _add(element, "mrk", reference(id))
-            mark.text, mark.tail = text[slice(*span)], text[span[1] : following]
+def _add_enclosing_markers(element: Element, text: str, spans: Sequence[_IssueSpan]) -> None:
+    next_starts = [span.start for span in spans[1:]] + [len(text)]
+    for span, next_start in zip(spans, next_starts, strict=True):
+        marker = _add(element, "mrk", span.attributes)
+        marker.text = text[span.start : span.end]
+        marker.tail = text[span.end : next_start]
+
+
+@dataclass(frozen=True, slots=True)
+class _SpanEdge:
+    offset: int
+    is_end: bool
+    span: _IssueSpan
+
+
+def _add_start_and_end_markers(element: Element, text: str, spans: Sequence[_IssueSpan]) -> None:
+    """For spans that overlap, which elements cannot enclose."""
+    edges = [_SpanEdge(span.start, False, span) for span in spans]
+    edges += [_SpanEdge(span.end, True, span) for span in spans]
+    edges.sort(key=lambda edge: (edge.offset, edge.is_end, edge.span.issue_id))
+    next_offsets = [edge.offset for edge in edges[1:]] + [len(text)]
+    for edge, next_offset in zip(edges, next_offsets, strict=True):
+        if edge.is_end:
+            marker = _add(element, "em", {"startRef": edge.span.marker_id})
+        else:
+            marker = _add(element, "sm", edge.span.attributes)
+        marker.tail = text[edge.offset : next_offset]

@@ -1,34 +1,116 @@
 """One row for each error, as CSV or in the workbook."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from pathlib import Path
 
-from judge.runs.export.passages import Marked, all_passages
+from judge.assessments import Assessment
+from judge.documents import Span
+from judge.mqm import Weights
+from judge.runs.export.naming import has_docs_in_several_directions
+from judge.runs.export.passages import PassageError, ReviewedPassage, passages
+from judge.runs.export.waivers import full_explanation
 from judge.runs.run import Run
 from judge.runs.writing import csv_text, write_file
 
-COLUMNS = (
-    *("judge", "system", "mode", "doc", "segment", "source", "translation", "span", "category", "type", "severity"),
-    *("penalty", "explanation", "doubt", "share", "review", "start", "end"),
-)
+# Without it, Excel reads UTF-8 as the system's code page.
+_BYTE_ORDER_MARK = "\ufeff"
 
 
-def error_rows(run: Run) -> Iterator[tuple[list[object], Marked | None]]:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ListedError:
+    """The fields are the columns, but for the last. `start` and `end` count from the start of `translation`."""
+
+    judge: str
+    system: str
+    mode: str
+    doc: str
+    segment: str
+    source: str
+    translation: str
+    span: str = ""
+    category: str = ""
+    type: str
+    severity: str = ""
+    penalty: float | None = None
+    explanation: str
+    doubt: str = ""
+    share: float | None = None
+    review: str = ""
+    start: int | None = None
+    end: int | None = None
+    direction: str
+    source_span: Span | None = None
+
+    @property
+    def target_span(self) -> Span | None:
+        return None if self.start is None or self.end is None else (self.start, self.end)
+
+
+def columns_of(run: Run) -> list[str]:
+    """`direction` is there only where it tells documents apart, and last, so that no other column moves."""
+    columns = [field.name for field in fields(ListedError)]
+    columns.remove("source_span")
+    if not has_docs_in_several_directions(run.documents):
+        columns.remove("direction")
+    return columns
+
+
+def listed_errors(run: Run) -> Iterator[ListedError]:
     """An unjudged passage has a row too, so that the list cannot pass for complete."""
-    for assessment, _, passage in all_passages(run):
-        document = assessment.document
-        place: list[object] = [assessment.judge, document.system, document.mode, document.doc]
-        if passage.unjudged:
-            texts = [passage.id, passage.source, passage.target]
-            yield [*place, *texts, "", "", "NOT JUDGED", "", None, passage.unjudged, "", None, "", None, None], None
-        for each in passage.marked:
-            error = each.error
-            penalty = 0.0 if each.action == "reject" else run.scoring.weights.of(error) * error.share
-            texts = [error.segment or passage.id, passage.source, passage.target, error.span]
-            grading = [error.category, error.type, error.severity, penalty, error.explanation, error.doubt or ""]
-            yield [*place, *texts, *grading, error.share, each.action, *(each.target or (None, None))], each
+    for assessment in run.assessments:
+        for passage in passages(run, assessment):
+            if passage.why_unjudged:
+                yield _unjudged_row(assessment, passage, passage.why_unjudged)
+            for placed in passage.errors:
+                yield _error_row(assessment, passage, placed, run.scoring.weights)
+
+
+def _unjudged_row(assessment: Assessment, passage: ReviewedPassage, reason: str) -> ListedError:
+    return ListedError(
+        judge=assessment.judge,
+        system=assessment.document.system,
+        mode=assessment.document.mode,
+        direction=assessment.document.direction,
+        doc=assessment.document.doc,
+        segment=passage.id,
+        source=passage.source,
+        translation=passage.target,
+        type="NOT JUDGED",
+        explanation=reason,
+    )
+
+
+def _error_row(assessment: Assessment, passage: ReviewedPassage, placed: PassageError, weights: Weights) -> ListedError:
+    error = placed.error
+    start, end = placed.target or (None, None)
+    return ListedError(
+        judge=assessment.judge,
+        system=assessment.document.system,
+        mode=assessment.document.mode,
+        direction=assessment.document.direction,
+        doc=assessment.document.doc,
+        segment=error.segment or passage.id,
+        source=passage.source,
+        translation=passage.target,
+        span=error.span,
+        category=error.category,
+        type=error.type,
+        severity=error.severity,
+        penalty=0.0 if placed.action == "reject" else weights.of(error) * error.share,
+        explanation=full_explanation(error),
+        doubt=error.doubt or "",
+        share=error.share,
+        review=placed.action or "",
+        start=start,
+        end=end,
+        source_span=placed.source,
+    )
 
 
 def write_csv(run: Run, path: Path) -> list[Path]:
-    # Without a byte-order mark, Excel reads UTF-8 as the system's code page.
-    return [write_file(path, "\ufeff" + csv_text([COLUMNS, *(row for row, _ in error_rows(run))]))]
+    columns = columns_of(run)
+    cells_of = attrgetter(*columns)
+    rows = [cells_of(listed) for listed in listed_errors(run)]
+    return [write_file(path, _BYTE_ORDER_MARK + csv_text([columns, *rows]))]

@@ -1,70 +1,87 @@
 """A document as exports show it: its segments, or for prose its windows, each with its errors after review."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from judge.assessments import Assessment
 from judge.documents import Link, Segment, Span, Window, index_at, trim
-from judge.judges.grounding import segments_of
 from judge.mqm import Judged, MqmError
-from judge.runs.decisions import with_decisions
-from judge.runs.records import Assessment
+from judge.runs.decisions import Action, reviewed_errors
 from judge.runs.run import Run
+from judge.segments import segments_of
 
 
 @dataclass(frozen=True, slots=True)
-class Marked:
+class PassageError:
     """An error with its spans inside the passage, and what a reviewer did with it."""
 
     error: MqmError
     target: Span | None
     source: Span | None
-    action: str
+    action: Action | None
 
 
-@dataclass(slots=True)
-class Passage:
-    """`unjudged` says why, if it is."""
+@dataclass(frozen=True, slots=True)
+class ReviewedPassage:
+    """`number` counts the document's passages from 1. It is also the `id` of a window of prose."""
 
     id: str
+    number: int
     source: str
     target: str
-    unjudged: str | None = None
-    marked: list[Marked] = field(default_factory=list)
+    why_unjudged: str | None
+    errors: list[PassageError] = field(default_factory=list)
 
     @property
-    def standing(self) -> list[Marked]:
+    def standing(self) -> list[PassageError]:
         """Without rejected errors, and those that fewer than half of the samples found."""
-        return [each for each in self.marked if each.action != "reject" and each.error.share >= 0.5]
+        return [each for each in self.errors if each.action != "reject" and each.error.by_majority]
 
 
-def passages(run: Run, assessment: Assessment) -> list[Passage]:
-    document, judgements = assessment.document, assessment.judgements
-    parts: Sequence[Segment | Window] = document.segments or [judgement.window for judgement in judgements]
-    links = [Link(trim(document.source, each.source), trim(document.translation, each.target)) for each in parts]
-    ids = [segment.id for segment in document.segments] or [str(number) for number in range(1, len(links) + 1)]
-    found = [
-        Passage(id, document.source[slice(*link.source)], document.translation[slice(*link.target)])
-        for id, link in zip(ids, links, strict=True)
-    ]
-    windows = [judgement.window for judgement in judgements]
-    for passage, part in zip(found, parts, strict=True):
-        side = "source" if part.source[0] < part.source[1] else "target"
-        verdict = judgements[index_at(windows, side, getattr(part, side)[0])].verdict
-        passage.unjudged = None if isinstance(verdict, Judged) else verdict.reason
-    for error, index, action in with_decisions(assessment, run.decisions_on(assessment)):
-        home = segments_of(error, document, windows[index])[0] if document.segments else index
-        spans = _inside(error.place, links[home].target), _inside(error.source_place, links[home].source)
-        found[home].marked.append(Marked(error, *spans, action))
+def passages(run: Run, assessment: Assessment) -> list[ReviewedPassage]:
+    document = assessment.document
+    windows = [judgement.window for judgement in assessment.judgements]
+    parts: Sequence[Segment | Window] = document.segments or windows
+    found = []
+    links = []
+    for number, part in enumerate(parts, 1):
+        link = Link(trim(document.source, part.source), trim(document.translation, part.target))
+        verdict = assessment.judgements[_window_of(part, windows)].verdict
+        passage = ReviewedPassage(
+            id=part.id if isinstance(part, Segment) else str(number),
+            number=number,
+            source=document.source[slice(*link.source)],
+            target=document.translation[slice(*link.target)],
+            why_unjudged=None if isinstance(verdict, Judged) else verdict.reason,
+        )
+        found.append(passage)
+        links.append(link)
+
+    for reviewed in reviewed_errors(assessment, run.decisions_on(assessment)):
+        error = reviewed.error
+        segments = segments_of(error, document, windows[reviewed.window])
+        index = segments[0] if segments else reviewed.window
+        target = _span_inside(error.place, links[index].target)
+        source = _span_inside(error.source_place, links[index].source)
+        found[index].errors.append(PassageError(error, target, source, reviewed.action))
     return found
 
 
-def all_passages(run: Run) -> Iterator[tuple[Assessment, int, Passage]]:
-    """With each passage's number in its document, from 1."""
-    for assessment in run.assessments:
-        for number, passage in enumerate(passages(run, assessment), 1):
-            yield assessment, number, passage
+def _window_of(part: Segment | Window, windows: Sequence[Window]) -> int:
+    """By its source, or by its translation if it has no source."""
+    source_start, source_end = part.source
+    if source_start < source_end:
+        return index_at(windows, "source", source_start)
+    target_start, _ = part.target
+    return index_at(windows, "target", target_start)
 
 
-def _inside(span: Span | None, passage: Span) -> Span | None:
-    start, end = (max(span[0], passage[0]), min(span[1], passage[1])) if span else (0, 0)
-    return (start - passage[0], end - passage[0]) if start < end else None
+def _span_inside(span: Span | None, passage: Span) -> Span | None:
+    """The part of a span that lies in the passage, counted from the passage's start."""
+    if span is None:
+        return None
+    span_start, span_end = span
+    passage_start, passage_end = passage
+    start = max(span_start, passage_start) - passage_start
+    end = min(span_end, passage_end) - passage_start
+    return (start, end) if start < end else None

@@ -1,0 +1,82 @@
+"""WMT's table of MQM ratings, which Marot reads."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge import escaping
+from judge.documents import Span
+from judge.runs.export.naming import distinct_doc_names, system_name, wmt_label
+from judge.runs.export.passages import ReviewedPassage, passages
+from judge.runs.export.waivers import full_explanation
+from judge.runs.run import Run
+from judge.runs.writing import write_file
+
+_HEADER = "system doc docSegId globalSegId rater source target category severity metadata".split()
+_NO_ERROR = "No-error"
+# The format has no quoting, so whatever ends a cell or a line must go.
+_BREAKS = re.compile("[\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
+_START_OF_MARK = re.compile("<(?=/?v>)")
+
+
+@dataclass(frozen=True, slots=True)
+class _TsvRating:
+    """The texts hold the error's span between `<v>` and `</v>`."""
+
+    source: str
+    target: str
+    category: str
+    severity: str
+    metadata: str
+
+
+def write_tsv(run: Run, path: Path) -> list[Path]:
+    """Each judge is a rater."""
+    doc_names = distinct_doc_names(run.documents)
+    global_numbers: dict[tuple[str, int], int] = {}
+    lines = [_line(_HEADER)]
+    for assessment in run.assessments:
+        system = system_name(assessment.document)
+        doc = doc_names[assessment.document.id]
+        for passage in passages(run, assessment):
+            global_number = global_numbers.setdefault((doc, passage.number), len(global_numbers) + 1)
+            place = [system, doc, str(passage.number), str(global_number), assessment.judge]
+            for rating in _ratings(passage):
+                cells = [*place, rating.source, rating.target, rating.category, rating.severity, rating.metadata]
+                lines.append(_line(cells))
+    return [write_file(path, "".join(lines))]
+
+
+def _ratings(passage: ReviewedPassage) -> Iterator[_TsvRating]:
+    """An unjudged passage gets no `No-error` row, which would call it rated."""
+    standing = passage.standing
+    if not standing and not passage.why_unjudged:
+        yield _TsvRating(_marked(passage.source, None), _marked(passage.target, None), _NO_ERROR, _NO_ERROR, "{}")
+    for placed in standing:
+        metadata = {"note": full_explanation(placed.error), "segment_id": passage.id}
+        yield _TsvRating(
+            # A row has one mark, so the source gets it only if the translation cannot.
+            source=_marked(passage.source, None if placed.target else placed.source),
+            target=_marked(passage.target, placed.target),
+            category=wmt_label(placed.error),
+            severity=placed.error.severity.title(),
+            metadata=json.dumps(metadata, ensure_ascii=False),
+        )
+
+
+def _marked(text: str, span: Span | None) -> str:
+    """A `<v>` of the text's own gets a look-alike bracket, so that it is not read as a mark."""
+    text = _START_OF_MARK.sub("‹", text)
+    if span is None:
+        return text
+    start, end = span
+    return f"{text[:start]}<v>{text[start:end]}</v>{text[end:]}"
+
+
+def _line(cells: Iterable[str]) -> str:
+    unbroken = [_BREAKS.sub(" ", cell) for cell in cells]
+    # A space keeps a cell from being a formula, and does not show in Marot.
+    guarded = [escaping.cell(cell, guard=" ") for cell in unbroken]
+    return "\t".join(guarded) + "\n"

@@ -1,0 +1,24 @@
+"""The words in which reports and exports say that an error costs nothing."""
+
+from judge.mqm import MqmError
+from judge.runs.decisions import reviewed_errors
+from judge.runs.run import Run
+
+WAIVED = "Waived: it costs nothing, as its document has reached the judge's ceiling."
+
+
+def full_explanation(error: MqmError) -> str:
+    return f"{error.explanation} {WAIVED}".lstrip() if error.waived else error.explanation
+
+
+def waiver_note(run: Run) -> str | None:
+    """For a scorecard, whose counts would otherwise not add up to its penalty."""
+    count = 0
+    for assessment in run.assessments:
+        # Applying the decisions is slow, and most documents have no waiver for them to change.
+        if any(error.waived for judgement in assessment.judgements for error in judgement.errors):
+            errors = reviewed_errors(assessment, run.decisions_on(assessment))
+            count += len([each for each in errors if each.error.waived and each.action != "reject"])
+    if not count:
+        return None
+    return f"Waived errors: {count:,}. They are counted, and cost nothing: their documents reached the judge's ceiling."
