@@ -16,7 +16,7 @@ import judge
 import loopback
 from judge.readers.ratings import RatedSegment, read_ratings
 from judge.report.trust_tables import meta_table
-from judge.stats.meta import agreement_rows
+from judge.stats.human_agreement import agreement_rows
 
 
 def reported(segment: RatedSegment) -> list[dict[str, str]]:

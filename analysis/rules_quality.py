@@ -16,7 +16,7 @@ from judge.evaluation.blocking import wait_for
 from judge.readers.ratings import read_ratings
 from judge.report.trust_tables import meta_table, probe_table
 from judge.settings import Settings
-from judge.stats.meta import agreement_rows
+from judge.stats.human_agreement import agreement_rows
 from judge.studies.probe import probe
 
 ACCIDENTS = (

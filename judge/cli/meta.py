@@ -17,7 +17,7 @@ def meta(runs: list[Path], /, *, human: Path, weights: str = "wmt", seed: int = 
     from judge.readers.ratings import read_ratings
     from judge.report.trust_tables import meta_table
     from judge.runs.joining import open_runs
-    from judge.stats.meta import agreement_rows
+    from judge.stats.human_agreement import agreement_rows
 
     run = open_runs(runs).rescored(weights=weights, seed=seed)
     rows = agreement_rows(run, read_ratings(human), seed)

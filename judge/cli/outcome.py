@@ -8,10 +8,15 @@ from typing import Any
 from judge.cli.status import DONE, GATE_FAILED, INCOMPLETE
 from judge.cli.terminal import out, say, show
 from judge.report import account_tables, mqm_tables
+from judge.runs.records import JudgeRecord
 from judge.runs.run import Run
-from judge.runs.scorecard import gate_of, scorecards
 
 _MOST_CARDS, _MOST_ERRORS = 4, 12
+
+
+def show_estimates(accounts: Mapping[str, Mapping[str, Any]]) -> None:
+    typed = {judge: JudgeRecord.from_json(judge, account).account for judge, account in accounts.items()}
+    show(account_tables.estimate_table(typed))
 
 
 def show_spending(accounts: Mapping[str, Mapping[str, Any]]) -> None:
@@ -38,14 +43,13 @@ def warn_of_old_exports(folder: Path) -> None:
         say(f"{folder / 'exports'} is from before this. To bring it up to date: judge export {folder}")
 
 
-def conclude(run: Run) -> int:
+def conclude(run: Run, results: mqm_tables.Results | None = None) -> int:
     """An incomplete run never passes, and has not failed either: it exits with 3."""
     if 0 < sum(len(each.errors) for assessment in run.assessments for each in assessment.judgements) <= _MOST_ERRORS:
         show(account_tables.error_table(run))
-    show(mqm_tables.summary_table(mqm_tables.results_of(run)))
-    gate, cards = gate_of(run), scorecards(run)
-    if gate or len(cards) <= _MOST_CARDS:
-        show(account_tables.scorecard_table(run, cards))
+    show(mqm_tables.summary_table(results or mqm_tables.Results(run)))
+    if run.gate.is_set or len(run.scorecards) <= _MOST_CARDS:
+        show(account_tables.scorecard_table(run))
     if run.decisions:
         show(account_tables.review_table(run))
     out(f"Signature: {run.signature}")

@@ -24,10 +24,9 @@ def probe(
         samples: How many errors of each kind to plant.
         out: A folder for the table as LaTeX, Markdown and CSV.
     """
-    from judge.cli.outcome import show_spending
+    from judge.cli.outcome import show_estimates, show_spending
     from judge.cli.terminal import out_json, progress, say, show
     from judge.evaluation.blocking import wait_for
-    from judge.report.account_tables import estimate_table
     from judge.report.trust_tables import probe_table
     from judge.settings import Settings
     from judge.studies.probe import probe as run_probe
@@ -37,8 +36,10 @@ def probe(
         result = wait_for(run_probe(reading.read(inputs), judge or [], settings, samples, watch))
     if json:
         out_json([each["estimate"] for each in result.accounts.values()] if calls.dry_run else result.rows)
+    elif calls.dry_run:
+        show_estimates(result.accounts)
     else:
-        show(estimate_table(result.accounts) if calls.dry_run else probe_table(result.rows))
+        show(probe_table(result.rows))
     if calls.dry_run:
         return DONE
     show_spending(result.accounts)

@@ -21,8 +21,8 @@ def report(
 
     run = open_runs(runs).rescored(**asdict(scoring), seed=seed)
     out = out or (runs[0] if len(runs) == 1 else Path("runs/joined"))
-    write_report(run, out, verdicts=[folder.resolve() for folder in runs] != [out.resolve()])
-    status = conclude(run)
+    results = write_report(run, out, verdicts=[folder.resolve() for folder in runs] != [out.resolve()])
+    status = conclude(run, results)
     warn_of_old_exports(out)
     say(f"Wrote {out / 'report.html'}, with scores, tables and plots in {out}.")
     return status

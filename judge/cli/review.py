@@ -14,6 +14,6 @@ def review(run: Path, file: Path, /) -> int:
     from judge.runs.run import Run
 
     reviewed = apply_review(Run.open(run), file)
-    write_report(reviewed, run, verdicts=False)
+    results = write_report(reviewed, run, verdicts=False)
     warn_of_old_exports(run)
-    return conclude(reviewed)
+    return conclude(reviewed, results)

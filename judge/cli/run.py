@@ -47,7 +47,7 @@ def run(
         from judge.report.account_tables import estimate_table
 
         say(f"{len(result.documents):,} documents, {result.unjudged // len(result.judges):,} windows for each judge.")
-        show(estimate_table(result.judges))
+        show(estimate_table(result.accounts))
         return DONE
     from judge.cli.outcome import conclude, show_spending, warn_of_old_exports
     from judge.runs.export import export as write_exports

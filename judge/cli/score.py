@@ -48,11 +48,10 @@ def score(
         aligner: What finds a term's wording for consistency: glossary-only, a model such as openai:gpt-4o, or none.
         out: A folder for the tables, the plots and the lists of missed and inconsistent terms.
     """
-    from judge.cli.outcome import show_spending
+    from judge.cli.outcome import show_estimates, show_spending
     from judge.cli.terminal import out_json, progress, say, show
     from judge.evaluation.blocking import wait_for
     from judge.report import score_tables
-    from judge.report.account_tables import estimate_table
     from judge.settings import Settings
     from judge.studies import scoring
 
@@ -63,7 +62,7 @@ def score(
         documents = reading.read(inputs, reference) if inputs else []
         scored = wait_for(scoring.score(documents, settings, None if aligner == "none" else aligner, watch))
     if calls.dry_run:
-        show(estimate_table(scored.accounts))
+        show_estimates(scored.accounts)
         return DONE
     if reference:
         scoring.add_tagged(scored, inputs or [], reference, settings)

@@ -24,10 +24,9 @@ def terms(
         random: Draw as many ordinary words as --glossary or the test set has terms in the text.
         out: The JSON file to write. Default: standard output.
     """
-    from judge.cli.outcome import show_spending
-    from judge.cli.terminal import out_json, progress, say, show
+    from judge.cli.outcome import show_estimates, show_spending
+    from judge.cli.terminal import out_json, progress, say
     from judge.evaluation.blocking import wait_for
-    from judge.report.account_tables import estimate_table
     from judge.runs.writing import write_file
     from judge.settings import Settings
     from judge.studies.glossary_making import extract_terms, random_terms
@@ -36,7 +35,7 @@ def terms(
     with progress() as watch:
         made = wait_for(make(reading.read(inputs), judge, settings, watch))
     if calls.dry_run:
-        show(estimate_table(made.accounts))
+        show_estimates(made.accounts)
         return DONE
     show_spending(made.accounts)
     if made.unanswered:

@@ -1,148 +1,168 @@
-"""Tables of coverage, cost, estimates, review and the scorecard."""
+"""Tables that account for a run: its coverage, cost, errors, review and scorecard, and the cache."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from judge import escaping
-from judge.engine.upkeep import Holding
-from judge.mqm import CATEGORIES, SEVERITIES
+from judge.accounts import Account
+from judge.assessments import Assessment
+from judge.mqm import SEVERITIES
 from judge.report.labels import mode_name
-from judge.report.table import Table, number, text
-from judge.runs.decisions import with_decisions
-from judge.runs.review import review_rows
+from judge.report.table import Table, integer, number, text
+from judge.runs.decisions import ReviewedError, reviewed_errors
+from judge.runs.export.category_totals import category_totals
+from judge.runs.export.naming import distinct_doc_names
+from judge.runs.export.waivers import waiver_note
+from judge.runs.review import review_counts
 from judge.runs.run import Run
-from judge.runs.scorecard import Scorecard, gate_of
+from judge.runs.scorecard import Scorecard
 
-Accounts = Mapping[str, Mapping[str, Any]]
+if TYPE_CHECKING:
+    from judge.engine.upkeep import Holding
+
+# Below this, whole cents would hide most of an amount.
+_SMALL_DOLLARS = 0.1
+# About one line of a wide terminal.
+_MAX_EXPLANATION_CHARACTERS = 120
 
 
 def _dollars(amount: float | None) -> str:
-    return "no price" if amount is None else f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
+    if amount is None:
+        return "no price"
+    if 0 < amount < _SMALL_DOLLARS:
+        return f"${amount:.4f}"
+    return f"${amount:,.2f}"
 
 
 def coverage_table(run: Run) -> Table:
+    failures = Counter(judge for judge, _ in run.failures())
     rows = []
-    for judge in run.judges:
-        mine = [each for each in run.assessments if each.judge == judge]
-        windows, judged = sum(len(each.judgements) for each in mine), sum(each.judged for each in mine)
-        failed = sum(name == judge for name, _ in run.failures())
-        rows.append(
-            [judge, len(mine), sum(each.complete for each in mine), windows, judged, failed, windows - judged - failed]
-        )
-    heads = ("Documents", "Complete", "Windows", "Judged", "Failed", "Pending")
-    return Table("coverage", "Coverage.", [text("Judge"), *(number(head, digits=0) for head in heads)], rows)
+    for judge in run.records:
+        assessments = [each for each in run.assessments if each.judge == judge]
+        complete = [each for each in assessments if each.complete]
+        windows = sum(len(each.judgements) for each in assessments)
+        judged = sum(each.judged for each in assessments)
+        pending = windows - judged - failures[judge]
+        rows.append([judge, len(assessments), len(complete), windows, judged, failures[judge], pending])
+    counts = ("Documents", "Complete", "Windows", "Judged", "Failed", "Pending")
+    return Table("coverage", "Coverage.", [text("Judge"), *map(integer, counts)], rows)
 
 
-def cost_table(accounts: Accounts) -> Table:
-    counts = {"calls": "Calls", "from_cache": "From cache", "prompt_tokens": "Prompt tokens"}
-    counts |= {"cached_tokens": "Cached tokens", "completion_tokens": "Output tokens"}
-    rows = [
-        [
-            judge,
-            *(info.get("usage", {}).get(name) for name in counts),
-            *(_dollars(None if info.get("cost") is None else info.get(name)) for name in ("cost", "saved")),
-        ]
-        for judge, info in accounts.items()
-    ]
-    columns = [text("Judge"), *(number(head, digits=0) for head in counts.values()), number("Cost"), number("Saved")]
-    return Table(
-        "cost",
-        "Usage in the last run. Saved is what prefix caching and batches took off the list price.",
-        columns,
-        rows,
-    )
+def cost_table(accounts: Mapping[str, Account]) -> Table:
+    rows = []
+    for judge, account in accounts.items():
+        tokens = [account.usage.prompt, account.usage.cached, account.usage.completion]
+        saved = None if account.cost is None else account.saved
+        rows.append([judge, account.calls, account.from_cache, *tokens, _dollars(account.cost), _dollars(saved)])
+    counts = ("Calls", "From cache", "Prompt tokens", "Cached tokens", "Output tokens")
+    columns = [text("Judge"), *map(integer, counts), number("Cost"), number("Saved")]
+    caption = "Usage in the last run. Saved is what prefix caching and batches took off the list price."
+    return Table("cost", caption, columns, rows)
 
 
-def estimate_table(accounts: Accounts) -> Table:
-    estimates = [info["estimate"] for info in accounts.values()]
-    rows = [
-        [
-            each["judge"],
-            each["calls"],
-            each["in_cache"],
-            each["prompt_tokens"] - each["cached_tokens"],
-            each["cached_tokens"],
-            each["completion_tokens"],
-            *(_dollars(each[name]) for name in ("plain", "with_caching", "in_batch")),
-        ]
-        for each in estimates
-    ]
-    columns = [text("Judge"), number("Calls", digits=0), number("In cache", digits=0)]
-    columns += [number(head, digits=0) for head in ("Uncached tokens", "Cached tokens", "Output tokens")]
-    columns += [number(head) for head in ("Plain", "With prefix caching", "In batch")]
-    notes = [
-        "Tokens are estimated from the text's length; output assumes a typical reply, and hidden reasoning if any."
-    ]
-    return Table("estimate", "Dry run: nothing was sent.", columns, rows, notes)
+def estimate_table(accounts: Mapping[str, Account]) -> Table:
+    """Of a dry run, whose accounts have estimates."""
+    estimates = [account.estimate for account in accounts.values() if account.estimate]
+    rows = []
+    for estimate in estimates:
+        uncached_tokens = estimate.prompt_tokens - estimate.cached_tokens
+        tokens = [uncached_tokens, estimate.cached_tokens, estimate.completion_tokens]
+        prices = [_dollars(estimate.plain), _dollars(estimate.with_caching), _dollars(estimate.in_batch)]
+        rows.append([estimate.judge, estimate.calls, estimate.in_cache, *tokens, *prices])
+    counts = ("Calls", "In cache", "Uncached tokens", "Cached tokens", "Output tokens")
+    columns = [text("Judge"), *map(integer, counts), number("Plain"), number("With prefix caching"), number("In batch")]
+    note = "Tokens are estimated from the text's length; output assumes a typical reply, and hidden reasoning if any."
+    return Table("estimate", "Dry run: nothing was sent.", columns, rows, [note])
 
 
 def error_table(run: Run) -> Table:
-    """For a run with few errors: each with its segment, or in prose its line."""
+    """For a run with few errors: all that were not rejected."""
+    doc_names = distinct_doc_names(run.documents)
     rows = []
     for assessment in run.assessments:
         document = assessment.document
-        for error, window, action in with_decisions(assessment, run.decisions_on(assessment)):
-            side, content, start = "line", document.translation, error.start
-            if start is None:
-                side, content = "source line", document.source
-                start = error.source_start or assessment.judgements[window].window.source[0]
-            where = error.segment or f"{side} {content.count(chr(10), 0, start) + 1}"
-            if action != "reject":
-                section = f"{document.doc} ({document.system}), judged by {assessment.judge}"
-                rows.append([section, where, error.severity, error.type, escaping.shortened(error.explanation, 120)])
-    return Table(
-        "errors", "Errors.", list(map(text, ("Document", "Where", "Severity", "Type", "Explanation"))), rows, (), True
-    )
+        section = f"{doc_names[document.id]} ({document.system}), judged by {assessment.judge}"
+        for reviewed in reviewed_errors(assessment, run.decisions_on(assessment)):
+            if reviewed.action == "reject":
+                continue
+            error = reviewed.error
+            severity = f"{error.severity} (waived)" if error.waived else error.severity
+            explanation = escaping.shortened(error.explanation, _MAX_EXPLANATION_CHARACTERS)
+            rows.append([section, _where(reviewed, assessment), severity, error.type, explanation])
+    columns = [text("Document"), text("Where"), text("Severity"), text("Type"), text("Explanation")]
+    return Table("errors", "Errors.", columns, rows, sections=True)
+
+
+def _where(reviewed: ReviewedError, assessment: Assessment) -> str:
+    """The error's segment, or in prose its line."""
+    error = reviewed.error
+    if error.segment:
+        return error.segment
+    if error.start is not None:
+        return f"line {_line_number(assessment.document.translation, error.start)}"
+    window_start, _ = assessment.judgements[reviewed.window].window.source
+    source_start = window_start if error.source_start is None else error.source_start
+    return f"source line {_line_number(assessment.document.source, source_start)}"
+
+
+def _line_number(content: str, offset: int) -> int:
+    return content.count("\n", 0, offset) + 1
 
 
 def review_table(run: Run) -> Table:
-    rows = review_rows(run)
-    columns = [
-        text("Judge"),
-        *(number(name.title(), digits=2 if name == "precision" else 0) for name in list(rows[0])[1:]),
-    ]
-    caption = "Review. Precision is the share of decided errors that were accepted or regraded."
-    return Table("review", caption, columns, [list(row.values()) for row in rows])
-
-
-def scorecard_table(run: Run, cards: Sequence[Scorecard]) -> Table:
-    gate = gate_of(run)
-    rows: list[list[object]] = []
-    for card in cards:
-        mode = "" if card.mode == "default" else f" ({mode_name(card.mode)})"
-        section = f"{card.system}{mode}, {card.pair}, {card.length:,} source {card.unit}, judged by {card.judge}"
-        for category in CATEGORIES:
-            counts = [card.counts.get((category, severity), 0) for severity in SEVERITIES]
-            penalty = sum(card.penalties.get((category, severity), 0) for severity in SEVERITIES)
-            if any(counts):
-                points = [None, None] if card.unjudged else [penalty, card.scaled(penalty)]
-                rows.append([section, category, *counts, *points, ""])
-        rows.append(
-            [section, "total", *map(card.count, SEVERITIES), card.penalty, card.per_thousand, gate.verdict(card, run)]
-        )
-    whole = all(float(count).is_integer() for card in cards for count in card.counts.values())
-    columns = [text("Delivery"), text("Category"), *(number(s.title(), digits=0 if whole else 1) for s in SEVERITIES)]
-    columns += [number("Penalty"), number("Per 1,000"), text("Result")]
-    after = ", after review" if run.decisions else ""
-    return Table("scorecard", f"Scorecard (weights {run.scoring.weights}{after}).", columns, rows, sections=True)
-
-
-def cache_table(holdings: Sequence[Holding], folder: Path) -> Table:
     rows = [
-        [
-            each.model,
-            each.replies,
-            each.prompt_tokens,
-            each.completion_tokens,
-            _dollars(each.cost),
-            date.fromtimestamp(each.newest),
-        ]
-        for each in holdings
+        [each.judge, each.accepted, each.regraded, each.rejected, each.added, each.undecided, each.precision]
+        for each in review_counts(run)
     ]
+    counts = ("Accepted", "Regraded", "Rejected", "Added", "Undecided")
+    columns = [text("Judge"), *map(integer, counts), number("Precision", digits=2)]
+    caption = "Review. Precision is the share of decided errors that were accepted or regraded."
+    return Table("review", caption, columns, rows)
+
+
+def scorecard_table(run: Run) -> Table:
+    """For each delivery: the categories that have errors, then the total with the gate's result."""
+    rows: list[list[object]] = []
+    for result in run.gate.cards:
+        card = result.card
+        delivery = _delivery_name(card)
+        for total in category_totals(card, run.typology):
+            if any(total.counts):
+                rows.append([delivery, total.category, *total.counts, total.penalty, total.per_thousand, ""])
+        counts = [card.count(severity) for severity in SEVERITIES]
+        rows.append([delivery, "total", *counts, card.penalty, card.per_thousand, str(result)])
+
+    # With repeats an error counts by the share of samples that found it.
+    all_counts = [count for card in run.scorecards for count in card.counts.values()]
+    count_digits = 0 if all(float(count).is_integer() for count in all_counts) else 1
     columns = [
-        text("Model"),
-        *(number(head, digits=0) for head in ("Replies", "Prompt tokens", "Output tokens", "Paid")),
+        text("Delivery"),
+        text("Category"),
+        *(number(severity.title(), digits=count_digits) for severity in SEVERITIES),
+        number("Penalty"),
+        number("Per 1,000"),
+        text("Result"),
     ]
-    return Table("cache", f"The cache in {folder}.", [*columns, text("Newest")], rows, () if rows else ["It is empty."])
+    after_review = ", after review" if run.decisions else ""
+    caption = f"Scorecard (weights {run.scoring.weights}{after_review})."
+    note = waiver_note(run)
+    return Table("scorecard", caption, columns, rows, [note] if note else [], sections=True)
+
+
+def _delivery_name(card: Scorecard) -> str:
+    system = card.system if card.mode == "default" else f"{card.system} ({mode_name(card.mode)})"
+    return f"{system}, {card.pair}, {card.length:,} source {card.unit}, judged by {card.judge}"
+
+
+def cache_table(holdings: Sequence["Holding"], folder: Path) -> Table:
+    rows = []
+    for holding in holdings:
+        tokens = [holding.prompt_tokens, holding.completion_tokens]
+        newest = date.fromtimestamp(holding.newest)
+        rows.append([holding.model, holding.replies, *tokens, _dollars(holding.cost), newest])
+    counts = ("Replies", "Prompt tokens", "Output tokens")
+    columns = [text("Model"), *map(integer, counts), number("Paid"), text("Newest")]
+    return Table("cache", f"The cache in {folder}.", columns, rows, [] if rows else ["It is empty."])

@@ -4,11 +4,13 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from judge import escaping
@@ -16,36 +18,73 @@ from judge.runs.writing import write_file
 
 WIDTH = 6.3
 """Inches: the text width of an ACL paper."""
+FONT_SIZE = 8
+SMALL_FONT_SIZE = 7
+MAX_SYSTEMS = 25
+"""More do not fit on a page. A plot then shows the best."""
+
+# Sharp at the page's width on a dense screen.
+_PNG_DPI = 200
+# The names of systems and models often differ only in a suffix, such as a date.
+_KEPT_END_OF_LABEL = 8
+# DejaVu Sans has no Chinese or Japanese.
+_FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK TC", "PingFang TC", "Microsoft JhengHei", "Arial Unicode MS")
 
 # Each step is darker than the last.
 SEVERITY_COLOURS = {"minor": "#f3e3a3", "major": "#e08a3c", "critical": "#5e1a3a"}
+
+
+@dataclass(frozen=True, slots=True)
+class SeriesStyle:
+    colour: str
+    marker: str
+
+
 # Okabe and Ito's colours, each with a shape of its own.
-SERIES = (("#0072b2", "o"), ("#e69f00", "s"), ("#000000", "^"), ("#009e73", "D"), ("#cc79a7", "v"), ("#56b4e9", "P"))
-_FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK TC", "PingFang TC", "Microsoft JhengHei", "Arial Unicode MS")
+SERIES = (
+    SeriesStyle("#0072b2", "o"),
+    SeriesStyle("#e69f00", "s"),
+    SeriesStyle("#000000", "^"),
+    SeriesStyle("#009e73", "D"),
+    SeriesStyle("#cc79a7", "v"),
+    SeriesStyle("#56b4e9", "P"),
+)
 
 
-def series(index: int) -> tuple[str, str]:
+def series(index: int) -> SeriesStyle:
     return SERIES[index % len(SERIES)]
 
 
 def short(label: str, limit: int = 28) -> str:
+    """On one line, and cut in the middle if it is too long."""
     label = escaping.one_line(label)
-    return label if len(label) <= limit else f"{label[: limit - 9]}…{label[-8:]}"
+    if len(label) <= limit:
+        return label
+    kept_start = limit - _KEPT_END_OF_LABEL - len("…")
+    return f"{label[:kept_start]}…{label[-_KEPT_END_OF_LABEL:]}"
 
 
 @contextmanager
 def style() -> Iterator[None]:
+    """Figures must be made and saved inside this."""
     installed = {font.name for font in font_manager.fontManager.ttflist}
+    fallbacks = [font for font in _FALLBACK_FONTS if font in installed]
     settings: Any = {
-        "font.family": ["DejaVu Sans", *(font for font in _FALLBACK_FONTS if font in installed)],
-        "font.size": 8,
-        "axes.titlesize": 8,
+        "font.family": ["DejaVu Sans", *fallbacks],
+        "font.size": FONT_SIZE,
+        "axes.titlesize": FONT_SIZE,
+        # A fixed place spares measuring both axes at every drawing, to see whether the title must move.
+        "axes.titley": 1.0,
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.axisbelow": True,
         "grid.color": "#dddddd",
         "grid.linewidth": 0.5,
         "legend.frameon": False,
+        # Whatever the user's matplotlibrc says, a layout that is fixed stays so.
+        "figure.autolayout": False,
+        "figure.constrained_layout.use": False,
+        # TrueType, as publishers refuse Type 3 fonts.
         "pdf.fonttype": 42,
         # A system's name can hold dollar signs.
         "text.parse_math": False,
@@ -55,12 +94,29 @@ def style() -> Iterator[None]:
         yield
 
 
+def new_figure(height: float, width: float = WIDTH) -> Figure:
+    """In inches. It has the PNG's canvas from the start, so that each text is measured once for layout and PNG."""
+    figure = Figure((width, height), dpi=_PNG_DPI, layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def fix_layout(figure: Figure) -> None:
+    """Place the panels for good. With a layout engine, each saving would lay them out again and draw them twice."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        figure.set_layout_engine(None)
+
+
 def save(figure: Figure, folder: Path, name: str) -> bytes:
-    """Write the PDF and the PNG, and return the PNG."""
-    for kind, options in (("pdf", {"metadata": {"CreationDate": None}}), ("png", {"dpi": 200})):
-        image = io.BytesIO()
-        figure.savefig(image, format=kind, **options)
-        write_file(folder / f"{escaping.file_name(name)}.{kind}", image.getvalue())
-        # The layout is the slow part, and it is the same for both.
-        figure.set_layout_engine("none")
-    return image.getvalue()
+    """Write the PNG and the PDF, and return the PNG."""
+    fix_layout(figure)
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=_PNG_DPI)
+    pdf = io.BytesIO()
+    # With no date, the same scores give the same bytes.
+    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    stem = escaping.file_name(name)
+    write_file(folder / f"{stem}.png", png.getvalue())
+    write_file(folder / f"{stem}.pdf", pdf.getvalue())
+    return png.getvalue()

@@ -1,218 +1,222 @@
 """The tables of `judge score`."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import pandas as pd
 
-from judge.metrics.board import Board
-from judge.problems import InputError
-from judge.report.labels import direction_name, directions_shown, mode_name, modes_in_order
-from judge.report.table import Column, Table, number, text
+from judge.metrics.board import Board, BoardEntry, ClusterRanks, Submission
+from judge.report.labels import (
+    METRIC_NAMES,
+    direction_name,
+    directions_shown,
+    metric_name,
+    mode_name,
+    modes_in_order,
+    scale,
+)
+from judge.report.score_view import Conditions, trade_off
+from judge.report.score_view import View as View
+from judge.report.score_view import view_of as view_of
+from judge.report.table import Table, TableColumn, integer, number, text
 from judge.stats import ALL, rankings
+from judge.stats.resampling import ALPHA, CORPUS_RESAMPLES
 
-_SHARES = {
-    "proper_term_accuracy": "Term acc.",
-    "random_term_accuracy": "Random-term acc.",
-    "consistency_frequent": "Cons.",
-    "consistency_first": "Cons. (first)",
-    "consistency_dictionary": "Cons. (dict.)",
-    "exact_match": "Exact match",
-    "window_overlap_2": "Overlap 2",
-    "window_overlap_3": "Overlap 3",
-    "one_minus_term": "1 − TERm",
-}
-_NAMES = {"bleu": "BLEU", "chrf": "chrF++", "mqm": "MQM"} | _SHARES
+# An outside metric that stays below this, such as COMET, needs more decimals than one that runs to 100.
+_SMALL_METRIC = 10
+# Gold, silver and bronze.
+_MEDALS_SHOWN = 3
 
 
-def metric_name(metric: str) -> str:
-    return _NAMES.get(metric, metric.replace("mqm_", "MQM "))
+def _metric_column(board: Board, metric: str, *heads: str) -> TableColumn:
+    """With no heads given, it has the metric's name."""
+    is_small = metric not in METRIC_NAMES and board.frame[metric].abs().max() < _SMALL_METRIC
+    return number(*(heads or [metric_name(metric)]), digits=3 if is_small else 1)
 
 
-def scale(metric: str) -> int:
-    """Tables show shares as percentages, as the papers do."""
-    return 100 if metric in _SHARES else 1
+def _section(submission: Submission) -> str:
+    return f"{mode_name(submission.mode)}, {direction_name(submission.direction)}"
 
 
-def _column(board: Board, metric: str, *heads: str) -> Column:
-    small = metric not in _NAMES and board.frame[metric].abs().max() < 10
-    return number(*heads, digits=3 if small else 1)
-
-
-@dataclass(frozen=True, slots=True)
-class View:
-    """The two axes of the trade-off, the mode that is ranked, and the two modes that are compared, if any."""
-
-    quality: str | None
-    terminology: str | None
-    mode: str
-    conditions: tuple[str, str] | None
-    ranked: Sequence[str]
-
-
-def view_of(
-    board: Board, quality: str | None, terminology: str | None, conditions: str | None, rank_by: str | None
-) -> View:
-    metrics, modes = board.metrics, modes_in_order(board.frame["mode"])
-    if not metrics:
-        raise InputError("No metric could be computed: the glossary matches nothing, and there is no reference.")
-    terms = [name for name in ("proper_term_accuracy", "exact_match") if name in metrics]
-    others = [name for name in ("chrf", *metrics) if name in metrics and name not in _SHARES]
-    quality = board.known(quality) if quality else next(iter(others), None)
-    terminology = board.known(terminology) if terminology else next(iter(terms), None)
-    pair = [name.strip() for name in conditions.split(",")] if conditions else [modes[-1], modes[0]]
-    if len(pair) != 2 or not set(pair) <= set(modes):
-        raise InputError(f"--conditions {conditions}: name two of the modes ({', '.join(modes)}), as BEFORE,AFTER.")
-    default = list(dict.fromkeys(filter(None, (quality, terminology, *others))))[:2]
-    ranked = [board.known(name.strip()) for name in rank_by.split(",")] if rank_by else default
-    if len(ranked) > 2:
-        raise InputError(f"--rank-by {rank_by}: name one metric or two.")
-    return View(quality, terminology, modes[0], (pair[0], pair[1]) if pair[0] != pair[1] else None, ranked)
+def _rows_with_index(frame: pd.DataFrame) -> list[list[object]]:
+    return [list(row) for row in frame.itertuples()]
 
 
 def _aligner_notes(board: Board) -> list[str]:
-    aligners = board.frame["aligner"].dropna().unique() if "consistency_frequent" in board.metrics else []
+    if "consistency_frequent" not in board.metrics:
+        return []
     caveat = ": all wordings outside the glossary count as one, so it is not the paper's figure"
-    return [f"Consistency uses the {name} aligner{caveat if name == 'glossary-only' else ''}." for name in aligners]
+    notes = []
+    for aligner in board.frame["aligner"].dropna().unique():
+        notes.append(f"Consistency uses the {aligner} aligner{caveat if aligner == 'glossary-only' else ''}.")
+    return notes
+
+
+def _signature_notes(board: Board) -> list[str]:
+    notes = []
+    for metric in ("bleu", "chrf"):
+        if f"{metric}_signature" in board.frame:
+            signatures = board.frame[f"{metric}_signature"].dropna().unique()
+            notes += [f"{metric_name(metric)}: {signature}" for signature in signatures]
+    return notes
 
 
 def scores_table(board: Board) -> Table:
+    """Every metric of every submission, with the best system first in each mode and direction."""
     metrics = board.metrics
-    order = {mode: place for place, mode in enumerate(modes_in_order(board.frame["mode"]))}
-    ranked = next((name for name in ("chrf", *metrics) if name in metrics), "system")
-    rows = sorted(board.rows, key=lambda r: (order[r["mode"]], r["direction"], -board.sign(ranked) * (r[ranked] or 0)))
-    cells = [
-        [
-            f"{mode_name(r['mode'])}, {direction_name(r['direction'])}",
-            r["system"],
-            *(r[m] and r[m] * scale(m) for m in metrics),
-        ]
-        for r in rows
-    ]
-    signatures = [
-        f"{metric_name(metric)}: {signature}"
-        for metric in ("bleu", "chrf")
-        for signature in board.frame.get(f"{metric}_signature", pd.Series()).dropna().unique()
-    ]
-    columns = [text("Mode, direction"), text("System"), *(_column(board, m, metric_name(m)) for m in metrics)]
-    return Table(
-        "metrics", "Scores. Shares are percentages.", columns, cells, [*_aligner_notes(board), *signatures], True
-    )
+    modes = modes_in_order(board.frame["mode"])
+    ranked_by = "chrf" if "chrf" in metrics else metrics[0]
+
+    def order(entry: BoardEntry) -> tuple[int, str, float]:
+        merit = board.sign(ranked_by) * (entry.values[ranked_by] or 0)
+        return modes.index(entry.submission.mode), entry.submission.direction, -merit
+
+    rows = []
+    for entry in sorted(board.entries, key=order):
+        row: list[object] = [_section(entry.submission), entry.submission.system]
+        for metric in metrics:
+            value = entry.values[metric]
+            row.append(None if value is None else value * scale(metric))
+        rows.append(row)
+    columns = [text("Mode, direction"), text("System"), *(_metric_column(board, metric) for metric in metrics)]
+    notes = _aligner_notes(board) + _signature_notes(board)
+    return Table("metrics", "Scores. Shares are percentages.", columns, rows, notes, sections=True)
 
 
 def main_table(board: Board, view: View) -> Table:
     """The paper's tables 2 and 3. Term accuracy is against the proper glossary in every mode."""
-    modes, directions = modes_in_order(board.frame["mode"]), directions_shown(board.frame["direction"]) or [ALL]
-    wanted = [view.quality, view.terminology, "consistency_frequent"]
-    blocks = [
-        (mode, metric)
-        for place, mode in enumerate(modes)
-        for metric in wanted[: max(1, 3 - place)]
-        if metric and metric in board.metrics
+    modes = modes_in_order(board.frame["mode"])
+    directions = directions_shown(board.frame["direction"]) or [ALL]
+    columns = [text("System")]
+    blocks = []
+    metrics_shown = []
+    for position, mode in enumerate(modes):
+        for metric in _main_metrics(board, view, position):
+            scores = board.by_direction(metric, mode)
+            scores[ALL] = board.average(metric, mode)
+            blocks.append(scores.reindex(columns=directions) * scale(metric))
+            metrics_shown.append(metric)
+            head = metric_name(metric) if len(modes) == 1 else f"{mode_name(mode)}, {metric_name(metric)}"
+            columns += [_metric_column(board, metric, head, direction_name(each)) for each in directions]
+    joined = pd.concat(blocks, axis="columns", ignore_index=True)
+    best_first = joined.sort_values(joined.columns[0], ascending=metrics_shown[0] in board.lower)
+    return Table("main_results", "Main results.", columns, _rows_with_index(best_first), _aligner_notes(board))
+
+
+def _main_metrics(board: Board, view: View, mode_position: int) -> list[str]:
+    """As in the paper, each mode after the first has fewer."""
+    if mode_position == 0:
+        wanted = [view.quality, view.terminology, "consistency_frequent"]
+    elif mode_position == 1:
+        wanted = [view.quality, view.terminology]
+    else:
+        wanted = [view.quality]
+    return [metric for metric in wanted if metric is not None and metric in board.metrics]
+
+
+def ranking_tables(board: Board, view: View, clusters: ClusterRanks) -> list[Table]:
+    """All those that the scores allow."""
+    tables = [_pareto_table(board, view)]
+    if board.frame["system"].nunique() > 1:
+        tables += [_cluster_table(clusters), _correlation_table(board, view), _gold_first_table(board, view)]
+    if view.conditions:
+        tables.append(_change_table(board, view.ranked, view.conditions))
+    return [table for table in tables if table is not None]
+
+
+def _pareto_table(board: Board, view: View) -> Table | None:
+    plane = trade_off(board, view)
+    if plane is None or len(plane.points) < 2:
+        return None
+    columns = [
+        text("System"),
+        _metric_column(board, plane.quality_metric),
+        _metric_column(board, plane.terminology_metric),
+        integer("Pareto rank"),
     ]
-    parts, columns = [], [text("System")]
-    for mode, metric in blocks:
-        scores = board.by_direction(metric, mode).assign(**{ALL: board.average(metric, mode)})
-        parts.append(scores.reindex(columns=directions) * scale(metric))
-        head = metric_name(metric) if len(modes) == 1 else f"{mode_name(mode)}, {metric_name(metric)}"
-        columns += [_column(board, metric, head, direction_name(direction)) for direction in directions]
-    table = pd.concat(parts, axis=1, ignore_index=True)
-    table = table.sort_values(table.columns[0], ascending=blocks[0][1] in board.lower)
-    return Table(
-        "main_results", "Main results.", columns, table.reset_index().to_numpy().tolist(), _aligner_notes(board)
+    rows = [[point.system, point.quality, point.terminology, point.rank] for point in plane.points]
+    caption = f"Pareto ranks in the {mode_name(view.mode)} mode, on the means over directions. Rank 1 is the frontier."
+    return Table("pareto", caption, columns, rows)
+
+
+def _cluster_table(clusters: ClusterRanks) -> Table | None:
+    if not clusters:
+        return None
+    metrics = list(dict.fromkeys(metric for ranks in clusters.values() for metric in ranks))
+    rows = []
+    for submission, ranks in clusters.items():
+        rows.append([_section(submission), submission.system, *(ranks.get(metric) for metric in metrics)])
+    columns = [text("Mode, direction"), text("System"), *(integer(metric_name(metric)) for metric in metrics)]
+    caption = f"Rank clusters by paired bootstrap ({CORPUS_RESAMPLES:,} resamples, p < {ALPHA})."
+    return Table("clusters", caption, columns, rows, sections=True)
+
+
+def _correlation_table(board: Board, view: View) -> Table | None:
+    merits = {metric: board.average(metric, view.mode) * board.sign(metric) for metric in board.metrics}
+    correlations = rankings.metric_correlations(pd.DataFrame(merits))
+    if not correlations:
+        return None
+    columns = [text("Metric"), text("Other"), integer("Systems"), number("τ", digits=2), number("p", digits=3)]
+    rows = [
+        [metric_name(each.metric), metric_name(each.other), each.systems, each.tau, each.p] for each in correlations
+    ]
+    caption = (
+        f"Kendall's τ between metrics over systems in the {mode_name(view.mode)} mode. "
+        "Positive is agreement on which is better."
     )
+    return Table("metric_correlations", caption, columns, rows)
 
 
-def pareto(board: Board, view: View) -> pd.DataFrame:
-    """The systems that have every direction, with their two averages and their Pareto rank."""
-    if not view.quality or not view.terminology or view.quality == view.terminology:
-        return pd.DataFrame()
-    axes = (view.quality, view.terminology)
-    points = pd.DataFrame({metric: board.average(metric, view.mode) * scale(metric) for metric in axes}).dropna()
-    points["rank"] = rankings.pareto_ranks(points * [board.sign(metric) for metric in axes])
-    return points.sort_values(["rank", view.quality], ascending=[True, view.quality in board.lower])
-
-
-def ranking_tables(board: Board, view: View, clusters: Mapping[tuple[str, str, str], Mapping[str, int]]) -> list[Table]:
-    tables, mode = [], mode_name(view.mode)
-    if len(points := pareto(board, view)) > 1:
-        columns = [
-            text("System"),
-            *(_column(board, m, metric_name(m)) for m in points.columns[:2]),
-            number("Pareto rank", digits=0),
-        ]
-        caption = f"Pareto ranks in the {mode} mode, on the means over directions. Rank 1 is the frontier."
-        tables.append(Table("pareto", caption, columns, points.reset_index().to_numpy().tolist()))
-    if board.frame["system"].nunique() < 2:
-        return tables + _change_tables(board, view)
-    if clusters:
-        metrics = list(dict.fromkeys(metric for found in clusters.values() for metric in found))
-        rows = [
-            [f"{mode_name(m)}, {direction_name(d)}", s, *map(found.get, metrics)]
-            for (s, m, d), found in clusters.items()
-        ]
-        columns = [text("Mode, direction"), text("System"), *(number(metric_name(m), digits=0) for m in metrics)]
-        caption = "Rank clusters by paired bootstrap (1,000 resamples, p < 0.05)."
-        tables.append(Table("clusters", caption, columns, rows, sections=True))
-    averages = pd.DataFrame({m: board.average(m, view.mode) * board.sign(m) for m in board.metrics})
-    if len(taus := rankings.metric_correlations(averages)):
-        columns = [
-            text("Metric"),
-            text("Other"),
-            number("Systems", digits=0),
-            number("τ", digits=2),
-            number("p", digits=3),
-        ]
-        rows = [[metric_name(one), metric_name(other), *rest] for one, other, *rest in taus.to_numpy().tolist()]
-        caption = (
-            f"Kendall's τ between metrics over systems in the {mode} mode. Positive is agreement on which is better."
-        )
-        tables.append(Table("metric_correlations", caption, columns, rows))
-    return [*tables, *_gold_first(board, view), *_change_tables(board, view)]
-
-
-def _gold_first(board: Board, view: View) -> list[Table]:
-    scores = [board.by_direction(metric, view.mode) * board.sign(metric) for metric in view.ranked]
-    if not scores or any(each.empty for each in scores):
-        return []
-    table = pd.DataFrame({"directions": scores[0].count(axis=1)})
-    columns = [text("System"), number("Directions", digits=0)]
-    for metric, each in zip(view.ranked, scores, strict=True):
-        found = rankings.gold_first(each)
-        table[f"{metric} rank"] = found["rank"]
-        table[f"{metric} medals"] = found["medals"].map(lambda medals: ", ".join(map(str, medals[:3])))
-        columns += [number(metric_name(metric), "Rank", digits=0), text(metric_name(metric), "Medals")]
-    first, last = (table[f"{metric} rank"] for metric in (view.ranked[0], view.ranked[-1]))
-    table["overall"], table["gap"] = rankings.mean_rank(first, last), (first - last).abs()
-    columns += [number("Overall", digits=0), number("Rank gap", digits=0)]
+def _gold_first_table(board: Board, view: View) -> Table | None:
+    merits = [board.by_direction(metric, view.mode) * board.sign(metric) for metric in view.ranked]
+    if not merits or any(each.empty for each in merits):
+        return None
+    frame = pd.DataFrame({"directions": merits[0].count(axis="columns")})
+    columns = [text("System"), integer("Directions")]
+    for position, metric in enumerate(view.ranked):
+        standings = rankings.gold_first(merits[position])
+        frame[f"rank {position}"] = standings["rank"]
+        frame[f"medals {position}"] = standings["medals"].map(_medals_text)
+        columns += [integer(metric_name(metric), "Rank"), text(metric_name(metric), "Medals")]
+    first_ranks = frame["rank 0"]
+    last_ranks = frame[f"rank {len(view.ranked) - 1}"]
+    frame["overall"] = rankings.mean_rank(first_ranks, last_ranks)
+    frame["gap"] = (first_ranks - last_ranks).abs()
+    columns += [integer("Overall"), integer("Rank gap")]
     caption = (
         f"Gold-first ranking in the {mode_name(view.mode)} mode. Medals count the directions in which a system is in "
         "the first, second and third tenth. Overall ranks the mean of the metrics' ranks."
     )
-    return [Table("gold_first", caption, columns, table.sort_values("overall").reset_index().to_numpy().tolist())]
+    return Table("gold_first", caption, columns, _rows_with_index(frame.sort_values("overall")))
 
 
-def _change_tables(board: Board, view: View) -> list[Table]:
-    if not view.conditions:
-        return []
-    rows: list[list[object]] = []
-    for metric in view.ranked:
-        sign = board.sign(metric)
-        before, after = (board.by_direction(metric, mode) * sign for mode in view.conditions)
-        # Each system's means are over the directions that it has in both conditions.
-        both = (before * 0 + after * 0).dropna(how="all")
-        change = rankings.change(*((each + both).mean(axis=1) for each in (before, after)))
-        change[["before", "after", "change"]] *= sign * scale(metric)
-        rows += [[metric_name(metric), *row] for row in change.reset_index().to_numpy().tolist()]
-    names = list(map(mode_name, view.conditions))
-    columns = [text("Metric"), text("System"), *(number("Score", head, digits=2) for head in (*names, "Change"))]
-    columns += [number("Rank", head, digits=0) for head in (*names, "Places gained")]
-    return [
-        Table(
-            "change",
-            f"The change from {names[0]} to {names[1]}, over the directions that a system has in both.",
-            columns,
-            rows,
-            sections=True,
-        )
-    ]
+def _medals_text(medals: Sequence[int]) -> str:
+    return ", ".join(str(count) for count in medals[:_MEDALS_SHOWN])
+
+
+def _change_table(board: Board, metrics: Sequence[str], conditions: Conditions) -> Table:
+    rows = []
+    for metric in metrics:
+        # The changes are of scores turned so that higher is better. This turns them back.
+        to_shown = board.sign(metric) * scale(metric)
+        for change in _changes(board, metric, conditions):
+            scores = [change.before * to_shown, change.after * to_shown, change.gain * to_shown]
+            ranks = [change.rank_before, change.rank_after, change.places_gained]
+            rows.append([metric_name(metric), change.system, *scores, *ranks])
+    before = mode_name(conditions.before)
+    after = mode_name(conditions.after)
+    columns = [text("Metric"), text("System")]
+    columns += [number("Score", head, digits=2) for head in (before, after, "Change")]
+    columns += [integer("Rank", head) for head in (before, after, "Places gained")]
+    caption = f"The change from {before} to {after}, over the directions that a system has in both."
+    return Table("change", caption, columns, rows, sections=True)
+
+
+def _changes(board: Board, metric: str, conditions: Conditions) -> list[rankings.SystemChange]:
+    """Each system's means are over the directions that it has in both conditions."""
+    before = board.by_direction(metric, conditions.before) * board.sign(metric)
+    after = board.by_direction(metric, conditions.after) * board.sign(metric)
+    before, after = before.align(after)
+    in_both = before.notna() & after.notna()
+    means_before = before.where(in_both).mean(axis="columns")
+    means_after = after.where(in_both).mean(axis="columns")
+    return rankings.changes(means_before, means_after)

@@ -1,19 +1,20 @@
-"""One table, written as LaTeX, Markdown or CSV."""
+"""A table: its values, how they are shown, and its CSV and Markdown."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 
 from judge import escaping
+from judge.report.latex import latex_table
 from judge.runs.writing import csv_text, write_file
 
 MISSING = "–"
+SUFFIXES = ("tex", "md", "csv")
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class TableColumn:
     """`heads` run from the widest to the column's own. `digits` is None for text."""
 
     heads: tuple[str, ...]
@@ -21,22 +22,52 @@ class Column:
 
     @property
     def title(self) -> str:
-        return " ".join(filter(None, self.heads))
+        return " ".join(head for head in self.heads if head)
+
+    @property
+    def is_text(self) -> bool:
+        return self.digits is None
 
 
-def text(*heads: str) -> Column:
-    return Column(heads)
+def text(*heads: str) -> TableColumn:
+    return TableColumn(heads)
 
 
-def number(*heads: str, digits: int = 1) -> Column:
-    return Column(heads, digits)
+def number(*heads: str, digits: int = 1) -> TableColumn:
+    return TableColumn(heads, digits)
+
+
+def integer(*heads: str) -> TableColumn:
+    return TableColumn(heads, digits=0)
 
 
 @dataclass(frozen=True, slots=True)
 class Interval:
+    """The bounds are NaN where there are none."""
+
     value: float
     low: float
     high: float
+
+
+@dataclass(frozen=True, slots=True)
+class ShownCell:
+    """`bounds` is an interval's `[low, high]`, which is set in smaller type."""
+
+    column: TableColumn
+    text: str
+    bounds: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.bounds}" if self.bounds else self.text
+
+
+@dataclass(frozen=True, slots=True)
+class ShownRow:
+    """`section` is the heading that the row stands under, if the table has sections."""
+
+    section: str | None
+    cells: Sequence[ShownCell]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,117 +76,84 @@ class Table:
 
     name: str
     caption: str
-    columns: Sequence[Column]
+    columns: Sequence[TableColumn]
     rows: Sequence[Sequence[object]]
     notes: Sequence[str] = ()
     sections: bool = False
 
-    def cells(self) -> Iterator[list[str]]:
-        for row in self.rows:
-            yield [_shown(value, column.digits) for value, column in zip(row, self.columns, strict=True)]
+    @property
+    def shown_columns(self) -> Sequence[TableColumn]:
+        """Without the one that becomes headings."""
+        return self.columns[1:] if self.sections else self.columns
 
-    def head_rows(self, skip: int = 0) -> list[list[tuple[str, int]]]:
-        """Each line of the head, as texts with the number of columns that they span."""
-        depth = max(len(column.heads) for column in self.columns)
-        heads = [("",) * (depth - len(column.heads)) + column.heads for column in self.columns[skip:]]
-        upper = [
-            [(key[-1], len(list(run))) for key, run in groupby(head[:level] for head in heads)]
-            for level in range(1, depth)
-        ]
-        return [*upper, [(head[-1], 1) for head in heads]]
+    def shown_rows(self) -> Iterator[ShownRow]:
+        for row in self.rows:
+            cells = self._shown_cells(row)
+            yield ShownRow(cells[0].text, cells[1:]) if self.sections else ShownRow(None, cells)
+
+    def cells(self) -> Iterator[list[str]]:
+        """Each row as text, with all its columns."""
+        for row in self.rows:
+            yield [str(cell) for cell in self._shown_cells(row)]
+
+    def _shown_cells(self, row: Sequence[object]) -> list[ShownCell]:
+        return [_shown_cell(value, column) for value, column in zip(row, self.columns, strict=True)]
 
     def csv(self) -> str:
-        ranged = {index for row in self.rows for index, value in enumerate(row) if isinstance(value, Interval)}
-
-        def spread(row: Sequence[object], header: bool = False) -> Iterator[object]:
-            for index, value in enumerate(row):
+        """With full precision, and two more columns for the bounds of each column that has intervals."""
+        header = []
+        rows: list[list[object]] = [[] for _ in self.rows]
+        for index, column in enumerate(self.columns):
+            values = [row[index] for row in self.rows]
+            has_intervals = any(isinstance(value, Interval) for value in values)
+            header.append(column.title)
+            if has_intervals:
+                header += [f"{column.title} low", f"{column.title} high"]
+            for row, value in zip(rows, values, strict=True):
                 if isinstance(value, Interval):
-                    yield from (value.value, value.low, value.high)
-                elif index in ranged:
-                    yield from (value, f"{value} low", f"{value} high") if header else (value, None, None)
+                    row.extend([value.value, value.low, value.high])
                 else:
-                    yield value
-
-        header = list(spread([column.title for column in self.columns], header=True))
-        return csv_text([header, *(list(spread(row)) for row in self.rows)])
+                    row.extend([value, None, None] if has_intervals else [value])
+        return csv_text([header, *rows])
 
     def markdown(self) -> str:
-        def line(cells: Sequence[str]) -> str:
-            return "| " + " | ".join(cells) + " |"
-
-        def escaped(cells: Sequence[str]) -> list[str]:
-            return [
-                escaping.markdown(c) if col.digits is None else c for c, col in zip(cells, self.columns, strict=True)
-            ]
-
         lines = [
-            line([escaping.markdown(column.title) for column in self.columns]),
-            line([":--" if column.digits is None else "--:" for column in self.columns]),
-            *(line(escaped(cells)) for cells in self.cells()),
+            [escaping.markdown(column.title) for column in self.columns],
+            [":--" if column.is_text else "--:" for column in self.columns],
         ]
-        return (
-            "\n\n".join([escaping.markdown(self.caption), "\n".join(lines), *map(escaping.markdown, self.notes)]) + "\n"
-        )
+        for row in self.rows:
+            lines.append([_markdown_cell(cell) for cell in self._shown_cells(row)])
+        grid = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        notes = [escaping.markdown(note) for note in self.notes]
+        return "\n\n".join([escaping.markdown(self.caption), grid, *notes]) + "\n"
 
     def latex(self) -> str:
-        """A float that needs only the booktabs package."""
-        skip = int(self.sections)
-        columns = self.columns[skip:]
-        lines = [r"\begin{table*}", r"\centering"]
-        lines.append(
-            r"\scriptsize\setlength{\tabcolsep}{2pt}" if len(columns) > 12 else r"\small\setlength{\tabcolsep}{4pt}"
-        )
-        # Shrinks a table that is too wide if graphicx is loaded, and does nothing if it is not.
-        lines.append(
-            r"\providecommand{\resizebox}[2]{}\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-        )
-        lines += [r"\begin{tabular}{" + "".join("l" if c.digits is None else "r" for c in columns) + "}", r"\toprule"]
-        *upper, last = self.head_rows(skip)
-        for heads in upper:
-            lines.append(
-                " & ".join(rf"\multicolumn{{{n}}}{{c}}{{{escaping.latex(head)}}}" for head, n in heads) + r" \\"
-            )
-            rules, position = "", 1
-            for head, span in heads:
-                rules += rf"\cmidrule(lr){{{position}-{position + span - 1}}}" if head else ""
-                position += span
-            lines.append(rules)
-        lines.append(" & ".join(escaping.latex(head) for head, _ in last) + r" \\")
-        for section, rows in groupby(self.cells(), lambda cells: cells[0] if self.sections else None):
-            lines.append(r"\midrule")
-            if section is not None:
-                lines.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{\emph{{{escaping.latex(section)}}}}} \\")
-            lines += [" & ".join(map(_latex_cell, cells[skip:], columns)) + r" \\" for cells in rows]
-        caption = escaping.latex(" ".join([self.caption, *self.notes]))
-        label = escaping.file_name(self.name).replace("_", "-")
-        lines += [
-            r"\bottomrule",
-            r"\end{tabular}}",
-            rf"\caption{{{caption}}}",
-            rf"\label{{tab:{label}}}",
-            r"\end{table*}",
-        ]
-        return "\n".join(lines) + "\n"
+        return latex_table(self)
 
     def write(self, folder: Path) -> None:
+        """As LaTeX, Markdown and CSV."""
         name = escaping.file_name(self.name)
-        for suffix, content in (("tex", self.latex()), ("md", self.markdown()), ("csv", self.csv())):
-            write_file(folder / f"{name}.{suffix}", content)
+        write_file(folder / f"{name}.tex", self.latex())
+        write_file(folder / f"{name}.md", self.markdown())
+        write_file(folder / f"{name}.csv", self.csv())
 
 
-def _shown(value: object, digits: int | None) -> str:
-    if isinstance(value, Interval):
-        bounds = f" [{_shown(value.low, digits)}, {_shown(value.high, digits)}]"
-        return _shown(value.value, digits) + ("" if math.isnan(value.low) else bounds)
-    if value is None or value != value:
+def _shown_cell(value: object, column: TableColumn) -> ShownCell:
+    if not isinstance(value, Interval):
+        return ShownCell(column, _formatted(value, column))
+    low = _formatted(value.low, column)
+    high = _formatted(value.high, column)
+    bounds = "" if math.isnan(value.low) else f"[{low}, {high}]"
+    return ShownCell(column, _formatted(value.value, column), bounds)
+
+
+def _formatted(value: object, column: TableColumn) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
         return MISSING
-    if digits is None or isinstance(value, str):
+    if column.is_text or isinstance(value, str):
         return str(value)
-    return f"{value:z,.{digits}f}"
+    return f"{value:z,.{column.digits}f}"
 
 
-def _latex_cell(cell: str, column: Column) -> str:
-    if column.digits is None:
-        return escaping.latex(cell)
-    value, bracket, bounds = cell.partition(" [")
-    return escaping.latex(value.replace("-", "−")) + (rf" {{\scriptsize [{bounds}}}" if bracket else "")
+def _markdown_cell(cell: ShownCell) -> str:
+    return escaping.markdown(cell.text) if cell.column.is_text else str(cell)

@@ -8,94 +8,139 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 
-RESAMPLES = 2000
 ALPHA = 0.05
+"""The level of every test, and what a 95% interval leaves out."""
 MIN_DOCUMENTS = 5
-"""With fewer there is no interval."""
+"""Resampling fewer says nothing about their spread, and would find any difference significant."""
+CORPUS_RESAMPLES = 1000
+"""As in Koehn (2004) and sacrebleu."""
+DECIMALS = 9
+"""Scores that agree to this many decimals are tied, so that 0.1 + 0.2 ties with 0.3."""
+
+# Each bound of a 95% interval then has 50 resamples beyond it.
+_INTERVAL_RESAMPLES = 2000
+# With the observed signs as one more, the least p-value is 1 / 5,000.
+_RANDOM_FLIPS = 4999
+# All 2^12 = 4,096 patterns of signs are fewer than the random flips.
+_MAX_DOCUMENTS_FOR_EXACT_TEST = 12
+# Holds each array of random draws to 16 MB, however many documents there are.
+_MAX_DRAWS_AT_ONCE = 2_000_000
+# A resample of equal scores has no variance to divide by.
+_MIN_VARIANCE = 1e-18
+_SIGNS = (-1.0, 1.0)
 
 
-def _chunks(count: int, width: int) -> Iterator[int]:
-    step = max(1, 2_000_000 // width)
-    return (min(step, count - start) for start in range(0, count, step))
+def _batch_sizes(resamples: int, documents: int) -> Iterator[int]:
+    largest = max(1, _MAX_DRAWS_AT_ONCE // documents)
+    for start in range(0, resamples, largest):
+        yield min(largest, resamples - start)
 
 
-def resampled_sums(values: Array, seed: int, resamples: int = RESAMPLES) -> Array:
+def resampled_sums(values: Array, resamples: int, seed: int) -> Array:
     """values: (..., documents). Returns (..., resamples): sums over the same resampled documents."""
-    count, generator = values.shape[-1], np.random.default_rng(seed)
+    documents = values.shape[-1]
+    generator = np.random.default_rng(seed)
     sums = []
-    for size in _chunks(resamples, count):
-        drawn = generator.integers(count, size=(size, count)) + np.arange(size)[:, None] * count
-        sums.append(values @ np.bincount(drawn.ravel(), minlength=size * count).reshape(size, count).T.astype(float))
+    for size in _batch_sizes(resamples, documents):
+        drawn = generator.integers(documents, size=(size, documents))
+        # Each resample gets bins of its own, so that one call counts the draws of all.
+        first_bins = np.arange(size)[:, None] * documents
+        counts = np.bincount((drawn + first_bins).ravel(), minlength=size * documents)
+        times_drawn = counts.reshape(size, documents).astype(float)
+        sums.append(values @ times_drawn.T)
     return np.concatenate(sums, axis=-1)
 
 
 def intervals(scores: Array, seed: int = 0) -> Array:
-    """scores: (systems, documents). Returns (systems, 2): 95% bootstrap-t intervals of the means.
+    """scores: (systems, documents). Returns (systems, 2): 95% bootstrap-t intervals of the means, or NaN.
 
     MQM scores are skewed, and there the plain percentile interval is too narrow.
     """
-    count = scores.shape[1]
-    if count < MIN_DOCUMENTS:
-        return np.full((len(scores), 2), np.nan)
+    systems, documents = scores.shape
+    if documents < MIN_DOCUMENTS:
+        return np.full((systems, 2), np.nan)
     means = scores.mean(axis=1, keepdims=True)
     centred = scores - means
-    shifts, squares = resampled_sums(np.stack((centred, centred**2)), seed) / count
-    pivots = shifts / np.sqrt(np.maximum(squares - shifts**2, 1e-18))
-    bounds = means - np.quantile(pivots, [1 - ALPHA / 2, ALPHA / 2], axis=1).T * scores.std(axis=1, keepdims=True)
-    return np.asarray(bounds.clip(scores.min(axis=1, keepdims=True), scores.max(axis=1, keepdims=True)))
+    moments = np.stack((centred, centred**2))
+    shifts, mean_squares = resampled_sums(moments, _INTERVAL_RESAMPLES, seed) / documents
+    variances = np.maximum(mean_squares - shifts**2, _MIN_VARIANCE)
+    pivots = shifts / np.sqrt(variances)
+    pivot_quantiles = np.quantile(pivots, [1 - ALPHA / 2, ALPHA / 2], axis=1).T
+    bounds = means - pivot_quantiles * scores.std(axis=1, keepdims=True)
+    lowest = scores.min(axis=1, keepdims=True)
+    highest = scores.max(axis=1, keepdims=True)
+    return np.asarray(bounds.clip(lowest, highest))
 
 
 def flipped_sums(scores: Array, flips: int, seed: int) -> Array:
     """scores: (systems, documents). Returns (systems, flips): sums under the same random signs."""
-    count, generator = scores.shape[1], np.random.default_rng(seed)
-    parts = [scores @ generator.choice([-1.0, 1.0], size=(size, count)).T for size in _chunks(flips, count)]
-    return np.concatenate(parts, axis=1)
+    documents = scores.shape[1]
+    generator = np.random.default_rng(seed)
+    sums = []
+    for size in _batch_sizes(flips, documents):
+        signs = generator.choice(_SIGNS, size=(size, documents))
+        sums.append(scores @ signs.T)
+    return np.concatenate(sums, axis=1)
 
 
 def paired_p(scores: Array, seed: int = 0) -> Array:
     """scores: (systems, documents). Returns (systems, systems): two-sided p-values of the sign-flip test.
 
-    Exact up to 12 documents.
+    They are exact where there are few documents.
     """
-    exact = scores.shape[1] <= 12
-    signs = np.array(list(product([-1.0, 1.0], repeat=scores.shape[1]))).T if exact else None
-    sums = flipped_sums(scores, 4999, seed) if signs is None else scores @ signs
+    documents = scores.shape[1]
     totals = scores.sum(axis=1)
-    extreme = np.array(
-        [
-            (abs(sums - row) >= abs(totals - total)[:, None] - 1e-9).sum(axis=1)
-            for row, total in zip(sums, totals, strict=True)
-        ]
-    )
-    return np.asarray(extreme / sums.shape[1] if exact else (extreme + 1) / (sums.shape[1] + 1))
+    if documents <= _MAX_DOCUMENTS_FOR_EXACT_TEST:
+        signs = np.array(list(product(_SIGNS, repeat=documents)))
+        return _count_as_extreme(scores @ signs.T, totals) / len(signs)
+    sums = flipped_sums(scores, _RANDOM_FLIPS, seed)
+    # The observed signs count as one of the flips, so that no p-value is 0.
+    return (_count_as_extreme(sums, totals) + 1) / (_RANDOM_FLIPS + 1)
+
+
+def _count_as_extreme(sums: Array, totals: Array) -> Array:
+    """For each two systems: under how many flips their sums differ at least as much as their real totals."""
+    counts = np.empty((len(totals), len(totals)))
+    for system, total in enumerate(totals):
+        observed = np.abs(totals - total)[:, None]
+        flipped = np.abs(sums - sums[system])
+        counts[system] = np.count_nonzero(flipped >= observed - 10.0**-DECIMALS, axis=1)
+    return counts
 
 
 def bootstrap_p(statistics: Array, score: Callable[[Array], float], seed: int = 0) -> Array:
     """statistics: (systems, counts, segments), whose sums over segments give a corpus score.
 
-    Returns (systems, systems): one-sided paired-bootstrap p-values, the share of 1,000 resamples in which the
-    better system does not win.
+    Returns (systems, systems): one-sided paired-bootstrap p-values, the share of resamples in which the better
+    system does not win.
     """
-    sums = resampled_sums(statistics, seed, 1000)
-    scores = np.array([[score(column) for column in system.T] for system in sums])
-    wins = (scores[:, None] > scores[None]).mean(axis=2)
-    return np.asarray(1 - np.maximum(wins, wins.T))
+    scores = np.empty((len(statistics), CORPUS_RESAMPLES))
+    for system, sums in enumerate(resampled_sums(statistics, CORPUS_RESAMPLES, seed)):
+        scores[system] = [score(resample) for resample in sums.T]
+    win_shares = (scores[:, None] > scores[None]).mean(axis=2)
+    return np.asarray(1 - np.maximum(win_shares, win_shares.T))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted for making all of these tests."""
-    order = np.argsort(p_values, kind="stable")
-    adjusted = np.empty(len(order))
-    adjusted[order] = np.maximum.accumulate(np.asarray(p_values)[order] * np.arange(len(order), 0, -1))
-    return [min(1.0, float(value)) for value in adjusted]
+    """The p-values, adjusted for making all of these tests (Holm 1979)."""
+    smallest_first = np.argsort(p_values, kind="stable")
+    adjusted = [0.0] * len(p_values)
+    largest_so_far = 0.0
+    for position, test in enumerate(smallest_first):
+        tests_left = len(p_values) - position
+        largest_so_far = max(largest_so_far, p_values[test] * tests_left)
+        adjusted[test] = min(1.0, largest_so_far)
+    return adjusted
 
 
 def clusters(penalties: Array, p_values: Array) -> list[int]:
     """Ranks from 1, lowest penalty first. A new rank begins only where all above differ from all below."""
-    order = np.argsort(penalties, kind="stable")
-    ranks, rank = [0] * len(order), 1
-    for position, system in enumerate(order):
-        if position and (p_values[np.ix_(order[:position], order[position:])] < ALPHA).all():
+    best_first = np.argsort(penalties, kind="stable")
+    ranks = [1] * len(best_first)
+    rank = 1
+    for position in range(1, len(best_first)):
+        above_against_below = p_values[np.ix_(best_first[:position], best_first[position:])]
+        if (above_against_below < ALPHA).all():
             rank += 1
-        ranks[system] = rank
+        ranks[best_first[position]] = rank
     return ranks

@@ -1,75 +1,142 @@
-"""Systems' scores from documents' scores."""
+"""Systems' scores and paired tests, from the documents that all systems completed."""
 
-from collections.abc import Iterator
+import math
+import statistics
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from operator import attrgetter
+from typing import Literal
 
 import numpy as np
-import pandas as pd
 
-from judge.runs.scoring import SCORES
 from judge.stats import ALL
-from judge.stats.resampling import clusters, holm, intervals, paired_p
+from judge.stats.document_scores import SCORE_NAMES, DocumentScore, MqmScores, comparable, mqm_matrix
+from judge.stats.grouping import grouped
+from judge.stats.resampling import Array, clusters, holm, intervals, paired_p
 
-_DOCUMENT = ["direction", "doc"]
-
-
-def comparable(scores: pd.DataFrame) -> "pd.Series[bool]":
-    """Whether each row's document is complete for every system that entered its mode and direction."""
-    table = ["judge", "mode", "direction"]
-    systems = scores.groupby(table)["system"].transform("nunique")
-    return scores.groupby([*table, "doc"])["mqm"].transform("count") == systems
+Contrast = Literal["system", "mode"]
 
 
-def left_out(scores: pd.DataFrame) -> dict[str, tuple[int, int]]:
-    """For each judge: how many documents the tables leave out and how many there are, counted once in each mode."""
-    documents = scores.assign(out=~comparable(scores)).drop_duplicates(["judge", "mode", *_DOCUMENT])
-    return {str(judge): (int(rows["out"].sum()), len(rows)) for judge, rows in documents.groupby("judge", sort=False)}
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SystemScore:
+    """`low` and `high` bound the mean MQM score at 95%. Systems that cannot be told apart share a `rank`."""
+
+    judge: str
+    mode: str
+    direction: str
+    system: str
+    documents: int
+    means: MqmScores
+    low: float
+    high: float
+    rank: int
 
 
-def _matrices(scores: pd.DataFrame) -> Iterator[tuple[dict[str, Any], pd.DataFrame, pd.DataFrame]]:
-    """For each judge, mode and direction: its rows, and their MQM scores as systems × documents."""
-    for (judge, mode), rows in scores[comparable(scores)].groupby(["judge", "mode"], sort=False):
-        for direction, part in ((ALL, rows), *rows.groupby("direction")):
-            # A system that skipped a direction has no overall score.
-            matrix = part.pivot(index="system", columns=_DOCUMENT, values="mqm").dropna()
-            if not matrix.empty:
-                yield {"judge": judge, "mode": mode, "direction": direction}, part, matrix
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PairedTest:
+    """Two systems `within` a mode, or two modes within a system. `difference` is the first's MQM less the second's."""
+
+    judge: str
+    within: str
+    first: str
+    second: str
+    documents: int
+    difference: float
+    p: float
+    p_holm: float
 
 
-def summary(scores: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
-    """For each judge, mode, direction and system: mean scores, a 95% interval and a rank cluster."""
-    found = []
-    for key, rows, matrix in _matrices(scores):
-        values = matrix.to_numpy()
-        means = rows.assign(mqm_sd=rows["mqm_sd"] ** 2).groupby("system")[list(SCORES)].mean().loc[matrix.index]
-        means["mqm_sd"] = np.sqrt(means["mqm_sd"] / values.shape[1])
-        means[["low", "high"]] = intervals(values, seed)
-        means["rank"] = clusters(values.mean(axis=1), paired_p(values, seed))
-        found += [key | {"documents": values.shape[1]} | row for row in means.reset_index().to_dict("records")]
-    columns = ["judge", "mode", "direction", "system", "documents", *SCORES, "low", "high", "rank"]
-    return pd.DataFrame(found, columns=columns)
+def system_scores(documents: Sequence[DocumentScore], seed: int = 0) -> list[SystemScore]:
+    """For each judge, mode and system: one over all directions, and one for each."""
+    scores: list[SystemScore] = []
+    for in_mode in grouped(comparable(documents), attrgetter("judge", "mode")).values():
+        scores += _ranked_systems(in_mode, ALL, seed)
+        by_direction = grouped(in_mode, attrgetter("direction"))
+        for direction in sorted(by_direction):
+            scores += _ranked_systems(by_direction[direction], direction, seed)
+    return scores
 
 
-def paired_tests(scores: pd.DataFrame, between: str, seed: int = 0) -> pd.DataFrame:
-    """Each pair of systems within a mode (`between="system"`), or of modes within a system (`"mode"`)."""
-    within = "mode" if between == "system" else "system"
-    found = []
-    for (judge, group), rows in scores[comparable(scores)].groupby(["judge", within], sort=False):
-        matrix = rows.pivot(index=between, columns=_DOCUMENT, values="mqm")
-        names = [str(name) for name in matrix.index]
-        values = matrix.to_numpy()
-        whole = [index for index, row in enumerate(values) if not np.isnan(row).any()]
-        p_values = np.full((len(names), len(names)), np.nan)
-        if whole:
-            p_values[np.ix_(whole, whole)] = paired_p(values[whole], seed)
-        tests = []
-        for one, other in combinations(range(len(names)), 2):
-            pair = values[[one, other]]
-            pair = pair[:, ~np.isnan(pair).any(axis=0)]
-            if pair.size:
-                p = paired_p(pair, seed)[0, 1] if np.isnan(p_values[one, other]) else p_values[one, other]
-                tests.append((names[one], names[other], pair.shape[1], float(np.mean(pair[0] - pair[1])), float(p)))
-        adjusted = holm([test[-1] for test in tests])
-        found += [(judge, group, *test, value) for test, value in zip(tests, adjusted, strict=True)]
-    return pd.DataFrame(found, columns=["judge", within, "first", "second", "documents", "difference", "p", "p_holm"])
+def _ranked_systems(documents: Sequence[DocumentScore], direction: str, seed: int) -> Iterator[SystemScore]:
+    by_system = grouped(documents, attrgetter("system"))
+    sources = {(each.direction, each.doc) for each in documents}
+    # A system that skipped a direction has no overall score.
+    systems = [system for system in sorted(by_system) if len(by_system[system]) == len(sources)]
+    if not systems:
+        return
+    matrix = mqm_matrix([by_system[system] for system in systems], documents)
+    bounds = intervals(matrix, seed).tolist()
+    ranks = clusters(matrix.mean(axis=1), paired_p(matrix, seed))
+    for system, (low, high), rank in zip(systems, bounds, ranks, strict=True):
+        yield SystemScore(
+            judge=documents[0].judge,
+            mode=documents[0].mode,
+            direction=direction,
+            system=system,
+            documents=len(sources),
+            means=_mean_scores([each.scores for each in by_system[system]]),
+            low=low,
+            high=high,
+            rank=rank,
+        )
+
+
+def _mean_scores(scores: Sequence[MqmScores]) -> MqmScores:
+    means = {name: _mean_of_known(map(attrgetter(name), scores)) for name in SCORE_NAMES}
+    # The spread of a mean of independent scores is not the mean of their spreads.
+    mean_variance = _mean_of_known(each.mqm_sd**2 for each in scores)
+    means["mqm_sd"] = math.sqrt(mean_variance / len(scores))
+    return MqmScores(**means)
+
+
+def _mean_of_known(values: Iterable[float]) -> float:
+    known = [value for value in values if not math.isnan(value)]
+    return statistics.fmean(known) if known else math.nan
+
+
+def paired_tests(documents: Sequence[DocumentScore], between: Contrast, seed: int = 0) -> list[PairedTest]:
+    """Each two systems within a mode, or each two modes within a system, on the sources that both have."""
+    held_fixed = "mode" if between == "system" else "system"
+    tests: list[PairedTest] = []
+    for (judge, within), group in grouped(comparable(documents), attrgetter("judge", held_fixed)).items():
+        by_name = grouped(group, attrgetter(between))
+        names = sorted(by_name)
+        matrix = mqm_matrix([by_name[name] for name in names], group)
+        p_values = _p_values_on_shared_sources(matrix, seed)
+        adjusted = dict(zip(p_values, holm(list(p_values.values())), strict=True))
+        for first, second in p_values:
+            first_scores, second_scores = _shared_columns(matrix[[first, second]])
+            test = PairedTest(
+                judge=judge,
+                within=within,
+                first=names[first],
+                second=names[second],
+                documents=len(first_scores),
+                difference=float(np.mean(first_scores - second_scores)),
+                p=p_values[first, second],
+                p_holm=adjusted[first, second],
+            )
+            tests.append(test)
+    return tests
+
+
+def _p_values_on_shared_sources(matrix: Array, seed: int) -> dict[tuple[int, int], float]:
+    """For each two rows that share a column."""
+    # The rows that lack nothing are tested at once, which is far quicker than pair by pair.
+    full_rows = [index for index, row in enumerate(matrix) if not np.isnan(row).any()]
+    among_full = paired_p(matrix[full_rows], seed) if len(full_rows) > 1 else np.empty((0, 0))
+    p_values = {}
+    for first, second in combinations(range(len(matrix)), 2):
+        if first in full_rows and second in full_rows:
+            p_values[first, second] = float(among_full[full_rows.index(first), full_rows.index(second)])
+            continue
+        pair = _shared_columns(matrix[[first, second]])
+        if pair.size:
+            p_values[first, second] = float(paired_p(pair, seed)[0, 1])
+    return p_values
+
+
+def _shared_columns(matrix: Array) -> Array:
+    has_gap = np.isnan(matrix).any(axis=0)
+    return matrix[:, ~has_gap]

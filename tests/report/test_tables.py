@@ -1,54 +1,101 @@
 import subprocess
-from dataclasses import replace
+import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from matplotlib.colors import to_rgb
 
 import judge
-from judge.report.figures import SEVERITY_COLOURS
-from tests.samples import error, prose, reply, report
+from judge.accounts import Account, Estimate
+from judge.metrics.board import Board
+from judge.report import account_tables, mqm_tables
+from judge.report.table import Interval, Table, number, text
+from tests.report.samples import first_word, run_of, run_of_variants, run_with_a_waived_error, run_with_own_categories
+from tests.samples import prose, report
 
 AWKWARD = r"[a_b] & 5% $x^$ \input{y} | <i>"
 
 
-@pytest.fixture
-def folder(provider):
-    """Each window of system `one` has a major error, and each of the other's a minor and a critical one."""
-    provider.answer = lambda call: reply(
-        *([error("", "minor"), error("", "critical", "$a^$")] if "!" in call.tag("target_segment") else [error()])
-    )
-    documents = [
-        report(3 * (1 + doc // 6), doc, system="one", mode=mode, target_lang="de" if doc < 6 else "nl")
-        for doc in range(9)
-        for mode in ("proper", "noterm")
-    ]
-    documents += [replace(each, system=AWKWARD, translation=each.translation.replace(".", "!")) for each in documents]
-    judge.evaluate(documents, ["gpt-4o", "gpt-5"], out="run")
-    return Path("run")
+def records(table):
+    """The rows as they are shown, by the columns' titles."""
+    titles = [column.title for column in table.columns]
+    return [dict(zip(titles, cells, strict=True)) for cells in table.cells()]
 
 
-def test_the_papers_tables_have_the_means_by_mode_system_judge_and_direction(folder):
-    scores = pd.read_csv(folder / "tables/mqm_scores.csv").set_index(["Mode", "System"])
-    assert scores.loc[
-        ("Proper", "one"), ["gpt-5 Avg", "gpt-5 EnDe", "gpt-5 EnNl", "gpt-5 Rank"]
-    ].tolist() == pytest.approx([60 / 9, 5, 10, 1])
-    assert scores.loc[("NoTerm", AWKWARD), ["gpt-4o EnDe", "gpt-4o Rank"]].tolist() == [11, 2]
-    assert 5 <= scores["gpt-5 Avg low"].iloc[0] < 60 / 9 < scores["gpt-5 Avg high"].iloc[0] <= 10
-    counts = pd.read_csv(folder / "tables/severity_counts.csv").set_index(["Mode", "System"])
-    assert counts.loc[
-        ("Proper", AWKWARD), ["gpt-4o Minor EnNl", "gpt-4o Major Avg", "gpt-4o Critical EnDe"]
-    ].tolist() == [2, 0, 1]
-    assert pd.read_csv(folder / "tables/system_tests.csv")["p"].iloc[0] == pytest.approx(2 / 2**9, abs=1e-6)
-    assert r"\[a\_b\] \& 5% \$x^\$ \\input{y} \| \<i\>" in (folder / "tables/mqm_scores.md").read_text(encoding="utf-8")
-    assert len(list(folder.glob("plots/*"))) == 6
+@pytest.fixture(scope="module")
+def tables(tmp_path_factory):
+    """Six German and three Dutch documents in two modes, under two judges.
+
+    System `one` has a major error in each German document, and the other a minor and a critical one. A Dutch
+    document has twice as many.
+    """
+    documents = []
+    errors = []
+    for system, found in (
+        ("one", [first_word()]),
+        (AWKWARD, [first_word("minor"), first_word("critical", type="$a^$")]),
+    ):
+        for mode in ("proper", "noterm"):
+            documents += [report(1, doc, system=system, mode=mode) for doc in range(6)]
+            documents += [report(1, doc, system=system, mode=mode, target_lang="nl") for doc in range(6, 9)]
+            errors += [found] * 6 + [found * 2] * 3
+    run = run_of(documents, errors, judges=("mine", "other"))
+    folder = tmp_path_factory.mktemp("run")
+    judge.write_report(run, folder)
+    return folder / "tables"
 
 
-def test_the_latex_compiles_with_booktabs_alone(program, folder):
-    inputs = "".join(rf"\input{{{path}}}\clearpage" for path in folder.glob("tables/*.tex"))
+def by_mode_and_system(path):
+    return pd.read_csv(path).set_index(["Mode", "System"])
+
+
+@pytest.mark.parametrize(
+    ("mode", "system", "column", "expected"),
+    [
+        ("Proper", "one", "other Avg", 60 / 9),
+        ("Proper", "one", "other EnDe", 5),
+        ("Proper", "one", "other EnNl", 10),
+        ("Proper", "one", "other Rank", 1),
+        ("NoTerm", AWKWARD, "mine EnDe", 11),
+        ("NoTerm", AWKWARD, "mine Rank", 2),
+    ],
+)
+def test_the_score_table_is_by_mode_system_judge_and_direction(tables, mode, system, column, expected):
+    assert by_mode_and_system(tables / "mqm_scores.csv").loc[(mode, system), column] == pytest.approx(expected)
+
+
+def test_the_averages_interval_lies_around_it_and_within_the_scores(tables):
+    row = by_mode_and_system(tables / "mqm_scores.csv").loc["Proper", "one"]
+    assert 5 <= row["mine Avg low"] < 60 / 9 < row["mine Avg high"] <= 10
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"), [("mine Minor EnNl", 2), ("mine Major Avg", 0), ("mine Critical EnDe", 1)]
+)
+def test_the_severity_table_has_the_mean_counts(tables, column, expected):
+    assert by_mode_and_system(tables / "severity_counts.csv").loc[("Proper", AWKWARD), column] == expected
+
+
+def test_a_system_that_wins_all_nine_documents_has_the_least_exact_p(tables):
+    assert pd.read_csv(tables / "system_tests.csv")["p"].iloc[0] == pytest.approx(2 / 2**9, abs=1e-6)
+
+
+def test_a_systems_name_stays_text_in_markdown(tables):
+    assert r"\[a\_b\] \& 5% \$x^\$ \\input{y} \| \<i\>" in (tables / "mqm_scores.md").read_text(encoding="utf-8")
+
+
+def test_there_is_a_ranking_plot_and_one_of_error_types_for_each_judge(tables):
+    plots = {path.name for path in (tables.parent / "plots").iterdir()}
+    stems = ("ranking", "error_types_mine", "error_types_other")
+    assert plots == {f"{stem}.{suffix}" for stem in stems for suffix in ("pdf", "png")}
+
+
+def test_the_latex_compiles_with_booktabs_alone(program, tables):
+    judge.write_report(run_of_variants(), "variants")
+    paths = [*tables.glob("*.tex"), *Path("variants/tables").glob("*.tex")]
+    body = r"\clearpage".join(path.read_text(encoding="utf-8") for path in paths)
     Path("paper.tex").write_text(
-        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{inputs}\end{{document}}"
+        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}", encoding="utf-8"
     )
     result = subprocess.run(
         [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "paper.tex"], capture_output=True, text=True
@@ -56,25 +103,79 @@ def test_the_latex_compiles_with_booktabs_alone(program, folder):
     assert result.returncode == 0, result.stdout[-1500:]
 
 
-def test_a_run_with_one_of_everything_and_no_error_gets_a_plain_table_and_leaves_nothing_stale():
+def test_a_run_with_one_of_everything_gets_a_plain_table():
+    results = mqm_tables.Results(run_of([prose("Good.", "Gut.")], [[]]))
+    assert records(mqm_tables.weighted_table(results)) == [{"System": "translation", "mine EnDe": "0.0"}]
+
+
+def test_a_new_report_removes_our_old_plots_and_no_others():
     Path("run/plots").mkdir(parents=True)
-    for name in ("error_types_old.png", "mine.png"):
-        Path("run/plots", name).touch()
-    judge.evaluate([prose("Good.", "Gut.")], out="run")
-    assert Path("run/tables/mqm_scores.md").read_text().split("\n")[2:5:2] == [
-        "| System | rules EnDe |",
-        "| translation | 0.0 |",
-    ]
-    assert sorted(path.name for path in Path("run/plots").glob("*.png")) == [
-        "error_types_rules.png",
-        "mine.png",
-        "ranking.png",
-    ]
+    Path("run/plots/error_types_old.png").touch()
+    Path("run/plots/own.png").touch()
+    judge.write_report(run_of([prose("Good.", "Gut.")], [[]]), "run")
+    assert {path.stem for path in Path("run/plots").glob("*.png")} == {"error_types_mine", "own", "ranking"}
 
 
-def test_the_severities_differ_in_greyscale():
-    light, middle, dark = (
-        sum(w * c for w, c in zip((0.3, 0.59, 0.11), to_rgb(colour), strict=True))
-        for colour in SEVERITY_COLOURS.values()
-    )
-    assert light - middle > 0.2 and middle - dark > 0.2
+def test_the_bounds_of_an_interval_get_columns_of_their_own_in_csv():
+    table = Table("t", "T.", [text("System"), number("MQM")], [["a", Interval(2.5, 1, 4)], ["b", None]])
+    assert table.csv() == "System,MQM,MQM low,MQM high\na,2.5,1,4\nb,,,\n"
+
+
+def test_each_variant_has_a_column_of_its_own():
+    (row,) = records(mqm_tables.weighted_table(mqm_tables.Results(run_of_variants())))
+    assert row == {"System": "translation", "mine Avg": "3.0", "mine en→pt-BR": "5.0", "mine en→pt-PT": "1.0"}
+
+
+def test_the_list_of_errors_says_which_variant_each_is_in():
+    rows = records(account_tables.error_table(run_of_variants()))
+    assert [row["Document"].split()[0] for row in rows] == ["manual.en_pt-BR", "manual.en_pt-PT"]
+
+
+def test_outside_scores_join_the_variant_that_they_name():
+    board = Board(pd.DataFrame())
+    board.join_mqm(run_of_variants())
+    board.join([{"system": "translation", "direction": "enptpt", "comet": 0.8}], "comet.csv")
+    assert {row["direction"]: row["comet"] for row in board.rows} == {"en_pt-BR": None, "en_pt-PT": 0.8}
+
+
+def test_the_scorecard_has_the_runs_own_categories():
+    rows = records(account_tables.scorecard_table(run_with_own_categories()))
+    assert {row["Category"]: row["Penalty"] for row in rows} == {
+        "lore & legend": "5.0",
+        "legal/tax": "1.0",
+        "total": "6.0",
+    }
+
+
+def test_the_scorecard_says_how_many_errors_are_waived():
+    (note,) = account_tables.scorecard_table(run_with_a_waived_error()).notes
+    assert note.startswith("Waived errors: 1.")
+
+
+def test_the_list_of_errors_marks_a_waived_one():
+    rows = records(account_tables.error_table(run_with_a_waived_error()))
+    assert [row["Severity"] for row in rows] == ["critical", "critical (waived)"]
+
+
+def test_a_model_with_no_price_is_not_shown_as_free():
+    (row,) = records(account_tables.cost_table({"local": Account(calls=3, cost=None)}))
+    assert row["Cost"] == "no price"
+
+
+def test_an_estimate_shows_the_uncached_tokens_apart():
+    account = Account(estimate=Estimate("gpt-4o", prompt_tokens=5000, cached_tokens=3800))
+    (row,) = records(account_tables.estimate_table({"gpt-4o": account}))
+    assert row["Uncached tokens"] == "1,200"
+
+
+@pytest.mark.parametrize("library", ["matplotlib", "pandas"])
+def test_the_terminal_summary_loads_no_slow_library(library):
+    run_of_variants().save("run")
+    script = f"""
+import sys, judge
+from judge.report import account_tables, folder, mqm_tables
+run = judge.Run.open("run")
+mqm_tables.summary_table(mqm_tables.Results(run)), account_tables.scorecard_table(run), account_tables.error_table(run)
+print({library!r} in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"

@@ -20,12 +20,27 @@ def test_95_percent_intervals_cover_the_truth_93_to_97_times_in_100(draw, truth,
     assert 0.93 <= np.mean((bounds[:, 0] <= truth) & (truth <= bounds[:, 1])) <= 0.97
 
 
-def test_intervals_agree_with_scipy_and_with_themselves():
-    scores = np.random.default_rng(2).normal(50, 10, (1, 400))
-    expected = stats.bootstrap(scores, np.mean, rng=0).confidence_interval
-    assert intervals(scores)[0] == pytest.approx(expected, abs=0.1)
-    assert (intervals(scores) == intervals(scores)).all() and (intervals(scores) != intervals(scores, seed=1)).all()
-    assert np.isnan(intervals(scores[:, :4])).all()
+NORMAL_SCORES = np.random.default_rng(2).normal(50, 10, (1, 400))
+
+
+def test_intervals_agree_with_scipy():
+    expected = stats.bootstrap(NORMAL_SCORES, np.mean, rng=0).confidence_interval
+    assert intervals(NORMAL_SCORES)[0] == pytest.approx(expected, abs=0.1)
+
+
+def test_the_same_seed_gives_the_same_interval():
+    assert (intervals(NORMAL_SCORES, seed=1) == intervals(NORMAL_SCORES, seed=1)).all()
+
+
+def test_another_seed_gives_another_interval():
+    assert (intervals(NORMAL_SCORES, seed=1) != intervals(NORMAL_SCORES, seed=2)).all()
+
+
+def test_four_documents_have_no_interval():
+    assert np.isnan(intervals(NORMAL_SCORES[:, :4])).all()
+
+
+def test_equal_scores_have_an_interval_of_no_width():
     assert intervals(np.zeros((1, 9))).tolist() == [[0, 0]]
 
 
@@ -51,5 +66,8 @@ def test_holm_follows_the_textbook_example():
 def test_systems_that_cannot_be_told_apart_share_a_rank():
     scores = np.random.default_rng(5).normal([[30], [10], [10.05], [20]], 1, (4, 40))
     assert clusters(scores.mean(axis=1), paired_p(scores)) == [3, 1, 1, 2]
+
+
+def test_a_system_that_is_like_both_its_neighbours_joins_their_ranks():
     chain = np.array([[1, 0.3, 0.01], [0.3, 1, 0.3], [0.01, 0.3, 1]])
     assert clusters(np.arange(3.0), chain) == [1, 1, 1]

@@ -1,53 +1,73 @@
-// The run's data. Offsets count code points, so texts are sliced as arrays and never as strings.
+// The run's data, as page_data.py writes it. Offsets count code points, so texts are sliced as arrays, never as strings.
 const SEVERITIES = ["minor", "major", "critical"];
-const byId = (id) => document.getElementById(id);
-const index = JSON.parse(byId("index").textContent);
-const chunks = new Map();
+const readJson = (id) => JSON.parse(document.getElementById(id).textContent);
+const index = readJson("index");
+const parsedChunks = new Map();
 
-const entries = index.documents.map(([system, mode, direction, doc, sourceLang, targetLang, chunk, place, verdicts], number) => ({
-  id: `${system}/${mode}/${direction}/${doc}`,
-  number, system, mode, doc, sourceLang, targetLang, chunk, place, verdicts,
-}));
+// A record is stored as an array, and the index names the values of each kind.
+function record(kind, values) {
+  const named = {};
+  index.fields[kind].forEach((name, place) => { named[name] = values[place]; });
+  return named;
+}
 
-function load(entry) {
-  if (!chunks.has(entry.chunk)) chunks.set(entry.chunk, JSON.parse(byId(`chunk-${entry.chunk}`).textContent));
-  const chunk = chunks.get(entry.chunk);
-  const stored = chunk.documents[entry.place];
+const records = (kind, rows) => rows.map((values) => record(kind, values));
+const errorKinds = records("kind", index.kinds);
+
+const entries = records("entry", index.entries);
+entries.forEach((entry, number) => {
+  entry.number = number;
+  entry.id = `${entry.system}/${entry.mode}/${entry.direction}/${entry.doc}`;
+  entry.scores = entry.scores.map((values) => values && record("score", values));
+});
+
+const scoreOf = (entry, judge) => entry.scores[index.judges.indexOf(judge)];
+
+function chunkOf(entry) {
+  if (!parsedChunks.has(entry.chunk)) parsedChunks.set(entry.chunk, readJson(`chunk-${entry.chunk}`));
+  return parsedChunks.get(entry.chunk);
+}
+
+function loadAssessment(values, chunk) {
+  const assessment = record("assessment", values);
+  const windows = records("window", assessment.windows).map((window, number) => ({
+    ...window,
+    number,
+    terms: window.terms.map((place) => record("term", chunk.terms[place])),
+  }));
+  return { ...assessment, windows, errors: records("error", assessment.errors) };
+}
+
+// The entry with its texts and every judge's assessment.
+function loadDocument(entry) {
+  const chunk = chunkOf(entry);
+  const stored = record("document", chunk.documents[entry.place_in_chunk]);
   return {
     ...entry,
     source: Array.from(chunk.sources[stored.source]),
     translation: Array.from(stored.translation),
-    segments: stored.segments,
-    judges: stored.judges.map(([name, windows, errors]) => ({
-      name,
-      windows: windows.map(([s, t, u, v, gap, state, terms, excerpt], number) => ({
-        number, source: [s, t], target: [u, v], gap, state, excerpt, terms: terms.map((term) => chunk.terms[term]),
-      })),
-      errors: errors.map(([id, window, start, end, severity, type, explanation, doubt, share, segment, span, sourceStart, sourceEnd]) => ({
-        id, window, start, end, severity, type, explanation, doubt, share, segment, span, sourceStart, sourceEnd,
-      })),
-    })),
+    segments: records("segment", stored.segments),
+    assessments: stored.assessments.map((values) => loadAssessment(values, chunk)),
   };
 }
 
-// Text is only ever added as text nodes.
-function element(tag, attributes = {}, ...children) {
-  const node = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else if (value !== undefined) node.setAttribute(name, value);
-  }
-  for (const child of children.flat(3)) if (child || child === 0) node.append(child);
-  return node;
-}
-
-// The first of the sorted items for which `after` holds, or the length.
-function firstWhere(items, after) {
-  let [low, high] = [0, items.length];
+// The place of the first of the sorted items for which `isPast` holds, or the length.
+function firstWhere(items, isPast) {
+  let low = 0;
+  let high = items.length;
   while (low < high) {
-    const middle = (low + high) >> 1;
-    if (after(items[middle])) high = middle;
+    const middle = Math.floor((low + high) / 2);
+    if (isPast(items[middle])) high = middle;
     else low = middle + 1;
   }
   return low;
+}
+
+// The number of the window that holds an offset into the "source" or "target" side. The last holds all past the end.
+function windowAt(windows, side, offset) {
+  const number = firstWhere(windows, (window) => {
+    const [, end] = window[side];
+    return end > offset;
+  });
+  return Math.min(number, windows.length - 1);
 }

@@ -1,32 +1,32 @@
 // The reviewer's decisions: those stored with the run, under those made in this browser.
 const decisionKey = (judge, doc, error) => JSON.stringify([judge, doc, error]);
-const keyed = (list) => new Map(list.map((each) => [decisionKey(each.judge, each.document, each.error), each]));
-const STORAGE = `judge-review-${index.key}`;
-const stored = keyed(index.decisions);
-let own = new Map();
+const byDecisionKey = (list) => new Map(list.map((each) => [decisionKey(each.judge, each.document, each.error), each]));
+const STORAGE_KEY = `judge-review-${index.key}`;
+const runDecisions = byDecisionKey(index.decisions);
+let browserDecisions = new Map();
 
-function readOwn() {
+function readBrowserDecisions() {
   try {
-    own = keyed(JSON.parse(localStorage.getItem(STORAGE) ?? "[]"));
+    browserDecisions = byDecisionKey(JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "[]"));
   } catch {
     byId("storage-warning").hidden = false;
   }
 }
 
-const allDecisions = () => [...new Map([...stored, ...own]).values()];
+const allDecisions = () => [...new Map([...runDecisions, ...browserDecisions]).values()];
 
 function decisionOn(judge, doc, error) {
   const key = decisionKey(judge, doc, error);
-  const decision = own.get(key) ?? stored.get(key);
+  const decision = browserDecisions.get(key) ?? runDecisions.get(key);
   return decision?.action === "withdraw" ? undefined : decision;
 }
 
 function decide(decision) {
   // Another tab may have added some since.
-  if (byId("storage-warning").hidden) readOwn();
-  own.set(decisionKey(decision.judge, decision.document, decision.error), decision);
+  if (byId("storage-warning").hidden) readBrowserDecisions();
+  browserDecisions.set(decisionKey(decision.judge, decision.document, decision.error), decision);
   try {
-    localStorage.setItem(STORAGE, JSON.stringify([...own.values()]));
+    localStorage.setItem(STORAGE_KEY, JSON.stringify([...browserDecisions.values()]));
   } catch {
     byId("storage-warning").hidden = false;
   }
@@ -42,16 +42,17 @@ function showDecisionCount() {
 
 // A run that was made again can have other errors. Decisions on those that are gone stay out of the file.
 function stillFits(decision, doc) {
-  const judge = doc?.judges.find((each) => each.name === decision.judge);
-  if (!judge) return false;
-  if (decision.action !== "add") return decision.action === "withdraw" || judge.errors.some((each) => each.id === decision.error);
+  const assessment = doc?.assessments.find((each) => each.judge === decision.judge);
+  if (!assessment) return false;
+  if (decision.action === "withdraw") return true;
+  if (decision.action !== "add") return assessment.errors.some((error) => error.id === decision.error);
   return decision.start === null || doc.translation.slice(decision.start, decision.end).join("") === decision.span;
 }
 
-function download() {
+function downloadReview() {
   const all = allDecisions();
   const reviewed = new Set(all.map((each) => each.document));
-  const docs = new Map(entries.filter((entry) => reviewed.has(entry.id)).map((entry) => [entry.id, load(entry)]));
+  const docs = new Map(entries.filter((entry) => reviewed.has(entry.id)).map((entry) => [entry.id, loadDocument(entry)]));
   const decisions = all.filter((each) => stillFits(each, docs.get(each.document)));
   const file = new Blob([JSON.stringify({ format: 1, decisions }, null, 1)], { type: "application/json" });
   element("a", { href: URL.createObjectURL(file), download: "review.json" }).click();

@@ -1,34 +1,52 @@
 // One document: a row for each window, with the source and a column for each judge.
+// Drawing more at once would make a long document slow to open.
 const ROWS_AT_ONCE = 150;
-const view = { doc: null, rows: [], shown: 0, judges: [], current: null };
+const MAX_QUOTED_CHARACTERS = 40;
+const view = { doc: null, rows: [], shown: 0, current: null };
 const filter = (name) => byId(`filter-${name}`).value;
 const filtersErrors = () => Boolean(filter("severity") || filter("type") || filter("doubt"));
 const readable = (type) => type.replaceAll("_", " ");
+const isJudgeShown = (judge) => !filter("judge") || filter("judge") === judge;
+const shownScore = (mqm) => Number(mqm.toFixed(1));
+const systemAndMode = (entry) => entry.mode === "default" ? entry.system : `${entry.system} · ${entry.mode}`;
 
-function passes(severity, type, doubted) {
+function passesFilters(severity, type, doubted) {
   return (!filter("severity") || filter("severity") === severity)
     && (!filter("type") || filter("type") === type)
     && (!filter("doubt") || (filter("doubt") === "doubted") === doubted);
 }
 
 // Judges can have other windows, so every judge's errors are sorted into the first one's.
-function buildRows(doc, judges) {
-  const windows = judges[0].windows;
-  const rows = windows.map((window) => ({ window, cells: judges.map((judge) => ({ judge, errors: [], states: new Set() })) }));
-  const rowAt = (side, offset) => Math.min(firstWhere(windows, (each) => each[side][1] > offset), rows.length - 1);
-  const added = allDecisions().filter((each) => each.action === "add" && each.document === doc.id && stillFits(each, doc));
-  judges.forEach((judge, column) => {
-    const home = (window) => column === 0 ? window.number : window.gap ? rowAt("source", window.source[0]) : rowAt("target", window.target[0]);
-    for (const window of judge.windows) if (window.state) rows[home(window)].cells[column].states.add(window.state);
-    const missed = added.filter((each) => each.judge === judge.name)
+function buildRows(doc, assessments) {
+  const windows = assessments[0].windows;
+  const rows = windows.map((window) => ({
+    window,
+    cells: assessments.map((assessment) => ({ assessment, errors: [], whyUnjudged: new Set() })),
+  }));
+  const additions = allDecisions().filter((each) => each.action === "add" && each.document === doc.id && stillFits(each, doc));
+  assessments.forEach((assessment, column) => {
+    const rowOf = (window) => {
+      if (column === 0) return window.number;
+      const side = window.gap ? "source" : "target";
+      const [start] = window[side];
+      return windowAt(windows, side, start);
+    };
+    for (const window of assessment.windows) {
+      if (window.why_unjudged) rows[rowOf(window)].cells[column].whyUnjudged.add(window.why_unjudged);
+    }
+    const added = additions.filter((each) => each.judge === assessment.judge)
       .map((each) => ({ ...each, id: each.error, added: true }));
-    for (const error of [...judge.errors, ...missed]) {
-      const row = error.start === null ? home(judge.windows[error.window] ?? windows[0]) : rowAt("target", error.start);
-      const severity = decisionOn(judge.name, doc.id, error.id)?.severity ?? error.severity;
-      if ([severity, error.severity].some((each) => passes(each, error.type, Boolean(error.doubt)))) rows[row].cells[column].errors.push(error);
+    for (const error of [...assessment.errors, ...added]) {
+      const row = error.start === null
+        ? rowOf(assessment.windows[error.window] ?? windows[0])
+        : windowAt(windows, "target", error.start);
+      const regraded = decisionOn(assessment.judge, doc.id, error.id)?.severity ?? error.severity;
+      const isWanted = [regraded, error.severity].some((severity) => passesFilters(severity, error.type, Boolean(error.doubt)));
+      if (isWanted) rows[row].cells[column].errors.push(error);
     }
   });
-  return filtersErrors() ? rows.filter((row) => row.cells.some((cell) => cell.errors.length || cell.states.size)) : rows;
+  if (!filtersErrors()) return rows;
+  return rows.filter((row) => row.cells.some((cell) => cell.errors.length || cell.whyUnjudged.size));
 }
 
 function showDocument(entry) {
@@ -36,22 +54,29 @@ function showDocument(entry) {
   view.current = null;
   if (!entry) {
     view.doc = null;
-    return article.replaceChildren(element("p", { class: "note" }, "No document matches these filters."));
+    article.replaceChildren(element("p", { class: "note" }, "No document matches these filters."));
+    return;
   }
-  const doc = view.doc = view.doc?.id === entry.id ? view.doc : load(entry);
-  view.judges = doc.judges.filter((judge) => !filter("judge") || filter("judge") === judge.name);
-  view.rows = buildRows(doc, view.judges);
+  if (view.doc?.id !== entry.id) view.doc = loadDocument(entry);
+  const { doc } = view;
+  const assessments = doc.assessments.filter((each) => isJudgeShown(each.judge));
+  view.rows = buildRows(doc, assessments);
   view.shown = 0;
-  const score = (judge) => doc.verdicts[index.judges.indexOf(judge.name)][0];
-  const excerpt = view.judges.some((judge) => judge.windows.some((window) => window.excerpt));
+  const sawExcerpts = assessments.some((each) => each.windows.some((window) => window.excerpt));
+  const subtitle = `${systemAndMode(doc)} · ${doc.source_lang} → ${doc.target_lang}`;
   article.replaceChildren(
-    element("h2", {}, element("bdi", {}, doc.doc), " ", element("small", {}, `${describe(doc)} · ${doc.sourceLang} → ${doc.targetLang}`)),
-    excerpt ? element("p", { class: "note" }, "The judge saw this long document a part at a time.") : "",
-    element("div", { class: "row heads" }, element("div", {}, "Source"), view.judges.map((judge) =>
-      element("div", {}, element("bdi", {}, judge.name), " ", element("small", {}, score(judge) === null ? "incomplete, no score" : `MQM ${+score(judge).toFixed(1)}`)))),
+    element("h2", {}, element("bdi", {}, doc.doc), " ", element("small", {}, subtitle)),
+    sawExcerpts ? element("p", { class: "note" }, "The judge saw this long document a part at a time.") : "",
+    element("div", { class: "row heads" }, element("div", {}, "Source"), assessments.map((each) => judgeHead(doc, each.judge))),
   );
   showMoreRows();
   article.scrollTop = 0;
+}
+
+function judgeHead(doc, judge) {
+  const { mqm } = scoreOf(doc, judge);
+  const score = mqm === null ? "incomplete, no score" : `MQM ${shownScore(mqm)}`;
+  return element("div", {}, element("bdi", {}, judge), " ", element("small", {}, score));
 }
 
 function showMoreRows() {
@@ -67,68 +92,74 @@ function rowNode(row) {
   const { doc } = view;
   const { window } = row;
   const standing = (cell) => cell.errors.flatMap((error) => {
-    const decision = decisionOn(cell.judge.name, doc.id, error.id);
+    const decision = decisionOn(cell.assessment.judge, doc.id, error.id);
     return decision?.action === "reject" ? [] : [{ ...error, severity: decision?.severity ?? error.severity, key: errorKey(cell, error) }];
   });
-  const omitted = row.cells.flatMap(standing).filter((error) => error.start === null && Number.isInteger(error.sourceStart))
-    .map((error) => ({ ...error, start: error.sourceStart, end: error.sourceEnd }));
-  const first = firstWhere(doc.segments, ([, start]) => start >= window.source[0]);
-  const segments = doc.segments.slice(first, firstWhere(doc.segments, ([, start]) => start >= window.source[1]));
+  const omitted = row.cells.flatMap(standing).filter((error) => error.start === null && Number.isInteger(error.source_start))
+    .map((error) => ({ ...error, start: error.source_start, end: error.source_end }));
+  const [firstSegment, endSegment] = window.source.map((edge) => firstWhere(doc.segments, (segment) => segment.source_start >= edge));
+  const segments = doc.segments.slice(firstSegment, endSegment);
   return element("div", { class: "row" },
     element("div", { class: "source" },
       element("div", { class: "label" }, "Source"),
-      passage(doc.source, window.source, doc.sourceLang, omitted, segments),
+      passageNode(doc.source, window.source, doc.source_lang, omitted, segments),
       window.terms.length > 0 && element("div", { class: "terms" }, window.terms.map(termNode))),
     row.cells.map((cell) => {
-      const target = passage(doc.translation, window.target, doc.targetLang, standing(cell), []);
+      const target = passageNode(doc.translation, window.target, doc.target_lang, standing(cell), []);
       target.place = { row, cell };
       return element("div", { class: "target" },
-        element("div", { class: "label" }, `Translation, judged by ${cell.judge.name}`),
+        element("div", { class: "label" }, `Translation, judged by ${cell.assessment.judge}`),
         window.gap && element("p", { class: "gap" }, "Gap: no translation of this source was located."),
         target,
-        [...cell.states].map((state) => element("p", { class: "unjudged" }, `Not judged. ${state}`)),
+        [...cell.whyUnjudged].map((reason) => element("p", { class: "unjudged" }, `Not judged. ${reason}`)),
         cell.errors.map((error) => errorNode(row, cell, error)),
         element("button", { class: "add", onmousedown: (event) => event.preventDefault(), onclick: () => markMissed(target) }, "+ Missed error"));
     }));
 }
 
-function termNode([source, approved, avoided, note]) {
+function termNode({ source, approved, avoided, note }) {
   return element("span", { class: "term", title: note || undefined },
     element("bdi", {}, source), " → ", element("bdi", {}, approved.join(" | ")),
     avoided.length > 0 && [" ", element("s", { title: "Do not use" }, element("bdi", {}, avoided.join(" | ")))]);
 }
 
 // Where errors overlap, the worst one gives the colour.
-function passage(text, [from, to], lang, errors, segments) {
+function passageNode(text, [from, to], lang, errors, segments) {
   while (from < to && !text[from].trim()) from++;
   while (to > from && !text[to - 1].trim()) to--;
   const placed = errors.filter((error) => error.start !== null);
-  const edges = [from, to, ...placed.flatMap((error) => [error.start, error.end]), ...segments.map(([, start]) => start)];
+  const edges = [from, to, ...placed.flatMap((error) => [error.start, error.end]), ...segments.map((segment) => segment.source_start)];
   const cuts = [...new Set(edges)].filter((edge) => edge >= from && edge <= to).sort((a, b) => a - b);
-  const node = element("div", { class: "passage", lang, dir: index.rightToLeft.includes(lang) ? "rtl" : "ltr" }, cuts.slice(1).map((end, i) => {
+  const node = element("div", { class: "passage", lang, dir: index.right_to_left.includes(lang) ? "rtl" : "ltr" }, cuts.slice(1).map((end, i) => {
     const start = cuts[i];
     const part = text.slice(start, end).join("");
-    const over = placed.filter((error) => error.start <= start && error.end >= end)
+    const covering = placed.filter((error) => error.start <= start && error.end >= end)
       .sort((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
-    const labels = segments.filter(([, at]) => at === start).map(([id]) => element("span", { class: "segment", "data-id": id }));
-    if (!over.length) return [labels, part];
-    const title = over.map((error) => `${error.severity} ${readable(error.type)}: ${error.explanation}`).join("\n");
-    const mark = element("mark", { class: over[0].severity, title, onclick: () => getSelection().isCollapsed && select(over[0].key) }, part);
-    mark.keys = over.map((error) => error.key);
+    const labels = segments.filter((segment) => segment.source_start === start)
+      .map((segment) => element("span", { class: "segment", "data-id": segment.id }));
+    if (!covering.length) return [labels, part];
+    const title = covering.map((error) => `${error.severity} ${readable(error.type)}: ${error.explanation}`).join("\n");
+    const mark = element("mark", { class: covering[0].severity, title, onclick: () => getSelection().isCollapsed && select(covering[0].key) }, part);
+    mark.keys = covering.map((error) => error.key);
     return [labels, mark];
   }));
   node.start = from;
   return node;
 }
 
-const errorKey = (cell, error) => `${cell.judge.name}\n${error.id}`;
+const errorKey = (cell, error) => `${cell.assessment.judge}\n${error.id}`;
+
+function shortened(text) {
+  const characters = Array.from(text);
+  return characters.length > MAX_QUOTED_CHARACTERS ? `${characters.slice(0, MAX_QUOTED_CHARACTERS - 1).join("")}…` : text;
+}
 
 function errorNode(row, cell, error) {
-  const decision = decisionOn(cell.judge.name, view.doc.id, error.id);
+  const decision = decisionOn(cell.assessment.judge, view.doc.id, error.id);
   const severity = decision?.severity ?? error.severity;
   const key = errorKey(cell, error);
   const act = (action, grade) => {
-    const about = { judge: cell.judge.name, document: view.doc.id, error: error.id };
+    const about = { judge: cell.assessment.judge, document: view.doc.id, error: error.id };
     if (!error.added) decide({ ...about, action: grade === error.severity ? "accept" : action, severity: grade === error.severity ? undefined : grade });
     else if (grade) decide({ ...decision, severity: grade });
     else if (action !== "accept") {
@@ -141,6 +172,7 @@ function errorNode(row, cell, error) {
     "aria-pressed": decision?.action === action, onclick: () => act(decision?.action === action ? "withdraw" : action),
   }, label);
   const facts = [
+    !error.added && error.category,
     error.segment && `segment ${error.segment}`,
     error.share < 1 && `in ${Math.round(error.share * 100)}% of samples`,
     error.added ? "added in review" : severity !== error.severity && `was ${error.severity}`,
@@ -149,9 +181,10 @@ function errorNode(row, cell, error) {
   const node = element("div", { class: `error ${severity} ${decision?.action === "reject" ? "reject" : ""}`, tabindex: -1, onpointerdown: () => select(key, false) },
     element("div", { class: "head" },
       element("span", { class: "severity" }, severity), element("span", { class: "type" }, readable(error.type)),
-      quoted && element("q", {}, element("bdi", {}, Array.from(quoted).length > 40 ? `${Array.from(quoted).slice(0, 38).join("")}…` : quoted)),
+      quoted && element("q", {}, element("bdi", {}, shortened(quoted))),
       element("small", {}, facts.filter(Boolean).join(" · "))),
     element("p", { class: "explanation", dir: "auto" }, error.explanation),
+    error.waived && element("p", { class: "waived" }, index.waived_notice),
     error.doubt && element("p", { class: "doubt" }, `Doubted: ${error.doubt}.`),
     element("div", { class: "actions" },
       error.added ? element("button", { onclick: () => act("withdraw") }, "Remove") : [toggle("accept", "Accept"), toggle("reject", "Reject")],
@@ -198,16 +231,19 @@ function markMissed(fallback) {
   }
   byId("missed-span").textContent = span ? `“${span}”` : "No text is selected, so the error has no span, like an omission.";
   byId("missed-type").value = span ? "mistranslation" : "omission";
+  // A typology of the user's own may have neither.
+  if (!byId("missed-type").value) byId("missed-type").selectedIndex = 0;
   byId("missed-explanation").value = "";
   byId("missed-save").onclick = () => {
     const { row, cell } = target.place;
-    const type = byId("missed-type").value;
-    const category = Object.keys(index.typology).find((each) => index.typology[each].includes(type));
+    const [choice] = byId("missed-type").selectedOptions;
+    const type = choice.value;
+    const category = choice.parentElement.label;
     const id = `add.${Date.now().toString(36)}`;
-    const windows = cell.judge.windows;
-    const window = cell === row.cells[0] ? row.window.number : Math.min(firstWhere(windows, (each) => each.source[1] > row.window.source[0]), windows.length - 1);
+    const [sourceStart] = row.window.source;
+    const window = cell === row.cells[0] ? row.window.number : windowAt(cell.assessment.windows, "source", sourceStart);
     const error = { window, start, end, span, category, type, severity: byId("missed-severity").value, explanation: byId("missed-explanation").value };
-    decide({ ...error, judge: cell.judge.name, document: view.doc.id, error: id, action: "add" });
+    decide({ ...error, judge: cell.assessment.judge, document: view.doc.id, error: id, action: "add" });
     cell.errors.push({ ...error, id, added: true });
     redraw(row, errorKey(cell, { id }));
   };

@@ -1,38 +1,60 @@
 // The list of documents, the filters, the address and the keys.
+// Listing more at once would make a large run slow to open and to filter.
 const LISTED_AT_ONCE = 200;
 let matching = [];
 let listed = 0;
-const describe = (entry) => entry.mode === "default" ? entry.system : `${entry.system} · ${entry.mode}`;
+const hasSeveralDirections = Object.keys(index.direction_names).length > 1;
 
-function matches(entry, wanted, kinds) {
-  if ((wanted.system && wanted.system !== entry.system) || (wanted.mode && wanted.mode !== entry.mode)) return false;
-  if (wanted.name && !entry.doc.toLowerCase().includes(wanted.name.toLowerCase())) return false;
-  return entry.verdicts.some((verdict, judge) => verdict
-    && (!wanted.judge || wanted.judge === index.judges[judge])
-    && (!kinds || verdict[1].some((kind) => kinds[kind]) || wanted.reviewed.has(entry.id)));
+function matches(entry, wanted) {
+  for (const name of ["system", "mode", "direction"]) {
+    if (wanted[name] && wanted[name] !== entry[name]) return false;
+  }
+  if (!entry.doc.toLowerCase().includes(wanted.name)) return false;
+  const scores = wanted.judges.map((judge) => scoreOf(entry, judge)).filter(Boolean);
+  if (!scores.length) return false;
+  if (!wanted.kinds || wanted.reviewedDocuments.has(entry.id)) return true;
+  return scores.some((score) => score.kinds.some((kind) => wanted.kinds[kind]));
 }
 
 function applyFilters() {
-  const wanted = Object.fromEntries(["system", "mode", "judge", "name"].map((name) => [name, filter(name)]));
-  wanted.reviewed = new Set(allDecisions().filter((each) => each.severity && passes(each.severity, each.type, false)).map((each) => each.document));
-  const kinds = filtersErrors() && index.types.flatMap((type) => SEVERITIES.flatMap((severity) => [false, true].map((doubted) => passes(severity, type, doubted))));
-  matching = entries.filter((entry) => matches(entry, wanted, kinds));
+  // The index does not know the errors that a reviewer regraded or added.
+  const gradings = allDecisions().filter((each) => each.severity && passesFilters(each.severity, each.type, false));
+  const wanted = {
+    system: filter("system"),
+    mode: filter("mode"),
+    direction: filter("direction"),
+    name: filter("name").toLowerCase(),
+    judges: index.judges.filter(isJudgeShown),
+    kinds: filtersErrors() ? errorKinds.map((kind) => passesFilters(kind.severity, kind.type, kind.doubted)) : null,
+    reviewedDocuments: new Set(gradings.map((each) => each.document)),
+  };
+  matching = entries.filter((entry) => matches(entry, wanted));
   byId("count").textContent = `${matching.length.toLocaleString("en")} of ${entries.length.toLocaleString("en")} documents`;
   byId("list").replaceChildren();
   listed = 0;
   listMore();
 }
 
+function entryNode(entry, judges) {
+  const scores = judges.map((judge) => scoreOf(entry, judge)).filter(Boolean);
+  const shownScores = scores.map((score) => score.mqm === null ? "–" : shownScore(score.mqm));
+  const details = [systemAndMode(entry)];
+  if (hasSeveralDirections) details.push(index.direction_names[entry.direction]);
+  return element("li", {},
+    element("a", { href: `#document-${entry.number}`, id: `entry-${entry.number}` },
+      element("span", {}, element("bdi", {}, entry.doc), element("small", {}, details.join(" · "))),
+      element("span", { class: "number", title: "MQM" }, shownScores.join(" / "))));
+}
+
 function listMore() {
   byId("more-documents")?.remove();
   const next = matching.slice(listed, listed + LISTED_AT_ONCE);
   listed += next.length;
-  const scores = (entry) => entry.verdicts.filter((verdict, judge) => verdict && (!filter("judge") || filter("judge") === index.judges[judge]))
-    .map(([score]) => score === null ? "–" : +score.toFixed(1)).join(" / ");
-  byId("list").append(...next.map((entry) => element("li", {}, element("a", { href: `#document-${entry.number}`, id: `entry-${entry.number}` },
-    element("span", {}, element("bdi", {}, entry.doc), element("small", {}, describe(entry))),
-    element("span", { class: "number", title: "MQM" }, scores(entry))))));
-  if (listed < matching.length) byId("list").append(element("li", { id: "more-documents" }, element("button", { class: "more", onclick: listMore }, "Show more")));
+  const judges = index.judges.filter(isJudgeShown);
+  byId("list").append(...next.map((entry) => entryNode(entry, judges)));
+  if (listed < matching.length) {
+    byId("list").append(element("li", { id: "more-documents" }, element("button", { class: "more", onclick: listMore }, "Show more")));
+  }
 }
 
 function route() {
@@ -81,23 +103,36 @@ function onKey(event) {
   action();
 }
 
-const choices = {
-  system: entries.map((entry) => entry.system), mode: entries.map((entry) => entry.mode), judge: index.judges,
-  severity: SEVERITIES, type: [...index.types].sort(), doubt: ["doubted", "not doubted"],
-};
-for (const [name, values] of Object.entries(choices)) {
+// Returns how many different values there are.
+function fillFilter(name, values, labelOf = (value) => value) {
   const distinct = [...new Set(values)];
-  byId(`filter-${name}`).append(...distinct.map((value) => element("option", { value }, name === "type" ? readable(value) : value)));
-  byId(`filter-${name}`).parentElement.hidden = name === "mode" && distinct.length < 2;
+  byId(`filter-${name}`).append(...distinct.map((value) => element("option", { value }, labelOf(value))));
+  return distinct.length;
 }
-byId("missed-type").append(...Object.entries(index.typology).map(([label, types]) =>
-  element("optgroup", { label }, types.map((value) => element("option", { value }, readable(value))))));
+
+function fillChoices() {
+  fillFilter("system", entries.map((entry) => entry.system));
+  const modes = fillFilter("mode", entries.map((entry) => entry.mode));
+  fillFilter("direction", Object.keys(index.direction_names), (direction) => index.direction_names[direction]);
+  fillFilter("judge", index.judges);
+  fillFilter("severity", SEVERITIES);
+  fillFilter("type", errorKinds.map((kind) => kind.type).sort(), readable);
+  fillFilter("doubt", ["doubted", "not doubted"]);
+  byId("filter-mode").parentElement.hidden = modes < 2;
+  byId("filter-direction").parentElement.hidden = !hasSeveralDirections;
+  for (const [category, types] of Object.entries(index.typology)) {
+    const options = types.map((type) => element("option", { value: type }, readable(type)));
+    byId("missed-type").append(element("optgroup", { label: category }, options));
+  }
+}
+
+fillChoices();
 byId("filters").addEventListener("input", () => { applyFilters(); route(); });
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
-byId("download").addEventListener("click", download);
+byId("download").addEventListener("click", downloadReview);
 addEventListener("hashchange", route);
 addEventListener("keydown", onKey);
-readOwn();
+readBrowserDecisions();
 showDecisionCount();
 applyFilters();
 route();

@@ -1,0 +1,77 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import judge
+from judge.stats.comparison import compare
+from tests.samples import error, reply, report
+
+
+@pytest.fixture
+def run(provider):
+    """Both judges mark `Wasser` in two documents. In the second, one also marks `nachts` and the other `Wasser` again."""
+
+    def answer(call):
+        in_second_document = "1100" in call.tag("target_segment")
+        if call.body["model"] == "gpt-4o":
+            errors = [error("Wasser", "major"), error("nachts", "major")]
+        else:
+            errors = [error("Wasser", "minor"), error("Wasser", "minor")]
+        return reply(*errors) if in_second_document else reply(errors[0])
+
+    provider.answer = answer
+    return judge.evaluate([report(3, doc) for doc in range(2)], ["gpt-4o", "gpt-5"], out="run", report=False)
+
+
+@pytest.fixture
+def pair(run):
+    (only,) = compare(run).pairs
+    return only
+
+
+def test_the_ratio_says_how_much_harsher_the_first_judge_is(pair):
+    assert pair["ratio"] == pytest.approx(5)
+
+
+def test_judges_that_order_the_documents_alike_have_a_tau_of_one(pair):
+    assert pair["document_kendall"] == pytest.approx(1)
+
+
+def test_the_span_overlap_is_the_f1_of_marked_characters(pair):
+    assert pair["span_overlap"] == pytest.approx(2 / 3)
+
+
+def test_the_confusion_counts_what_the_other_judge_made_of_each_error(pair):
+    assert pair["confusion"]["major"] == {"minor": 2, "major": 0, "critical": 0, "not marked": 1}
+
+
+def test_the_confusion_counts_what_only_the_other_judge_marked(pair):
+    assert pair["confusion"]["not marked"]["minor"] == 1
+
+
+def test_the_window_on_which_the_judges_differ_most_comes_first(pair):
+    assert [window["penalty"] - window["other_penalty"] for window in pair["windows"]] == [8, 4]
+
+
+def test_compare_prints_the_released_keys(run, cli):
+    (printed,) = json.loads(cli("compare", "run", "--json").out)
+    released = "judge other documents mean other_mean ratio document_kendall document_pearson system_kendall system_pearson span_overlap confusion windows"
+    assert list(printed) == released.split()
+
+
+def test_the_consensus_has_what_both_found_at_the_milder_severity(run, cli):
+    cli("compare", "run", "--out", "both")
+    errors = pd.read_csv("both/consensus_errors.csv")
+    assert errors[["span", "severity"]].to_dict("records") == [{"span": "Wasser", "severity": "minor"}] * 2
+
+
+def test_compare_writes_a_scatter_plot(run, cli):
+    cli("compare", "run", "--out", "both")
+    assert Path("both/scatter.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_one_judge_cannot_be_compared():
+    with pytest.raises(judge.InputError, match="only one judge"):
+        compare(judge.evaluate([report(3)]))
