@@ -1,125 +1,165 @@
 """Align a translation with its source, in time and memory that grow linearly."""
 
-from bisect import bisect_left
-from collections import Counter
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from judge.documents import Link
 from judge.windows.anchors import Side
-from judge.windows.beads import Point, best_path, misfit
+from judge.windows.bead_scores import size_misfit
+from judge.windows.beads import ORIGIN, Corner, best_path
+from judge.windows.landmarks import landmarks
 
+# Pieces of each side that are searched at once. Time and memory grow with its square.
 _BLOCK = 320
-"""Pieces of each side that are searched at once."""
+# The share of a block whose path is kept. The rest is left to the next block, which sees what follows.
+_KEPT_SHARE = 0.6
+
+# With fewer lines, two texts may have equally many by chance.
 _MIN_LINES = 8
-# Standard deviations of size. A line past the first may have shifted, and a piece below the second is plain.
-_SHIFTED, _PLAIN = 4.0, 2.5
+# Standard deviations of size. A line past the first may have shifted, and pieces below the second plainly pair up.
+_SHIFTED_MISFIT = 4.0
+_PLAIN_MISFIT = 2.5
+
+# Line ends are evidence only if the translation has about as many of them for its size as the source.
+_MIN_LINE_RATIO = 0.45
+_MAX_LINE_RATIO = 2.2
+# The letters of one more line, which steadies that ratio in short texts.
+_TYPICAL_LINE_SIZE = 200
 
 
 def align(source: Side, target: Side) -> list[Link]:
     """Links that cover both sides in order. A stretch with no counterpart is one link with an empty side."""
     path = _line_by_line(source, target) or _search(source, target)
-    edges = [[0, *(piece.end for piece in side.pieces)] for side in (source, target)]
-    return [Link((edges[0][a], edges[0][c]), (edges[1][b], edges[1][d])) for (a, b), (c, d) in pairwise(path)]
+    source_offsets = _piece_offsets(source)
+    target_offsets = _piece_offsets(target)
+    links = []
+    for start, end in pairwise(path):
+        source_span = (source_offsets[start.source], source_offsets[end.source])
+        target_span = (target_offsets[start.target], target_offsets[end.target])
+        links.append(Link(source_span, target_span))
+    return links
 
 
-def _line_by_line(source: Side, target: Side) -> list[Point] | None:
-    """Most translations keep every line. Then only the lines whose pieces do not plainly pair up are searched."""
-    starts = [[0, *(side.line_ends.nonzero()[0] + 1).tolist()] for side in (source, target)]
-    if len(starts[0]) != len(starts[1]) or len(starts[0]) < _MIN_LINES:
+def _piece_offsets(side: Side) -> list[int]:
+    """The offset in the text for each position of a path."""
+    return [0, *(piece.end for piece in side.pieces)]
+
+
+def _line_by_line(source: Side, target: Side) -> list[Corner] | None:
+    """The path of a translation that keeps every line, as most do, or None.
+
+    Only the lines whose pieces do not plainly pair up are searched.
+    """
+    line_corners = _line_corners(source, target)
+    if line_corners is None:
         return None
-    totals = [np.add.reduceat(side.sizes, edges[:-1]) for side, edges in zip((source, target), starts, strict=True)]
-    if misfit(*totals).max() > _SHIFTED:
-        return None
-    sure: list[Point] = []
-    rows: list[int] = []
-    columns: list[int] = []
-    # Where the searched lines end, counted in searched pieces.
-    seams = set()
-    for (a, c), (b, d) in zip(pairwise(starts[0]), pairwise(starts[1]), strict=True):
-        if c - a == d - b and (c - a == 1 or misfit(source.sizes[a:c], target.sizes[b:d]).max() < _PLAIN):
-            sure += zip(range(a + 1, c + 1), range(b + 1, d + 1), strict=True)
+    path = [ORIGIN]
+    doubtful_source: list[int] = []
+    doubtful_target: list[int] = []
+    # Where the doubtful lines start and end, counted in doubtful pieces.
+    seams = {ORIGIN}
+    for start, end in pairwise(line_corners):
+        if _pairs_plainly(source, target, start, end):
+            path += map(Corner, range(start.source + 1, end.source + 1), range(start.target + 1, end.target + 1))
         else:
-            rows += range(a, c)
-            columns += range(b, d)
-            seams.add((len(rows), len(columns)))
-    searched = _search(source.pick(rows), target.pick(columns))
-    if not seams <= set(searched):
+            doubtful_source += range(start.source, end.source)
+            doubtful_target += range(start.target, end.target)
+            seams.add(Corner(len(doubtful_source), len(doubtful_target)))
+
+    searched = _search(source.pick(doubtful_source), target.pick(doubtful_target))
+    if not seams.issubset(searched):
         return None
-    path = [(0, 0), *sure]
-    for (a, b), (c, d) in pairwise(searched):
-        line_start = (a, b) in seams or a == b == 0
-        # A side that a bead takes nothing from stays where it was, which may be the start of this line.
-        row = rows[a] if c == a and line_start else rows[c - 1] + 1
-        path.append((row, columns[b] if d == b and line_start else columns[d - 1] + 1))
+    for start, end in pairwise(searched):
+        starts_line = start in seams
+        source_position = _position_in_whole(doubtful_source, start.source, end.source, starts_line)
+        target_position = _position_in_whole(doubtful_target, start.target, end.target, starts_line)
+        path.append(Corner(source_position, target_position))
     return sorted(path)
 
 
-def _search(source: Side, target: Side) -> list[Point]:
-    # Lines are evidence only if both sides have about as many of them for their size.
-    density = [(side.line_ends.sum() + 1) / (side.sizes.sum() + 200) for side in (source, target)]
-    lined = bool(0.45 < density[1] / density[0] < 2.2)
-    path = [(0, 0)]
-    for end in (*_landmarks(source, target), (len(source), len(target))):
-        while path[-1] != end:
-            for point in _advance(source, target, path[-1], end, lined):
-                if len(path) > 1 and any(path[-2][side] == point[side] for side in (0, 1)):
-                    path.pop()
-                path.append(point)
+def _line_corners(source: Side, target: Side) -> list[Corner] | None:
+    """The corners between the lines, if both sides have the same number of lines with sizes that fit."""
+    source_edges = _line_edges(source)
+    target_edges = _line_edges(target)
+    if len(source_edges) != len(target_edges) or len(source_edges) < _MIN_LINES:
+        return None
+    source_sizes = np.add.reduceat(source.sizes, source_edges[:-1])
+    target_sizes = np.add.reduceat(target.sizes, target_edges[:-1])
+    if size_misfit(source_sizes, target_sizes).max() > _SHIFTED_MISFIT:
+        return None
+    return list(map(Corner, source_edges, target_edges))
+
+
+def _line_edges(side: Side) -> list[int]:
+    after_line_ends = np.flatnonzero(side.line_ends) + 1
+    return [0, *after_line_ends.tolist()]
+
+
+def _pairs_plainly(source: Side, target: Side, start: Corner, end: Corner) -> bool:
+    count = end.source - start.source
+    if count != end.target - start.target:
+        return False
+    if count == 1:
+        return True
+    misfits = size_misfit(source.sizes[start.source : end.source], target.sizes[start.target : end.target])
+    return bool(misfits.max() < _PLAIN_MISFIT)
+
+
+def _position_in_whole(picked: list[int], start: int, end: int, starts_line: bool) -> int:
+    """Where a step through the `picked` pieces of one side ends, counted in all of that side's pieces."""
+    if start == end and starts_line:
+        # The step takes nothing from this side, which stays at the start of the line.
+        return picked[start]
+    return picked[end - 1] + 1
+
+
+def _search(source: Side, target: Side) -> list[Corner]:
+    """The path through texts of any length, found a block at a time."""
+    line_ratio = _lines_per_letter(target) / _lines_per_letter(source)
+    keeps_lines = _MIN_LINE_RATIO < line_ratio < _MAX_LINE_RATIO
+    fits_one_block = max(len(source), len(target)) <= _BLOCK
+    goals = [] if fits_one_block else landmarks(source, target, spacing=_BLOCK * _KEPT_SHARE)
+    goals.append(Corner(len(source), len(target)))
+
+    path = [ORIGIN]
+    for goal in goals:
+        while path[-1] != goal:
+            for corner in _next_block(source, target, path[-1], goal, keeps_lines):
+                _extend(path, corner)
     return path
 
 
-def _advance(source: Side, target: Side, start: Point, end: Point, lined: bool) -> list[Point]:
-    """The path through the next block. Its far half is left to the next block, which sees what follows."""
-    if start[0] == end[0] or start[1] == end[1]:
-        return [end]
+def _lines_per_letter(side: Side) -> float:
+    return float((side.line_ends.sum() + 1) / (side.sizes.sum() + _TYPICAL_LINE_SIZE))
+
+
+def _extend(path: list[Corner], corner: Corner) -> None:
+    """Add a corner. A gap or an addition that goes on from the last step stays one step."""
+    if len(path) > 1:
+        step_start = path[-2]
+        if step_start.source == corner.source or step_start.target == corner.target:
+            path.pop()
+    path.append(corner)
+
+
+def _next_block(source: Side, target: Side, start: Corner, goal: Corner, keeps_lines: bool) -> list[Corner]:
+    """The next corners on the way from `start` to `goal`."""
+    source_left = goal.source - start.source
+    target_left = goal.target - start.target
+    if source_left == 0 or target_left == 0:
+        return [goal]
     # Where one side is short, as beside a missing chapter, the block reaches further along the other.
-    left = (end[0] - start[0], end[1] - start[1])
-    rows, columns = (max(_BLOCK, _BLOCK**2 // other) for other in reversed(left))
-    stop = (min(end[0], start[0] + rows), min(end[1], start[1] + columns))
-    path = best_path(
-        source.pick(range(start[0], stop[0])), target.pick(range(start[1], stop[1])), lined, open_ended=stop != end
-    )[1:]
-    if stop != end:
-        path = [point for point in path if point[0] <= rows * 0.6 and point[1] <= columns * 0.6] or path[:1]
-    return [(start[0] + row, start[1] + column) for row, column in path]
+    source_reach = max(_BLOCK, _BLOCK**2 // target_left)
+    target_reach = max(_BLOCK, _BLOCK**2 // source_left)
+    stop = Corner(min(goal.source, start.source + source_reach), min(goal.target, start.target + target_reach))
 
-
-def _landmarks(source: Side, target: Side) -> list[Point]:
-    """Far-apart pairs of pieces that surely belong together. They carry the path over a missing chapter."""
-    if max(len(source), len(target)) <= _BLOCK:
-        return []
-    counts = [Counter(chain.from_iterable(side.anchors)) for side in (source, target)]
-    places = [
-        {anchor: index for index, anchors in enumerate(side.anchors) for anchor in anchors if count[anchor] == 1}
-        for side, count in zip((source, target), counts, strict=True)
-    ]
-    rising = _longest_rising(sorted({(row, places[1][a]) for a, row in places[0].items() if a in places[1]}))
-    # A chance match has no close neighbours on both sides.
-    sure = [
-        point
-        for before, point, after in zip(rising, rising[1:], rising[2:], strict=False)
-        if all(abs((point[0] - other[0]) - (point[1] - other[1])) <= 3 for other in (before, after))
-        and after[0] - before[0] <= 40
-    ]
-    kept = [(0, 0)]
-    for point, following in pairwise([*sure, (len(source), len(target))]):
-        if max(following[0] - kept[-1][0], following[1] - kept[-1][1]) > _BLOCK * 0.6:
-            kept.append(point)
-    return kept[1:]
-
-
-def _longest_rising(points: list[Point]) -> list[Point]:
-    tails: list[Point] = []
-    previous: dict[Point, Point | None] = {}
-    for point in points:
-        length = bisect_left(tails, point[1], key=lambda tail: tail[1])
-        previous[point] = tails[length - 1] if length else None
-        tails[length : length + 1] = [point]
-    rising = []
-    last = tails[-1] if tails else None
-    while last is not None:
-        rising.append(last)
-        last = previous[last]
-    return rising[::-1]
+    source_block = source.pick(range(start.source, stop.source))
+    target_block = target.pick(range(start.target, stop.target))
+    corners = best_path(source_block, target_block, keeps_lines, open_ended=stop != goal)[1:]
+    if stop != goal:
+        source_limit = source_reach * _KEPT_SHARE
+        target_limit = target_reach * _KEPT_SHARE
+        near = [corner for corner in corners if corner.source <= source_limit and corner.target <= target_limit]
+        corners = near or corners[:1]
+    return [Corner(start.source + corner.source, start.target + corner.target) for corner in corners]

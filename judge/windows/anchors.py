@@ -1,25 +1,47 @@
 """What a piece of source shares with its translation: numbers, names, punctuation and glossary pairs."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import chain
+from typing import Literal, NamedTuple
 
 import numpy as np
 from ahocorasick_rs import AhoCorasick
 from numpy.typing import NDArray
 
 from judge.documents import Document, Glossary
+from judge.windows.lemmas import CACHED_WORDS
 from judge.windows.sentences import Piece, pieces
-from judge.windows.term_matching import find_terms, outermost, starting_in
-from judge.windows.words import fold, is_measured, running_size, squeeze
+from judge.windows.term_matching import Occurrence, find_terms, outermost, starting_in
+from judge.windows.words import fold, is_measured, running_size, squeeze, without_spaces
 
-# A number's digits alone, so that "1.5 billion", "1,5 Mrd." and "15億" agree.
+# Digits with their separators, or single digits with spaces between them as text from a PDF has.
 _NUMBER = re.compile(r"[0-9](?:(?: [0-9](?![0-9.,]))+|[0-9]*(?:[.,][0-9]+)*)")
+_DROP_SEPARATORS = str.maketrans("", "", " .,")
 # Related languages share the first letters of many words.
-_WORD = re.compile(r"([a-zà-öø-ÿа-я]{2,5})[a-zà-öø-ÿа-я]*")
+_WORD_START = re.compile(r"([a-zà-öø-ÿа-я]{2,5})[a-zà-öø-ÿа-я]*")
 _MARKS = '?!:%(#*•"'
-_SEPARATORS = str.maketrans("", "", " .,")
+# In a language whose usual length is unknown, the document has some say in the ratio of sizes, but not enough to
+# hide that it was cut off.
+_MIN_SIZE_RATIO = 0.75
+_MAX_SIZE_RATIO = 1.3
+# Systems share their sources. This many hold a large test set.
+_CACHED_SOURCES = 256
+
+AnchorKind = Literal["mark", "number", "term", "word"]
+
+
+class Anchor(NamedTuple):
+    """Something that a piece and its translation may both have."""
+
+    kind: AnchorKind
+    text: str
+
+
+_MARK_ANCHORS = {mark: Anchor("mark", mark) for mark in _MARKS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,83 +51,128 @@ class Side:
     pieces: Sequence[Piece]
     sizes: NDArray[np.float64]
     line_ends: NDArray[np.bool_]
-    anchors_of: Callable[[Piece], frozenset[str]]
+    anchors_of: Callable[[Piece], frozenset[Anchor]]
     """Works them out when first asked, as many pieces are aligned without them."""
 
     @property
-    def anchors(self) -> list[frozenset[str]]:
+    def anchors(self) -> list[frozenset[Anchor]]:
         return list(map(self.anchors_of, self.pieces))
+
+    def count_anchors(self) -> Counter[Anchor]:
+        """How many pieces have each anchor."""
+        return Counter(chain.from_iterable(self.anchors))
 
     def pick(self, indexes: Sequence[int]) -> "Side":
         chosen = list(indexes)
-        return Side([self.pieces[i] for i in chosen], self.sizes[chosen], self.line_ends[chosen], self.anchors_of)
+        chosen_pieces = [self.pieces[index] for index in chosen]
+        return Side(chosen_pieces, self.sizes[chosen], self.line_ends[chosen], self.anchors_of)
 
     def __len__(self) -> int:
         return len(self.pieces)
 
 
+class _RenderingFinder:
+    """Finds the anchors of a source's terms in a translation, by their approved renderings."""
+
+    def __init__(self, anchors_by_rendering: dict[str, set[Anchor]]) -> None:
+        renderings = list(anchors_by_rendering)
+        self._anchors = list(anchors_by_rendering.values())
+        self._automaton = AhoCorasick(renderings, store_patterns=False) if renderings else None
+
+    def anchors_in(self, folded: str) -> set[Anchor]:
+        found: set[Anchor] = set()
+        if self._automaton is not None:
+            for rendering, _, _ in self._automaton.find_matches_as_indexes(without_spaces(folded), overlapping=True):
+                found |= self._anchors[rendering]
+        return found
+
+
 @dataclass(frozen=True, slots=True)
-class _Source:
+class _AnchoredSource:
+    """A source's side, and what to look for in its translations."""
+
     side: Side
-    words: frozenset[str]
-    renderings: AhoCorasick | None
-    terms: list[set[str]]
+    word_starts: frozenset[str]
+    renderings: _RenderingFinder
 
 
 def sides(document: Document, lemmas: str) -> tuple[Side, Side]:
-    """Anchors are named by a first character for their kind: `n`umber, `t`erm, `m`ark or `w`ord."""
-    source = _source(document.source, document.source_lang, document.glossary, lemmas)
-    text, parts = document.translation, pieces(document.translation, document.target_lang)
-
-    @cache
-    def anchors_of(piece: Piece) -> frozenset[str]:
-        folded = fold(text[piece.start : piece.end])
-        found = _plain(folded)
-        if source.words:
-            found.update(["w" + word for word in source.words.intersection(_WORD.findall(folded))])
-        if source.renderings:
-            squeezed = "".join(folded.replace("-", " ").split())
-            for index, _, _ in source.renderings.find_matches_as_indexes(squeezed, overlapping=True):
-                found |= source.terms[index]
-        return frozenset(found)
-
-    target = _side(text, document.target_lang, parts, anchors_of)
-    if parts and not (is_measured(document.source_lang) and is_measured(document.target_lang)):
-        # The document has some say in the ratio, but not enough to hide that it was cut off.
-        ratio = np.clip(source.side.sizes.sum() / max(1, target.sizes.sum()), 0.75, 1.3)
-        target = replace(target, sizes=target.sizes * ratio)
+    """The source and the translation, ready to be aligned. `lemmas` names the lemmatizer."""
+    source = _anchored_source(document.source, document.source_lang, document.glossary, lemmas)
+    target = _target_side(document.translation, document.target_lang, source)
+    ratio_is_known = is_measured(document.source_lang) and is_measured(document.target_lang)
+    if target.pieces and not ratio_is_known:
+        ratio = source.side.sizes.sum() / max(1, target.sizes.sum())
+        target = replace(target, sizes=target.sizes * np.clip(ratio, _MIN_SIZE_RATIO, _MAX_SIZE_RATIO))
     return source.side, target
 
 
-@lru_cache(maxsize=256)
-def _source(text: str, language: str, glossary: Glossary, lemmas: str) -> _Source:
-    parts = pieces(text, language)
+@lru_cache(maxsize=_CACHED_SOURCES)
+def _anchored_source(text: str, language: str, glossary: Glossary, lemmas: str) -> _AnchoredSource:
+    source_pieces = pieces(text, language)
     occurrences = outermost(find_terms(text, glossary, language, lemmas))
-    anchors, words = {}, set()
-    renderings: dict[str, set[str]] = {}
-    for piece in parts:
+    anchors_by_piece = {}
+    anchors_by_rendering: dict[str, set[Anchor]] = {}
+    all_word_starts = set()
+    for piece in source_pieces:
         folded = fold(text[piece.start : piece.end])
-        own = _WORD.findall(folded)
-        words.update(own)
-        found = _plain(folded) | {"w" + word for word in own}
+        word_starts = _WORD_START.findall(folded)
+        all_word_starts.update(word_starts)
+        anchors = _marks_and_numbers(folded)
+        anchors.update(map(_word_anchor, word_starts))
         for occurrence in starting_in(occurrences, (piece.start, piece.end)):
-            approved = [key for term in occurrence.terms for name in term.approved if len(key := squeeze(name)) > 1]
-            for key in approved:
-                found.add("t" + approved[0])
-                renderings.setdefault(key, set()).add("t" + approved[0])
-        anchors[piece] = frozenset(found)
-    automaton = AhoCorasick(list(renderings), store_patterns=False) if renderings else None
-    return _Source(
-        _side(text, language, parts, anchors.__getitem__), frozenset(words), automaton, list(renderings.values())
-    )
+            renderings = _squeezed_renderings(occurrence)
+            if renderings:
+                term_anchor = Anchor("term", renderings[0])
+                anchors.add(term_anchor)
+                for rendering in renderings:
+                    anchors_by_rendering.setdefault(rendering, set()).add(term_anchor)
+        anchors_by_piece[piece] = frozenset(anchors)
+    side = _side(text, language, source_pieces, anchors_by_piece.__getitem__)
+    return _AnchoredSource(side, frozenset(all_word_starts), _RenderingFinder(anchors_by_rendering))
 
 
-def _plain(folded: str) -> set[str]:
-    found = {"m" + mark for mark in _MARKS if mark in folded}
-    found.update(["n" + number.translate(_SEPARATORS).strip("0") for number in _NUMBER.findall(folded)])
-    return found
+def _target_side(text: str, language: str, source: _AnchoredSource) -> Side:
+    @cache
+    def anchors_of(piece: Piece) -> frozenset[Anchor]:
+        folded = fold(text[piece.start : piece.end])
+        anchors = _marks_and_numbers(folded)
+        if source.word_starts:
+            shared_starts = source.word_starts.intersection(_WORD_START.findall(folded))
+            anchors.update(map(_word_anchor, shared_starts))
+        anchors |= source.renderings.anchors_in(folded)
+        return frozenset(anchors)
+
+    return _side(text, language, pieces(text, language), anchors_of)
 
 
-def _side(text: str, language: str, parts: list[Piece], anchors_of: Callable[[Piece], frozenset[str]]) -> Side:
-    edges = running_size(text, language)[[0, *(piece.end for piece in parts)]]
-    return Side(parts, np.diff(edges), np.array([piece.ends_line for piece in parts], dtype=bool), anchors_of)
+def _squeezed_renderings(occurrence: Occurrence) -> list[str]:
+    """Without those of one character, which would be found everywhere."""
+    renderings: list[str] = []
+    for term in occurrence.terms:
+        renderings += map(squeeze, term.approved)
+    return [rendering for rendering in renderings if len(rendering) > 1]
+
+
+def _marks_and_numbers(folded: str) -> set[Anchor]:
+    anchors = {anchor for mark, anchor in _MARK_ANCHORS.items() if mark in folded}
+    anchors.update(map(_number_anchor, _NUMBER.findall(folded)))
+    return anchors
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _number_anchor(number: str) -> Anchor:
+    """A number's significant digits alone, so that "1.5 billion", "1,5 Mrd." and "15億" agree."""
+    return Anchor("number", number.translate(_DROP_SEPARATORS).strip("0"))
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _word_anchor(word_start: str) -> Anchor:
+    return Anchor("word", word_start)
+
+
+def _side(text: str, language: str, parts: list[Piece], anchors_of: Callable[[Piece], frozenset[Anchor]]) -> Side:
+    edges = [0, *(piece.end for piece in parts)]
+    sizes = np.diff(running_size(text, language)[edges])
+    line_ends = np.array([piece.ends_line for piece in parts], dtype=bool)
+    return Side(parts, sizes, line_ends, anchors_of)

@@ -13,41 +13,60 @@ log = logging.getLogger(__name__)
 Lemmatizer = Callable[[Sequence[str]], Sequence[str]]
 """Takes the words of a text in order, and gives one lemma for each."""
 
+CACHED_WORDS = 2**18
+"""More than the vocabulary of a large test set."""
+
 _UNINFLECTED = {"zh", "yue", "ja", "ko", "th", "vi", "lo", "km", "my"}
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
+# Shorter words in capitals are acronyms: "US" is no form of "we".
+_LONGEST_ACRONYM = 4
+# Longer strings are no words, and simplemma is slow to take them apart.
+_LONGEST_WORD = 60
+# The memory of stanza's tagger grows with the square of a sentence's length.
+_STANZA_SENTENCE_WORDS = 200
 
 
 @cache
 def lemmatizer(name: str, language: str) -> Lemmatizer:
+    """`name` is `simplemma` or `stanza`. A language that has no lemmas keeps its words as they are."""
     code = languages.base(language)
     if code in _UNINFLECTED:
         return _unchanged
-    return _stanza(code) if name == "stanza" else _simplemma(code)
+    if name == "stanza":
+        return _stanza(code)
+    return _simplemma(code)
 
 
 def _unchanged(words: Sequence[str]) -> Sequence[str]:
     return words
 
 
+def _without_lemmas(library: str, code: str) -> Lemmatizer:
+    log.warning("%s has no lemmas for %s, so inflected terms may be missed.", library, languages.name(code))
+    return _unchanged
+
+
 def _simplemma(code: str) -> Lemmatizer:
-    from simplemma import Lemmatizer as Simplemma
+    import simplemma
 
-    dictionary, known_as = Simplemma(cache_max_size=0), _SIMPLEMMA_CODES.get(code, code)
+    dictionary_code = _SIMPLEMMA_CODES.get(code, code)
+    dictionary = simplemma.Lemmatizer(cache_max_size=0)
     try:
-        dictionary.lemmatize("word", known_as)
+        dictionary.lemmatize("word", dictionary_code)
     except ValueError:
-        log.warning("simplemma has no lemmas for %s, so inflected terms may be missed.", languages.name(code))
-        return _unchanged
+        return _without_lemmas("simplemma", code)
 
-    @lru_cache(maxsize=2**18)
+    @lru_cache(maxsize=CACHED_WORDS)
     def lemma(word: str) -> str:
         word = unicodedata.normalize("NFKC", word)
-        if len(word) > 2 and word[:-1].isupper() and word.endswith("s"):
+        is_plural_acronym = len(word) > 2 and word[:-1].isupper() and word.endswith("s")
+        if is_plural_acronym:
             return word[:-1]
-        # "US" is no form of "we".
-        if not word.isalpha() or (word.isupper() and len(word) <= 4) or len(word) > 60:
+        is_acronym = word.isupper() and len(word) <= _LONGEST_ACRONYM
+        if is_acronym or not word.isalpha() or len(word) > _LONGEST_WORD:
             return word
-        return dictionary.lemmatize(word if code == "de" and word.istitle() else word.lower(), known_as)
+        may_be_german_noun = code == "de" and word.istitle()
+        return dictionary.lemmatize(word if may_be_german_noun else word.lower(), dictionary_code)
 
     return lambda words: list(map(lemma, words))
 
@@ -64,6 +83,8 @@ def _stanza(code: str) -> Lemmatizer:
             code, processors="tokenize,pos,lemma", tokenize_pretokenized=True, download_method=None, verbose=False
         )
     except (OSError, ValueError, KeyError):
+        if not languages.is_common(code):
+            return _without_lemmas("stanza", code)
         raise InputError(
             f"stanza has no model for {languages.name(code)} on this machine. "
             f"Get it with: python -c \"import stanza; stanza.download('{code}')\""
@@ -72,9 +93,11 @@ def _stanza(code: str) -> Lemmatizer:
     def lemmas(words: Sequence[str]) -> Sequence[str]:
         if not words:
             return []
-        # The tagger's memory grows with the square of a sentence's length.
-        parsed = pipeline([list(words[start : start + 200]) for start in range(0, len(words), 200)])
-        tokens = [token for sentence in parsed.sentences for token in sentence.tokens]
+        starts = range(0, len(words), _STANZA_SENTENCE_WORDS)
+        parsed = pipeline([list(words[start : start + _STANZA_SENTENCE_WORDS]) for start in starts])
+        tokens = []
+        for sentence in parsed.sentences:
+            tokens += sentence.tokens
         return [token.words[0].lemma or word for token, word in zip(tokens, words, strict=True)]
 
     return lemmas

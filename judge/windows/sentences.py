@@ -1,7 +1,7 @@
 """Cut text into pieces for alignment, and say which of them end a sentence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import sentencex
@@ -12,17 +12,27 @@ from judge.documents import Span
 MAX_SENTENCE = 1000
 """Characters. Longer text without closing punctuation is cut at a line end or a space."""
 
+# Where to cut such text, best first.
+_CUT_MARKS = ("\n", " ", "，", "、")
+# The splitter sees this many characters at a time, which keeps its time linear.
+_MAX_STRETCH = 20_000
+
 # A line end, unless the next line goes on in lower case as wrapped prose does.
 _LINE_END = re.compile(r"\n(?![a-zß-öø-ÿа-я])\s*")
-# After a semicolon, and before a heading or bullet whose line end was lost.
-_CLAUSE = re.compile(r"[;；#*•](?:(?<=[;；])\s*+(?=\S)|(?<=\s.)#*(?=\s))")
+# A semicolon with the space after it, or the mark of a heading or bullet whose line end was lost.
+_CLAUSE_MARK = re.compile(r"[;；#*•](?:(?<=[;；])\s*+(?=\S)|(?<=\s.)#*(?=\s))")
+_SEMICOLONS = (";", "；")
+_FULL_STOPS = tuple(".!?。！？｡．…؟۔।॥։።")
+_FULL_STOP_BEFORE_TEXT = re.compile(rf"[{''.join(_FULL_STOPS)}]\s*+\S")
+# What may follow a sentence's full stop: quotes, brackets and Markdown's emphasis.
 _CLOSERS = "\"'”’»«“」』）)]】》*_"
-_STOPS = tuple(".!?。！？｡．…؟۔।॥։።")
-_INNER_STOP = re.compile(f"[{''.join(_STOPS)}]\\s*+\\S")
-_LETTER = re.compile(r"[^\W\d_]")
+# The splitter gives these to the next sentence.
 _LEADING_CLOSERS = re.compile(r"[”’」』）)\]】》]+\s*")
-_NO_END = re.compile(r"\b(U\.S|U\.K|Nos?|Nr|vs|approx|incl)\.\s*$")
-_MAX_LINE = 20_000
+_LETTER = re.compile(r"[^\W\d_]")
+# The splitter takes these for the end of a sentence.
+_ABBREVIATION = re.compile(r"\b(U\.S|U\.K|Nos?|Nr|vs|approx|incl)\.\s*$")
+# The longest of them, with some space after it.
+_ABBREVIATION_REACH = 12
 
 
 class Piece(NamedTuple):
@@ -36,38 +46,30 @@ class Piece(NamedTuple):
 
 def pieces(text: str, language: str) -> list[Piece]:
     """Pieces that cover the text exactly once, or none if it is blank."""
+    code = languages.base(language)
     found: list[Piece] = []
-    position = 0
-    for start, end in _lines(text):
-        line = text[start:end]
-        for stop in _stops(line, languages.base(language)):
-            sentence = text[position : start + stop]
-            if not sentence.strip():
-                continue
-            closed = sentence.rstrip().rstrip(_CLOSERS).rstrip().endswith(_STOPS)
-            marks = _CLAUSE.finditer(sentence, len(sentence) - len(sentence.lstrip()) + 1)
-            cuts = dict.fromkeys(position + (mark.end() if mark[0][0] in ";；" else mark.start()) for mark in marks)
-            for cut in (*cuts, start + stop):
-                while cut - position > MAX_SENTENCE and text[position + MAX_SENTENCE : cut].strip():
-                    forced = _cut(text, position)
-                    found.append(Piece(position, forced, True, False))
-                    position = forced
-                last = cut == start + stop
-                found.append(Piece(position, cut, last and closed, cut == end))
-                position = cut
+    start = 0
+    for line_start, line_end in _lines(text):
+        for offset in _sentence_ends(text[line_start:line_end], code):
+            end = line_start + offset
+            if text[start:end].strip():
+                found += _clauses(text, start, end, ends_line=end == line_end)
+                start = end
     if found:
-        found[-1] = Piece(found[-1].start, len(text), True, True)
+        found[-1] = Piece(found[-1].start, len(text), ends_sentence=True, ends_line=True)
     return found
 
 
 def sentences(text: str, language: str) -> list[Span]:
-    return group(pieces(text, language))
+    return join_pieces(pieces(text, language))
 
 
-def group(parts: list[Piece]) -> list[Span]:
-    """Sentences from pieces. A heading or a list item rides with the next sentence."""
+def join_pieces(parts: Sequence[Piece]) -> list[Span]:
+    """Sentences from pieces. A heading or a list item belongs to the next sentence."""
+    if not parts:
+        return []
     spans = []
-    start = parts[0].start if parts else 0
+    start = parts[0].start
     for piece in parts:
         if piece.end - start > MAX_SENTENCE and piece.start > start:
             spans.append((start, piece.start))
@@ -80,35 +82,80 @@ def group(parts: list[Piece]) -> list[Span]:
 
 def _lines(text: str) -> Iterator[Span]:
     start = 0
-    for end in (*(found.end() for found in _LINE_END.finditer(text)), len(text)):
-        if end > start:
-            yield start, end
-        start = end
+    for line_end in _LINE_END.finditer(text):
+        yield start, line_end.end()
+        start = line_end.end()
+    if start < len(text):
+        yield start, len(text)
 
 
-def _stops(line: str, code: str) -> Iterator[int]:
-    """Where the sentences of a line end. The splitter sees a bounded stretch at a time, to stay linear."""
-    offset = last = 0
-    while offset < len(line) and _INNER_STOP.search(line, offset):
-        stretch = line[offset : offset + _MAX_LINE].replace("\n", " ")
-        starts = [boundary["start_index"] for boundary in sentencex.get_sentence_boundaries(code, stretch)[1:]]
-        for start in starts:
-            stop = offset + start
-            if closers := _LEADING_CLOSERS.match(line, stop):
-                stop = closers.end()
-            # A list's "1." is no sentence.
-            if last < stop < len(line) and _LETTER.search(line, last, stop):
-                if not _NO_END.search(line, max(last, stop - 12), stop):
-                    yield stop
-                    last = stop
-        final = offset + _MAX_LINE >= len(line)
-        offset += starts[-1] if starts and starts[-1] > _MAX_LINE // 2 and not final else len(stretch)
+def _sentence_ends(line: str, code: str) -> Iterator[int]:
+    """The offsets at which the sentences of a line end. The last is the line's length."""
+    start = 0
+    for end in _proposed_ends(line, code):
+        if closers := _LEADING_CLOSERS.match(line, end):
+            end = closers.end()
+        if start < end < len(line) and _is_sentence(line, start, end):
+            yield end
+            start = end
     yield len(line)
 
 
-def _cut(text: str, start: int) -> int:
+def _proposed_ends(line: str, code: str) -> Iterator[int]:
+    """Where the splitter sees a new sentence start."""
+    offset = 0
+    while offset < len(line) and _FULL_STOP_BEFORE_TEXT.search(line, offset):
+        stretch = line[offset : offset + _MAX_STRETCH].replace("\n", " ")
+        boundaries = sentencex.get_sentence_boundaries(code, stretch)
+        starts = [boundary["start_index"] for boundary in boundaries[1:]]
+        for start in starts:
+            yield offset + start
+        line_goes_on = offset + _MAX_STRETCH < len(line)
+        if line_goes_on and starts and starts[-1] > _MAX_STRETCH // 2:
+            # The stretch ends inside a sentence, so the next one starts with that sentence.
+            offset += starts[-1]
+        else:
+            offset += len(stretch)
+
+
+def _is_sentence(line: str, start: int, end: int) -> bool:
+    # A list's "1." has no letter.
+    if not _LETTER.search(line, start, end):
+        return False
+    return not _ABBREVIATION.search(line, max(start, end - _ABBREVIATION_REACH), end)
+
+
+def _clauses(text: str, start: int, end: int, ends_line: bool) -> Iterator[Piece]:
+    """The pieces of one sentence, or of a line that has no full stop."""
+    sentence = text[start:end]
+    has_full_stop = sentence.rstrip().rstrip(_CLOSERS).rstrip().endswith(_FULL_STOPS)
+    clause_ends = [start + offset for offset in _clause_breaks(sentence)]
+    for clause_end in (*clause_ends, end):
+        while clause_end - start > MAX_SENTENCE and text[start + MAX_SENTENCE : clause_end].strip():
+            cut = _forced_cut(text, start)
+            yield Piece(start, cut, ends_sentence=True, ends_line=False)
+            start = cut
+        is_last = clause_end == end
+        yield Piece(start, clause_end, is_last and has_full_stop, is_last and ends_line)
+        start = clause_end
+
+
+def _clause_breaks(sentence: str) -> list[int]:
+    """The offsets after each semicolon and before each heading or bullet, but for one that opens the sentence."""
+    indent = len(sentence) - len(sentence.lstrip())
+    breaks: list[int] = []
+    for mark in _CLAUSE_MARK.finditer(sentence, indent + 1):
+        offset = mark.end() if mark[0].startswith(_SEMICOLONS) else mark.start()
+        if not breaks or offset != breaks[-1]:
+            breaks.append(offset)
+    return breaks
+
+
+def _forced_cut(text: str, start: int) -> int:
+    """Where a piece that is too long ends: after the best mark in its second half."""
     limit = start + MAX_SENTENCE
-    for mark in ("\n", " ", "，", "、"):
-        if (found := text.rfind(mark, start + MAX_SENTENCE // 2, limit)) >= 0:
-            return found + 1
+    for mark in _CUT_MARKS:
+        position = text.rfind(mark, start + MAX_SENTENCE // 2, limit)
+        if position >= 0:
+            return position + 1
     return limit

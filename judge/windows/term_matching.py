@@ -9,10 +9,11 @@ from itertools import accumulate
 from ahocorasick_rs import AhoCorasick
 
 from judge.documents import Glossary, Span, Term
-from judge.windows.lemmas import Lemmatizer, lemmatizer
+from judge.windows.lemmas import CACHED_WORDS, Lemmatizer, lemmatizer
 from judge.windows.words import WORD, fold
 
-_fold_word = lru_cache(maxsize=2**18)(lambda word: "".join(fold(word).split()) or "_")
+# Systems share their sources, and in WMT25's Track 1 each of some thousand sentences has its own glossary.
+_CACHED_SOURCES = 4096
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,68 +23,105 @@ class Occurrence:
     span: Span
     terms: tuple[Term, ...]
 
+    @property
+    def start(self) -> int:
+        return self.span[0]
+
+    @property
+    def end(self) -> int:
+        return self.span[1]
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _fold_word(word: str) -> str:
+    """Never empty and never with a space, so that each word stays one word."""
+    return "".join(fold(word).split()) or "_"
+
 
 def streams(words: Sequence[str], lemmas: Lemmatizer) -> list[list[str]]:
     """The words folded, and their lemmas folded if those differ."""
-    surface, base = list(map(_fold_word, words)), list(map(_fold_word, lemmas(words)))
-    return [surface] if surface == base else [surface, base]
+    folded_words = list(map(_fold_word, words))
+    folded_lemmas = list(map(_fold_word, lemmas(words)))
+    if folded_words == folded_lemmas:
+        return [folded_words]
+    return [folded_words, folded_lemmas]
 
 
-def spaced(words: Iterable[str]) -> str:
+def _spaced(words: Iterable[str]) -> str:
     """With a space around every word, a substring match cannot start or end inside one."""
     return f" {' '.join(words)} "
 
 
-class Matcher:
-    """Finds phrases whatever their case, width, spacing and inflection, and never inside another word."""
+class TermMatcher:
+    """Finds terms whatever their case, width, spacing and inflection, and never inside another word."""
 
-    def __init__(self, phrases: Iterable[str], lemmas: Lemmatizer) -> None:
+    def __init__(self, terms: Sequence[Term], lemmas: Lemmatizer) -> None:
+        self._terms = terms
         self._lemmas = lemmas
-        patterns: dict[str, list[int]] = {}
-        for index, phrase in enumerate(phrases):
-            if words := WORD.findall(phrase):
+        term_indexes: dict[str, list[int]] = {}
+        for index, term in enumerate(terms):
+            words = WORD.findall(term.source)
+            if words:
                 for stream in streams(words, lemmas):
-                    patterns.setdefault(spaced(stream), []).append(index)
-        self._phrases = list(patterns.values())
-        self._automaton = AhoCorasick(list(patterns), store_patterns=False) if patterns else None
+                    term_indexes.setdefault(_spaced(stream), []).append(index)
+        self._term_indexes_by_pattern = list(term_indexes.values())
+        self._automaton = AhoCorasick(list(term_indexes), store_patterns=False) if term_indexes else None
 
-    def find(self, text: str) -> dict[Span, list[int]]:
-        """The phrases at each place, in the order of the text with the longer match first."""
+    def find(self, text: str) -> tuple[Occurrence, ...]:
+        """In the order of the text, with the longer of two that start together first."""
+        term_indexes = self._term_indexes_by_span(text)
+        occurrences = []
+        for span, indexes in term_indexes.items():
+            terms = tuple(self._terms[index] for index in sorted(indexes))
+            occurrences.append(Occurrence(span, terms))
+        occurrences.sort(key=lambda occurrence: (occurrence.start, -occurrence.end))
+        return tuple(occurrences)
+
+    def _term_indexes_by_span(self, text: str) -> dict[Span, set[int]]:
         if self._automaton is None:
             return {}
         words = list(WORD.finditer(text))
         found: dict[Span, set[int]] = {}
         for stream in streams([word[0] for word in words], self._lemmas):
-            starts = list(accumulate((len(word) + 1 for word in stream), initial=0))
-            for pattern, start, end in self._automaton.find_matches_as_indexes(spaced(stream), overlapping=True):
-                first, last = words[bisect_left(starts, start)], words[bisect_left(starts, end - 1) - 1]
-                found.setdefault((first.start(), last.end()), set()).update(self._phrases[pattern])
-        return {span: sorted(found[span]) for span in sorted(found, key=lambda span: (span[0], -span[1]))}
+            space_offsets = list(accumulate((len(word) + 1 for word in stream), initial=0))
+            matches = self._automaton.find_matches_as_indexes(_spaced(stream), overlapping=True)
+            for pattern, start, end in matches:
+                first_word = words[bisect_left(space_offsets, start)]
+                last_word = words[bisect_left(space_offsets, end - 1) - 1]
+                span = (first_word.start(), last_word.end())
+                found.setdefault(span, set()).update(self._term_indexes_by_pattern[pattern])
+        return found
 
 
-@lru_cache(maxsize=4096)
-def _matcher(glossary: Glossary, language: str, lemmas: str) -> Matcher:
-    return Matcher((term.source for term in glossary.terms), lemmatizer(lemmas, language))
+@lru_cache(maxsize=_CACHED_SOURCES)
+def _matcher(glossary: Glossary, language: str, lemmas: str) -> TermMatcher:
+    return TermMatcher(glossary.terms, lemmatizer(lemmas, language))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_CACHED_SOURCES)
 def find_terms(text: str, glossary: Glossary, language: str, lemmas: str = "simplemma") -> tuple[Occurrence, ...]:
-    """Every occurrence, nested ones too. Systems share their sources, so the result is kept."""
+    """Every occurrence, nested ones too. `lemmas` names the lemmatizer."""
     if not glossary.terms:
         return ()
-    found = _matcher(glossary, language, lemmas).find(text)
-    return tuple(Occurrence(span, tuple(glossary.terms[index] for index in found[span])) for span in found)
+    return _matcher(glossary, language, lemmas).find(text)
 
 
 def outermost(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
     """Without the terms that stand inside a longer term."""
     kept: list[Occurrence] = []
     for occurrence in occurrences:
-        if not kept or occurrence.span[1] > kept[-1].span[1]:
+        if not kept or occurrence.end > kept[-1].end:
             kept.append(occurrence)
     return kept
 
 
 def starting_in(occurrences: Sequence[Occurrence], span: Span) -> Sequence[Occurrence]:
-    first, last = (bisect_left(occurrences, edge, key=lambda occurrence: occurrence.span[0]) for edge in span)
+    """Those of the ordered occurrences that start inside the span."""
+    start, end = span
+    first = bisect_left(occurrences, start, key=_start_of)
+    last = bisect_left(occurrences, end, lo=first, key=_start_of)
     return occurrences[first:last]
+
+
+def _start_of(occurrence: Occurrence) -> int:
+    return occurrence.span[0]

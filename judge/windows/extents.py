@@ -1,0 +1,180 @@
+"""Where the windows of a document start and end, in the translation and in the source."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from judge.documents import Document, Link, Segment, Span
+from judge.windows.anchors import Side
+from judge.windows.sentences import join_pieces
+from judge.windows.term_matching import Occurrence, starting_in
+from judge.windows.words import size
+
+# A window closes early once it has this many characters for each sentence that it may hold, so that a run of long
+# sentences does not make one huge call. A smaller window than the default may be as long as the default.
+_CHARACTERS_PER_SENTENCE = 700
+_DEFAULT_WINDOW = 3
+
+# A false gap costs a call and tempts a false error. These are the least sizes of one, in English letters: for
+# sentences, and for a lone heading or unfinished line.
+_MIN_GAP_SIZE = 40
+_MIN_LONE_LINE_GAP_SIZE = 120
+
+_PAUSE = re.compile(r"[,;:，；：、.。]\s+|[，；：、。]")
+# How far a cut may move to reach a pause, as a share of the link's source.
+_PAUSE_REACH = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Extent:
+    """The text of one window."""
+
+    source: Span
+    target: Span
+    gap: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _WindowStart:
+    source: int
+    target: int
+    gap: bool = False
+
+
+def segment_extents(document: Document, window: int, gaps: bool) -> list[Extent]:
+    """Windows of whole segments. With `gaps`, segments that have no translation get windows of their own."""
+
+    def is_gap(segment: Segment) -> bool:
+        start, end = segment.target
+        return gaps and start == end
+
+    starts = []
+    for gap, run in groupby(document.segments, is_gap):
+        segments = list(run)
+        spans = [segment.source if gap else segment.target for segment in segments]
+        for first in _window_firsts(spans, window):
+            source_start, _ = segments[first].source
+            target_start, _ = segments[first].target
+            starts.append(_WindowStart(source_start, target_start, gap))
+    starts[0] = _WindowStart(0, 0, starts[0].gap)
+    starts.append(_WindowStart(len(document.source), len(document.translation)))
+    return _extents_between(starts)
+
+
+@dataclass(frozen=True, slots=True)
+class AlignedProse:
+    """A document without segments, with its pieces, the links between them and the terms in its source."""
+
+    document: Document
+    source: Side
+    target: Side
+    links: Sequence[Link]
+    occurrences: Sequence[Occurrence]
+
+    def extents(self, window: int, gaps: bool) -> list[Extent]:
+        """Windows of whole target sentences. With `gaps`, source that has no translation gets windows of its own."""
+        if not gaps:
+            if not self.target.pieces:
+                return []
+            translated = [link for link in self.links if not self._is_gap(link)]
+            return self._translated_extents(translated, window)
+        extents = []
+        # A gap ends the window before it, so that each window has one unbroken source range.
+        for gap, run in groupby(self.links, self._is_gap):
+            links = list(run)
+            extents += self._gap_extents(links[0], window) if gap else self._translated_extents(links, window)
+        return extents
+
+    def _is_gap(self, link: Link) -> bool:
+        source_start, source_end = link.source
+        target_start, target_end = link.target
+        if target_start < target_end:
+            return False
+        if not self.document.translation.strip():
+            return True
+        text = self.document.source[source_start:source_end].strip()
+        last_piece = self.source.pieces[bisect_left(self.source.pieces, source_end, key=lambda piece: piece.end)]
+        is_lone_line = "\n" not in text and (text.startswith("#") or not last_piece.ends_sentence)
+        least_size = _MIN_LONE_LINE_GAP_SIZE if is_lone_line else _MIN_GAP_SIZE
+        return size(text, self.document.source_lang) >= least_size
+
+    def _gap_extents(self, link: Link, window: int) -> list[Extent]:
+        edges = _window_edges(self.source, link.source, window)
+        return [Extent(source_span, link.target, gap=True) for source_span in pairwise(edges)]
+
+    def _translated_extents(self, links: Sequence[Link], window: int) -> list[Extent]:
+        source_start, _ = links[0].source
+        target_start, _ = links[0].target
+        _, source_end = links[-1].source
+        _, target_end = links[-1].target
+        first_edge, *inner_edges, last_edge = _window_edges(self.target, (target_start, target_end), window)
+        starts = [_WindowStart(source_start, first_edge)]
+        for edge in inner_edges:
+            link = links[bisect_right(links, edge, key=_target_end)]
+            source_edge = max(starts[-1].source, self._source_edge(link, edge))
+            starts.append(_WindowStart(source_edge, edge))
+        starts.append(_WindowStart(source_end, last_edge))
+        return _extents_between(starts)
+
+    def _source_edge(self, link: Link, target_edge: int) -> int:
+        """Where to cut a link's source when its translation runs over the edge of a window. No term is cut."""
+        source_start, source_end = link.source
+        target_start, target_end = link.target
+        if target_edge <= target_start:
+            return source_start
+        offset = round((source_end - source_start) * (target_edge - target_start) / (target_end - target_start))
+        cut = _break_near(self.document.source, link.source, source_start + offset)
+        for occurrence in reversed(starting_in(self.occurrences, (source_start, cut))):
+            if occurrence.end > cut:
+                cut = occurrence.start
+        return cut
+
+
+def _target_end(link: Link) -> int:
+    _, end = link.target
+    return end
+
+
+def _break_near(text: str, span: Span, position: int) -> int:
+    """The nearest pause inside the span, else the start of the word at the position, else the position itself."""
+    start, end = span
+    reach = (end - start) * _PAUSE_REACH
+    pauses = [pause.end() for pause in _PAUSE.finditer(text, start, end)]
+    near = [pause for pause in pauses if pause < end and abs(pause - position) <= reach]
+    if near:
+        return min(near, key=lambda pause: abs(pause - position))
+    space = text.rfind(" ", start, position)
+    return space + 1 if space >= 0 else position
+
+
+def _window_edges(side: Side, span: Span, window: int) -> list[int]:
+    """The offsets at which windows over the sentences in the span start, and then where the last one ends."""
+    start, end = span
+    first_piece = bisect_left(side.pieces, start, key=lambda piece: piece.start)
+    stop_piece = bisect_left(side.pieces, end, key=lambda piece: piece.start)
+    sentences = join_pieces(side.pieces[first_piece:stop_piece])
+    edges = []
+    for first in _window_firsts(sentences, window):
+        sentence_start, _ = sentences[first]
+        edges.append(sentence_start)
+    _, last_end = sentences[-1]
+    return [*edges, last_end]
+
+
+def _window_firsts(spans: Sequence[Span], window: int) -> Iterator[int]:
+    """The index of each window's first span. A window has at most `window` spans, and fewer if they are long."""
+    max_length = _CHARACTERS_PER_SENTENCE * max(window, _DEFAULT_WINDOW)
+    first = window_start = 0
+    for index, (start, end) in enumerate(spans):
+        if index == 0 or index - first == window or end - window_start > max_length:
+            yield index
+            first, window_start = index, start
+
+
+def _extents_between(starts: Sequence[_WindowStart]) -> list[Extent]:
+    return [
+        Extent((start.source, following.source), (start.target, following.target), start.gap)
+        for start, following in pairwise(starts)
+    ]
