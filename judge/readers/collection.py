@@ -5,125 +5,191 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from judge import languages
-from judge.documents import Document
+from judge.documents import Document, separate_variants
 from judge.problems import InputError
-from judge.readers import glossaries, pairs, wmt25
-from judge.readers.folders import files_in
+from judge.readers import glossaries, wmt25
+from judge.readers.folders import files_in, folder_of
 from judge.readers.formats import BILINGUAL, PAIRED, format_of
+from judge.readers.pairing import Pairing
 from judge.readers.read_options import ReadOptions
 
 log = logging.getLogger(__name__)
 
 PathLike = str | os.PathLike[str]
-_PATHS = ("testset", "source", "reference", "glossary", "doc_ids")
 
 
-def read(inputs: PathLike | Iterable[PathLike], **options: Any) -> list[Document]:
-    """Read files, or folders searched recursively. The options are the input flags of `judge run`.
+def read(
+    inputs: PathLike | Iterable[PathLike],
+    *,
+    source: PathLike | None = None,
+    reference: PathLike | None = None,
+    testset: PathLike | None = None,
+    glossary: PathLike | None = None,
+    doc_ids: PathLike | None = None,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    systems: str | Iterable[str] | None = None,
+    modes: str | Iterable[str] | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    source_column: str | None = None,
+    target_column: str | None = None,
+    id_column: str | None = None,
+    doc_column: str | None = None,
+) -> list[Document]:
+    """Read translations into documents. The keywords are the input flags of `judge run`; None means the default.
 
-    Raises `InputError`, with the file and line, for anything that is missing, mismatched or ambiguous.
+    Args:
+        inputs: Files, or folders that are searched recursively.
+        source: The original, or a folder of them, for translations that do not hold it.
+        reference: A reference translation, or a folder of them, for the same translations.
+        testset: The folder of a WMT25 Terminology test set. The inputs are then submissions to it.
+        glossary: A term base: CSV, TSV, XLSX, TBX or JSON.
+        doc_ids: For parallel lines: a file with each line's document in its last tab-separated column.
+        source_lang: A tag or a name. By default it comes from the file or its name.
+        target_lang: Likewise. It also chooses among the languages of a file that has several.
+        systems: Keep only this system, or these. By default all are kept.
+        modes: Keep only this terminology mode, or these. By default all are kept.
+        format: `text`, `lines`, `xliff`, `tmx`, `po`, `table`, `jsonl`, `wmt-xml`, `ratings` or `sgml`. By default
+            the suffix decides.
+        encoding: For files that are not Unicode, such as `cp1252`, `big5` or `gb18030`.
+        source_column: The column or JSON key of the source. By default the header decides, as for the next three.
+        target_column: The column or JSON key of the translation.
+        id_column: The column or JSON key of the segment's id.
+        doc_column: The column or JSON key of the document.
+
+    Raises:
+        InputError: With the file and line, for anything that is missing, mismatched or ambiguous.
     """
     paths = [Path(inputs)] if isinstance(inputs, str | os.PathLike) else [Path(path) for path in inputs]
-    chosen = _options(options)
-    documents = _submissions(paths, chosen) if chosen.testset else list(_own_files(paths, chosen))
+    options = ReadOptions(
+        source=_path(source),
+        reference=_path(reference),
+        testset=_path(testset),
+        glossary=_path(glossary),
+        doc_ids=_path(doc_ids),
+        source_lang=None if source_lang is None else languages.tag(source_lang, "--source-lang"),
+        target_lang=None if target_lang is None else languages.tag(target_lang, "--target-lang"),
+        systems=_names(systems),
+        modes=_names(modes),
+        format=format,
+        encoding=encoding,
+        source_column=source_column,
+        target_column=target_column,
+        id_column=id_column,
+        doc_column=doc_column,
+    )
+    if options.testset:
+        documents = _read_submissions(paths, options.testset, options)
+    else:
+        documents = list(_read_files(paths, options))
     if not documents:
         raise InputError(f"{', '.join(map(str, paths)) or 'The input'}: no translations found.")
-    kept = [document for document in documents if chosen.wants(document.system, document.mode)]
-    for flag, names in (("system", chosen.systems), ("mode", chosen.modes)):
-        found = {getattr(document, flag).casefold() for document in kept}
-        for name in names:
-            if name.casefold() not in found:
-                offered = ", ".join(sorted({getattr(document, flag) for document in documents}))
-                raise InputError(f"--{flag} {name}: not in the input (found: {offered}).")
-    return glossaries.attach(kept, chosen.glossary, chosen.encoding) if chosen.glossary else kept
+    documents = _chosen(documents, options)
+    if options.glossary:
+        documents = glossaries.attach(documents, options.glossary, options.encoding)
+    return separate_variants(documents)
 
 
-def _options(given: dict[str, Any]) -> ReadOptions:
-    values = {name: value for name, value in given.items() if value is not None}
-    for name, value in values.items():
-        if name in _PATHS:
-            values[name] = Path(value)
-        elif name in ("source_lang", "target_lang"):
-            values[name] = languages.tag(value, "--" + name.replace("_", "-"))
-        elif name in ("systems", "modes"):
-            values[name] = (value,) if isinstance(value, str) else tuple(value)
-    return ReadOptions(**values)
+def _path(value: PathLike | None) -> Path | None:
+    return None if value is None else Path(value)
 
 
-def _submissions(paths: Sequence[Path], options: ReadOptions) -> list[Document]:
-    assert options.testset is not None
-    files = [file for path in paths for file in files_in(path) if file == path or file.suffix.lower() == ".jsonl"]
-    unique = list({file.resolve(): file for file in files}.values())
-    return wmt25.read(unique, files_in(options.testset), options) if files else []
+def _names(value: str | Iterable[str] | None) -> tuple[str, ...]:
+    if value is None:
+        return ()
+    return (value,) if isinstance(value, str) else tuple(value)
 
 
-def _own_files(paths: Sequence[Path], options: ReadOptions) -> Iterator[Document]:
-    named = (options.glossary, options.doc_ids, options.source, options.reference)
-    aside = {file.resolve() for path in named if path for file in files_in(path)}
+def _chosen(documents: list[Document], options: ReadOptions) -> list[Document]:
+    """The documents of the chosen systems and modes. A name that chooses none is a mistake."""
+    kept = [document for document in documents if options.wants(document.system, document.mode)]
+    _check_found("--system", options.systems, {each.system for each in kept}, {each.system for each in documents})
+    _check_found("--mode", options.modes, {each.mode for each in kept}, {each.mode for each in documents})
+    return kept
+
+
+def _check_found(flag: str, wanted: Sequence[str], kept: set[str], offered: set[str]) -> None:
+    for name in wanted:
+        if name.casefold() not in map(str.casefold, kept):
+            raise InputError(f"{flag} {name}: not in the input (found: {', '.join(sorted(offered))}).")
+
+
+def _read_submissions(paths: Sequence[Path], testset: Path, options: ReadOptions) -> list[Document]:
+    # A file that two inputs lead to is read once.
+    files = {}
     for path in paths:
-        formats = {}
         for file in files_in(path):
-            if file != path and file.resolve() in aside:
-                continue
-            if (wmt25.is_submission(file) or wmt25.is_test_file(file)) and not options.format:
-                raise InputError(f"{file}: this is a WMT25 file. Give its test set's folder with --testset.")
-            if format := format_of(file, options):
-                formats[file] = format
-            elif file == path:
-                raise InputError(f"{file}: not a format that can be read. Name one with --format, or give --source.")
-            else:
-                log.warning("%s: skipped, as it is not a format that can be read.", file)
-        root = path if path.is_dir() else path.parent
+            if file == path or file.suffix.lower() == ".jsonl":
+                files[file.resolve()] = file
+    if not files:
+        return []
+    return wmt25.read(list(files.values()), files_in(testset), options)
+
+
+def _read_files(paths: Sequence[Path], options: ReadOptions) -> Iterator[Document]:
+    side_files = _side_files(options)
+    formats_by_input = [_formats_below(path, side_files, options) for path in paths]
+    translations_only: list[Path] = []
+    for formats in formats_by_input:
+        translations_only += _paired_only(formats)
+    pairing = Pairing(paths, translations_only, options)
+
+    for path, formats in zip(paths, formats_by_input, strict=True):
+        root = folder_of(path)
         for file, format in formats.items():
             if format in BILINGUAL:
                 documents = BILINGUAL[format](file, options)
                 yield from _named(documents, file, root.resolve().name, file.relative_to(root).as_posix())
-        if paired := {file: format for file, format in formats.items() if format in PAIRED}:
-            yield from _paired(paired, path, paths, options)
+        if paired_formats := _paired_only(formats):
+            for paired in pairing.pair(path, paired_formats):
+                documents = PAIRED[paired.format](paired.translation, paired.source, paired.reference, paired.options)
+                yield from _named(documents, paired.translation, paired.system, paired.doc)
 
 
-def _paired(formats: dict[Path, str], path: Path, paths: Sequence[Path], options: ReadOptions) -> Iterator[Document]:
-    files, source = list(formats), options.source
-    if source is None:
-        raise InputError(f"{files[0]}: holds only the translation. Give the original with --source.")
-    root = path if path.is_dir() else path.parent
-
-    def match(other: Path) -> dict[Path, tuple[str, Path]]:
-        if other.is_dir():
-            readable = [file for file in files_in(other) if format_of(file, options) in PAIRED]
-            found = pairs.counterparts(files, root, readable, other)
-            for system in {system for system, _ in found.values()} if path.is_dir() else ():
-                if missing := set(readable) - {twin for name, twin in found.values() if name == system}:
-                    raise InputError(
-                        f"{min(missing)}: has no translation in {root / system}. "
-                        "Add one (an empty file counts as an omission), or take the source out."
-                    )
-            return found
-        # Several translations of one source are several systems.
-        twins = sum(pairs.stem(each) == pairs.stem(path) for each in paths) > 1
-        top = root.resolve().parent if twins else root.resolve()
-        return {file: (_system(file, top), other) for file in files}
-
-    sources, references = match(source), match(options.reference) if options.reference else {}
-    for file, (system, original) in sources.items():
-        documents = PAIRED[formats[file]](file, original, references[file][1] if references else None, options)
-        folder = original.relative_to(source).parent if source.is_dir() else Path()
-        yield from _named(documents, file, system or root.resolve().name, (folder / pairs.stem(original)).as_posix())
+def _side_files(options: ReadOptions) -> set[Path]:
+    """The files that the options name. They are no translations, even inside an input folder."""
+    files: set[Path] = set()
+    for path in (options.glossary, options.doc_ids, options.source, options.reference):
+        if path:
+            files.update(file.resolve() for file in files_in(path))
+    return files
 
 
-def _system(file: Path, top: Path) -> str:
-    return (file.parent.resolve().relative_to(top) / pairs.stem(file)).as_posix()
+def _formats_below(path: Path, side_files: set[Path], options: ReadOptions) -> dict[Path, str]:
+    """The format of each translation that one input leads to."""
+    formats = {}
+    for file in files_in(path):
+        is_named_by_user = file == path
+        if not is_named_by_user and file.resolve() in side_files:
+            continue
+        if (wmt25.is_submission(file) or wmt25.is_test_file(file)) and not options.format:
+            raise InputError(f"{file}: this is a WMT25 file. Give its test set's folder with --testset.")
+        format = format_of(file, options)
+        if format:
+            formats[file] = format
+        elif is_named_by_user:
+            raise InputError(f"{file}: not a format that can be read. Name one with --format, or give --source.")
+        else:
+            log.warning("%s: skipped, as it is not a format that can be read.", file)
+    return formats
+
+
+def _paired_only(formats: dict[Path, str]) -> dict[Path, str]:
+    return {file: format for file, format in formats.items() if format in PAIRED}
 
 
 def _named(documents: list[Document], file: Path, system: str, doc: str) -> Iterator[Document]:
     """Fill in the names that the file itself does not give."""
-    documents = [document for document in documents if document.source.strip() or document.translation.strip()]
-    if not documents:
+    with_text = [document for document in documents if document.source.strip() or document.translation.strip()]
+    if not with_text:
         raise InputError(f"{file}: has no text to judge.")
-    for document in documents:
-        # A file that names its systems names its documents too, and other files may use the same names.
-        name = document.doc if document.system and document.doc else "/".join(filter(None, (doc, document.doc)))
-        yield replace(document, system=document.system or system or "translation", doc=name)
+    for document in with_text:
+        if document.system and document.doc:
+            # A file that names its systems names its documents too, and other files may use the same names.
+            yield document
+        else:
+            full_doc = "/".join(part for part in (doc, document.doc) if part)
+            yield replace(document, system=document.system or system or "translation", doc=full_doc)

@@ -3,12 +3,31 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
+from typing import Literal
 
 from judge import languages
 from judge.readers.files import label
+from judge.readers.language_marks import likely_language
 
-_WORDS = {
+ColumnRole = Literal[
+    "source",
+    "target",
+    "reference",
+    "id",
+    "doc",
+    "system",
+    "synonyms",
+    "forbidden",
+    "deprecated",
+    "keep",
+    "translatable",
+    "status",
+    "note",
+    "other",
+]
+
+_HEADERS_BY_ROLE: dict[ColumnRole, str] = {
     "source": "source, src, source text, source term, source segment, term, terms, original, source string",
     "target": "target, tgt, trg, target text, target term, target segment, translation, translations, mt, hypothesis,"
     " hyp, output, approved, preferred, rendering, renderings, targets, target string, translated text",
@@ -26,61 +45,144 @@ _WORDS = {
     # Words that are also the codes or names of languages.
     "other": "pos, tag, url, sku, max, min, len, row, app, age, cat, lang, date, type, name, file, case, line, male",
 }
-_ROLES = {word: role for role, words in _WORDS.items() for word in words.split(", ")}
+_ROLE_BY_HEADER = {header: role for role, headers in _HEADERS_BY_ROLE.items() for header in headers.split(", ")}
+_RENDERING_ROLES = ("synonyms", "forbidden", "deprecated")
+
+# A longer cell is a title or data.
+_LONGEST_HEADER = 60
+# Every row above a header is tried as one.
+_CACHED_HEADERS = 4096
+_PART_SEPARATOR = re.compile(r"[\s_:(\[.-]+")
+# "pt BR" and "zh Hant", as a spreadsheet's automatic headers have them.
+_SPACED_TAG = re.compile(r"^(\w\w) (\w\w|Han[st])$")
+# Common languages that have no two-letter code.
+_THREE_LETTER_CODES = ("fil", "yue", "ckb")
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
-    role: str | None
+class Heading:
+    """`Forbidden (de)` has a role and a language, `nl-NL` a language alone, `Notes` a role alone."""
+
+    role: ColumnRole | None = None
     language: str | None = None
 
-
-@cache
-def meaning(header: str) -> Column:
-    """`Forbidden (de)` has a role and a language, `nl-NL` a language alone, `Notes` a role alone."""
-    header = unicodedata.normalize("NFKC", header).strip()
-    if len(header) > 60:
-        return Column(None)
-    if role := _ROLES.get(label(header)):
-        return Column(role)
-    if language := _language(header):
-        return Column(None, language)
-    for cut in re.finditer(r"[\s_:(\[.-]+", header):
-        left, right = header[: cut.start()], header[cut.end() :].rstrip(")]")
-        for words, rest in ((left, right), (right, left)):
-            role = _ROLES.get(label(words))
-            if role and (language := _language(rest)):
-                return Column(role, language)
-            if role and label(rest) in ("target", "term") and role in ("synonyms", "forbidden", "deprecated"):
-                return Column(role)
-    return Column(None)
+    @property
+    def is_known(self) -> bool:
+        return self.role is not None or self.language is not None
 
 
-def _language(header: str) -> str | None:
-    # "de_notes" is a well-formed tag, and "German forbidden" is found by its first word.
-    words = re.findall(r"\w+", label(header))
-    if any(" ".join(words[start:]) in _ROLES for start in range(1, len(words)) if len(words[start]) > 2):
+@dataclass(frozen=True, slots=True)
+class TextColumns:
+    """The indexes of the columns that hold the source, and of those that hold the target."""
+
+    sources: list[int]
+    targets: list[int]
+
+    @property
+    def has_both(self) -> bool:
+        return bool(self.sources and self.targets)
+
+
+def headings(header: list[str], source_lang: str | None, target_lang: str | None) -> list[Heading]:
+    """The meaning of each cell. A rare language counts if it is asked for, or is the one that a pair lacks."""
+    asked = [language for language in (source_lang, target_lang) if language]
+    expected = frozenset(map(languages.base, asked))
+    found = [meaning(cell, expected) for cell in header]
+    known = {heading.language for heading in found if heading.language}.union(asked)
+    if len(known) != 1 or len(asked) == 2:
+        return found
+    candidates = set()
+    for cell, heading in zip(header, found, strict=True):
+        if not heading.is_known and len(cell) <= _LONGEST_HEADER:
+            candidates |= _likely_codes(cell)
+    if len(candidates) != 1:
+        return found
+    return [meaning(cell, expected | candidates) for cell in header]
+
+
+def _likely_codes(cell: str) -> set[str]:
+    words = [cell, *re.findall(r"[\w-]+", cell)]
+    return {languages.base(language) for language in map(likely_language, words) if language}
+
+
+@lru_cache(maxsize=_CACHED_HEADERS)
+def meaning(cell: str, expected: frozenset[str] = frozenset()) -> Heading:
+    """What one cell of a header says. Of the rare languages, only those with an `expected` code are recognised."""
+    cell = unicodedata.normalize("NFKC", cell).strip()
+    if len(cell) > _LONGEST_HEADER:
+        return Heading()
+    if role := _ROLE_BY_HEADER.get(label(cell)):
+        return Heading(role)
+    if language := _language(cell, expected):
+        return Heading(language=language)
+    for separator in _PART_SEPARATOR.finditer(cell):
+        left = cell[: separator.start()]
+        right = cell[separator.end() :].rstrip(")]")
+        if heading := _qualified_role(left, right, expected) or _qualified_role(right, left, expected):
+            return heading
+    return Heading()
+
+
+def _qualified_role(role_words: str, qualifier: str, expected: frozenset[str]) -> Heading | None:
+    """The heading for `Forbidden` with `de`, or with `target`."""
+    role = _ROLE_BY_HEADER.get(label(role_words))
+    if role is None:
         return None
-    language = languages.recognise(re.sub(r"^(\w\w) (\w\w|Han[st])$", r"\1-\2", header))
-    # Thousands of short words are the code or the name of some small language.
-    known = language and (len(languages.base(language)) == 2 or languages.base(language) in ("fil", "yue", "ckb"))
-    return language if known else None
+    if language := _language(qualifier, expected):
+        return Heading(role, language)
+    if role in _RENDERING_ROLES and label(qualifier) in ("target", "term"):
+        return Heading(role)
+    return None
 
 
-def sides(header: list[str], source: str | None, target: str | None, place: str) -> tuple[list[int], list[int]]:
-    """The columns that hold the source and those that hold the target, by role or else by language."""
-    columns = [meaning(cell) for cell in header]
-    # `id` and `no` are Indonesian and Norwegian only when that language is asked for.
-    for index, cell in enumerate(header):
-        if any(wanted and label(cell) == languages.base(wanted) for wanted in (source, target)):
-            columns[index] = Column(None, label(cell))
-    texts = {index: column for index, column in enumerate(columns) if column.role in (None, "source", "target")}
-    found: list[list[int]] = []
-    for role, wanted in (("source", source), ("target", target)):
-        free = {index: column for index, column in texts.items() if not found or index not in found[0]}
-        offered = [column.language for column in free.values() if column.language]
-        language = languages.closest(wanted, offered, place) if wanted else None
-        by_language = [index for index, column in free.items() if language and column.language == language]
-        by_role = [index for index, column in free.items() if column.role == role and not (wanted and column.language)]
-        found.append(by_language or by_role)
-    return found[0], found[1]
+def _language(text: str, expected: frozenset[str]) -> str | None:
+    if _ends_in_role(text):
+        return None
+    language = languages.recognise(_SPACED_TAG.sub(r"\1-\2", text))
+    if language is None:
+        return None
+    # Thousands of short words are the code or the name of some rare language.
+    code = languages.base(language)
+    is_plain = code in _THREE_LETTER_CODES or (len(code) == 2 and languages.is_common(code))
+    return language if is_plain or code in expected else None
+
+
+def _ends_in_role(text: str) -> bool:
+    """`de_notes` is a well-formed tag, and "German forbidden" would be found by its first word."""
+    words = re.findall(r"\w+", label(text))
+    for start in range(1, len(words)):
+        # `ID` and `NO` are regions here.
+        is_region = len(words[start]) <= 2
+        if not is_region and " ".join(words[start:]) in _ROLE_BY_HEADER:
+            return True
+    return False
+
+
+def text_columns(header: list[str], source_lang: str | None, target_lang: str | None, place: str) -> TextColumns:
+    """The columns of the two sides, by language or else by role."""
+    asked_codes = [languages.base(language) for language in (source_lang, target_lang) if language]
+    candidates = {}
+    for index, heading in enumerate(headings(header, source_lang, target_lang)):
+        code = label(header[index])
+        if code in asked_codes:
+            # `id` and `no` are Indonesian and Norwegian only when that language is asked for.
+            candidates[index] = Heading(language=code)
+        elif heading.role in (None, "source", "target"):
+            candidates[index] = heading
+    sources = _columns_of("source", source_lang, candidates, place)
+    remaining = {index: heading for index, heading in candidates.items() if index not in sources}
+    return TextColumns(sources, _columns_of("target", target_lang, remaining, place))
+
+
+def _columns_of(role: ColumnRole, wanted: str | None, candidates: dict[int, Heading], place: str) -> list[int]:
+    if wanted is None:
+        return [index for index, heading in candidates.items() if heading.role == role]
+    offered = [heading.language for heading in candidates.values() if heading.language]
+    if language := languages.closest(wanted, offered, place):
+        return [index for index, heading in candidates.items() if heading.language == language]
+    return [index for index, heading in candidates.items() if heading == Heading(role)]
+
+
+def rival_languages(found: list[Heading], language: str) -> set[str]:
+    """The other variants of a language that have columns beside its own, as `pt-PT` may have beside `pt-BR`."""
+    return languages.rivals_of(language, (heading.language for heading in found if heading.language))

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge.problems import InputError
+from judge.readers.archives import zip_members
 from judge.readers.files import read_bytes
-from judge.readers.markup import Element, name, parse_xml, unpack
+from judge.readers.markup import Element, children, name, parse_xml
 
-_PARTS = ("document", "footnotes", "endnotes", "header", "footer")
+# In the order in which they are read.
+_PART_KINDS = ("document", "footnotes", "endnotes", "header", "footer")
+_PART_NAME = rf"word/({'|'.join(_PART_KINDS)})\d*\.xml"
 # Tracked deletions, the older copy of each text box, formatting, and phonetic guides.
 _HIDDEN = {"del", "moveFrom", "Fallback", "pPr", "rt"}
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -15,36 +18,41 @@ _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 def read_text(path: Path) -> str:
     """Paragraphs with a blank line between them, as if all tracked changes were accepted."""
-    parts = unpack(read_bytes(path), path, rf"word/({'|'.join(_PARTS)})\d*\.xml")
+    parts = zip_members(read_bytes(path), path, _PART_NAME)
     if not any(part.startswith("word/document") for part in parts):
         raise InputError(f"{path}: has no word/document.xml, so it is not a Word document.")
     paragraphs: list[str] = []
-    for kind in _PARTS:
-        for part in sorted(part for part in parts if part.startswith(f"word/{kind}")):
-            paragraphs += _paragraphs(parse_xml(parts[part], f"{path} ({part})"))
+    for kind in _PART_KINDS:
+        for part in sorted(parts):
+            if part.startswith(f"word/{kind}"):
+                root = parse_xml(parts[part], f"{path} ({part})")
+                paragraphs += _paragraphs(root)
     return "\n\n".join(paragraphs)
 
 
 def _paragraphs(element: Element) -> Iterator[str]:
-    for inner in element:
+    """The paragraphs that have text, each followed by those of its text boxes."""
+    for inner in children(element):
         if name(inner) == "p":
-            boxes: list[Element] = []
-            if text := "".join(_runs(inner, boxes)).strip():
+            text_boxes: list[Element] = []
+            text = "".join(_runs(inner, text_boxes)).strip()
+            if text:
                 yield text
-            for box in boxes:
-                yield from _paragraphs(box)
+            for text_box in text_boxes:
+                yield from _paragraphs(text_box)
         elif name(inner) not in _HIDDEN:
             yield from _paragraphs(inner)
 
 
-def _runs(element: Element, boxes: list[Element]) -> Iterator[str]:
-    for inner in element:
+def _runs(element: Element, text_boxes: list[Element]) -> Iterator[str]:
+    """The bits of a paragraph's own text. Its text boxes are added to `text_boxes`."""
+    for inner in children(element):
         kind = name(inner)
         if kind == "t":
             yield inner.text or ""
         elif kind in _CHARACTERS:
             yield _CHARACTERS[kind]
         elif kind == "txbxContent":
-            boxes.append(inner)
+            text_boxes.append(inner)
         elif kind not in _HIDDEN:
-            yield from _runs(inner, boxes)
+            yield from _runs(inner, text_boxes)

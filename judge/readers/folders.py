@@ -4,19 +4,27 @@ from pathlib import Path
 
 from judge.problems import InputError
 
-_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+# Hidden files, and Office's lock files.
+_IGNORED_PREFIXES = (".", "~$")
 
 
 def files_in(path: Path) -> list[Path]:
-    """The file itself, or a folder's files in order, without hidden ones and Office's lock files."""
+    """The file itself, or a folder's files in order, without those that systems and editors leave."""
     if not path.exists():
         raise InputError(f"{path}: no such file or folder.")
     if not path.is_dir():
         return [path]
-    found = []
+    files = []
     for entry in sorted(path.iterdir()):
-        if entry.name.startswith((".", "~$")) or entry.name.lower() in _CLUTTER:
+        if entry.name.startswith(_IGNORED_PREFIXES) or entry.name.lower() in _SYSTEM_FILES:
             continue
-        if not (entry.is_symlink() and path.resolve().is_relative_to(entry.resolve())):
-            found += files_in(entry)
-    return found
+        links_back = entry.is_symlink() and path.resolve().is_relative_to(entry.resolve())
+        if not links_back:
+            files += files_in(entry)
+    return files
+
+
+def folder_of(path: Path) -> Path:
+    """The folder itself, or the one that holds the file."""
+    return path if path.is_dir() else path.parent

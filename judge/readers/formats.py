@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.documents import Document
 from judge.problems import InputError
-from judge.readers import bilingual, markup, pairs, po, ratings, tmx, wmt21, wmt_xml, xliff
+from judge.readers import bilingual, markup, plain_text, po, ratings, tmx, wmt21, wmt_xml, xliff
 from judge.readers.read_options import ReadOptions
 
 BILINGUAL: dict[str, Callable[[Path, ReadOptions], list[Document]]] = {
@@ -17,39 +17,51 @@ BILINGUAL: dict[str, Callable[[Path, ReadOptions], list[Document]]] = {
     "wmt-xml": wmt_xml.read,
     "ratings": ratings.read,
 }
+"""The readers of files that hold both source and translation."""
+
 PAIRED: dict[str, Callable[[Path, Path, Path | None, ReadOptions], list[Document]]] = {
-    "text": pairs.read_prose,
-    "lines": pairs.read_lines,
+    "text": plain_text.read_prose,
+    "lines": plain_text.read_lines,
     "sgml": wmt21.read,
 }
-_SUFFIXES = {
-    "xliff": ".xlf .xliff .sdlxliff .mqxliff .mxliff .xlf2",
-    "tmx": ".tmx",
-    "po": ".po",
-    "table": ".csv .tsv .tab .xlsx .xlsm",
-    "jsonl": ".jsonl .ndjson .json",
-    "ratings": ".gz .tgz",
-    "text": ".txt .text .md .markdown .rst .docx",
-    "sgml": ".sgm .sgml",
+"""The readers that take a translation, its source and perhaps its reference."""
+
+STATES_LANGUAGES = {"sgml"}
+"""The paired formats whose languages are in the file, and not in its name."""
+
+_FORMAT_BY_SUFFIX = {
+    **dict.fromkeys((".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".xlf2"), "xliff"),
+    ".tmx": "tmx",
+    ".po": "po",
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".xlsx", ".xlsm"), "table"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
+    **dict.fromkeys((".gz", ".tgz"), "ratings"),
+    **dict.fromkeys((".txt", ".text", ".md", ".markdown", ".rst", ".docx"), "text"),
+    **dict.fromkeys((".sgm", ".sgml"), "sgml"),
 }
-_BY_SUFFIX = {suffix: format for format, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
-_BY_ROOT = {"xliff": "xliff", "tmx": "tmx", "dataset": "wmt-xml"}
-_NOT_READ = ".pdf .doc .xls .rtf .odt .ods .pptx .zip .png .jpg .jpeg .gif .svg .mo .pot .tbx .html .htm .toml".split()
+_FORMAT_BY_XML_ROOT = {"xliff": "xliff", "tmx": "tmx", "dataset": "wmt-xml"}
+_NEVER_LINES = (
+    ".pdf .doc .xls .rtf .odt .ods .pptx .zip .png .jpg .jpeg .gif .svg .mo .pot .tbx .html .htm .toml".split()
+)
 
 
 def format_of(path: Path, options: ReadOptions) -> str | None:
     """The reader's name, or None for a file that holds no translation that can be read."""
     if options.format:
-        if options.format not in BILINGUAL | PAIRED:
-            raise InputError(f"--format {options.format}: use one of {', '.join(BILINGUAL | PAIRED)}.")
+        known = [*BILINGUAL, *PAIRED]
+        if options.format not in known:
+            raise InputError(f"--format {options.format}: use one of {', '.join(known)}.")
         return options.format
     suffix = path.suffix.lower()
     if suffix == ".xml":
-        return _BY_ROOT.get(markup.name(markup.read_xml(path, options.encoding)))
-    if suffix == ".tsv" and ratings.is_ratings(path):
+        root = markup.read_xml(path, options.encoding)
+        return _FORMAT_BY_XML_ROOT.get(markup.name(root))
+    if suffix in (".tsv", ".csv") and ratings.is_ratings(path, options.encoding):
         return "ratings"
-    format = _BY_SUFFIX.get(suffix)
+    format = _FORMAT_BY_SUFFIX.get(suffix)
     # sacrebleu's files end in a language code, or in anything at all.
-    if options.source and (format is None or (format == "text" and options.doc_ids)) and suffix not in _NOT_READ:
+    may_be_lines = format is None and suffix not in _NEVER_LINES
+    has_line_ids = format == "text" and options.doc_ids is not None
+    if options.source and (may_be_lines or has_line_ids):
         return "lines"
     return format

@@ -5,67 +5,89 @@ from collections.abc import Mapping
 from judge.readers.markup import Element, all_text, children, name
 from judge.readers.units import Unit
 
-_PAIRED = {"g", "pc", "hi"}
-_STANDALONE = {"x", "ph", "ut"}
+# Tags around text, tags that stand alone, and one half of a pair that stands alone.
+_ENCLOSING = {"g", "pc", "hi"}
+_PLACEHOLDERS = {"x", "ph", "ut"}
 _HALVES = {"bx", "ex", "bpt", "ept", "it", "sc", "ec"}
+_IDENTIFYING_ATTRIBUTES = ("id", "startRef", "x", "ctype", "type")
+# A longer code would drown the sentence around it.
+_LONGEST_SHOWN_CODE = 40
 
 
 def unit(id: str, source: Element | None, target: Element | None, codes: Mapping[str, str] | None = None) -> Unit:
-    """`codes` is XLIFF 2's original data, by id."""
-    sides: list[tuple[list[str], list[str]]] = [([], []), ([], [])]
-    for element, (text, tags) in zip((source, target), sides, strict=True):
+    """A side that is None is empty. `codes` is XLIFF 2's original data, by id."""
+    source_content = _InlineContent(source, codes or {})
+    target_content = _InlineContent(target, codes or {})
+    return Unit(id, source_content.text, target_content.text, tuple(source_content.tags), tuple(target_content.tags))
+
+
+class _InlineContent:
+    """The text and the tags of one side of a unit."""
+
+    def __init__(self, element: Element | None, codes: Mapping[str, str]) -> None:
+        self._codes = codes
+        self._texts: list[str] = []
+        self.tags: list[str] = []
         if element is not None:
-            _collect(element, codes or {}, text, tags)
-    (source_text, source_tags), (target_text, target_tags) = sides
-    return Unit(id, "".join(source_text), "".join(target_text), tuple(source_tags), tuple(target_tags))
+            self._add_content(element)
 
+    @property
+    def text(self) -> str:
+        return "".join(self._texts)
 
-def _collect(element: Element, codes: Mapping[str, str], text: list[str], tags: list[str]) -> None:
-    text.append(element.text or "")
-    for inner in element:
-        kind = name(inner)
+    def _add_content(self, element: Element) -> None:
+        self._texts.append(element.text or "")
+        for inner in children(element):
+            self._add_element(inner)
+            self._texts.append(inner.tail or "")
+
+    def _add_element(self, element: Element) -> None:
+        kind = name(element)
         if kind == "cp":
-            text.append(_code_point(inner.get("hex", "")))
-        elif kind in _STANDALONE or kind in _HALVES:
-            code = _code(inner, codes)
-            tags.append(code or _label(inner))
-            if kind in _STANDALONE:
-                text.append(_stand_in(inner, code))
-            for embedded in children(inner, "sub"):
-                text.append(f" {all_text(embedded)} ")
-        elif inner.get("mtype") != "x-sdl-deleted":
-            if kind in _PAIRED:
-                tags.append(_code(inner, codes) or _label(inner))
-            _collect(inner, codes, text, tags)
-        text.append(inner.tail or "")
+            self._texts.append(_code_point(element.get("hex", "")))
+        elif kind in _PLACEHOLDERS or kind in _HALVES:
+            code = self._code(element)
+            self.tags.append(code or _description(element))
+            if kind in _PLACEHOLDERS:
+                self._texts.append(_stand_in(element, code))
+            for embedded in children(element, "sub"):
+                self._texts.append(f" {all_text(embedded)} ")
+        elif element.get("mtype") != "x-sdl-deleted":
+            if kind in _ENCLOSING:
+                self.tags.append(self._code(element) or _description(element))
+            self._add_content(element)
+
+    def _code(self, element: Element) -> str:
+        """The original format's code that a tag stands for, without the translatable text inside it."""
+        reference = element.get("dataRef") or element.get("dataRefStart")
+        if reference:
+            return self._codes.get(reference, "")
+        if name(element) in _ENCLOSING:
+            return ""
+        own_texts = [element.text or "", *(inner.tail or "" for inner in element)]
+        return "".join(own_texts).strip()
 
 
-def _code(element: Element, codes: Mapping[str, str]) -> str:
-    """The original format's code that a tag stands for, without the translatable text inside it."""
-    if reference := element.get("dataRef") or element.get("dataRefStart"):
-        return codes.get(reference, "")
-    if name(element) in _PAIRED:
-        return ""
-    return ((element.text or "") + "".join(inner.tail or "" for inner in element)).strip()
-
-
-def _label(element: Element) -> str:
-    keys = ("id", "startRef", "x", "ctype", "type")
-    return f"<{name(element)}" + "".join(f' {key}="{element.get(key)}"' for key in keys if element.get(key)) + ">"
+def _description(element: Element) -> str:
+    """`<g id="1">`, for a tag that has no code."""
+    attributes = [f' {key}="{element.get(key)}"' for key in _IDENTIFYING_ATTRIBUTES if element.get(key)]
+    return f"<{name(element)}{''.join(attributes)}>"
 
 
 def _stand_in(element: Element, code: str) -> str:
     """What shows in the text for a placeholder, so that the sentence has no unexplained hole."""
-    if element.get("ctype") == "lb" or element.get("subType") == "xlf:lb":
+    is_line_break = element.get("ctype") == "lb" or element.get("subType") == "xlf:lb"
+    if is_line_break:
         return "\n"
     shown = element.get("equiv-text") or element.get("equiv") or code
-    if shown and "<" not in shown and len(shown) <= 40:
+    if shown and "<" not in shown and len(shown) <= _LONGEST_SHOWN_CODE:
         return shown
-    return "{" + (element.get("id") or element.get("x") or "tag") + "}"
+    id = element.get("id") or element.get("x") or "tag"
+    return "{" + id + "}"
 
 
-def _code_point(digits: str) -> str:
+def _code_point(hex_digits: str) -> str:
     try:
-        return chr(int(digits, 16))
+        return chr(int(hex_digits, 16))
     except (ValueError, OverflowError):
         return "\ufffd"

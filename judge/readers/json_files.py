@@ -3,59 +3,70 @@
 import json
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
-from judge import escaping
 from judge.problems import InputError
-from judge.readers.files import decode, read_bytes
+from judge.readers.files import read_text
 
-_ROW = msgspec.json.Decoder(dict[str, msgspec.Raw])
-_SPACE = re.compile(r"\s*")
-_ESCAPED_SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
+MAX_KEYS = 1000
+"""Records become a table with a column for each key. With more keys than this, the keys are data."""
+
+_VALUE_START = re.compile(r"\S")
+# JSON can spell half of a surrogate pair, which UTF-8 cannot hold. An escaped backslash and a whole pair are valid.
+_SURROGATE_ESCAPE = re.compile(r"\\(?:(?P<valid>\\|ud[89ab]..\\ud[c-f]..)|ud[89a-f]..)", re.IGNORECASE)
+_MAY_ESCAPE_SURROGATE = re.compile(r"\\u[dD]")
 
 
-def parse_values(text: str, place: object, pairs: Callable[[Any], Any] | None = None) -> list[tuple[int, Any]]:
-    """Each JSON value in the text, with the line on which it starts."""
-    text = _ESCAPED_SURROGATE.sub(lambda found: found[1] or r"\ufffd", escaping.encodable(text))
+@dataclass(frozen=True, slots=True)
+class JsonValue:
+    line: int
+    content: Any
+
+
+@dataclass(frozen=True, slots=True)
+class JsonRow:
+    """`line` is where the object starts, or its number in an array."""
+
+    line: int
+    fields: dict[str, Any]
+
+
+def parse_values(
+    text: str, place: object, make_object: Callable[[list[tuple[str, Any]]], Any] | None = None
+) -> list[JsonValue]:
+    """Each JSON value in the text. `make_object` builds an object from its keys and values, in the place of `dict`."""
+    if _MAY_ESCAPE_SURROGATE.search(text):
+        text = _SURROGATE_ESCAPE.sub(lambda escape: escape[0] if escape["valid"] else r"\ufffd", text)
+    # Files that were joined keep a byte-order mark at the start of each part.
     text = text.replace("\n\ufeff", "\n")
-    decoder = json.JSONDecoder(object_pairs_hook=pairs)
-    values, position, line = [], 0, 1
-    while (start := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-        line += text.count("\n", position, start)
+    decoder = json.JSONDecoder(object_pairs_hook=make_object)
+    values = []
+    line = 1
+    start = end = 0
+    while value_start := _VALUE_START.search(text, end):
+        line += text.count("\n", start, value_start.start())
+        start = value_start.start()
         try:
-            value, position = decoder.raw_decode(text, start)
+            content, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise InputError(f"{place}, line {error.lineno}: not valid JSON ({error.msg}).") from None
         except (RecursionError, ValueError):
             raise InputError(f"{place}, line {line}: the JSON is nested too deeply or has too long a number.") from None
-        values.append((line, value))
-        line += text.count("\n", start, position)
+        values.append(JsonValue(line, content))
     return values
 
 
-def read_objects(path: Path, encoding: str | None = None) -> list[tuple[int, dict[str, Any]]]:
-    """The rows of a JSON Lines file, or of one JSON array, each with its line.
-
-    A long value that rows repeat, as WMT's do with their glossaries, is parsed once and shared.
-    """
-    data, parse = read_bytes(path), lru_cache(8)(msgspec.json.decode)
-    values: list[tuple[int, Any]]
-    try:
-        # Clean UTF-8 needs no decoding first, which would take longer than the parsing.
-        values = [
-            (number, {key: parse(bytes(raw)) for key, raw in _ROW.decode(line).items()})
-            for number, line in enumerate(data.split(b"\n"), 1)
-            if line and not line.isspace()
-        ]
-    except (ValueError, RecursionError, msgspec.MsgspecError):
-        values = parse_values(decode(data, path, encoding), path)
-    if len(values) == 1 and isinstance(values[0][1], list):
-        values = list(enumerate(values[0][1], 1))
-    for line, value in values:
-        if not isinstance(value, dict):
-            raise InputError(f"{path}, line {line}: expected a JSON object, found {type(value).__name__}.")
-    return values
+def read_rows(path: Path, encoding: str | None = None) -> list[JsonRow]:
+    """The objects of a JSON Lines file, or of one JSON array."""
+    values = parse_values(read_text(path, encoding), path)
+    if len(values) == 1 and isinstance(values[0].content, list):
+        values = [JsonValue(number, item) for number, item in enumerate(values[0].content, 1)]
+    rows = []
+    for value in values:
+        if not isinstance(value.content, dict):
+            found = type(value.content).__name__
+            raise InputError(f"{path}, line {value.line}: expected a JSON object, found {found}.")
+        rows.append(JsonRow(value.line, value.content))
+    return rows

@@ -1,21 +1,23 @@
-"""XML and ZIP containers, opened without expanding or fetching anything."""
+"""XML, parsed without expanding or fetching anything."""
 
-import io
-import re
-import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
+from bs4.dammit import EncodingDetector
 from lxml import etree
 
 from judge.problems import InputError
-from judge.readers.files import MAX_FILE_BYTES, decode, read_bytes
+from judge.readers.decoding import decode, line_at
+from judge.readers.files import read_bytes
 
-Element = etree._Element
+Element = etree.ElementBase
+"""The one public name that lxml's stubs have for an element's interface. The functions here cast to it."""
+
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
-_DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding=[\"']([\w.-]+)")
+# More than any XML declaration takes.
+_DECLARATION_BYTES = 200
 
 
 def read_xml(path: Path, encoding: str | None = None) -> Element:
@@ -24,11 +26,9 @@ def read_xml(path: Path, encoding: str | None = None) -> Element:
 
 def parse_xml(data: bytes, place: object, encoding: str | None = None) -> Element:
     """The root element, without comments. A file that declares or uses entities of its own is refused."""
-    declared = _DECLARED.match(data[:200])
-    stated = declared[1].decode() if declared and not declared[1].lower().startswith(b"utf") else None
-    text = decode(data, place, encoding or stated).lstrip()
+    text = decode(data, place, encoding or _declared_encoding(data)).lstrip()
     if "<!ENTITY" in text:
-        line = text.count("\n", 0, text.index("<!ENTITY")) + 1
+        line = line_at(text, text.index("<!ENTITY"))
         raise InputError(f"{place}, line {line}: declares an XML entity, which is never expanded. Write its text out.")
     parser = etree.XMLParser(
         encoding="utf-8", resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True
@@ -37,9 +37,18 @@ def parse_xml(data: bytes, place: object, encoding: str | None = None) -> Elemen
         root = etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"{place}, line {error.lineno}: not well-formed XML ({error.msg}).") from None
-    for entity in root.iter(etree.Entity):
+    entity = next(root.iter(etree.Entity), None)
+    if entity is not None:
         raise InputError(f"{place}, line {entity.sourceline}: the entity {entity.text} is unknown. Write its text out.")
-    return root
+    return cast(Element, root)
+
+
+def _declared_encoding(data: bytes) -> str | None:
+    """None for Unicode, which needs no declaration. Editors leave a wrong one behind when they convert a file."""
+    declaration, end, _ = data[:_DECLARATION_BYTES].partition(b"?>")
+    on_one_line = b" ".join(declaration.split()) + end
+    declared = EncodingDetector.find_declared_encoding(on_one_line)
+    return None if declared is None or declared.startswith("utf") else declared
 
 
 def name(element: Element) -> str:
@@ -47,31 +56,33 @@ def name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def children(element: Element, tag: str) -> Iterator[Element]:
-    return element.iterchildren("{*}" + tag)
+def children(element: Element, tag: str = "*") -> Iterator[Element]:
+    """The children that have the tag, in any namespace, or by default all."""
+    return cast("Iterator[Element]", element.iterchildren("{*}" + tag))
 
 
 def child(element: Element, tag: str) -> Element | None:
     return next(children(element, tag), None)
 
 
+def descendants(element: Element, *tags: str) -> Iterator[Element]:
+    """The element and all below it that have one of the tags, in any namespace."""
+    in_any_namespace = ["{*}" + tag for tag in tags]
+    return cast("Iterator[Element]", element.iter(*in_any_namespace))
+
+
+def first_descendant(element: Element, tag: str) -> Element | None:
+    return next(descendants(element, tag), None)
+
+
 def all_text(element: Element) -> str:
     return "".join(map(str, element.itertext()))
 
 
-def unpack(data: bytes, place: object, wanted: str) -> dict[str, bytes]:
-    """The members of a ZIP archive whose names match the pattern `wanted`."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = archive.infolist()
-            if sum(member.file_size for member in members) > MAX_FILE_BYTES:
-                raise InputError(f"{place}: unpacks to more than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
-            found = {}
-            for member in members:
-                if re.fullmatch(wanted, member.filename):
-                    with archive.open(member) as file:
-                        # A bounded read: the stated size can lie, and then the checksum fails.
-                        found[member.filename] = file.read(member.file_size + 1)
-            return found
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-        raise InputError(f"{place}: damaged, encrypted or in an older format ({error}). Save it again.") from None
+def stated_language(element: Element) -> str:
+    """The element's `xml:lang`, or the `lang` that older formats have in its place."""
+    return element.get(XML_LANG) or element.get("lang") or ""
+
+
+def place_of(element: Element, path: Path) -> str:
+    return f"{path}, line {element.sourceline}"

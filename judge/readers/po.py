@@ -2,59 +2,86 @@
 
 import logging
 import re
+from collections.abc import Iterator
 from pathlib import Path
-
-from translate.storage import pypo
+from typing import TYPE_CHECKING
 
 from judge.documents import Document
 from judge.problems import InputError
-from judge.readers.files import decode, read_bytes, split_lines
+from judge.readers.decoding import decode
+from judge.readers.files import read_bytes, split_lines
 from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join
 
+if TYPE_CHECKING:
+    from translate.storage import pypo
+
 log = logging.getLogger(__name__)
 
-_LINE = re.compile(r'(#.*|(msgctxt|msgid|msgid_plural|msgstr(\[\d+\])?)?\s*"([^"\\]|\\.)*+")?')
+_KEYWORD = r"msgctxt|msgid|msgid_plural|msgstr(\[\d+\])?"
+_STRING = r'"([^"\\]|\\.)*+"'
+_VALID_LINE = re.compile(rf"(#.*|({_KEYWORD})?\s*{_STRING})?")
 _CHARSET = r"(?<=charset=)[\w-]+"
+# What a template has in the place of a charset.
+_NO_CHARSET = b"CHARSET"
+# The header is the first entry. Further on, `charset=` is some message's text.
+_HEADER_LENGTH = 4096
 
 
 def read(path: Path, options: ReadOptions) -> list[Document]:
     catalogue = _parse(path, options.encoding)
     header = catalogue.parseheader()
-    source = header.get("X-Source-Language")
-    if not source and not options.source_lang:
+    source_lang = header.get("X-Source-Language")
+    if not source_lang and not options.source_lang:
         log.warning("%s: taking the source as English, as gettext does. --source-lang sets another.", path)
-        source = "en"
-    pair = options.pair(path, source, header.get("Language", "").partition("@")[0])
+        source_lang = "en"
+    target_lang, _, _modifier = header.get("Language", "").partition("@")
+    pair = options.pair(path, source_lang, target_lang)
+
     entries = [entry for entry in catalogue.units if entry.istranslatable()]
     if fuzzy := sum(entry.isfuzzy() for entry in entries):
         log.warning("%s: %d fuzzy entries are judged as they stand, though gettext does not show them.", path, fuzzy)
-    units = []
+    units: list[Unit] = []
     for number, entry in enumerate(entries, 1):
-        id = entry.getcontext() or str(number)
-        if not entry.hasplural():
-            units.append(Unit(id, str(entry.source), str(entry.target)))
-            continue
-        sources, forms = entry.source.strings, entry.target.strings
-        for form, text in enumerate(forms):
-            singular = form == 0 and len(forms) > 1
-            units.append(Unit(f"{id}[{form}]", str(sources[0 if singular else -1]), str(text)))
+        units += _units(entry, entry.getcontext() or str(number))
     return [join(units, pair, "")]
 
 
-def _parse(path: Path, encoding: str | None) -> pypo.pofile:
+def _units(entry: "pypo.pounit", id: str) -> Iterator[Unit]:
+    if not entry.hasplural():
+        yield Unit(id, str(entry.source), str(entry.target))
+        return
+    singular, plural = entry.source.strings[0], entry.source.strings[-1]
+    forms = entry.target.strings
+    for index, form in enumerate(forms):
+        # A language with one form uses it for every number.
+        source = singular if index == 0 and len(forms) > 1 else plural
+        yield Unit(f"{id}[{index}]", str(source), str(form))
+
+
+def _parse(path: Path, encoding: str | None) -> "pypo.pofile":
+    # Slow to import, and most runs have no PO file.
+    from translate.storage import pypo
+
     data = read_bytes(path)
-    declared = re.search(_CHARSET.encode(), data[:4096])
-    stated = declared[0].decode() if declared and declared[0] != b"CHARSET" else None
-    lines = [line.strip() for line in split_lines(decode(data, path, encoding or stated))]
+    text = decode(data, path, encoding or _declared_charset(data))
+    lines = [line.strip() for line in split_lines(text)]
     # The parser takes an unclosed string or a stray line without a word.
     for number, line in enumerate(lines, 1):
-        if not _LINE.fullmatch(line):
+        if not _VALID_LINE.fullmatch(line):
             raise InputError(f"{path}, line {number}: not a comment, a keyword or a closed string of a PO file.")
+    # It would end a line at a lone carriage return, and decode the text again by the header's charset.
     text = "\n".join(lines).replace("\r", r"\r") + "\n"
-    if declared or "charset=" in text[:4096]:
+    if "charset=" in text[:_HEADER_LENGTH]:
         text = re.sub(_CHARSET, "UTF-8", text, count=1)
     try:
         return pypo.pofile(text.encode(), noheader=True)
     except ValueError as error:
         raise InputError(f"{path}: not a valid PO file ({error}).") from None
+
+
+def _declared_charset(data: bytes) -> str | None:
+    declared = re.search(_CHARSET.encode(), data[:_HEADER_LENGTH])
+    if declared is None or declared[0] == _NO_CHARSET:
+        return None
+    return declared[0].decode()

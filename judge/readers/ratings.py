@@ -1,24 +1,42 @@
-"""WMT's human MQM ratings: tab-separated, one row for each error of each rater."""
+"""WMT's human MQM ratings: one row for each error of each rater."""
 
-import io
 import re
-import tarfile
-import zlib
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from judge import languages
 from judge.documents import Document, Span
+from judge.languages import LanguagePair
+from judge.mqm import OTHER, SEVERITIES, WMT_WEIGHTS
 from judge.problems import InputError
-from judge.readers.files import MAX_FILE_BYTES, decode, label, read_bytes, split_lines
+from judge.readers.archives import first_tar_member, is_gzip
+from judge.readers.decoding import decode
+from judge.readers.delimited import read_grids
+from judge.readers.files import label, read_bytes, read_text, split_lines
+from judge.readers.grids import TableRow
+from judge.readers.language_marks import likely_language, plain_language
 from judge.readers.read_options import ReadOptions
+from judge.readers.sheets import HEADER_SEARCH_ROWS
 from judge.readers.units import Unit, join
 
 _COLUMNS = ("system", "doc", "rater", "source", "target", "category", "severity")
-_IDS = ("seg id", "globalsegid", "global seg id", "docsegid", "doc seg id", "doc id")
-_SEVERITY = {"critical": 5.0, "major": 5.0, "minor": 1.0, "neutral": 0.0, "no-error": 0.0, "hotw-test": 0.0}
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
-_UNWEIGHTED = ("source issue", "accuracy/creative reinterpretation")
+# The headers that the years give a segment's id, the most exact first.
+_ID_COLUMNS = ("seg id", "globalsegid", "global seg id", "docsegid", "doc seg id", "doc id")
+# Enough for a header with a title above it.
+_HEADER_CHARACTERS = 600
+_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
+
+# `hotw-test` marks a check of the rater's attention.
+_FREE_SEVERITIES = ("neutral", "no-error", "hotw-test")
+_FREE_CATEGORIES = ("source issue", "accuracy/creative reinterpretation")
+# The categories that WMT's weights set apart, as error types.
+_TYPE_BY_CATEGORY = {"non-translation": "non translation", "fluency/punctuation": "punctuation"}
+
+_TWO_LETTER_CODES = re.compile(r"(?<![a-z])([a-z]{2})-?([a-z]{2})(?![a-z])")
+_HYPHENATED_CODES = re.compile(r"(?<![a-z])([a-z]{2,3})-(?=([a-z]{2,3})(?![a-z]))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,104 +62,185 @@ class RatedSegment:
 
     @property
     def score(self) -> float:
-        return sum(error.weight for errors in self.raters.values() for error in errors) / len(self.raters)
+        """The mean of the raters' penalties."""
+        total = 0.0
+        for errors in self.raters.values():
+            for error in errors:
+                total += error.weight
+        return total / len(self.raters)
 
 
-def is_ratings(path: Path) -> bool:
-    if path.name.lower().endswith((".tar.gz", ".tgz")):
-        return True
-    head = read_bytes(path)[:600].replace(b"\x00", b"").lower()
-    return all(column.encode() in head for column in _COLUMNS) and b"\t" in head
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Rating:
+    """One row. Its texts still have their `<v>` marks."""
+
+    place: str
+    system: str
+    doc: str
+    id: str
+    rater: str
+    source: str
+    target: str
+    category: str
+    severity: str
+
+
+def is_ratings(path: Path, encoding: str | None = None) -> bool:
+    """Whether a table starts as ratings do."""
+    try:
+        head = read_text(path, encoding)[:_HEADER_CHARACTERS].lower()
+    except InputError:
+        # Whichever reader gets the file says what is wrong with it.
+        return False
+    if not all(column in head for column in _COLUMNS):
+        return False
+    is_tab_separated = path.suffix.lower() == ".tsv" and "\t" in head
+    return is_tab_separated or bool(_spreadsheet_rows(path, encoding))
 
 
 def read(path: Path, options: ReadOptions) -> list[Document]:
     """Each system's rated segments, joined into documents. The languages are in the file's name: `…_ende.tsv`."""
-    named = [
-        (found[1], found[2])
-        for found in re.finditer(r"(?<![a-z])([a-z]{2})-?([a-z]{2})(?![a-z])", path.name.lower())
-        if languages.recognise(found[1]) and languages.recognise(found[2])
-    ]
-    pair = options.pair(path, *(named[-1] if named and not (options.source_lang and options.target_lang) else ()))
-    docs: dict[tuple[str, str], list[Unit]] = {}
+    named = None if options.source_lang and options.target_lang else _languages_in_name(path)
+    pair = options.pair(path, named.source, named.target) if named else options.pair(path)
+    units_by_name: dict[tuple[str, str], list[Unit]] = defaultdict(list)
     for segment in read_ratings(path, options.encoding):
-        docs.setdefault((segment.system, segment.doc), []).append(Unit(segment.id, segment.source, segment.target))
-    return [join(units, pair, doc, system) for (system, doc), units in docs.items()]
+        units_by_name[segment.system, segment.doc].append(Unit(segment.id, segment.source, segment.target))
+    return [join(units, pair, doc, system) for (system, doc), units in units_by_name.items()]
+
+
+def _languages_in_name(path: Path) -> LanguagePair | None:
+    """The last pair of common codes, as in `ende` or `en-de`, or else of a common and a rare one, as in `en-udm`."""
+    name = path.name.lower()
+    for codes in reversed(_TWO_LETTER_CODES.findall(name)):
+        found = map(languages.recognise, codes)
+        if all(language and languages.is_common(language) for language in found):
+            return LanguagePair(*codes)
+    for codes in reversed(_HYPHENATED_CODES.findall(name)):
+        if any(map(plain_language, codes)) and all(map(likely_language, codes)):
+            return LanguagePair(*codes)
+    return None
 
 
 def read_ratings(path: Path, encoding: str | None = None) -> list[RatedSegment]:
-    """The segments in the order of their ids."""
-    lines = [(number, line) for number, line in enumerate(split_lines(_text(path, encoding)), 1) if line.strip()]
-    start = next((index for index, (_, line) in enumerate(lines[:30]) if _is_header(line)), None)
-    if start is None:
-        raise InputError(f"{path}, line 1: MQM ratings need the columns {', '.join(_COLUMNS)} and a segment id.")
-    header = _labels(lines[start][1])
-    columns = [header.index(name) for name in (*_COLUMNS, next(name for name in _IDS if name in header))]
-    # In the published files a quote is text. A spreadsheet encloses every cell that has one, and doubles it.
-    quoted = all(_QUOTED.fullmatch(cell) for _, line in lines[start:] for cell in line.split("\t") if '"' in cell)
+    """The segments of each system in the order of their ids."""
     segments: dict[tuple[str, str, str], RatedSegment] = {}
-    for number, line in lines[start + 1 :]:
-        place, cells = f"{path}, line {number}", line.split("\t")
-        if len(cells) <= max(columns) or any(cells[len(header) :]):
-            raise InputError(f"{place}: has {len(cells)} tab-separated fields, and the header {len(header)}.")
-        if line == lines[start][1]:
-            continue
-        values = [_unquote(cells[index]) if quoted else cells[index] for index in columns]
-        system, doc, rater, source, target, category, severity, id = (value.strip() for value in values)
-        text, span = _unmark(target)
-        segment = segments.setdefault((system, doc, id), RatedSegment(system, doc, id, _unmark(source)[0], text))
-        if text != segment.target:
-            raise InputError(f"{place}: segment {id} of {system} has another target in an earlier row.")
-        errors = segment.raters.setdefault(rater, [])
-        if weight := _weight(category.lower(), severity.lower(), place):
-            errors.append(HumanError(category, severity.lower(), weight, span))
+    for rating in _ratings(path, encoding):
+        target = _without_marks(rating.target).strip()
+        key = (rating.system, rating.doc, rating.id)
+        if key not in segments:
+            source = _without_marks(rating.source).strip()
+            segments[key] = RatedSegment(rating.system, rating.doc, rating.id, source, target)
+        segment = segments[key]
+        if target != segment.target:
+            raise InputError(
+                f"{rating.place}: segment {rating.id} of {rating.system} has another target in an earlier row."
+            )
+        errors = segment.raters.setdefault(rating.rater, [])
+        if weight := _weight(rating):
+            errors.append(HumanError(rating.category, rating.severity, weight, _marked_span(rating.target)))
+    # Ids are numbers, so the shorter is the smaller.
     return sorted(segments.values(), key=lambda segment: (segment.system, len(segment.id), segment.id))
 
 
-def _labels(line: str) -> list[str]:
-    return [label(cell.strip('"')) for cell in line.split("\t")]
+def _ratings(path: Path, encoding: str | None) -> Iterator[_Rating]:
+    rows = _published_rows(path, encoding) or _spreadsheet_rows(path, encoding)
+    if not rows:
+        raise InputError(f"{path}, line 1: MQM ratings need the columns {', '.join(_COLUMNS)} and a segment id.")
+    header, *body = rows
+    labels = _labels(header)
+    columns = {name: labels.index(name) for name in _COLUMNS}
+    columns["id"] = next(labels.index(name) for name in _ID_COLUMNS if name in labels)
+    last_needed = max(columns.values())
+    for row in body:
+        place = f"{path}, line {row.line}"
+        if len(row.cells) <= last_needed or any(row.cells[len(labels) :]):
+            raise InputError(f"{place}: has {len(row.cells)} fields, and the header {len(labels)}.")
+        if row.cells == header.cells:
+            continue
+        values = {name: row.cells[index].strip() for name, index in columns.items()}
+        values["severity"] = values["severity"].lower()
+        yield _Rating(place=place, **values)
 
 
-def _is_header(line: str) -> bool:
-    header = _labels(line)
-    return set(_COLUMNS) <= set(header) and any(name in header for name in _IDS)
+def _published_rows(path: Path, encoding: str | None) -> list[TableRow]:
+    """The header and the rows below it, if the file is tab-separated."""
+    lines = split_lines(_text(path, encoding))
+    rows = _from_header([TableRow(number, line.split("\t")) for number, line in enumerate(lines, 1) if line.strip()])
+    if not _is_quoted(rows):
+        return rows
+    return [TableRow(row.line, list(map(_unquoted, row.cells))) for row in rows]
 
 
-def _unquote(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+def _spreadsheet_rows(path: Path, encoding: str | None) -> list[TableRow]:
+    """The header and the rows below it, if the file was saved again with commas or semicolons."""
+    if path.suffix.lower() not in (".csv", ".tsv"):
+        return []
+    for grid in read_grids(path, encoding):
+        if rows := _from_header(grid.rows):
+            if grid.fault:
+                raise InputError(grid.fault)
+            return rows
+    return []
 
 
-def _weight(category: str, severity: str, place: str) -> float:
-    if severity not in _SEVERITY:
-        raise InputError(f"{place}: the severity {severity!r} is none of {', '.join(_SEVERITY)}.")
-    if not _SEVERITY[severity] or category in _UNWEIGHTED:
-        return 0.0
-    if category.rstrip("!") == "non-translation":
-        return 25.0
-    return 0.1 if (severity, category) == ("minor", "fluency/punctuation") else _SEVERITY[severity]
-
-
-def _unmark(marked: str) -> tuple[str, Span | None]:
-    """The text without `<v>` and `</v>`, and what they enclosed. A mark that is never closed runs to the end."""
-    before, opened, rest = marked.partition("<v>")
-    inside = rest.partition("</v>")[0]
-    plain = marked.replace("<v>", "").replace("</v>", "")
-    text, lead = plain.strip(), len(plain) - len(plain.lstrip())
-    start, end = max(0, len(before) - lead), min(len(text), len(before) + len(inside) - lead)
-    return text, (start, end) if opened and start < end else None
+def _from_header(rows: list[TableRow]) -> list[TableRow]:
+    """Without what stands above the header, and empty if there is no header."""
+    for index, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
+        labels = set(_labels(row))
+        if labels.issuperset(_COLUMNS) and labels.intersection(_ID_COLUMNS):
+            return rows[index:]
+    return []
 
 
 def _text(path: Path, encoding: str | None) -> str:
     data = read_bytes(path)
-    if not data.startswith(b"\x1f\x8b"):
-        return decode(data, path, encoding)
-    try:
-        with tarfile.open(fileobj=io.BytesIO(data), mode="r:gz") as archive:
-            for member in archive:
-                if member.offset_data + member.size > MAX_FILE_BYTES:
-                    raise InputError(f"{path}: unpacks to more than the limit of {MAX_FILE_BYTES >> 20} MB.")
-                wanted = member.isfile() and member.name.endswith(".tsv") and not Path(member.name).name.startswith(".")
-                if wanted and (file := archive.extractfile(member)):
-                    return decode(file.read(), path, encoding)
-    except (tarfile.TarError, OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: not a readable .tar.gz archive ({error}).") from None
-    raise InputError(f"{path}: the archive holds no .tsv file of ratings.")
+    content = first_tar_member(data, path, ".tsv") if is_gzip(data) else data
+    if content is None:
+        raise InputError(f"{path}: the archive holds no .tsv file of ratings.")
+    return decode(content, path, encoding)
+
+
+def _labels(row: TableRow) -> list[str]:
+    return [label(cell.strip('"')) for cell in row.cells]
+
+
+def _is_quoted(rows: list[TableRow]) -> bool:
+    """In the published files a quote is text. A spreadsheet encloses every cell that has one, and doubles it."""
+    cells = chain.from_iterable(row.cells for row in rows)
+    return all(_QUOTED_CELL.fullmatch(cell) for cell in cells if '"' in cell)
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if cell.startswith('"') else cell
+
+
+def _weight(rating: _Rating) -> float:
+    if rating.severity in _FREE_SEVERITIES:
+        return 0.0
+    if rating.severity not in SEVERITIES:
+        known = ", ".join((*SEVERITIES, *_FREE_SEVERITIES))
+        raise InputError(f"{rating.place}: the severity {rating.severity!r} is none of {known}.")
+    category = rating.category.lower()
+    if category in _FREE_CATEGORIES:
+        return 0.0
+    type = _TYPE_BY_CATEGORY.get(category.rstrip("!"), OTHER)
+    # A rater's non-translation is a whole segment lost, whichever severity stands beside it.
+    severity = "major" if type == "non translation" else rating.severity
+    return WMT_WEIGHTS.points(severity, type)
+
+
+def _without_marks(marked: str) -> str:
+    return marked.replace("<v>", "").replace("</v>", "")
+
+
+def _marked_span(marked: str) -> Span | None:
+    """What `<v>` and `</v>` enclose, in the stripped text. A mark that is never closed runs to the end."""
+    before, opening, rest = marked.partition("<v>")
+    if not opening:
+        return None
+    inside, _, _ = rest.partition("</v>")
+    text = _without_marks(marked)
+    indent = len(text) - len(text.lstrip())
+    start = max(0, len(before) - indent)
+    end = min(len(text.strip()), len(before) + len(inside) - indent)
+    return (start, end) if start < end else None

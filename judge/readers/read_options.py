@@ -1,10 +1,14 @@
 """What the user can say about the input files."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
 from judge import languages
+from judge.languages import LanguagePair
 from judge.problems import InputError
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,29 +31,36 @@ class ReadOptions:
     id_column: str | None = None
     doc_column: str | None = None
 
-    def pair(self, place: object, source: str | None = None, target: str | None = None) -> tuple[str, str]:
+    def pair(self, place: object, source: str | None = None, target: str | None = None) -> LanguagePair:
         """The two languages, from what the file states and what the user gave. They must agree."""
-        return (
-            _settle(place, source, self.source_lang, "source"),
-            _settle(place, target, self.target_lang, "target"),
+        return LanguagePair(
+            _agreed_language(place, source, self.source_lang, "source"),
+            _agreed_language(place, target, self.target_lang, "target"),
         )
 
     def wants(self, system: str, mode: str) -> bool:
-        return all(
-            not chosen or name.casefold() in map(str.casefold, chosen)
-            for name, chosen in ((system, self.systems), (mode, self.modes))
-        )
+        return _is_chosen(system, self.systems) and _is_chosen(mode, self.modes)
 
 
-def _settle(place: object, stated: str | None, given: str | None, side: str) -> str:
+def _is_chosen(name: str, chosen: tuple[str, ...]) -> bool:
+    return not chosen or name.casefold() in map(str.casefold, chosen)
+
+
+def _agreed_language(place: object, stated: str | None, given: str | None, side: str) -> str:
     found = languages.recognise(stated) if stated else None
-    if found is None:
-        if given is None:
+    if given is None:
+        if found is None:
             cause = f"{stated!r} is not a language" if stated else f"the file does not state its {side} language"
             raise InputError(f"{place}: {cause}. Give --{side}-lang.")
-        return given
-    if given is None:
         return found
-    if not languages.same(found, given):
+    if found is None:
+        return given
+    if languages.same(found, given):
+        return given if languages.is_variant(given) else found
+    if languages.is_common(found):
         raise InputError(f"{place}: the {side} language is {found}, but --{side}-lang is {given}. Correct one of them.")
-    return given if "-" in given else found
+    # Tools write codes of their own, such as `kr` for Korean and `ENU` for English, which are rare languages' tags.
+    log.warning(
+        "%s: its %s language %s would be %s. Taking it as %s.", place, side, stated, languages.name(found), given
+    )
+    return given

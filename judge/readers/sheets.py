@@ -1,157 +1,119 @@
 """CSV, TSV and XLSX as rows of text under a header, wherever that header is."""
 
-import csv
-import datetime
-import io
 import logging
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from judge.problems import InputError
-from judge.readers.files import MAX_FILE_BYTES, read_bytes, read_text
-from judge.readers.markup import unpack
+from judge.readers import delimited, xlsx
+from judge.readers.grids import Grid, TableRow
 
 log = logging.getLogger(__name__)
 
-MAX_CELLS = 20_000_000
-_TITLE_ROWS = 30
-Rows = list[tuple[int, list[str]]]
+HEADER_SEARCH_ROWS = 30
+"""Titles and notes may stand above a header. Further down, a row that looks like one is data."""
+
+# Of the row that a message shows in the place of a header.
+_SHOWN_CHARACTERS = 200
+
+HeaderTest = Callable[[list[str]], bool]
 
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    """Rows that are not blank, each with its line, and as wide as the header."""
+    """Rows that are not blank, each as wide as the header. `place` is how a message names the sheet."""
 
     name: str
     place: str
     header: list[str]
-    rows: Rows
+    rows: list[TableRow]
 
 
 def read_sheets(
-    path: Path, encoding: str | None, is_header: Callable[[list[str]], bool], wanted: str, bare: list[str] | None = None
+    path: Path, encoding: str | None, is_header: HeaderTest, wanted: str, default_header: list[str] | None = None
 ) -> list[Sheet]:
-    """The tables of a file. `wanted` says what a header needs; `bare` is the header of a table that has none."""
-    workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-    readings = list(_workbook(path) if workbook else _delimited(path, encoding))
-    sheets, skipped = [], []
-    for name, rows, fault in readings:
-        place = f"{path}, sheet {name}" if workbook else str(path)
-        start = _header_row(rows, is_header)
-        if start is None:
+    """The tables of a file. `wanted` says what a header needs; `default_header` serves a table that has none."""
+    if path.suffix.lower() in xlsx.SUFFIXES:
+        grids = list(xlsx.read_grids(path))
+        sheets = _worksheets(grids, path, is_header, wanted)
+    else:
+        grids = list(delimited.read_grids(path, encoding))
+        sheets = _text_table(grids, path, is_header)
+    if not grids:
+        raise InputError(f"{path}: the file is empty.")
+    if not sheets and default_header:
+        sheets = _headerless_table(grids, path, default_header)
+    if not sheets:
+        first_row = max((grid.rows[0] for grid in grids), key=lambda row: len(row.cells))
+        found = ", ".join(first_row.cells)[:_SHOWN_CHARACTERS]
+        raise InputError(f"{path}, line {first_row.line}: no header with {wanted} (found: {found}).")
+    return sheets
+
+
+def _worksheets(grids: list[Grid], path: Path, is_header: HeaderTest, wanted: str) -> list[Sheet]:
+    sheets = []
+    skipped = []
+    for grid in grids:
+        place = f"{path}, sheet {grid.name}"
+        header_index = _header_index(grid, is_header)
+        if header_index is None:
             skipped.append(place)
-            continue
-        if fault:
-            raise InputError(fault)
-        sheets.append(_under(rows[start][1], rows[start + 1 :], name, place, workbook))
-        if not workbook:
-            return sheets
+        else:
+            sheets.append(_sheet(grid, header_index, place))
     if sheets:
         for place in skipped:
             log.warning("%s: skipped, as it has no header with %s.", place, wanted)
-        return sheets
-    for name, rows, fault in readings:
-        if bare and not fault and all(len(cells) == len(bare) for _, cells in rows):
-            log.warning("%s: no header, so its columns are taken as %s.", path, " and ".join(bare))
-            return [Sheet(name, str(path), bare, rows)]
-    if not readings:
-        raise InputError(f"{path}: the file is empty.")
-    line, cells = max((rows[0] for _, rows, _ in readings), key=lambda row: len(row[1]))
-    raise InputError(f"{path}, line {line}: no header with {wanted} (found: {', '.join(cells)[:200]}).")
+    return sheets
 
 
-def _header_row(rows: Rows, is_header: Callable[[list[str]], bool]) -> int | None:
-    return next((index for index, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if is_header(cells)), None)
+def _text_table(grids: list[Grid], path: Path, is_header: HeaderTest) -> list[Sheet]:
+    """The table under the first separator that gives it a header, if any does."""
+    for grid in grids:
+        header_index = _header_index(grid, is_header)
+        if header_index is None:
+            continue
+        if grid.fault:
+            raise InputError(grid.fault)
+        _check_no_surplus_cells(grid.rows[header_index:], path)
+        return [_sheet(grid, header_index, str(path))]
+    return []
 
 
-def _under(header: list[str], rows: Rows, name: str, place: str, workbook: bool) -> Sheet:
-    width = len(header)
-    named = max(index for index, cell in enumerate(header) if cell) + 1
-    kept = []
-    for line, cells in rows:
-        if not workbook and any(cells[named:]):
+def _headerless_table(grids: list[Grid], path: Path, header: list[str]) -> list[Sheet]:
+    for grid in grids:
+        if not grid.fault and all(len(row.cells) == len(header) for row in grid.rows):
+            log.warning("%s: no header, so its columns are taken as %s.", path, " and ".join(header))
+            return [Sheet(grid.name, str(path), header, grid.rows)]
+    return []
+
+
+def _header_index(grid: Grid, is_header: HeaderTest) -> int | None:
+    for index, row in enumerate(grid.rows[:HEADER_SEARCH_ROWS]):
+        if is_header(row.cells):
+            return index
+    return None
+
+
+def _check_no_surplus_cells(rows: list[TableRow], path: Path) -> None:
+    """In a text file, a cell beyond the header means that a separator stands unquoted inside a cell."""
+    header, *body = rows
+    width = max(number for number, cell in enumerate(header.cells, 1) if cell)
+    for row in body:
+        if any(row.cells[width:]):
             raise InputError(
-                f"{place}, line {line}: has more cells than the header's {named}. "
+                f"{path}, line {row.line}: has more cells than the header's {width}. "
                 "Put quotes around text that holds the separator, or name the column."
             )
-        cells = (cells + [""] * width)[:width]
+
+
+def _sheet(grid: Grid, header_index: int, place: str) -> Sheet:
+    header = grid.rows[header_index].cells
+    padding = [""] * len(header)
+    rows = []
+    for row in grid.rows[header_index + 1 :]:
+        cells = (row.cells + padding)[: len(header)]
+        # Tables that were joined repeat their header.
         if cells != header:
-            kept.append((line, cells))
-    return Sheet(name, place, header, kept)
-
-
-def _delimited(path: Path, encoding: str | None) -> Iterator[tuple[str, Rows, str | None]]:
-    """The file under each separator that it might have, with the fault that ended that reading."""
-    text = read_text(path, encoding)
-    csv.field_size_limit(MAX_FILE_BYTES)
-    separators = "\t,;|" if path.suffix.lower() != ".csv" else ",;\t|"
-    if stated := re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE):
-        separators, text = stated[1], text[stated.end() - 1 :]
-    for separator in [separator for separator in separators if separator in text] or separators[:1]:
-        rows, fault = _split(text, separator, path)
-        if separator == "\t" and (fault or not _needs_quotes(text, rows)):
-            lines = enumerate(text.split("\n"), 1)
-            rows, fault = _tidy([(number, line.split("\t")) for number, line in lines]), None
-        if rows:
-            yield "", rows, fault
-
-
-def _split(text: str, separator: str, path: Path) -> tuple[Rows, str | None]:
-    # The csv module ends a row at a lone carriage return. NUL cannot be in the text, so it stands in.
-    lines = io.StringIO(text.replace("\r", "\x00"), newline="\n")
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
-    rows, line, fault = [], 1, None
-    try:
-        for cells in reader:
-            rows.append((line, [cell.replace("\x00", "\r") for cell in cells]))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        fault = f"{path}, line {line}: a quoted cell is not closed properly ({error}). Double each quote inside a cell."
-    return _tidy(rows), fault
-
-
-def _needs_quotes(text: str, rows: Rows) -> bool:
-    """Whether a tab-separated file is quoted as spreadsheets do it. In most such files a quote is text."""
-    if any("\t" in cell and "\n" in cell for _, cells in rows for cell in cells):
-        return False
-    quoted = re.findall(r'(?:^|\t)"((?:[^"]|"")*+)"(?=\t|$)', text, re.MULTILINE)
-    return text.lstrip().startswith('"') or any(re.search(r'[",;\t\n]', cell) for cell in quoted)
-
-
-def _tidy(rows: Rows) -> Rows:
-    stripped = ((line, [cell.strip().lstrip("\ufeff") for cell in cells]) for line, cells in rows)
-    return [(line, cells) for line, cells in stripped if any(cells)]
-
-
-def _workbook(path: Path) -> Iterator[tuple[str, Rows, None]]:
-    data = read_bytes(path)
-    for part, content in unpack(data, path, r".*\.xml").items():
-        # The reader lays a sheet out in full, so one far cell could take all memory.
-        cells = re.findall(rb"\br=[\"']([A-Z]{1,3})(\d{1,9})[\"']", content) if "worksheets" in part else []
-        width = max((_column_number(letters) for letters in {letters for letters, _ in cells}), default=0)
-        if width * max((int(row) for _, row in cells), default=0) > MAX_CELLS:
-            raise InputError(f"{path}: a sheet spans more than the limit of {MAX_CELLS:,} cells. Delete its far cells.")
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for name in workbook.sheet_names:
-            values = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            if rows := _tidy([(line, [_shown(value) for value in row]) for line, row in enumerate(values, 1)]):
-                yield name, rows, None
-    except CalamineError as error:
-        raise InputError(f"{path}: not a readable workbook ({error}). Save it again as XLSX.") from None
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
-    return str(value).replace("\r\n", "\n")
+            rows.append(TableRow(row.line, cells))
+    return Sheet(grid.name, place, header, rows)

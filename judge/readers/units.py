@@ -1,7 +1,7 @@
 """Join the units of segmented input into a document."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from judge.documents import Document, Segment, Span
@@ -9,6 +9,8 @@ from judge.documents import Document, Segment, Span
 
 @dataclass(frozen=True, slots=True)
 class Unit:
+    """A segment as a file has it, before it has a place in a document."""
+
     id: str
     source: str
     target: str
@@ -23,20 +25,18 @@ def join(units: Iterable[Unit], pair: tuple[str, str], doc: str, system: str = "
     The reference, if every unit has one, has exactly one line for each segment.
     """
     kept = [unit for unit in units if unit.source.strip() or unit.target.strip()]
-    source, source_spans = _lay_out([unit.source.strip() for unit in kept])
-    translation, target_spans = _lay_out([unit.target.strip() for unit in kept])
-    seen: Counter[str] = Counter()
+    source, source_spans = _as_lines([unit.source.strip() for unit in kept])
+    translation, target_spans = _as_lines([unit.target.strip() for unit in kept])
     segments = []
-    for unit, source_span, target_span in zip(kept, source_spans, target_spans, strict=True):
-        seen[unit.id] += 1
-        unique = unit.id if seen[unit.id] == 1 else f"{unit.id}#{seen[unit.id]}"
-        segments.append(Segment(unique, source_span, target_span, unit.source_tags, unit.target_tags))
+    for unit, id, source_span, target_span in zip(kept, _unique_ids(kept), source_spans, target_spans, strict=True):
+        segments.append(Segment(id, source_span, target_span, unit.source_tags, unit.target_tags))
     references = [unit.reference.replace("\n", " ") for unit in kept if unit.reference is not None]
+    source_lang, target_lang = pair
     return Document(
         source=source,
         translation=translation,
-        source_lang=pair[0],
-        target_lang=pair[1],
+        source_lang=source_lang,
+        target_lang=target_lang,
         system=system,
         doc=doc,
         segments=tuple(segments),
@@ -44,11 +44,21 @@ def join(units: Iterable[Unit], pair: tuple[str, str], doc: str, system: str = "
     )
 
 
-def _lay_out(texts: Sequence[str]) -> tuple[str, list[Span]]:
+def _unique_ids(units: Iterable[Unit]) -> Iterator[str]:
+    seen: Counter[str] = Counter()
+    for unit in units:
+        seen[unit.id] += 1
+        yield unit.id if seen[unit.id] == 1 else f"{unit.id}#{seen[unit.id]}"
+
+
+def _as_lines(texts: Sequence[str]) -> tuple[str, list[Span]]:
+    """The joined text, and each text's span in it. An empty text takes no line, and has an empty span."""
     joined = "\n".join(text for text in texts if text)
-    spans, position = [], 0
+    spans = []
+    position = 0
     for text in texts:
         start = min(position, len(joined))
         spans.append((start, start + len(text)))
-        position += len(text) + 1 if text else 0
+        if text:
+            position += len(text) + 1
     return joined, spans

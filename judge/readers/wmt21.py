@@ -2,17 +2,24 @@
 
 import html
 import re
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.documents import Document
 from judge.problems import InputError
+from judge.readers.decoding import line_at
 from judge.readers.files import read_text
 from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join
 
-_TAG = re.compile(r"<(/?)(srcset|refset|tstset|doc|seg|term)\b((?:[^>\"]|\"[^\"]*\")*+)>", re.IGNORECASE)
+# These files are not well-formed XML: `&` and `<` stand bare in the text. So only the known tags are tags.
+_TAG = re.compile(
+    r'<(?P<name>/?(?:srcset|refset|tstset|doc|seg|term))\b(?P<attributes>(?:[^>"]|"[^"]*")*+)>', re.IGNORECASE
+)
 _ATTRIBUTE = re.compile(r"(\w+)\s*=\s*(?:\"([^\"]*)\"|'([^']*)')")
+# What these files state in the place of a language that they leave open.
+_ANY_LANGUAGE = "any"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,70 +47,127 @@ class TaggedFile:
     attributes: dict[str, str]
 
 
+@dataclass(frozen=True, slots=True)
+class _OpenTerm:
+    start: int
+    attributes: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class _OpenSegment:
+    id: str
+    tokens: list[str] = field(default_factory=list)
+    terms: list[TaggedTerm] = field(default_factory=list)
+
+
+class _SgmlParser:
+    def __init__(self, text: str, path: Path) -> None:
+        self._text = text
+        self._path = path
+        self._position = 0
+        self._file = TaggedFile({}, {})
+        self._doc = ""
+        self._segment: _OpenSegment | None = None
+        self._open_terms: list[_OpenTerm] = []
+
+    def parse(self) -> TaggedFile:
+        for tag in _TAG.finditer(self._text):
+            if self._segment:
+                self._segment.tokens.extend(html.unescape(self._text[self._position : tag.start()]).split())
+            self._position = tag.end()
+            attributes = _attributes(tag["attributes"])
+            match tag["name"].lower():
+                case "seg":
+                    self._open_segment(attributes.get("id", ""))
+                case "/seg":
+                    self._close_segment()
+                case "term":
+                    self._open_term(attributes)
+                case "/term":
+                    self._close_term()
+                case _:
+                    self._doc = attributes.get("docid", self._doc)
+                    for key, value in attributes.items():
+                        self._file.attributes.setdefault(key, value)
+        if self._segment:
+            raise self._fault("a segment is not closed")
+        if not self._file.segments:
+            raise self._fault("no <seg> elements")
+        return self._file
+
+    def _open_segment(self, id: str) -> None:
+        if self._segment or (self._doc, id) in self._file.segments:
+            raise self._fault("a segment is repeated, or the one before it is not closed")
+        self._segment = _OpenSegment(id)
+
+    def _close_segment(self) -> None:
+        segment = self._segment
+        if segment is None or self._open_terms:
+            raise self._fault("the <seg> and <term> tags do not pair up")
+        terms = sorted(segment.terms, key=lambda term: term.start)
+        self._file.segments[self._doc, segment.id] = TaggedSegment(tuple(segment.tokens), tuple(terms))
+        self._segment = None
+
+    def _open_term(self, attributes: dict[str, str]) -> None:
+        start = len(self._segment.tokens) if self._segment else 0
+        self._open_terms.append(_OpenTerm(start, attributes))
+
+    def _close_term(self) -> None:
+        if not self._open_terms:
+            raise self._fault("</term> closes nothing")
+        opened = self._open_terms.pop()
+        if self._segment is None:
+            return
+        renderings = [rendering.strip() for rendering in opened.attributes.get("tgt", "").split("|")]
+        term = TaggedTerm(
+            start=opened.start,
+            end=len(self._segment.tokens),
+            source=opened.attributes.get("src", ""),
+            renderings=tuple(filter(None, renderings)),
+            inflected="tgt_lemma" in opened.attributes.get("type", ""),
+        )
+        self._segment.terms.append(term)
+
+    def _fault(self, cause: str) -> InputError:
+        return InputError(f"{self._path}, line {line_at(self._text, self._position)}: {cause}.")
+
+
+def _attributes(text: str) -> dict[str, str]:
+    found = _ATTRIBUTE.findall(text)
+    return {key.lower(): html.unescape(double_quoted or single_quoted) for key, double_quoted, single_quoted in found}
+
+
 def parse(path: Path, encoding: str | None = None) -> TaggedFile:
-    # These files are not well-formed XML: `&` and `<` stand bare in the text.
-    text = read_text(path, encoding)
-    segments: dict[tuple[str, str], TaggedSegment] = {}
-    header: dict[str, str] = {}
-    doc, position = "", 0
-    id: str | None = None
-    tokens: list[str] = []
-    terms: list[TaggedTerm] = []
-    opened: list[tuple[int, dict[str, str]]] = []
-
-    def fault(cause: str) -> InputError:
-        line = text.count("\n", 0, position) + 1
-        return InputError(f"{path}, line {line}: {cause}.")
-
-    for tag in _TAG.finditer(text):
-        tokens += html.unescape(text[position : tag.start()]).split()
-        position = tag.end()
-        attributes = {key.lower(): html.unescape(one or other) for key, one, other in _ATTRIBUTE.findall(tag[3])}
-        match tag[1] + tag[2].lower():
-            case "seg":
-                if id is not None or (doc, attributes.get("id", "")) in segments:
-                    raise fault("a segment is repeated, or the one before it is not closed")
-                id, tokens, terms = attributes.get("id", ""), [], []
-            case "/seg":
-                if id is None or opened:
-                    raise fault("the <seg> and <term> tags do not pair up")
-                segments[doc, id] = TaggedSegment(tuple(tokens), tuple(sorted(terms, key=lambda term: term.start)))
-                id = None
-            case "term":
-                opened.append((len(tokens), attributes))
-            case "/term":
-                if not opened:
-                    raise fault("</term> closes nothing")
-                start, term = opened.pop()
-                renderings = tuple(filter(None, map(str.strip, term.get("tgt", "").split("|"))))
-                inflected = "tgt_lemma" in term.get("type", "")
-                terms.append(TaggedTerm(start, len(tokens), term.get("src", ""), renderings, inflected))
-            case _:
-                doc = attributes.get("docid", doc)
-                header = attributes | header
-    if id is not None or not segments:
-        raise fault("a segment is not closed" if segments or id else "no <seg> elements")
-    return TaggedFile(segments, header)
+    return _SgmlParser(read_text(path, encoding), path).parse()
 
 
 def parallel(path: Path, other: Path, encoding: str | None) -> tuple[TaggedFile, TaggedFile]:
     """Two files, which must have the same segments."""
-    one, two = parse(path, encoding), parse(other, encoding)
-    for doc, id in sorted(one.segments.keys() ^ two.segments.keys()):
+    first = parse(path, encoding)
+    second = parse(other, encoding)
+    if unmatched := first.segments.keys() ^ second.segments.keys():
+        doc, id = min(unmatched)
         raise InputError(f"{path} and {other} differ: only one has segment {id} of document {doc}.")
-    return one, two
+    return first, second
 
 
 def read(path: Path, source: Path, reference: Path | None, options: ReadOptions) -> list[Document]:
-    output, sources = parallel(path, source, options.encoding)
-    references = parallel(path, reference, options.encoding)[1].segments if reference else {}
-    stated = sources.attributes.get("srclang", "any")
-    pair = options.pair(
-        path, sources.attributes.get("origlang") if stated == "any" else stated, output.attributes.get("trglang")
-    )
-    docs: dict[str, list[Unit]] = {}
-    for key, segment in sources.segments.items():
-        gold = " ".join(references[key].tokens) if references else None
-        unit = Unit(key[1], " ".join(segment.tokens), " ".join(output.segments[key].tokens), reference=gold)
-        docs.setdefault(key[0], []).append(unit)
-    return [join(units, pair, doc, output.attributes.get("sysid", "")) for doc, units in docs.items()]
+    outputs, sources = parallel(path, source, options.encoding)
+    references = None
+    if reference:
+        _, references = parallel(path, reference, options.encoding)
+    source_lang = _language(sources, "srclang") or _language(sources, "origlang")
+    pair = options.pair(path, source_lang, _language(outputs, "trglang"))
+
+    units_by_doc: dict[str, list[Unit]] = defaultdict(list)
+    for (doc, id), segment in sources.segments.items():
+        target_text = " ".join(outputs.segments[doc, id].tokens)
+        reference_text = " ".join(references.segments[doc, id].tokens) if references else None
+        units_by_doc[doc].append(Unit(id, " ".join(segment.tokens), target_text, reference=reference_text))
+    system = outputs.attributes.get("sysid", "")
+    return [join(units, pair, doc, system) for doc, units in units_by_doc.items()]
+
+
+def _language(file: TaggedFile, attribute: str) -> str | None:
+    stated = file.attributes.get(attribute, _ANY_LANGUAGE)
+    return None if stated.lower() == _ANY_LANGUAGE else stated

@@ -2,24 +2,44 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from judge.documents import Document, Glossary, Segment
+from judge.documents import NO_GLOSSARY, Document, Glossary, Segment
+from judge.languages import LanguagePair
 from judge.problems import InputError
-from judge.readers.json_files import read_objects
+from judge.readers.json_files import JsonRow, read_rows
 from judge.readers.read_options import ReadOptions
 
-_SUBMISSION = re.compile(
+_SUBMISSION_NAME = re.compile(
     r"(?P<team>.+?)(\.(?P<year>\d{4}))?\.(?P<direction>[a-z]{4})\.(?P<mode>proper|random|noterm)\.jsonl", re.IGNORECASE
 )
-_TEST_FILE = re.compile(r"full_data(_(?P<year>\d{4})|\.(?P<direction>[a-z]{4}))\.jsonl", re.IGNORECASE)
+_TEST_FILE_NAME = re.compile(r"full_data(_(?P<year>\d{4})|\.(?P<direction>[a-z]{4}))\.jsonl", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class _Row:
+class _Submission:
+    """A file, and what its name says. Track 2's files have a year, and Track 1's have none."""
+
+    path: Path
+    team: str
+    year: str | None
+    direction: str
+    mode: str
+
+    @property
+    def keys(self) -> LanguagePair:
+        """The keys of a row's two texts."""
+        return LanguagePair(self.direction[:2], self.direction[2:])
+
+    @property
+    def test_file_name(self) -> str:
+        return f"full_data_{self.year}.jsonl" if self.year else f"full_data.{self.direction}.jsonl"
+
+
+@dataclass(frozen=True, slots=True)
+class _TestRow:
     line: int
     source: str
     reference: str | None
@@ -27,122 +47,168 @@ class _Row:
     random: Glossary
 
 
+@dataclass(frozen=True, slots=True)
+class _TestSet:
+    path: Path
+    rows: list[_TestRow]
+
+
+class _GlossaryColumn:
+    """The glossaries under one key. Every row of a Track 2 file repeats the year's, and gets the same object."""
+
+    def __init__(self, key: str) -> None:
+        self._key = key
+        self._last_entries: object = {}
+        self._last_glossary = NO_GLOSSARY
+
+    def of(self, row: JsonRow, path: Path) -> Glossary:
+        entries = row.fields.get(self._key, {})
+        if entries != self._last_entries:
+            if not isinstance(entries, dict) or not all(map(_is_renderings, entries.values())):
+                raise InputError(
+                    f'{path}, line {row.line}, "{self._key}": '
+                    "a glossary maps each term to a string or a list of strings."
+                )
+            self._last_entries = entries
+            self._last_glossary = Glossary.of(entries)
+        return self._last_glossary
+
+
 def is_submission(path: Path) -> bool:
-    return _SUBMISSION.fullmatch(path.name) is not None
+    return _SUBMISSION_NAME.fullmatch(path.name) is not None
 
 
 def is_test_file(path: Path) -> bool:
-    return _TEST_FILE.fullmatch(path.name) is not None
+    return _TEST_FILE_NAME.fullmatch(path.name) is not None
 
 
 def read(paths: Sequence[Path], test_files: Sequence[Path], options: ReadOptions) -> list[Document]:
     """Each submission's rows beside the test set's. Test files given alone are read as the system `reference`."""
-    by_name = {file.name.lower(): file for file in test_files}
-    submissions = [path for path in paths if not is_test_file(path)]
-    loaded: dict[tuple[Path, str], list[_Row]] = {}
-    documents, offered = [], []
-    for path in submissions or paths:
-        team, year, direction, mode = _parse_name(path)
-        offered.append(f"{team} ({mode})")
-        if not options.wants(team, mode):
+    test_files_by_name = {file.name.lower(): file for file in test_files}
+    submitted_paths = [path for path in paths if not is_test_file(path)]
+    submissions = [_parse_name(path) for path in submitted_paths or paths]
+    test_sets: dict[tuple[Path, str], _TestSet] = {}
+    documents: list[Document] = []
+    for submission in submissions:
+        if not options.wants(submission.team, submission.mode):
             continue
-        name = f"full_data_{year}.jsonl" if year else f"full_data.{direction}.jsonl"
-        if name not in by_name:
-            raise InputError(f"{path}: its test set {name} is not in {options.testset}. Check --testset.")
-        test_file = by_name[name]
-        if (test_file, direction) not in loaded:
-            loaded[test_file, direction] = _test_rows(test_file, direction, options)
-        rows = loaded[test_file, direction]
-        # Track 2's Chinese is Traditional.
-        source_lang, target_lang = ("zh-Hant" if code == "zh" else code for code in (direction[:2], direction[2:]))
-        translations = _translations(path, direction, rows, test_file, options)
-        for index, (row, translation) in enumerate(zip(rows, translations, strict=True)):
-            whole = Segment(str(index), (0, len(row.source)), (0, len(translation)))
-            documents.append(
-                Document(
-                    source=row.source,
-                    translation=translation,
-                    source_lang=source_lang,
-                    target_lang=target_lang,
-                    system=team,
-                    mode=mode,
-                    doc=f"{year or direction}/{index}",
-                    glossary=row.proper,
-                    segments=() if year else (whole,),
-                    reference=row.reference,
-                    random_glossary=row.random,
-                )
+        test_file = test_files_by_name.get(submission.test_file_name)
+        if test_file is None:
+            raise InputError(
+                f"{submission.path}: its test set {submission.test_file_name} is not in {options.testset}. "
+                "Check --testset."
             )
+        key = (test_file, submission.direction)
+        if key not in test_sets:
+            test_sets[key] = _read_test_set(test_file, submission.keys, options.encoding)
+        documents += _documents(submission, test_sets[key], options.encoding)
     if not documents:
-        raise InputError(f"--system and --mode choose no submission (found: {', '.join(dict.fromkeys(offered))}).")
+        offered = dict.fromkeys(f"{submission.team} ({submission.mode})" for submission in submissions)
+        raise InputError(f"--system and --mode choose no submission (found: {', '.join(offered)}).")
     return documents
 
 
-def _parse_name(path: Path) -> tuple[str, str | None, str, str]:
-    if test := _TEST_FILE.fullmatch(path.name):
-        year = test["year"]
-        direction = ("enzh" if int(year) % 2 else "zhen") if year else test["direction"].lower()
-        return "reference", year, direction, "proper"
-    name = _SUBMISSION.fullmatch(path.name)
-    if name is None:
-        raise InputError(f"{path}: a submission is named TEAM.YEAR.DIRECTION.MODE.jsonl or TEAM.DIRECTION.MODE.jsonl.")
-    return name["team"], name["year"], name["direction"].lower(), name["mode"].lower()
+def _parse_name(path: Path) -> _Submission:
+    if name := _TEST_FILE_NAME.fullmatch(path.name):
+        direction = _direction_of_year(name["year"]) if name["year"] else name["direction"].lower()
+        return _Submission(path, "reference", name["year"], direction, "proper")
+    if name := _SUBMISSION_NAME.fullmatch(path.name):
+        return _Submission(path, name["team"], name["year"], name["direction"].lower(), name["mode"].lower())
+    raise InputError(f"{path}: a submission is named TEAM.YEAR.DIRECTION.MODE.jsonl or TEAM.DIRECTION.MODE.jsonl.")
 
 
-def _rows(path: Path, options: ReadOptions) -> list[tuple[int, dict[str, Any]]]:
-    objects = read_objects(path, options.encoding)
-    return [(line, {key.strip().lower(): value for key, value in row.items()}) for line, row in objects]
+def _direction_of_year(year: str) -> str:
+    """Track 2 translates the reports of odd years from English, and those of even years into it."""
+    return "enzh" if int(year) % 2 else "zhen"
 
 
-def _text(row: dict[str, Any], key: str, place: str) -> str:
-    value = row.get(key)
-    if not isinstance(value, str):
-        raise InputError(f'{place}: no text under "{key}" (keys: {", ".join(row)}). Use "" where there is none.')
-    return value.replace("\r\n", "\n")
+def _language(key: str) -> str:
+    """Track 2's Chinese is Traditional."""
+    return "zh-Hant" if key == "zh" else key
 
 
-def _test_rows(path: Path, direction: str, options: ReadOptions) -> list[_Row]:
+def _documents(submission: _Submission, test_set: _TestSet, encoding: str | None) -> Iterator[Document]:
+    translations = _read_translations(submission, test_set, encoding)
+    for index, (row, translation) in enumerate(zip(test_set.rows, translations, strict=True)):
+        # A row of Track 1 is one sentence, and a row of Track 2 is prose.
+        whole_row = Segment(str(index), (0, len(row.source)), (0, len(translation)))
+        yield Document(
+            source=row.source,
+            translation=translation,
+            source_lang=_language(submission.keys.source),
+            target_lang=_language(submission.keys.target),
+            system=submission.team,
+            mode=submission.mode,
+            doc=f"{submission.year or submission.direction}/{index}",
+            glossary=row.proper,
+            segments=() if submission.year else (whole_row,),
+            reference=row.reference,
+            random_glossary=row.random,
+        )
+
+
+def _rows_with_plain_keys(path: Path, encoding: str | None) -> list[JsonRow]:
     rows = []
-    # Every row of a Track 2 file repeats the year's glossaries.
-    last: dict[str, tuple[object, Glossary]] = {}
-    for line, row in _rows(path, options):
-        place = f"{path}, line {line}"
-        if "proper" not in row:
-            raise InputError(f'{place}: no "proper" glossary, so this is not a WMT25 test set.')
-        for mode in ("proper", "random"):
-            entries = row.get(mode, {})
-            if mode not in last or last[mode][0] != entries:
-                last[mode] = (entries, _glossary(entries, f'{place}, "{mode}"'))
-        reference = _text(row, direction[2:], place) if direction[2:] in row else None
-        rows.append(_Row(line, _text(row, direction[:2], place), reference, last["proper"][1], last["random"][1]))
+    for row in read_rows(path, encoding):
+        fields = {key.strip().lower(): value for key, value in row.fields.items()}
+        rows.append(JsonRow(row.line, fields))
     return rows
 
 
-def _glossary(entries: object, place: str) -> Glossary:
-    if not isinstance(entries, dict) or not all(
-        isinstance(value, str) or (isinstance(value, list) and all(isinstance(item, str) for item in value))
-        for value in entries.values()
-    ):
-        raise InputError(f"{place}: a glossary maps each term to a string or a list of strings.")
-    return Glossary.of(entries)
+def _text(row: JsonRow, key: str, path: Path) -> str:
+    value = row.fields.get(key)
+    if not isinstance(value, str):
+        keys = ", ".join(row.fields)
+        raise InputError(f'{path}, line {row.line}: no text under "{key}" (keys: {keys}). Use "" where there is none.')
+    return value.replace("\r\n", "\n") if "\r" in value else value
 
 
-def _translations(path: Path, direction: str, rows: list[_Row], test_file: Path, options: ReadOptions) -> list[str]:
-    submitted = _rows(path, options)
-    counts = f"it has {len(submitted)} rows, and the test set {len(rows)}"
+def _read_test_set(path: Path, keys: LanguagePair, encoding: str | None) -> _TestSet:
+    proper = _GlossaryColumn("proper")
+    random = _GlossaryColumn("random")
+    rows = []
+    for row in _rows_with_plain_keys(path, encoding):
+        if "proper" not in row.fields:
+            raise InputError(f'{path}, line {row.line}: no "proper" glossary, so this is not a WMT25 test set.')
+        source = _text(row, keys.source, path)
+        reference = _text(row, keys.target, path) if keys.target in row.fields else None
+        rows.append(_TestRow(row.line, source, reference, proper.of(row, path), random.of(row, path)))
+    return _TestSet(path, rows)
+
+
+def _is_renderings(value: object) -> bool:
+    if isinstance(value, list):
+        return all(isinstance(item, str) for item in value)
+    return isinstance(value, str)
+
+
+def _read_translations(submission: _Submission, test_set: _TestSet, encoding: str | None) -> list[str]:
+    """One for each row of the test set. Rows pair by position, so their sources must agree."""
+    path = submission.path
+    rows = _rows_with_plain_keys(path, encoding)
+    counts_differ = len(rows) != len(test_set.rows)
+    counts = f"it has {len(rows)} rows, and the test set {len(test_set.rows)}"
     translations = []
-    for (line, row), expected in zip(submitted, rows, strict=False):
-        place = f"{path}, line {line}"
-        source = _text(row, direction[:2], place)
-        if source != expected.source and _comparable(source) != _comparable(expected.source):
-            cause = counts if len(submitted) != len(rows) else "rows pair by position"
-            raise InputError(f"{place}: the source is not that of {test_file}, line {expected.line}; {cause}.")
-        translations.append(_text(row, direction[2:], place))
-    if len(submitted) != len(rows):
-        line = submitted[len(rows)][0] if len(submitted) > len(rows) else (submitted[-1][0] if submitted else 0) + 1
-        raise InputError(f"{path}, line {line}: {counts} ({test_file}). Submit one row for each.")
+    for row, expected in zip(rows, test_set.rows, strict=False):
+        if not _is_same_text(_text(row, submission.keys.source, path), expected.source):
+            cause = counts if counts_differ else "rows pair by position"
+            raise InputError(
+                f"{path}, line {row.line}: the source is not that of {test_set.path}, line {expected.line}; {cause}."
+            )
+        translations.append(_text(row, submission.keys.target, path))
+    if counts_differ:
+        line = _line_of_row(rows, len(translations))
+        raise InputError(f"{path}, line {line}: {counts} ({test_set.path}). Submit one row for each.")
     return translations
 
 
-def _comparable(text: str) -> list[str]:
-    return unicodedata.normalize("NFC", text).split()
+def _line_of_row(rows: list[JsonRow], index: int) -> int:
+    """Where the row stands, or would stand if it were there."""
+    if index < len(rows):
+        return rows[index].line
+    return rows[-1].line + 1 if rows else 1
+
+
+def _is_same_text(one: str, other: str) -> bool:
+    """But for white space and the composition of accents."""
+    return one == other or unicodedata.normalize("NFC", one).split() == unicodedata.normalize("NFC", other).split()

@@ -4,9 +4,21 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge.documents import Document
+from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers import inline
-from judge.readers.markup import XML_LANG, Element, all_text, child, children, name, read_xml
+from judge.readers.markup import (
+    XML_LANG,
+    Element,
+    all_text,
+    child,
+    children,
+    descendants,
+    first_descendant,
+    name,
+    place_of,
+    read_xml,
+)
 from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join
 
@@ -15,62 +27,81 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
     root = read_xml(path, options.encoding)
     if name(root) != "xliff":
         raise InputError(f"{path}: the root element is <{name(root)}>, so this is not XLIFF.")
-    documents = []
     files = list(children(root, "file"))
+    documents = []
     for number, file in enumerate(files, 1):
-        first_target = next(file.iter("{*}target"), None)
-        pair = options.pair(
-            f"{path}, line {file.sourceline}",
-            file.get("source-language") or root.get("srcLang"),
-            file.get("target-language")
-            or root.get("trgLang")
-            or (first_target.get(XML_LANG) if first_target is not None else None),
-        )
-        units = [
-            unit
-            for element in file.iter("{*}trans-unit", "{*}unit")
-            if _translatable(element)
-            for unit in (_version_2(element) if name(element) == "unit" else _version_1(element, path))
-        ]
-        part = f"{number} {file.get('original') or file.get('id') or ''}".strip() if len(files) > 1 else ""
-        documents.append(join(units, pair, part))
+        pair = _language_pair(root, file, path, options)
+        original = file.get("original") or file.get("id") or ""
+        doc = f"{number} {original}".strip() if len(files) > 1 else ""
+        documents.append(join(_units(file, path), pair, doc))
     return documents
 
 
-def _translatable(unit: Element) -> bool:
+def _language_pair(root: Element, file: Element, path: Path, options: ReadOptions) -> LanguagePair:
+    """Version 1 states the languages on the file, and version 2 on the root."""
+    source_lang = file.get("source-language") or root.get("srcLang")
+    target_lang = file.get("target-language") or root.get("trgLang")
+    if not target_lang and (first_target := first_descendant(file, "target")) is not None:
+        target_lang = first_target.get(XML_LANG)
+    return options.pair(place_of(file, path), source_lang, target_lang)
+
+
+def _units(file: Element, path: Path) -> Iterator[Unit]:
+    for element in descendants(file, "trans-unit", "unit"):
+        if not _is_translatable(element):
+            continue
+        id = element.get("id") or f"line {element.sourceline}"
+        if name(element) == "unit":
+            yield from _version_2_units(element, id)
+        else:
+            yield from _version_1_units(element, id, path)
+
+
+def _is_translatable(unit: Element) -> bool:
+    """The nearest `translate` attribute decides."""
     if unit.get("restype") == "x-gettext-domain-header":
         return False
-    stated = (element.get("translate") for element in (unit, *unit.iterancestors()))
-    return next(filter(None, stated), "yes").strip().lower() != "no"
+    for element in (unit, *unit.iterancestors()):
+        if translate := element.get("translate"):
+            return translate.strip().lower() != "no"
+    return True
 
 
-def _version_1(unit: Element, path: Path) -> Iterator[Unit]:
-    id = unit.get("id") or f"line {unit.sourceline}"
-    source, target = child(unit, "source"), child(unit, "target")
+def _version_1_units(unit: Element, id: str, path: Path) -> Iterator[Unit]:
+    """The unit's marked segments, or the whole unit if they do not hold all its text."""
+    source = child(unit, "source")
+    target = child(unit, "target")
     if source is None:
-        raise InputError(f"{path}, line {unit.sourceline}: unit {id} has no <source>.")
-    sources, targets = _marked(child(unit, "seg-source")), _marked(target)
-    if not sources or (target is not None and _text_outside(target, targets)):
+        raise InputError(f"{place_of(unit, path)}: unit {id} has no <source>.")
+    source_segments = _marked_segments(child(unit, "seg-source"))
+    target_segments = _marked_segments(target)
+    if not source_segments or (target is not None and _has_text_outside(target, target_segments)):
         yield inline.unit(id, source, target)
         return
-    for mark in sources | targets:
-        yield inline.unit(f"{id}/{mark}", sources.get(mark), targets.get(mark))
+    for mark_id in source_segments | target_segments:
+        yield inline.unit(f"{id}/{mark_id}", source_segments.get(mark_id), target_segments.get(mark_id))
 
 
-def _marked(element: Element | None) -> dict[str, Element]:
-    marks = () if element is None else element.iter("{*}mrk")
-    return {mark.get("mid", ""): mark for mark in marks if mark.get("mtype") == "seg"}
+def _marked_segments(element: Element | None) -> dict[str, Element]:
+    if element is None:
+        return {}
+    return {mark.get("mid", ""): mark for mark in descendants(element, "mrk") if mark.get("mtype") == "seg"}
 
 
-def _text_outside(target: Element, marks: dict[str, Element]) -> bool:
-    inside = "".join(all_text(mark) for mark in marks.values())
-    return sum(map(str.isalpha, all_text(target))) > sum(map(str.isalpha, inside))
+def _has_text_outside(target: Element, segments: dict[str, Element]) -> bool:
+    return _letter_count(target) > sum(map(_letter_count, segments.values()))
 
 
-def _version_2(unit: Element) -> Iterator[Unit]:
-    id = unit.get("id") or f"line {unit.sourceline}"
-    codes = {data.get("id", ""): all_text(data) for store in children(unit, "originalData") for data in store}
+def _letter_count(element: Element) -> int:
+    return sum(map(str.isalpha, all_text(element)))
+
+
+def _version_2_units(unit: Element, id: str) -> Iterator[Unit]:
+    codes = {}
+    for original_data in children(unit, "originalData"):
+        for data in children(original_data):
+            codes[data.get("id", "")] = all_text(data)
     segments = list(children(unit, "segment"))
     for number, segment in enumerate(segments, 1):
-        full = id if len(segments) == 1 else f"{id}/{segment.get('id') or number}"
-        yield inline.unit(full, child(segment, "source"), child(segment, "target"), codes)
+        segment_id = id if len(segments) == 1 else f"{id}/{segment.get('id') or number}"
+        yield inline.unit(segment_id, child(segment, "source"), child(segment, "target"), codes)

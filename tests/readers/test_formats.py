@@ -264,7 +264,7 @@ def test_a_flag_that_contradicts_the_file_is_refused():
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("judge.readers.markup.MAX_FILE_BYTES", 2**20)
+    monkeypatch.setattr("judge.readers.archives.MAX_FILE_BYTES", 2**20)
     with zipfile.ZipFile("a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 2**21)
     with pytest.raises(judge.InputError, match="unpacks to more than the limit of 1 MB"):

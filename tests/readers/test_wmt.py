@@ -75,7 +75,7 @@ def test_ratings_saved_by_a_spreadsheet_lose_its_quotes_and_a_stray_tab_is_refus
             read_ratings(write("a.tsv", f"{head}a\td\t1\tr\tYes.\t{target}\tNo-error\tNo-error"))[0].target
             == 'Er sagte "ja".'
         )
-    with pytest.raises(judge.InputError, match="line 2: has 9 tab-separated fields"):
+    with pytest.raises(judge.InputError, match="line 2: has 9 fields"):
         read_ratings(write("a.tsv", f"{head}a\td\t1\tr\tYes.\tJa,\tgut.\tNo-error\tNo-error"))
 
 

@@ -1,0 +1,29 @@
+"""The cells of a table as text, before its header is known."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """A worksheet, or a text file split at one separator. `fault` says why its rows end early, if they do."""
+
+    rows: list[TableRow]
+    name: str = ""
+    fault: str | None = None
+
+
+def trimmed(rows: Iterable[TableRow]) -> list[TableRow]:
+    """The rows that are not blank, without the space around their cells."""
+    kept = []
+    for row in rows:
+        cells = [cell.strip().lstrip("\ufeff") for cell in row.cells]
+        if any(cells):
+            kept.append(TableRow(row.line, cells))
+    return kept
