@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -33,15 +32,12 @@ class JsonRow:
     fields: dict[str, Any]
 
 
-def parse_values(
-    text: str, place: object, make_object: Callable[[list[tuple[str, Any]]], Any] | None = None
-) -> list[JsonValue]:
-    """Each JSON value in the text. `make_object` builds an object from its keys and values, in the place of `dict`."""
+def parse_values(text: str, place: object, decoder: json.JSONDecoder) -> list[JsonValue]:
+    """Each JSON value in the text."""
     if _MAY_ESCAPE_SURROGATE.search(text):
         text = _SURROGATE_ESCAPE.sub(lambda escape: escape[0] if escape["valid"] else r"\ufffd", text)
     # Files that were joined keep a byte-order mark at the start of each part.
     text = text.replace("\n\ufeff", "\n")
-    decoder = json.JSONDecoder(object_pairs_hook=make_object)
     values = []
     line = 1
     start = end = 0
@@ -58,9 +54,9 @@ def parse_values(
     return values
 
 
-def read_rows(path: Path, encoding: str | None = None) -> list[JsonRow]:
+def read_rows(path: Path, encoding: str | None = None, decoder: json.JSONDecoder | None = None) -> list[JsonRow]:
     """The objects of a JSON Lines file, or of one JSON array."""
-    values = parse_values(read_text(path, encoding), path)
+    values = parse_values(read_text(path, encoding), path, decoder or json.JSONDecoder())
     if len(values) == 1 and isinstance(values[0].content, list):
         values = [JsonValue(number, item) for number, item in enumerate(values[0].content, 1)]
     rows = []

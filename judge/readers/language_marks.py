@@ -19,7 +19,9 @@ _NOT_LANGUAGES = frozenset(
         # Roles, systems and processing steps.
         "mt src tgt trg ref hyp sys out doc key app seg ctx idx num msg lbl loc pos nmt smt llm gpt api bpe spm tok "
         # Versions and data splits.
-        "new old raw alt bak tmp rev ver fin pre mod gen aug dev val tst run min max avg del ext bin lib den man std cpy "
+        "new old raw alt bak tmp rev ver fin pre mod gen aug dev val tst run del std cpy "
+        # Words and abbreviations that CLDR has a language's name for.
+        "min max avg ext bin lib den man "
         # File types.
         "txt rst sgm mdx tex srt vtt csv tsv xml yml ini log dat ts "
         # Units, and countries whose code is mistaken for their language's.

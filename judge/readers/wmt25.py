@@ -10,6 +10,7 @@ from judge.documents import NO_GLOSSARY, Document, Glossary, Segment
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.json_files import JsonRow, read_rows
+from judge.readers.json_repeats import RepeatSharingDecoder
 from judge.readers.read_options import ReadOptions
 
 _SUBMISSION_NAME = re.compile(
@@ -100,7 +101,7 @@ def read(paths: Sequence[Path], test_files: Sequence[Path], options: ReadOptions
             )
         key = (test_file, submission.direction)
         if key not in test_sets:
-            test_sets[key] = _read_test_set(test_file, submission.keys, options.encoding)
+            test_sets[key] = _read_test_set(test_file, submission, options.encoding)
         documents += _documents(submission, test_sets[key], options.encoding)
     if not documents:
         offered = dict.fromkeys(f"{submission.team} ({submission.mode})" for submission in submissions)
@@ -147,9 +148,12 @@ def _documents(submission: _Submission, test_set: _TestSet, encoding: str | None
         )
 
 
-def _rows_with_plain_keys(path: Path, encoding: str | None) -> list[JsonRow]:
+def _rows_with_plain_keys(path: Path, submission: _Submission, encoding: str | None) -> list[JsonRow]:
+    """The rows of the submission or of its test file."""
+    # Nine tenths of a Track 2 file are the year's glossaries, repeated in every row.
+    decoder = RepeatSharingDecoder() if submission.year else None
     rows = []
-    for row in read_rows(path, encoding):
+    for row in read_rows(path, encoding, decoder):
         fields = {key.strip().lower(): value for key, value in row.fields.items()}
         rows.append(JsonRow(row.line, fields))
     return rows
@@ -163,11 +167,12 @@ def _text(row: JsonRow, key: str, path: Path) -> str:
     return value.replace("\r\n", "\n") if "\r" in value else value
 
 
-def _read_test_set(path: Path, keys: LanguagePair, encoding: str | None) -> _TestSet:
+def _read_test_set(path: Path, submission: _Submission, encoding: str | None) -> _TestSet:
+    keys = submission.keys
     proper = _GlossaryColumn("proper")
     random = _GlossaryColumn("random")
     rows = []
-    for row in _rows_with_plain_keys(path, encoding):
+    for row in _rows_with_plain_keys(path, submission, encoding):
         if "proper" not in row.fields:
             raise InputError(f'{path}, line {row.line}: no "proper" glossary, so this is not a WMT25 test set.')
         source = _text(row, keys.source, path)
@@ -185,7 +190,7 @@ def _is_renderings(value: object) -> bool:
 def _read_translations(submission: _Submission, test_set: _TestSet, encoding: str | None) -> list[str]:
     """One for each row of the test set. Rows pair by position, so their sources must agree."""
     path = submission.path
-    rows = _rows_with_plain_keys(path, encoding)
+    rows = _rows_with_plain_keys(path, submission, encoding)
     counts_differ = len(rows) != len(test_set.rows)
     counts = f"it has {len(rows)} rows, and the test set {len(test_set.rows)}"
     translations = []

@@ -1,5 +1,6 @@
 """JSON glossaries: a mapping from terms to renderings, or a list of records."""
 
+import json
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -26,7 +27,8 @@ _TermRecord = dict[str, Any]
 
 def read(path: Path, pair: LanguagePair, encoding: str | None) -> Iterator[Term]:
     """The records become a table, whose columns mean what they do in a spreadsheet."""
-    values = [value.content for value in parse_values(read_text(path, encoding), path, _keep_repeats)]
+    decoder = json.JSONDecoder(object_pairs_hook=_keep_repeats)
+    values = [value.content for value in parse_values(read_text(path, encoding), path, decoder)]
     content = values[0] if len(values) == 1 else values
     if isinstance(content, dict):
         content = _unwrapped(content)
