@@ -37,4 +37,4 @@ def test_spaced_languages_get_13a(language):
     [("今天天气很好。", "zh"), ("イランカラㇷ゚テ", "char"), ("Irankarapte, or イラン.", "13a")],
 )
 def test_the_reference_shows_the_script_where_the_tag_does_not(reference, expected):
-    assert tokenizer_for("ain", [reference]) == expected
+    assert tokenizer_for("qaa", [reference]) == expected

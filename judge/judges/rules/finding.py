@@ -1,22 +1,11 @@
-"""What the checks share: one aligned stretch, and a short way to write an error."""
-
-from dataclasses import dataclass
+"""Write down what a check found as an MQM error."""
 
 from judge import escaping
-from judge.documents import Document, Link, Span, trim
-from judge.mqm import TYPES, MqmError, Severity
+from judge.documents import Document, Span, trim
+from judge.mqm import MQM_TYPOLOGY, MqmError, Severity
 
-_CATEGORY = {type: category for category, types in TYPES.items() for type in types}
-
-
-@dataclass(frozen=True, slots=True)
-class Stretch:
-    """A link that has text on both sides. `near` are the stretches that may hold part of it, as alignment guesses."""
-
-    link: Link
-    source: str
-    target: str
-    near: range
+_QUOTE_LENGTH = 80
+"""Characters. An explanation stays about one line."""
 
 
 def finding(
@@ -24,27 +13,25 @@ def finding(
     type: str,
     severity: Severity,
     explanation: str,
+    *,
     target: Span | None = None,
     source: Span | None = None,
 ) -> MqmError:
-    target = trim(document.translation, target) if target else None
-    source = trim(document.source, source) if source else None
+    """`target` and `source` are its places in the document. White space at their ends is left out."""
+    start, end = trim(document.translation, target) if target else (None, None)
+    source_start, source_end = trim(document.source, source) if source else (None, None)
     return MqmError(
-        span=document.translation[slice(*target)] if target else "",
-        start=target[0] if target else None,
-        end=target[1] if target else None,
-        category=_CATEGORY.get(type, "other"),
+        span=document.translation[start:end] if target else "",
+        start=start,
+        end=end,
+        category=MQM_TYPOLOGY.category_of(type),
         type=type,
         severity=severity,
         explanation=explanation,
-        source_start=source[0] if source else None,
-        source_end=source[1] if source else None,
+        source_start=source_start,
+        source_end=source_end,
     )
 
 
-def shifted(span: Span, link_side: Span) -> Span:
-    return link_side[0] + span[0], link_side[0] + span[1]
-
-
-def quote(text: str, limit: int = 80) -> str:
+def quote(text: str, limit: int = _QUOTE_LENGTH) -> str:
     return f'"{escaping.shortened(text, limit)}"'

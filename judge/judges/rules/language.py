@@ -1,137 +1,141 @@
-"""Text that is untranslated, in the wrong language or script, or broken."""
+"""Text that is untranslated, or in the wrong language or script."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 import regex
 
 from judge import languages
 from judge.documents import Document, Span
 from judge.judges.rules.finding import finding, quote
-from judge.judges.rules.placeholders import mask
+from judge.judges.rules.language_detection import other_language
+from judge.judges.rules.placeholders import blank_out
+from judge.judges.rules.scripts import allowed_scripts, character_only_in, chinese_script, foreign_share, likely_scripts
+from judge.judges.rules.stretches import shifted
 from judge.mqm import MqmError, Severity
 from judge.windows.plan import Plan
 from judge.windows.words import UNSPACED, squeeze
 
-_SCRIPTS = {"Hans": "Han", "Hant": "Han", "Hani": "Han", "Jpan": "Han Hiragana Katakana", "Kore": "Hangul Han"}
-_UNSPACED = regex.compile(f"[{UNSPACED}]")
+# A word without capitals that is no part of a path, a file name or a function call.
 _PLAIN_WORD = regex.compile(r"(?<![\w./\\-])[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{M}]+(?![\w/\\(-]|\.\w)")
-_LETTER = regex.compile(r"\p{L}")
-# The replacement character, controls, private use, and UTF-8 that was read as Windows-1252.
-_BROKEN = re.compile(
-    "[\ufffd\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ue000-\uf8ff]+"
-    "|(?:[ÃÂÐÑ][\xa1-\xaa\xac-\xba\xbc-\xbfŸ€‚ƒ†‡ˆ‰Š‹Œœžš™]|â€.|ï»¿)+"
-)
-# Languages that a short sentence cannot tell apart.
-_ALIKE = [{"no", "nb", "nn", "da"}, {"hr", "bs", "sr"}, {"ms", "id"}, {"es", "gl", "an", "ext"}, {"nl", "af"}]
-_ALIKE += [{"en", "pcm"}, {"de", "lb"}, {"hi", "mr", "ne"}]
+_UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
+_UNSPACED_LETTERS_PER_WORD = 3
+# Names, codes and headings in capitals often stay as they are. Text with this many plain words is more than that.
+_MIN_WORDS_OF_A_COPY = 2
+_MIN_WORDS_IN_FOREIGN_SCRIPT = 3
+
+# Shares of a sentence's letters that are in a foreign script. Names and codes keep most sentences off 0 and 1.
+_FOREIGN_COPY = 0.9
+_FOREIGN_SENTENCE = 0.85
+_NATIVE_SENTENCE = 0.15
+
+_PSEUDO_LOCALE = regex.compile(r"-X[ABC]\b")
+"""CLDR's regions for made-up text that tests software, such as `ar-XB`, which is mirrored English."""
+
+# Big5 also holds rare characters that are the same in both scripts, so a single one proves nothing.
+_MIN_TRADITIONAL_CHARACTERS = 2
+_MAX_CHARACTERS_OF_A_SLIP = 2
+"""More characters of the other Chinese script in one sentence are a major error."""
+_QUOTED_CHARACTERS = 20
 
 
 def check(plan: Plan, sentences: Sequence[Span], source_sentences: Sequence[Span]) -> Iterator[MqmError]:
-    """At most one error of language for each sentence."""
+    """At most one error for each sentence, in their order."""
     document = plan.document
-    copies = {squeeze(document.source[slice(*span)]) for span in source_sentences}
-    kept = {term.source for occurrence in plan.occurrences for term in occurrence.terms if term.keep}
-    translated = languages.base(document.source_lang) != languages.base(document.target_lang)
+    needs_translating = _has_two_languages(document)
+    in_source = {squeeze(document.source[slice(*span)]) for span in source_sentences}
+    kept_terms = {term.source for occurrence in plan.occurrences for term in occurrence.terms if term.keep}
     for span in sentences:
         text = document.translation[slice(*span)]
-        words = mask(text).replace("_", " ")
-        if translated and squeeze(text) in copies and text.strip(" \n.") not in kept:
-            if _is_prose(words, 2):
-                yield copied(document, span)
-                continue
-            if _foreign_share(words, document.target_lang) > 0.9 and not words.isascii():
-                yield copied(document, span, "major")
-                continue
-        if error := _wrong_language(document, words, span) or _wrong_script(document, text, span):
+        prose = _without_code(text)
+        is_copied = needs_translating and squeeze(text) in in_source and text.strip(" \n.") not in kept_terms
+        copy_error = _copy_error(document, prose, span) if is_copied else None
+        if error := copy_error or _wrong_language(document, prose, span) or _wrong_chinese(document, text, span):
             yield error
-    for broken in _BROKEN.finditer(document.translation):
-        if broken[0] not in document.source:
-            explanation = "These characters are broken, probably by a wrong encoding."
-            yield finding(document, "character encoding", "major", explanation, broken.span())
 
 
 def copied(document: Document, span: Span, severity: Severity = "critical") -> MqmError:
-    return finding(document, "untranslated text", severity, "This is the source text, untranslated.", span)
+    return finding(document, "untranslated text", severity, "This is the source text, untranslated.", target=span)
 
 
 def is_copy(document: Document) -> bool:
     """Whether the whole translation is the source. Then its headings and names are untranslated too."""
     return (
-        languages.base(document.source_lang) != languages.base(document.target_lang)
+        _has_two_languages(document)
         and document.source.split() == document.translation.split()
-        and _is_prose(mask(document.source).replace("_", " "), 2)
+        and _has_plain_words(_without_code(document.source), _MIN_WORDS_OF_A_COPY)
     )
 
 
-def _is_prose(text: str, words: int) -> bool:
-    """Names, codes and headings in capitals often stay as they are."""
-    return len(_PLAIN_WORD.findall(text)) >= words or len(_UNSPACED.findall(text)) >= 3 * words
+def _has_two_languages(document: Document) -> bool:
+    return languages.base(document.source_lang) != languages.base(document.target_lang)
 
 
-@cache
-def _foreign(language: str) -> regex.Pattern[str]:
-    script = languages.script(language)
-    own = "".join(rf"\p{{Script={name}}}" for name in _SCRIPTS.get(script, script).split())
-    try:
-        return regex.compile(rf"[\p{{L}}--[{own}\p{{Script=Common}}]]", regex.V1)
-    except regex.error:
-        return regex.compile("(?!)")
+def _without_code(text: str) -> str:
+    return blank_out(text).replace("_", " ")
 
 
-def _foreign_share(text: str, language: str) -> float:
-    foreign = 0 if text.isascii() and languages.script(language) == "Latn" else len(_foreign(language).findall(text))
-    return foreign and foreign / len(_LETTER.findall(text))
+def _has_plain_words(text: str, count: int) -> bool:
+    if len(_PLAIN_WORD.findall(text)) >= count:
+        return True
+    return len(_UNSPACED_LETTER.findall(text)) >= _UNSPACED_LETTERS_PER_WORD * count
 
 
-def _wrong_language(document: Document, text: str, span: Span) -> MqmError | None:
-    code, wanted = languages.base(document.target_lang), languages.name(document.target_lang)
-    share = _foreign_share(text, document.target_lang)
-    if share > 0.85 and _is_prose(text, 3) and code != "sr":
-        if _foreign_share(text, document.source_lang) < 0.5:
-            return finding(document, "untranslated text", "critical", f"This was not translated into {wanted}.", span)
-        return finding(document, "wrong language", "critical", f"This is not {wanted}.", span)
-    if share < 0.15 and code not in ("zh", "ja", "ko") and (other := _other_language(text, code)):
-        type = "untranslated text" if other == languages.base(document.source_lang) else "wrong language"
-        return finding(document, type, "critical", f"This is {languages.name(other)}, not {wanted}.", span)
+def _copy_error(document: Document, prose: str, span: Span) -> MqmError | None:
+    if _has_plain_words(prose, _MIN_WORDS_OF_A_COPY):
+        return copied(document, span)
+    # A name may stay in Latin letters in any language, but not in another foreign script.
+    if not prose.isascii() and foreign_share(prose, allowed_scripts(document.target_lang)) > _FOREIGN_COPY:
+        return copied(document, span, "major")
     return None
 
 
-def _other_language(text: str, code: str) -> str | None:
-    words = _PLAIN_WORD.findall(text)
-    if len(words) < 6:
+def _wrong_language(document: Document, prose: str, span: Span) -> MqmError | None:
+    language = document.target_lang
+    if _PSEUDO_LOCALE.search(language):
         return None
-    import py3langid
+    if foreign_share(prose, likely_scripts(language)) < _NATIVE_SENTENCE:
+        return _other_language_error(document, prose, span)
+    is_foreign = foreign_share(prose, allowed_scripts(language)) > _FOREIGN_SENTENCE
+    if is_foreign and _has_plain_words(prose, _MIN_WORDS_IN_FOREIGN_SCRIPT):
+        return _foreign_script_error(document, prose, span)
+    return None
 
-    plain = " ".join(words)
-    if (best := py3langid.classify(plain)[0]) == code or any({best, code} <= group for group in _ALIKE):
+
+def _other_language_error(document: Document, prose: str, span: Span) -> MqmError | None:
+    found = other_language(_PLAIN_WORD.findall(prose), document.target_lang)
+    if found is None:
         return None
-    scores = dict(py3langid.rank(plain))
-    return str(best) if code in scores and len(best) == 2 and scores[best] - scores[code] > 25 else None
+    type = "untranslated text" if found == languages.base(document.source_lang) else "wrong language"
+    explanation = f"This is {languages.name(found)}, not {languages.name(document.target_lang)}."
+    return finding(document, type, "critical", explanation, target=span)
 
 
-@cache
-def _only_in(script: str) -> re.Pattern[str]:
-    """The characters that one script's standard character set has and the other's lacks."""
-
-    def within(character: str, *encodings: str) -> bool:
-        return any(character.encode(encoding, "ignore") for encoding in encodings)
-
-    own, other = (["gb2312"], ["cp950", "big5hkscs"]) if script == "Hans" else (["cp950"], ["gb2312"])
-    characters = (chr(code) for code in range(0x4E00, 0xA000))
-    return re.compile("[" + "".join(c for c in characters if within(c, *own) and not within(c, *other)) + "]")
+def _foreign_script_error(document: Document, prose: str, span: Span) -> MqmError:
+    wanted = languages.name(document.target_lang)
+    is_mostly_in_source_script = foreign_share(prose, likely_scripts(document.source_lang)) < 1 / 2
+    if is_mostly_in_source_script:
+        explanation = f"This was not translated into {wanted}."
+        return finding(document, "untranslated text", "critical", explanation, target=span)
+    return finding(document, "wrong language", "critical", f"This is not {wanted}.", target=span)
 
 
-def _wrong_script(document: Document, text: str, span: Span) -> MqmError | None:
-    script = languages.script(document.target_lang)
-    if script not in ("Hans", "Hant"):
+def _wrong_chinese(document: Document, text: str, span: Span) -> MqmError | None:
+    """Simplified characters in Traditional Chinese, or the reverse."""
+    match chinese_script(document.target_lang):
+        case "Hant":
+            wrong = list(character_only_in("Hans").finditer(text))
+            is_proof = bool(wrong)
+            fault = "Simplified characters in Traditional Chinese"
+        case "Hans":
+            wrong = list(character_only_in("Hant").finditer(text))
+            is_proof = len(wrong) >= _MIN_TRADITIONAL_CHARACTERS
+            fault = "Traditional characters in Simplified Chinese"
+        case None:
+            return None
+    if not is_proof:
         return None
-    wrong = list(_only_in("Hans" if script == "Hant" else "Hant").finditer(text))
-    # Big5 also holds rare characters that are the same in both scripts.
-    if len(wrong) < (1 if script == "Hant" else 2):
-        return None
-    found, wanted = ("Simplified", "Traditional") if script == "Hant" else ("Traditional", "Simplified")
-    explanation = f"{found} characters in {wanted} Chinese: {quote(''.join(each[0] for each in wrong), 20)}."
-    place = (span[0] + wrong[0].start(), span[0] + wrong[-1].end())
-    return finding(document, "wrong language", "major" if len(wrong) > 2 else "minor", explanation, place)
+    characters = "".join(character[0] for character in wrong)
+    severity: Severity = "major" if len(wrong) > _MAX_CHARACTERS_OF_A_SLIP else "minor"
+    explanation = f"{fault}: {quote(characters, _QUOTED_CHARACTERS)}."
+    place = shifted((wrong[0].start(), wrong[-1].end()), span[0])
+    return finding(document, "wrong language", severity, explanation, target=place)

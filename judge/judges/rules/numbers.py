@@ -1,104 +1,148 @@
 """Numbers and dates that changed, vanished or appeared."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property
 
-from judge import languages
 from judge.documents import Document
-from judge.judges.rules.finding import Stretch, finding, quote, shifted
-from judge.judges.rules.number_words import lexicon
-from judge.judges.rules.quantities import Quantity, quantities, spelled
+from judge.judges.rules.finding import finding, quote
+from judge.judges.rules.quantities import Quantity, quantities
+from judge.judges.rules.spelled_numbers import small_counts, spelled_values
+from judge.judges.rules.stretches import Stretch
 from judge.mqm import MqmError
 
-_NAME = re.compile(r"[A-Z]-?$")
+_SMALLEST_REQUIRED = 10
+"""Good translations add and drop smaller whole numbers: footnote marks, list numbers, "1" for "a"."""
+_END_OF_NAME = re.compile(r"[A-Z]-?$")
+"""What stands before the number in "G20" or "COVID-19"."""
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+
+
+class _NumbersIn:
+    """The numbers of one side of a stretch. Those in words are read only if the digits leave a doubt."""
+
+    def __init__(self, text: str, language: str) -> None:
+        self.text = text
+        self.language = language
+        self.quantities = quantities(text, language)
+
+    @cached_property
+    def in_words(self) -> frozenset[float]:
+        return spelled_values(self.text, self.language)
+
+    def written(self, number: Quantity) -> str:
+        return self.text[slice(*number.span)]
 
 
 def check(document: Document, stretches: Sequence[Stretch]) -> Iterator[MqmError]:
-    source_lang, target_lang = document.source_lang, document.target_lang
-    for stretch in stretches:
-        wanted, given = quantities(stretch.source, source_lang), quantities(stretch.target, target_lang)
-        if not wanted and not given:
-            continue
-        lost = _unmatched(wanted, [stretch.target], target_lang)
-        new = _unmatched(given, [stretch.source], source_lang)
-        if not lost and not new:
-            continue
-        near = [stretches[index] for index in stretch.near]
-        really_lost = _unmatched(lost, [other.target for other in near], target_lang)
-        really_new = _unmatched(new, [other.source for other in near], source_lang)
-        for number in new:
+    sources = [_NumbersIn(stretch.source, document.source_lang) for stretch in stretches]
+    targets = [_NumbersIn(stretch.target, document.target_lang) for stretch in stretches]
+    comparison = _NumberComparison(document, sources, targets)
+    for index, stretch in enumerate(stretches):
+        yield from comparison.errors_in(stretch, sources[index], targets[index])
+
+
+class _NumberComparison:
+    """Compares each stretch's two sides. A number that the other side has nearby may only be aligned badly."""
+
+    def __init__(self, document: Document, sources: Sequence[_NumbersIn], targets: Sequence[_NumbersIn]) -> None:
+        self._document = document
+        self._sources = sources
+        self._targets = targets
+
+    @cached_property
+    def _source_years(self) -> set[str]:
+        return set(_YEAR.findall(self._document.source))
+
+    @cached_property
+    def _translation_years(self) -> set[str]:
+        return set(_YEAR.findall(self._document.translation))
+
+    def errors_in(self, stretch: Stretch, source: _NumbersIn, target: _NumbersIn) -> Iterator[MqmError]:
+        only_in_source = _unmatched(source.quantities, [target])
+        only_in_target = _unmatched(target.quantities, [source])
+        if not only_in_source and not only_in_target:
+            return
+        lost = deque(_unmatched(only_in_source, [self._targets[index] for index in stretch.near]))
+        added = set(_unmatched(only_in_target, [self._sources[index] for index in stretch.near]))
+        lost_at_first = set(lost)
+        moved = deque(number for number in only_in_source if number not in lost_at_first)
+        lost_count = _lost_count(source, target) if added else None
+
+        for number in only_in_target:
+            is_added = number in added
+            is_required = not _is_optional(number, target, self._source_years)
             # One number gone and another in its place is a change, if either is nowhere near.
-            twin = next(iter(really_lost or (lost if number in really_new else ())), None)
-            text, place = quote(stretch.target[slice(*number.span)]), shifted(number.span, stretch.link.target)
-            optional = _is_optional(number, stretch.target, document.source)
-            if twin and (number in really_new or not optional):
-                lost, really_lost = ([each for each in group if each is not twin] for group in (lost, really_lost))
-                explanation = f"The source has {quote(stretch.source[slice(*twin.span)])}, not {text}."
-                yield finding(
-                    document, "mistranslation", "major", explanation, place, shifted(twin.span, stretch.link.source)
-                )
-            elif number in really_new and (said := _said_in_words(number, stretch, document)):
-                yield finding(
-                    document, "mistranslation", "major", f"The source has {said:g} in words, not {text}.", place
-                )
-            elif number in really_new and not optional:
-                yield finding(document, "addition", "major", f"The number {text} is not in the source.", place)
-        for number in really_lost:
-            if not _is_optional(number, stretch.source, document.translation):
-                explanation = f"The number {quote(stretch.source[slice(*number.span)])} is missing."
-                yield finding(
-                    document, "omission", "major", explanation, None, shifted(number.span, stretch.link.source)
-                )
+            if lost and (is_added or is_required):
+                yield self._changed(stretch, lost.popleft(), number)
+            elif moved and is_added:
+                yield self._changed(stretch, moved.popleft(), number)
+            elif is_added and lost_count and len(target.written(number)) == 1:
+                yield self._changed_from_words(stretch, lost_count, number)
+            elif is_added and is_required:
+                yield self._addition(stretch, number)
+        for number in lost:
+            if not _is_optional(number, source, self._translation_years):
+                yield self._omission(stretch, number)
+
+    def _changed(self, stretch: Stretch, old: Quantity, new: Quantity) -> MqmError:
+        explanation = f"The source has {_quoted(old, stretch.source)}, not {_quoted(new, stretch.target)}."
+        target = stretch.in_translation(new.span)
+        source = stretch.in_source(old.span)
+        return finding(self._document, "mistranslation", "major", explanation, target=target, source=source)
+
+    def _changed_from_words(self, stretch: Stretch, old: float, new: Quantity) -> MqmError:
+        explanation = f"The source has {old:g} in words, not {_quoted(new, stretch.target)}."
+        return finding(self._document, "mistranslation", "major", explanation, target=stretch.in_translation(new.span))
+
+    def _addition(self, stretch: Stretch, number: Quantity) -> MqmError:
+        explanation = f"The number {_quoted(number, stretch.target)} is not in the source."
+        return finding(self._document, "addition", "major", explanation, target=stretch.in_translation(number.span))
+
+    def _omission(self, stretch: Stretch, number: Quantity) -> MqmError:
+        explanation = f"The number {_quoted(number, stretch.source)} is missing."
+        return finding(self._document, "omission", "major", explanation, source=stretch.in_source(number.span))
 
 
-def _said_in_words(number: Quantity, stretch: Stretch, document: Document) -> float | None:
-    """For a single digit: a small number that the source spells out and the translation has in no form."""
-    if number.span[1] - number.span[0] > 1:
-        return None
-    numerals, given = (
-        lexicon(languages.base(document.source_lang)).numerals,
-        quantities(stretch.target, document.target_lang),
-    )
-    said = {
-        value
-        for word in re.findall(r"\w{3,}", stretch.source.lower())
-        for value in numerals.get(word, ())
-        if 2 < value <= 12
-    }
-    missing = said.difference(spelled(stretch.target, document.target_lang), *(other.values for other in given))
-    return min(missing) if len(said) == len(missing) == 1 else None
+def _quoted(number: Quantity, text: str) -> str:
+    return quote(text[slice(*number.span)])
 
 
-def _is_optional(number: Quantity, text: str, other_side: str) -> bool:
-    """Whether good translations add or drop such a number: a footnote mark, "COVID-19", "2024" for "the year"."""
-    start, written = number.span[0], text[slice(*number.span)]
-    return (
-        any(value < 10 and value.is_integer() for value in number.values)
-        or bool(_NAME.search(text, max(0, start - 2), start))
-        or (bool(re.fullmatch(r"(19|20)\d\d", written)) and written in _years(other_side))
-    )
-
-
-@lru_cache(maxsize=4)
-def _years(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", text))
-
-
-def _unmatched(numbers: Sequence[Quantity], texts: Sequence[str], language: str) -> list[Quantity]:
+def _unmatched(numbers: Sequence[Quantity], others: Sequence[_NumbersIn]) -> list[Quantity]:
+    """The numbers that none of the other texts has, in digits or in words."""
     if not numbers:
         return []
-    others = [other for text in texts for other in quantities(text, language)]
-    values = {0.0}.union(*(other.values for other in others), *(part for other in others for part in other.parts))
+    # A zero comes and goes with the format: "3:00" and "3 Uhr".
+    values = {0.0}
+    for other in others:
+        for quantity in other.quantities:
+            values.update(quantity.values, quantity.parts)
+    unmatched = [number for number in numbers if not _is_among(number, values)]
+    if not unmatched:
+        return []
+    for other in others:
+        values.update(other.in_words)
+    return [number for number in unmatched if not _is_among(number, values)]
 
-    def missing(candidates: Sequence[Quantity]) -> list[Quantity]:
-        return [
-            number
-            for number in candidates
-            if number.values.isdisjoint(values) and not (number.parts and all(part & values for part in number.parts))
-        ]
 
-    left = missing(numbers)
-    if left:
-        values.update(*(spelled(text, language) for text in texts))
-    return missing(left)
+def _is_among(number: Quantity, values: set[float]) -> bool:
+    return not values.isdisjoint(number.values) or (bool(number.parts) and values.issuperset(number.parts))
+
+
+def _lost_count(source: _NumbersIn, target: _NumbersIn) -> float | None:
+    """The one small number that the source spells out, if the translation has it in no form."""
+    counts = small_counts(source.text, source.language)
+    if len(counts) != 1:
+        return None
+    (count,) = counts
+    is_kept = count in target.in_words or any(count in number.values for number in target.quantities)
+    return None if is_kept else count
+
+
+def _is_optional(number: Quantity, side: _NumbersIn, years_of_other_side: set[str]) -> bool:
+    """Whether good translations add or drop such a number: a footnote mark, "COVID-19", "2024" for "the year"."""
+    start = number.span[0]
+    is_small = any(value < _SMALLEST_REQUIRED and value.is_integer() for value in number.values)
+    is_in_name = _END_OF_NAME.search(side.text, max(0, start - len("D-")), start) is not None
+    return is_small or is_in_name or side.written(number) in years_of_other_side

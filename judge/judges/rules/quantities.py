@@ -2,40 +2,58 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from judge import languages
 from judge.documents import Span
-from judge.judges.rules.number_words import Lexicon, lexicon
-from judge.judges.rules.placeholders import mask
+from judge.judges.rules import chinese_numerals
+from judge.judges.rules.number_words import months, powers_of_ten
+from judge.judges.rules.placeholders import blank_out
+from judge.judges.rules.short_text_cache import cached_if_short
 from judge.windows.words import fold
 
-_DIGITS = re.compile(r"\d+(?:(?:[.,．٫٬'’]|[ \u00a0\u202f\u2009](?=\d{3}(?!\d)))\d+)*")
+# Systems share their sources, so the numbers of a test set's sentences are kept.
+_CACHED_TEXTS = 2**15
+LONGEST_CACHED_TEXT = 2000
+
+LETTERS = re.compile(r"[^\W\d_]+")
+_DIGITS = re.compile(r"\d+")
+# Digits with separators. A space separates only before a group of three.
+_NUMBER = re.compile(r"\d+(?:(?:[.,．٫٬'’]|[ \u00a0\u202f\u2009](?=\d{3}(?!\d)))\d+)*")
 # Text taken from a PDF has spaces inside its numbers: "2 0 1 5 年".
-_SPREAD = re.compile(r"(?<![\d.,])\d+(?:(?: ?[.,] ?| )\d+)+")
-_NEXT_WORDS = re.compile(r"[\s-]?([^\W\d_]+)(?: ([^\W\d_]+))?")
-_RANGE = re.compile(r"\s*(?:[-–—~/至到及和與或、]|to|and|or|bis|und|a|y|à|et|до|и)\s*\D{0,4}")
-_HAN_DIGITS = dict(zip("〇零一二兩两三四五六七八九", (0, 0, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
-_HAN_POWERS = {
-    "十": 1,
-    "百": 2,
-    "千": 3,
-    "천": 3,
-    "萬": 4,
-    "万": 4,
-    "만": 4,
-    "億": 8,
-    "亿": 8,
-    "억": 8,
-    "兆": 12,
-    "조": 12,
-}
-_HAN_SCALE = re.compile(rf"\s?[多餘余]?([{''.join(_HAN_POWERS)}]+)")
-_HAN_NUMBER = re.compile(rf"[{''.join(_HAN_DIGITS)}{''.join(_HAN_POWERS)}]+(?:[點点][{''.join(_HAN_DIGITS)}]+)?")
-_HAN_IMPLIED = {"首": (1,), "半": (0.5, 50, 6, 1, 2), "雙": (2,), "双": (2,), "次": (2,), "全": (100,), "季": (3,)}
-_WORDS = re.compile(r"[^\W\d_]+")
+_SPREAD_NUMBER = re.compile(r"(?<![\d.,])\d+(?:(?: ?[.,] ?| )\d+)+")
+_SPACE_OR_APOSTROPHE = re.compile(r"[\s'’]")
+# Groups of two digits are Indian: 1,00,000.
+_WITH_DECIMAL_POINT = re.compile(r"(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d+)?")
+_SWAP_POINT_AND_COMMA = str.maketrans(".,", ",.")
+
+_LONGEST_NUMBER = 40
+"""Characters. More would not change a float."""
+_SIGNIFICANT_DIGITS = 13
+"""Fewer than a float has, so that 1.1 × 10⁹ is 11 × 10⁸."""
+_MAX_READINGS = 16
+"""Each part of a number such as "1億2,000萬" can double them. Real ones have a few."""
+
+_NEXT_WORDS = re.compile(r"[\s-]?(?P<first>[^\W\d_]+)(?: (?P<second>[^\W\d_]+))?")
+_CURRENCY_SIGNS = ("$", "€", "£", "¥")
+_RANGE_JOINER = re.compile(r"\s*(?:[-–—~/至到及和與或、]|to|and|or|bis|und|a|y|à|et|до|и)\s*\D{0,4}")
+_YEAR_JOINERS = ("/", "-", "–", "至")
+
+# What stands around a number or a month's name, and how many characters are looked at for it.
+_DECADE_AFTER = re.compile(r"s\b|er\b|\s?年代")
+_AFTERNOON_AFTER = re.compile(r"(:\d\d)?\s?p\.?m\b", re.IGNORECASE)
+_AFTERNOON_BEFORE = re.compile("下午|晚上|午後")
+_SEEN_BEFORE_NUMBER = 3
+_SEEN_AFTER_NUMBER = 8
+_DAY_OR_TIME = re.compile(r"\d\d?\.\d\d?")
+_DAY_OR_TIME_AFTER = re.compile(r"\.(?!\s*$)|\s?(Uhr|[ap]\.?m\b|h\b)")
+_SEEN_AFTER_DAY_OR_TIME = 5
+_DAY_BEFORE_MONTH = re.compile(r"\d(\.|st|nd|rd|th| de)? $")
+_NUMBER_AFTER_MONTH = re.compile(r"\.? (de )?\d")
+_SEEN_BEFORE_MONTH = 6
+_NO_MONTHS = ("may", "march", "mar")
+"""In lower case these are other words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,141 +62,158 @@ class Quantity:
 
     span: Span
     values: frozenset[float]
-    parts: tuple[frozenset[float], ...] = ()
+    parts: tuple[float, ...] = ()
     """For "5.3.2015" and the like: it is matched too if each of its parts is."""
 
 
-def _value(number: float) -> float:
-    return float(f"{number:.13g}")
+@dataclass(frozen=True, slots=True)
+class _WrittenNumber:
+    """Digits, and the power of ten that a word after them gives. `end` is after that word."""
+
+    digits: str
+    start: int
+    end: int
+    power: int
+
+    @property
+    def digits_end(self) -> int:
+        return self.start + len(self.digits)
+
+
+def rounded(value: float) -> float:
+    return float(f"{value:.{_SIGNIFICANT_DIGITS}g}")
+
+
+@cached_if_short(_CACHED_TEXTS, LONGEST_CACHED_TEXT)
+def quantities(text: str, language: str) -> tuple[Quantity, ...]:
+    """The numbers in digits, and then the month names beside them."""
+    text = blank_out(text)
+    code = languages.base(language)
+    numbers = [_with_power(text, digits, code) for digits in _NUMBER.finditer(text)]
+    if not numbers:
+        return ()
+    spread_values = _spread_values(text, code) if len(numbers) > 1 else {}
+    found: list[Quantity] = []
+    for previous, number, following in zip([None, *numbers], numbers, [*numbers[1:], None], strict=False):
+        values = _values(text, number, following)
+        values.update(spread_values.get(number.start, ()))
+        if previous and _continues(text, previous, number):
+            found.append(_added(found.pop(), number, values))
+            continue
+        if not number.power and number.digits.isdecimal():
+            values |= _conventional_values(text, number, previous)
+        found.append(Quantity((number.start, number.end), frozenset(map(rounded, values)), _loose_parts(text, number)))
+    return (*found, *_dated_months(text, code))
+
+
+def _with_power(text: str, digits: re.Match[str], code: str) -> _WrittenNumber:
+    start, end = digits.span()
+    if scale := chinese_numerals.SCALE.match(text, end):
+        if not text.startswith(chinese_numerals.NOT_A_SCALE, scale.start("powers")):
+            return _WrittenNumber(digits[0], start, scale.end(), chinese_numerals.power_of(scale["powers"]))
+    elif words := _NEXT_WORDS.match(text, end):
+        power_of = powers_of_ten(code)
+        word = fold(words["first"])
+        both_words = f"{word} {fold(words['second'] or '')}"
+        if both_words in power_of:
+            return _WrittenNumber(digits[0], start, words.end(), power_of[both_words])
+        power = power_of.get(word) or power_of.get(word.removesuffix("s"))
+        # A single letter is a unit, but for "$5m", "5k" and "5M".
+        if power and (len(word) > 1 or _is_money(text, start) or words[0] in ("k", "M")):
+            return _WrittenNumber(digits[0], start, words.end("first"), power)
+    return _WrittenNumber(digits[0], start, end, power=0)
+
+
+def _is_money(text: str, start: int) -> bool:
+    sign_and_space = text[max(0, start - len("$ ")) : start]
+    return sign_and_space.strip().endswith(_CURRENCY_SIGNS)
 
 
 def _readings(digits: str) -> set[float]:
+    """The value with a decimal point and that with a decimal comma, where the separators allow each."""
     plain = unicodedata.normalize("NFKC", digits).replace("٫", ".").replace("٬", ",")
-    plain = re.sub(r"[\s'’]", "", plain)[:40].rstrip(".,")
-    found = set()
-    for group, point in (",.", ".,"):
-        if re.fullmatch(rf"(\d+|[1-9]\d{{0,2}}(\{group}\d{{2,3}})*\{group}\d{{3}})(\{point}\d+)?", plain):
-            found.add(float(plain.replace(group, "").replace(point, ".")))
-    return found
+    plain = _SPACE_OR_APOSTROPHE.sub("", plain)[:_LONGEST_NUMBER].rstrip(".,")
+    spellings = {plain, plain.translate(_SWAP_POINT_AND_COMMA)}
+    return {float(spelling.replace(",", "")) for spelling in spellings if _WITH_DECIMAL_POINT.fullmatch(spelling)}
 
 
-@lru_cache(maxsize=2**15)
-def quantities(text: str, language: str) -> tuple[Quantity, ...]:
-    """The numbers in digits, and month names beside them."""
-    text, words = mask(text), lexicon(languages.base(language))
-    numbers = list(_DIGITS.finditer(text))
-    found: list[Quantity] = []
-    powers = [_scale(text, number, words) for number in numbers]
-    spread = [run for run in _SPREAD.finditer(text) if " " in run[0]] if len(numbers) > 1 else []
-    for index, (number, (power, end)) in enumerate(zip(numbers, powers, strict=True)):
-        plain = _readings(number[0])
-        values = {value * 10**power for value in plain}
-        parts = tuple(frozenset({float(part[:40])}) for part in re.findall(r"\d+", number[0]))
-        if index + 1 < len(numbers):
-            between, next_power = text[end : numbers[index + 1].start()], powers[index + 1][0]
-            # "1.5 to 2 billion"
-            if not power and next_power and _RANGE.fullmatch(between):
-                values |= {value * 10**next_power for value in plain}
-        for run in spread:
-            if run.start() <= number.start() < run.end():
-                run_power = _scale(text, run, words)[0]
-                values |= {value * 10**run_power for value in _readings(run[0])}
-        before = text[numbers[index - 1].end() : number.start()] if index else None
-        if before is not None and powers[index - 1][0] > power and _HAN_SCALE.fullmatch(before.rstrip(" 零")):
-            # "1億2,000萬" is one number.
-            last = found.pop()
-            found.append(Quantity((last.span[0], end), frozenset(_value(a + b) for a in last.values for b in values)))
-            continue
-        if not power and len(parts) == 1:
-            values |= _other_forms(text, number, numbers[index - 1][0] if before in ("/", "-", "–", "至") else "")
-        # A time, a date or a version can be written with other separators.
-        loose = len(parts) > 1 and not power and (not plain or " " in number[0] or _is_day_or_time(text, number))
-        found.append(Quantity((number.start(), end), frozenset(map(_value, values)), parts if loose else ()))
-    if numbers:
-        found += _dated_months(text, words)
-    return tuple(found)
+def _scaled(values: Iterable[float], power: int) -> set[float]:
+    return {value * 10**power for value in values}
 
 
-def _is_day_or_time(text: str, number: re.Match[str]) -> bool:
-    after = text[number.end() : number.end() + 5]
-    return bool(re.fullmatch(r"\d\d?\.\d\d?", number[0]) and re.match(r"\.(?!\s*$)|\s?(Uhr|[ap]\.?m\b|h\b)", after))
+def _values(text: str, number: _WrittenNumber, following: _WrittenNumber | None) -> set[float]:
+    readings = _readings(number.digits)
+    values = _scaled(readings, number.power)
+    # In "1.5 to 2 billion" the power may belong to both.
+    if following and following.power and not number.power:
+        if _RANGE_JOINER.fullmatch(text, number.end, following.start):
+            values |= _scaled(readings, following.power)
+    return values
 
 
-def _scale(text: str, number: re.Match[str], words: Lexicon) -> tuple[int, int]:
-    """The power of ten that follows a number, and where it ends."""
-    if han := _HAN_SCALE.match(text, number.end()):
-        # 千 and 百 also start "kilo-" and "per cent".
-        if not re.match(r"百分|千[米克瓦]", text[han.start(1) : han.start(1) + 2]):
-            return sum(_HAN_POWERS[character] for character in han[1]), han.end()
-    elif following := _NEXT_WORDS.match(text, number.end()):
-        word = fold(following[1])
-        if following[2] and (both := f"{word} {fold(following[2])}") in words.scales:
-            return words.scales[both], following.end()
-        money = text[max(0, number.start() - 2) : number.start()].strip().endswith(("$", "€", "£", "¥"))
-        power = words.scales.get(word) or words.scales.get(word.removesuffix("s"))
-        if power and (len(word) > 1 or money or following[0] in ("k", "M")):
-            return power, following.end(1)
-    return 0, number.end()
+def _spread_values(text: str, code: str) -> dict[int, set[float]]:
+    """What each run of digits and spaces is as one number, by the offset of each of its groups of digits."""
+    by_offset = {}
+    for run in _SPREAD_NUMBER.finditer(text):
+        if " " in run[0]:
+            values = _scaled(_readings(run[0]), _with_power(text, run, code).power)
+            for group in _DIGITS.finditer(text, run.start(), run.end()):
+                by_offset[group.start()] = values
+    return by_offset
 
 
-def _other_forms(text: str, number: re.Match[str], range_start: str) -> set[float]:
-    value, after = float(number[0][:40]), text[number.end() : number.end() + 8]
-    before = text[max(0, number.start() - 3) : number.start()]
-    if len(number[0]) == 2 and len(range_start) == 4:
-        return {float(range_start[:2] + number[0])}
-    if re.match(r"s\b|er\b|\s?年代", after):
-        return {value % 100, 1900 + value % 100}
-    if re.match(r"(:\d\d)?\s?p\.?m\b", after, re.IGNORECASE) or re.search("下午|晚上|午後", before):
+def _continues(text: str, previous: _WrittenNumber, number: _WrittenNumber) -> bool:
+    """Whether the two are one number, as in "1億2,000萬"."""
+    if previous.power <= number.power:
+        return False
+    between = text[previous.digits_end : number.start]
+    return bool(chinese_numerals.SCALE.fullmatch(between.rstrip(" 零")))
+
+
+def _added(so_far: Quantity, number: _WrittenNumber, values: set[float]) -> Quantity:
+    sums = {rounded(earlier + value) for earlier in so_far.values for value in values}
+    return Quantity((so_far.span[0], number.end), frozenset(sorted(sums)[:_MAX_READINGS]))
+
+
+def _conventional_values(text: str, number: _WrittenNumber, previous: _WrittenNumber | None) -> set[float]:
+    """What else a plain whole number can stand for: 2016 in "2015/16", 90 in "1990s", 15 in "3 pm", 70 in "7成"."""
+    value = float(number.digits[:_LONGEST_NUMBER])
+    before = text[max(0, number.start - _SEEN_BEFORE_NUMBER) : number.start]
+    after = text[number.end : number.end + _SEEN_AFTER_NUMBER]
+    if previous and len(previous.digits) == len("2015") and len(number.digits) == len("16"):
+        if text[previous.digits_end : number.start] in _YEAR_JOINERS:
+            century = previous.digits[:2]
+            return {float(century + number.digits)}
+    if _DECADE_AFTER.match(after):
+        decade = value % 100
+        return {decade, 1900 + decade}
+    if _AFTERNOON_AFTER.match(after) or _AFTERNOON_BEFORE.search(before):
         return {value + 12}
-    return {value * 10} if after.lstrip().startswith("成") else set()
+    if after.lstrip().startswith(chinese_numerals.TENTHS):
+        return {value * 10}
+    return set()
 
 
-def _dated_months(text: str, words: Lexicon) -> Iterator[Quantity]:
-    for word in _WORDS.finditer(text):
-        month = words.months.get(word[0].lower())
-        if month and word[0] not in ("may", "march", "mar"):
-            before, after = text[max(0, word.start() - 6) : word.start()], text[word.end() : word.end() + 9]
-            if re.search(r"\d(\.|st|nd|rd|th| de)? $", before) or re.match(r"\.? (de )?\d", after):
-                yield Quantity(word.span(), frozenset({float(month)}))
+def _loose_parts(text: str, number: _WrittenNumber) -> tuple[float, ...]:
+    """The parts of a time, a date or a version, which the other side may write with other separators."""
+    if number.power or number.digits.isdecimal():
+        return ()
+    if " " in number.digits or not _readings(number.digits) or _is_day_or_time(text, number):
+        return tuple(float(part[:_LONGEST_NUMBER]) for part in _DIGITS.findall(number.digits))
+    return ()
 
 
-@lru_cache(maxsize=2**12)
-def spelled(text: str, language: str) -> frozenset[float]:
-    """The values that the text may say in words. They can match a number, and are never demanded."""
-    words = lexicon(languages.base(language))
-    tokens = _WORDS.findall(fold(text))
-    values: set[float] = set()
-    for index, token in enumerate(tokens):
-        power = next((words.scales[t] for t in tokens[index + 1 : index + 2] if t in words.scales), 0)
-        for phrase in {token, " ".join(tokens[index : index + 2]), " ".join(tokens[index : index + 3])}:
-            said = words.numerals.get(phrase, set())
-            values.update(said, (value * 10**power for value in said))
-        if token in words.months:
-            values.add(words.months[token])
-        if len(token) > 2 and token in words.scales:
-            values.add(10 ** words.scales[token])
-    for number in _HAN_NUMBER.finditer(text):
-        value = _han(number[0][:40])
-        values.update((value, value * 10) if text.startswith("成", number.end()) else (value,))
-    values.update(value for character, implied in _HAN_IMPLIED.items() if character in text for value in implied)
-    return frozenset(map(_value, values))
+def _is_day_or_time(text: str, number: _WrittenNumber) -> bool:
+    after = text[number.end : number.end + _SEEN_AFTER_DAY_OR_TIME]
+    return bool(_DAY_OR_TIME.fullmatch(number.digits) and _DAY_OR_TIME_AFTER.match(after))
 
 
-def _han(number: str) -> float:
-    whole, _, fraction = number.replace("点", "點").partition("點")
-    if not _HAN_POWERS.keys() & set(whole):
-        total = float("".join(str(_HAN_DIGITS[character]) for character in whole))
-    else:
-        total = section = digit = 0
-        for character in whole:
-            power = _HAN_POWERS.get(character)
-            if power is None:
-                digit = _HAN_DIGITS[character]
-            elif power < 4:
-                section, digit = section + (digit or 1) * 10**power, 0
-            elif total < 10**power:
-                total, section, digit = ((total + section + digit) or 1) * 10**power, 0, 0
-            else:
-                total, section, digit = total + (section + digit) * 10**power, 0, 0
-        total += section + digit
-    return total + float("0." + "".join(str(_HAN_DIGITS[character]) for character in fraction) + "0")
+def _dated_months(text: str, code: str) -> Iterator[Quantity]:
+    month_of = months(code)
+    for word in LETTERS.finditer(text):
+        month = month_of.get(word[0].lower())
+        if not month or word[0] in _NO_MONTHS:
+            continue
+        before = text[max(0, word.start() - _SEEN_BEFORE_MONTH) : word.start()]
+        if _DAY_BEFORE_MONTH.search(before) or _NUMBER_AFTER_MONTH.match(text, word.end()):
+            yield Quantity(word.span(), frozenset({float(month)}))

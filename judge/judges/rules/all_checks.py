@@ -1,0 +1,89 @@
+"""Run every check on a document, and report each fault once."""
+
+from collections.abc import Iterator, Sequence
+
+from judge.documents import Document, Span
+from judge.judges.rules import broken_characters, coverage, language, numbers, placeholders, repetition, terminology
+from judge.judges.rules.ceiling import waive_past_ceiling
+from judge.judges.rules.short_text_cache import cached_if_short
+from judge.judges.rules.stretches import covered_length, stretches_of
+from judge.mqm import MqmError
+from judge.windows.plan import Plan
+from judge.windows.sentences import pieces
+
+_MOSTLY = 0.8
+"""The share of a span from which it counts as part of a loop or of untranslated text. Their edges are not exact."""
+# Systems share their sources, so the sentences of a test set's documents are kept.
+_CACHED_SOURCES = 256
+_LONGEST_CACHED_SOURCE = 200_000
+
+
+def find_errors(plan: Plan, lemmatizer: str) -> list[MqmError]:
+    document = plan.document
+    if language.is_copy(document):
+        return _copy_errors(document)
+    source_segments = tuple(segment.source for segment in document.segments)
+    target_segments = tuple(segment.target for segment in document.segments)
+    source_sentences = _source_sentences(document.source, document.source_lang, source_segments)
+    target_sentences = _sentences(document.translation, document.target_lang, target_segments)
+
+    loops = repetition.find_loops(plan, target_sentences)
+    unrepeated = [sentence for sentence in target_sentences if not _is_mostly_in(sentence, loops)]
+    language_errors = list(language.check(plan, unrepeated, source_sentences))
+    untranslated = [error.place for error in language_errors if error.place and error.severity == "critical"]
+    errors = [
+        *repetition.loop_errors(plan, loops, len(source_sentences)),
+        *coverage.check(plan, loops),
+        *language_errors,
+        *broken_characters.check(document),
+        *_errors_of_detail(plan, lemmatizer, loops, untranslated),
+    ]
+    return errors if document.segments else waive_past_ceiling(errors, len(source_sentences))
+
+
+def _copy_errors(document: Document) -> list[MqmError]:
+    """A copy of the source has one error for each segment or sentence, as an empty translation has."""
+    segments = [segment.target for segment in document.segments]
+    spans = segments or _sentences(document.translation, document.source_lang, ())
+    return [language.copied(document, span) for span in spans]
+
+
+def _errors_of_detail(
+    plan: Plan, lemmatizer: str, loops: Sequence[Span], untranslated: Sequence[Span]
+) -> Iterator[MqmError]:
+    """Numbers, tags and terms. Text that is repeated or untranslated is one fault, whatever else is wrong in it."""
+
+    def is_reported(target: Span) -> bool:
+        return _is_mostly_in(target, loops) or _is_mostly_in(target, untranslated)
+
+    document = plan.document
+    stretches = stretches_of(plan)
+    reported_sources = [stretch.link.source for stretch in stretches if is_reported(stretch.link.target)]
+    errors = [
+        *numbers.check(document, stretches),
+        *placeholders.check(document, stretches),
+        *terminology.check(document, stretches, plan.occurrences, lemmatizer),
+    ]
+    for error in errors:
+        if error.place and is_reported(error.place):
+            continue
+        if error.source_place and _is_mostly_in(error.source_place, reported_sources):
+            continue
+        yield error
+
+
+def _sentences(text: str, language_tag: str, segments: tuple[Span, ...]) -> list[Span]:
+    """Each sentence, clause or line. None runs from one segment into the next."""
+    spans = []
+    for start, end in segments or [(0, len(text))]:
+        for piece in pieces(text[start:end], language_tag):
+            spans.append((start + piece.start, start + piece.end))
+    return spans
+
+
+_source_sentences = cached_if_short(_CACHED_SOURCES, _LONGEST_CACHED_SOURCE)(_sentences)
+
+
+def _is_mostly_in(span: Span, others: Sequence[Span]) -> bool:
+    start, end = span
+    return bool(others) and covered_length(span, others) > _MOSTLY * (end - start)

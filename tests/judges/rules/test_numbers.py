@@ -1,0 +1,64 @@
+import pytest
+
+from tests.judges.rules.findings import errors_in, found
+from tests.samples import segmented
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "target"),
+    [
+        ("zh-Hant", "It lent HK$1.5 billion.", "貸出15億港元。"),
+        ("zh-Hant", "It lent HK$120 million to 15 banks.", "向十五間銀行貸出1億2,000萬港元。"),
+        ("zh-Hant", "On 25 December 2015, 70% came.", "2 0 1 5 年1 2 月25日，七成人到場。"),
+        ("zh-Hant", "It is HK$1.5 to 2 billion in 2015/16.", "2015至2016年度為15億至20億港元。"),
+        ("de", "It weighs 1,000.5 kg.", "Es wiegt 1.000,5 kg."),
+        ("de", "It costs $2.5 billion, or 12 times more.", "Es kostet 2,5 Mrd. Dollar, also zwölf Mal mehr."),
+        ("de", "It opens on March 15, 2024 at 3:30 pm.", "Es öffnet am 15.03.2024 um 15:30 Uhr."),
+        ("de", "Twenty-five people came.", "25 Leute kamen."),
+        ("fr", "It weighs 12,500.75 kg.", "Il pèse 12\u202f500,75 kg."),
+        ("es", "It costs 3 billion.", "Cuesta 3 mil millones."),
+        ("ar", "It has 125 rooms.", "فيه ١٢٥ غرفة."),
+        ("de", "Visit https://example.org/a/12", "Besuchen Sie https://example.org/de/34"),
+    ],
+)
+def test_the_same_value_in_another_form_is_no_error(language, source, target):
+    assert found(source, target, language) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "target", "span"),
+    [
+        ("zh-Hant", "It lent HK$1.5 billion.", "貸出1.5億港元。", "1.5億"),
+        ("de", "It costs 2 billion.", "Es kostet 2 Billionen.", "2 Billionen"),
+        ("de", "It opens on 15 March.", "Es öffnet am 15. April.", "April"),
+        ("de", "Use 3 screws.", "Nehmen Sie 4 Schrauben.", "4"),
+        ("de", "Use three screws.", "Nehmen Sie 4 Schrauben.", "4"),
+    ],
+)
+def test_a_changed_number_is_marked(language, source, target, span):
+    assert found(source, target, language) == [(span, "mistranslation")]
+
+
+def test_an_added_number_is_marked():
+    assert found("Use three screws.", "Nehmen Sie 40 Schrauben.") == [("40", "addition")]
+
+
+def test_a_lost_number_is_an_omission():
+    assert found("Wait 45 minutes.", "Warten Sie Minuten.") == [("", "omission")]
+
+
+def test_thousands_of_changed_numbers_in_one_segment_are_paired_in_order():
+    pairs = [(10_000 + step, 50_000 + step) for step in range(3000)]
+    source = " or ".join(str(old) for old, _ in pairs)
+    target = " oder ".join(str(new) for _, new in pairs)
+    explanations = [error.explanation for error in errors_in(segmented((source, target)))]
+    assert explanations == [f'The source has "{old}", not "{new}".' for old, new in pairs]
+
+
+def test_one_changed_number_is_found_in_a_long_table():
+    table = "; ".join(f"{row} {row + 50_000}" for row in range(10_000, 13_000))
+    assert found(table, table.replace("61000", "99000")) == [("99000", "mistranslation")]
+
+
+def test_a_run_of_more_powers_than_a_float_holds_is_a_loop():
+    assert found("It lent 15 dollars.", "貸出15" + "億" * 50, "zh-Hant") == [("億" * 49, "addition")]
