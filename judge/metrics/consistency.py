@@ -103,7 +103,7 @@ def wording(text: str, language: str, lemmas: str) -> str:
 _squeezed_rendering = lru_cache(_CACHED_RENDERINGS)(squeeze)
 
 
-class _RenderingFinder:
+class _PassageSearch:
     """Looks for glossary renderings in one translation. Its lemmas are slow to make, and often not needed."""
 
     def __init__(self, translation: str, language: str, lemmas: str) -> None:
@@ -130,7 +130,7 @@ class _RenderingFinder:
 def by_glossary(passage: Passage, lemmas: str) -> list[Candidate]:
     """The longest of each term's renderings that the translation has."""
     language = passage.document.target_lang
-    finder = _RenderingFinder(passage.target, language, lemmas)
+    finder = _PassageSearch(passage.target, language, lemmas)
     candidates = []
     for term in passage.terms:
         if rendering := finder.longest_rendering(term):
