@@ -3,6 +3,7 @@
 python analysis/alignment_accuracy.py DATA      # DATA holds wmt25/track2/testset and mqm/mqm_ted_ende.tsv
 """
 
+import logging
 import random
 import re
 import sys
@@ -11,9 +12,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import judge
-from judge.documents import Document, Link, Span, overlap
-from judge.settings import Settings
-from judge.windows.plan import plan
+from judge import Document, Window
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class TrueLink:
+    source: Span
+    target: Span
 
 
 @dataclass(frozen=True)
@@ -21,13 +28,22 @@ class Case:
     """A document and its true links. A paragraph that was cut has an empty target."""
 
     document: Document
-    truth: list[Link]
+    truth: list[TrueLink]
+
+
+def overlap(one: Span, other: Span) -> int:
+    return len(range(max(one[0], other[0]), min(one[1], other[1])))
+
+
+def windows(document: Document, gaps: bool = True) -> list[Window]:
+    (assessment,) = judge.evaluate([document], gaps=gaps, dry_run=True).assessments
+    return [judgement.window for judgement in assessment.judgements]
 
 
 def joined(document: Document, pairs: Sequence[tuple[str, str]], source_break: str, target_break: str) -> Case:
     source, target, truth = "", "", []
     for one, other in pairs:
-        truth.append(Link((len(source), len(source) + len(one)), (len(target), len(target) + len(other))))
+        truth.append(TrueLink((len(source), len(source) + len(one)), (len(target), len(target) + len(other))))
         source += one + source_break
         target += other + target_break if other else ""
     return Case(replace(document, source=source, translation=target, segments=()), truth)
@@ -76,7 +92,7 @@ def accuracy(cases: Iterable[Case], proportional: bool = False) -> float:
     right = total = 0
     for case in cases:
         ratio = len(case.document.source) / len(case.document.translation)
-        for window in plan(case.document, Settings(gaps=not proportional)).windows:
+        for window in windows(case.document, gaps=not proportional):
             scaled = (round(window.target[0] * ratio), round(window.target[1] * ratio))
             given: Span = scaled if proportional else window.source
             right += sum(overlap(given, link.source) for link in case.truth if overlap(window.target, link.target))
@@ -89,7 +105,7 @@ def in_gaps(cases: Iterable[Case], missing: bool) -> float:
     found = total = 0
     for case in cases:
         spans = [link.source for link in case.truth if (link.target[0] == link.target[1]) == missing]
-        gaps = [window.source for window in plan(case.document, Settings()).windows if window.gap]
+        gaps = [window.source for window in windows(case.document) if window.gap]
         found += sum(overlap(span, gap) for span in spans for gap in gaps)
         total += sum(end - start for start, end in spans)
     return found / total
@@ -112,6 +128,7 @@ def track2(documents: list[Document]) -> dict[str, float]:
 
 
 def main(data: Path) -> None:
+    logging.getLogger("judge").setLevel(logging.ERROR)
     talks, documents = ted(data), references(data)
     print(f"TED, {len(talks)} documents: {accuracy(talks):.1%}, proportional {accuracy(talks, True):.1%}")
     print(f"Track 2, {len(documents)} references:")

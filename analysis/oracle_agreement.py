@@ -14,9 +14,7 @@ from pathlib import Path
 
 import judge
 import loopback
-from judge.readers.ratings import RatedSegment, read_ratings
-from judge.report.trust_tables import meta_table
-from judge.stats.human_agreement import agreement_rows
+from judge import RatedSegment, read_ratings
 
 
 def reported(segment: RatedSegment) -> list[dict[str, str]]:
@@ -68,7 +66,7 @@ def main(data: Path) -> None:
     with loopback.in_thread() as provider, tempfile.TemporaryDirectory() as cache:
         os.environ.update(loopback.environment(provider.url))
         run, ratings = oracle_run(path, provider, Path(cache)), read_ratings(path)
-    print(meta_table(agreement_rows(run, ratings), "wmt").markdown())
+    print(judge.meta(run, human=path).tables[0].markdown())
     print(f"Human spans: {dict(losses(run, ratings))}")
 
 

@@ -12,12 +12,6 @@ from pathlib import Path
 from wmt25_appendix import folders
 
 import judge
-from judge.evaluation.blocking import wait_for
-from judge.readers.ratings import read_ratings
-from judge.report.trust_tables import meta_table, probe_table
-from judge.settings import Settings
-from judge.stats.human_agreement import agreement_rows
-from judge.studies.probe import probe
 
 ACCIDENTS = (
     ("stitch", "random", "2019/1"),
@@ -60,11 +54,11 @@ def main(data: Path) -> None:
     on_references(references)
     talks = judge.read(data / "mqm/mqm_ted_ende.tsv", systems="ref")
     for name, documents in (("Track 2 references", references), ("TED reference", talks)):
-        print(f"\n{name}\n{probe_table(wait_for(probe(documents, ['rules'], Settings(), 100)).rows).markdown()}")
+        print(f"\n{name}\n{judge.probe(documents, samples=100).tables[0].markdown()}")
     for ratings in sorted(data.glob("mqm/*.tsv*")):
         if "avg_seg_scores" not in ratings.name:
             run = judge.evaluate(judge.read(ratings), weights="wmt")
-            print(f"{ratings.name}\n{meta_table(agreement_rows(run, read_ratings(ratings)), 'wmt').markdown()}")
+            print(f"{ratings.name}\n{judge.meta(run, human=ratings).tables[0].markdown()}")
     on_outputs(judge.read(systems, testset=testset))
 
 

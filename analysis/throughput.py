@@ -25,8 +25,10 @@ from wmt25_appendix import SYSTEMS, folders
 
 import judge
 import loopback
-from judge.judges.prompts import DocumentPrompts, Prompter
-from judge.judges.replies import MQM
+
+# The bare loop needs the very prompts that judge sends, ready-made. Nothing else here uses these four.
+from judge.methods.prompter import Prompter
+from judge.methods.window_prompts import DocumentPrompts
 from judge.settings import Settings
 from judge.windows.plan import plan
 
@@ -41,9 +43,15 @@ def timed(*command: object) -> float:
     return time.perf_counter() - start
 
 
+def fastest(*command: object) -> float:
+    """Of five runs, so that every cache is warm."""
+    return min(timed(*command) for _ in range(5))
+
+
 async def bare_loop(prompts: Sequence[tuple[str, str]], concurrency: int) -> None:
     """The baseline: the SDK as it comes, a semaphore, and prompts that are ready. At concurrency 1 it is sequential."""
-    slots, form = asyncio.Semaphore(concurrency), {"name": "mqm", "strict": True, "schema": MQM.schema}
+    schema = Prompter("fsp", Settings()).method.schema
+    slots, form = asyncio.Semaphore(concurrency), {"name": "mqm", "strict": True, "schema": schema}
     options: dict[str, Any] = {
         "model": MODEL,
         "temperature": 0,
@@ -74,11 +82,11 @@ class Bench:
 
     def prompts(self, documents: Sequence[judge.Document]) -> list[tuple[str, str]]:
         settings = Settings()
-        prompter, found = Prompter(settings), []
+        prompter, found = Prompter("fsp", settings), []
         for planned in (plan(document, settings) for document in documents):
             prompts = DocumentPrompts(prompter, planned)
-            found += [prompts.request(window, settings.context) for window in planned.windows]
-        return [(request.prefix.text, request.suffix) for request in found]
+            found += [prompts.request(window, settings.context, 0).prompt for window in planned.windows]
+        return [(prompt.prefix.text, prompt.suffix) for prompt in found]
 
     def rate(self) -> float:
         """Replies a second, as the provider saw them."""
@@ -144,13 +152,14 @@ class Bench:
                 "\n\n".join(getattr(d, side) for d in english[:count]) for side in ("source", "translation")
             )
             document, start = replace(english[0], source=source, translation=translation), time.perf_counter()
-            estimate = judge.evaluate([document], MODEL, dry_run=True, cache=self.fresh()).judges[MODEL]["estimate"]
+            estimate = judge.evaluate([document], MODEL, dry_run=True, cache=self.fresh()).accounts[MODEL].estimate
+            assert estimate is not None
             seconds = time.perf_counter() - start
             tracemalloc.start()
             judge.evaluate([replace(document, source=source + " ")], MODEL, dry_run=True, cache=self.fresh())
             peak = tracemalloc.get_traced_memory()[1] / 2**20
             tracemalloc.stop()
-            print(f"{len(source):,} characters: {seconds:.2f} s, {peak:.0f} MB, {estimate['prompt_tokens']:,} tokens")
+            print(f"{len(source):,} characters: {seconds:.2f} s, {peak:.0f} MB, {estimate.prompt_tokens:,} tokens")
 
     def xliff(self) -> None:
         chance, times = random.Random(0), []
@@ -184,11 +193,16 @@ class Bench:
         print(f"10,000 segments and terms {times[0]:.0f} s, 100,000 {times[1]:.0f} s: {times[1] / times[0]:.1f}×")
 
     def start(self) -> None:
-        ours, theirs = (
-            min(timed(*each) for _ in range(3))
-            for each in (("-m", "judge", "--help"), ("-c", "import openai, anthropic, pandas"))
-        )
+        ours, theirs = fastest("-m", "judge", "--help"), fastest("-c", "import openai, anthropic, pandas")
         print(f"--help: {ours:.2f} s, {ours / theirs:.2f} of importing openai, anthropic and pandas")
+
+    def example(self) -> None:
+        examples = Path(__file__).parents[1] / "examples"
+        files = (examples / "manual.de.md", "--source", examples / "manual.en.md", "--glossary", examples / "terms.csv")
+        command = ("-m", "judge", "run", *files, "--out", self.fresh())
+        imports = fastest("-c", "import pandas, matplotlib.pyplot")
+        for name, seconds in (("", fastest(*command)), (" with --no-report", fastest(*command, "--no-report"))):
+            print(f"The README's example{name}: {seconds:.2f} s, {seconds / imports:.1f}× importing pandas and pyplot")
 
     def recovery(self) -> None:
         files, concurrency, chance = sorted(self.systems.glob("Erlendur/*.201[56].*")), 16, random.Random(0)
@@ -224,7 +238,7 @@ class Bench:
         print(f"Two processes on one cache: same scores: {same}; {extra} calls repeated")
 
 
-PARTS = ("start", "latency", "workload", "limits", "scaling", "xliff", "recovery")
+PARTS = ("start", "example", "latency", "workload", "limits", "scaling", "xliff", "recovery")
 
 
 def main(data: Path, parts: Sequence[str]) -> None:

@@ -48,7 +48,7 @@ def main() -> int:
         print(error, file=sys.stderr)
         return 2
     if settings["dry_run"]:
-        print(*(account["estimate"] for account in run.judges.values()), sep="\n")
+        print(*(account.estimate for account in run.accounts.values()), sep="\n")
         return 0
     out = settings["out"]
     print((out / "tables/mqm_scores.md").read_text(encoding="utf-8"))

@@ -6,29 +6,19 @@ DATA holds wmt25/ (track1, track2 and published/, with the organisers' two score
 """
 
 import json
-import math
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import sacrebleu
+from scipy.stats import kendalltau
 from wmt25_appendix import folders
 
 import judge
-from judge.evaluation.blocking import wait_for
-from judge.metrics.corpus import corpora
-from judge.metrics.tagged import score_tagged, window_overlaps
-from judge.readers import wmt21
-from judge.settings import Settings
-from judge.stats.agreement import kendall
-from judge.stats.rankings import pareto_ranks
-from judge.studies.scoring import score
-from judge.windows.lemmas import lemmatizer
 
 KEYS = ["system", "mode", "direction"]
 METRICS = {
@@ -38,15 +28,15 @@ METRICS = {
     "random_term_accuracy": "random_term_success_rate",
 }
 WMT21 = {
-    "BLEU": 45.339,
-    "exact match": 0.8590,
-    "window overlap 2": 0.2969,
-    "window overlap 3": 0.2907,
-    "1 − TERm": 0.5976,
+    "bleu": 45.339,
+    "exact_match": 0.8590,
+    "window_overlap_2": 0.2969,
+    "window_overlap_3": 0.2907,
+    "one_minus_term": 0.5976,
 }
 
 
-def points(rows: Sequence[dict[str, Any]]) -> pd.DataFrame:
+def points(rows: Sequence[dict[str, Any]] | pd.DataFrame) -> pd.DataFrame:
     """Every metric from 0 to 100."""
     return pd.DataFrame(rows).set_index(KEYS)[list(METRICS)].astype(float) * [1, 1, 100, 100]
 
@@ -70,11 +60,17 @@ def documents(data: Path, track: str) -> list[judge.Document]:
     return judge.read(systems, testset=testset)
 
 
+def our_figures(translations: Sequence[judge.Document]) -> pd.DataFrame:
+    return points(judge.score(translations, aligner=None))
+
+
 def pareto(scores: pd.DataFrame) -> dict[int, list[str]]:
-    proper = scores[scores.index.get_level_values("mode") == "proper"][["chrf", "proper_term_accuracy"]].dropna()
-    systems = proper.groupby("system")
-    ranks = pareto_ranks(systems.mean()[systems.size() == systems.size().max()])
-    return {rank: [str(name) for name in ranks.index[ranks == rank]] for rank in (1, 2, 3)}
+    """The systems of the first three ranks."""
+    with tempfile.TemporaryDirectory() as folder:
+        scores.to_csv(f"{folder}/scores.csv")
+        ranked = judge.score(scores=f"{folder}/scores.csv", quality="chrf", terminology="proper_term_accuracy")
+    (table,) = (table for table in ranked.tables if table.name == "pareto")
+    return {wanted: sorted(str(system) for system, *_, rank in table.rows if rank == wanted) for wanted in (1, 2, 3)}
 
 
 def compare(ours: pd.DataFrame, theirs: pd.DataFrame) -> None:
@@ -84,8 +80,8 @@ def compare(ours: pd.DataFrame, theirs: pd.DataFrame) -> None:
     for metric in METRICS:
         pair = both[[metric, f"{metric} published"]].dropna()
         gaps = pair[metric] - pair[f"{metric} published"]
-        tau = kendall(pair[metric].tolist(), pair[f"{metric} published"].tolist())
-        print(f"  {metric}: mean difference {gaps.mean():+.4f}, largest {gaps.abs().max():.4f}, τ {tau and tau[0]:.3f}")
+        tau = kendalltau(pair[metric], pair[f"{metric} published"]).statistic
+        print(f"  {metric}: mean difference {gaps.mean():+.4f}, largest {gaps.abs().max():.4f}, τ {tau:.3f}")
     print(f"  Pareto ranks, ours: {pareto(ours)}\n  Pareto ranks, published: {pareto(theirs)}\n")
 
 
@@ -117,58 +113,30 @@ def plain_loop(translations: Sequence[judge.Document]) -> pd.DataFrame:
     return points(rows)
 
 
-def misplaced_overlap(output: Sequence[str], reference: wmt21.TaggedSegment, size: int) -> float:
-    """Window overlap with each term where the organisers' script puts it.
-
-    That is at the first occurrence of its words in the segment, and for a term of two words at the second alone.
-    """
-    lemmas, shares = lemmatizer("simplemma", "fr"), []
-    for term in reference.terms:
-        start, last = (reference.tokens.index(reference.tokens[place]) for place in (term.start, term.end - 1))
-        start = start if last - start > 1 else last
-        moved = [*reference.tokens[:start], *reference.tokens[term.start : term.end], *reference.tokens[last + 1 :]]
-        texts = (lemmas(output), lemmas(moved)) if term.inflected else (output, moved)
-        shares += window_overlaps(*texts, [replace(term, start=start, end=start + term.end - term.start)], size)
-    return sum(shares) / len(shares) if shares else 0.0
-
-
 def wmt21_figures(data: Path) -> pd.DataFrame:
-    """Ours beside the published, and two variants that explain the differences."""
-    output, reference, source = (
-        data / "wmt21" / name for name in ("en-fr.dev.txt.truecased.sgm", "dev.en-fr.fr.sgm", "dev.en-fr.en.sgm")
-    )
-    outputs, references = wmt21.parallel(output, reference, None)
-    tokens, segments = [outputs.segments[key].tokens for key in references.segments], list(references.segments.values())
-    bleu = corpora(judge.read(output, source=source, reference=reference))[0].row["bleu"]
-    columns = {"published": list(WMT21.values())}
-    for name, lemmas in (("ours", lemmatizer("simplemma", "fr")), ("ours, no lemmas", lambda words: words)):
-        found = score_tagged(tokens, segments, lemmas)
-        columns[name] = [bleu, found.exact_match or 0, *found.window_overlap.values(), found.one_minus_term]
-        print(f"{name}: {found.by_surface} by surface, {found.by_lemma} by lemma, {len(found.missed)} missed")
-    unweighted = [replace(segment, terms=()) for segment in segments]
-    print("published: 759 by surface, 15 by lemma, 127 missed")
-    print(f"1 − TER with no term weight: {score_tagged(tokens, unweighted, lambda words: words).one_minus_term:.4f}")
-    misplaced = [sum(map(misplaced_overlap, tokens, segments, repeat(size))) / len(tokens) for size in (2, 3)]
-    columns["ours, their term positions"] = [math.nan, math.nan, *misplaced, math.nan]
-    return pd.DataFrame(columns, index=list(WMT21))
+    folder = data / "wmt21"
+    output, reference = folder / "en-fr.dev.txt.truecased.sgm", folder / "dev.en-fr.fr.sgm"
+    translations = judge.read(output, source=folder / "dev.en-fr.en.sgm", reference=reference)
+    scores = judge.score(translations, aligner=None, tagged_outputs=output, tagged_reference=reference)
+    return pd.DataFrame({"published": WMT21, "ours": {metric: scores.loc[0, metric] for metric in WMT21}})
 
 
 def main(data: Path, timing: bool) -> None:
     print("Track 2")
     translations, start = documents(data, "track2"), time.perf_counter()
-    ours = points([corpus.row for corpus in corpora(translations)])
+    ours = our_figures(translations)
     seconds = time.perf_counter() - start
     compare(ours, published(data, "track2"))
     if timing:
         start = time.perf_counter()
-        wait_for(score(translations, Settings()))
+        judge.score(translations)
         everything, start = time.perf_counter() - start, time.perf_counter()
         gap = (plain_loop(translations) - ours).abs().to_numpy().max()
         plain = time.perf_counter() - start
         print(f"Plain loop {plain:.1f} s, ours {seconds:.1f} s: {plain / seconds:.1f}×, differing by {gap:.1e}.")
         print(f"Again, with consistency and the term lists, which the loop lacks: {everything:.1f} s.\n")
     print("Track 1")
-    compare(points([corpus.row for corpus in corpora(documents(data, "track1"))]), published(data, "track1"))
+    compare(our_figures(documents(data, "track1")), published(data, "track1"))
     print("WMT21")
     print(wmt21_figures(data).round(4).to_string())
 

@@ -48,9 +48,7 @@ MQM_TYPOLOGY = Typology(
         OTHER: (OTHER,),
     }
 )
-Category = str
 TYPES = MQM_TYPOLOGY.types
-CATEGORIES = MQM_TYPOLOGY.categories
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

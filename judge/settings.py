@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -11,6 +12,8 @@ from judge.mqm import Severity, Weights
 from judge.problems import InputError, validation_cause
 
 Aggregate = Literal["mean", "rrwa"]
+LemmatizerName = Literal["simplemma", "stanza"]
+PathName = str | os.PathLike[str]
 Count = Annotated[int, Field(ge=1)]
 
 
@@ -27,7 +30,7 @@ class Settings(BaseModel):
     gaps: bool = True
     terms: bool = True
     document_terms: bool = False
-    lemmatizer: Literal["simplemma", "stanza"] = "simplemma"
+    lemmatizer: LemmatizerName = "simplemma"
     prompt: Path | None = None
     instructions: Path | None = None
     encoding: str | None = None
@@ -65,6 +68,11 @@ class Settings(BaseModel):
         if settings.document_terms and not settings.terms:
             raise InputError("--document-terms and --no-terms contradict each other. Give one.")
         return settings
+
+    @classmethod
+    def from_arguments(cls, arguments: Mapping[str, Any]) -> Self:
+        """From those of a function's arguments, as `locals()` gives them at its start, that are settings."""
+        return cls.of(**{name: value for name, value in arguments.items() if name in cls.model_fields})
 
     @field_validator("shard")
     @classmethod

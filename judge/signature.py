@@ -2,15 +2,16 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Self
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
 
 from pydantic import TypeAdapter
 
 from judge import escaping
 
 _WITH_PARAMETERS = re.compile(r"(?P<judge>.+?)\((?P<parameters>[^=()]+=.*)\)")
+_BETWEEN_PARAMETERS = re.compile(r",(?=[\w.-]+=)")
 
 
 def fingerprint(text: str) -> str:
@@ -27,8 +28,10 @@ class Signature:
 
     judge: str
     """`rules`, `PROVIDER:MODEL` or `python:FUNCTION`."""
-    parameters: str | None = None
+    parameters: tuple[str, ...] = ()
     """The model's parameters as they were sent, such as `temperature=0`."""
+    refused: tuple[str, ...] = ()
+    """The fields that the server refused, so that some or all requests went without them."""
     code: str | None = None
     """The fingerprint of a function's source."""
     window: int | None = None
@@ -38,6 +41,8 @@ class Signature:
     lemmas: str | None = None
     method: str | None = None
     """The method's name, unless it is the default."""
+    typology: str | None = None
+    """The fingerprint of a typology that is not the usual one."""
     prompt: str | None = None
     """The fingerprint of the template."""
     instructions: str | None = None
@@ -51,7 +56,8 @@ class Signature:
         """Each key with its value as it is printed."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         if parameters := values.pop("parameters"):
-            values["judge"] = f"{self.judge}({parameters})"
+            values["judge"] = f"{self.judge}({','.join(parameters)})"
+        values["refused"] = ",".join(self.refused) or None
         return {key: _printed(value) for key, value in values.items() if value is not None}
 
     def __str__(self) -> str:
@@ -60,10 +66,27 @@ class Signature:
     @classmethod
     def parse(cls, text: str) -> Self:
         """From its text, as a run folder keeps it. Raises `ValueError` for any other."""
-        values = dict(part.split(":", 1) for part in text.split("|"))
+        values: dict[str, Any] = dict(part.split(":", 1) for part in text.split("|"))
         if split := _WITH_PARAMETERS.fullmatch(values.get("judge", "")):
-            values |= split.groupdict()
+            values["judge"] = split["judge"]
+            values["parameters"] = _BETWEEN_PARAMETERS.split(split["parameters"])
+        if "refused" in values:
+            values["refused"] = values["refused"].split(",")
         return TypeAdapter(cls).validate_python(values)
+
+    def without(self, refused: Iterable[str]) -> Self:
+        """As the requests were really sent, once the server had refused these fields."""
+        names = sorted({*self.refused, *refused})
+        sent = [parameter for parameter in self.parameters if parameter.partition("=")[0] not in names]
+        return replace(self, parameters=tuple(sent), refused=tuple(names))
+
+    def joined(self, other: "Signature") -> Self:
+        """For verdicts of the same method, of which some have this signature and some the other."""
+        return self.without(other.refused)
+
+    def is_same_method(self, other: "Signature") -> bool:
+        """Whether the same was asked for, whatever the server made of it."""
+        return str(self.joined(other)) == str(other.joined(self))
 
 
 def joint_signature(signatures: Sequence[Signature], scoring: dict[str, str]) -> str:

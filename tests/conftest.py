@@ -54,7 +54,7 @@ def provider(monkeypatch):
 
 @pytest.fixture
 def no_backoff(monkeypatch):
-    monkeypatch.setattr("judge.engine.ledger.FIRST_WAIT", 0.001)
+    monkeypatch.setattr("judge.engine.retrying.FIRST_BACKOFF_SECONDS", 0.001)
 
 
 @dataclass

@@ -1,14 +1,25 @@
-"""The command line. Each command parses, calls the library and prints; it imports the library only when it runs."""
+"""The command line. Each command parses, calls its function in `judge`, and prints.
 
-import gc
+A command imports the library only when it runs, so that `judge --help` is quick.
+"""
+
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from judge.cli import cache, compare, export, meta, probe, report, review, run, score, terms
-from judge.cli.status import BAD_INPUT, INCOMPLETE, INTERRUPTED
+from judge.cli import cache_command
+from judge.cli.compare_command import compare
+from judge.cli.export_command import export
+from judge.cli.meta_command import meta
+from judge.cli.probe_command import probe
+from judge.cli.report_command import report
+from judge.cli.review_command import review
+from judge.cli.run_command import run
+from judge.cli.score_command import score
+from judge.cli.status import BAD_INPUT, BROKEN_PIPE, INCOMPLETE, INTERRUPTED
+from judge.cli.terms_command import terms
 from judge.problems import InputError, StorageError
 from judge.version import VERSION
 
@@ -20,9 +31,10 @@ app = App(
     version=VERSION,
     default_parameter=Parameter(negative=(), show_default=False),
 )
-for order, module in enumerate((run, report, compare, export, review, meta, probe, score, terms)):
-    app.command(getattr(module, module.__name__.rpartition(".")[2]), sort_key=order)
-app.command(cache.app)
+_COMMANDS: list[Callable[..., int]] = [run, report, compare, export, review, meta, probe, score, terms]
+for order, command in enumerate(_COMMANDS):
+    app.command(command, sort_key=order)
+app.command(cache_command.app)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -32,9 +44,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except CycloptsError:
         return BAD_INPUT
     from judge.cli.terminal import notices, say
+    from judge.garbage import collect_garbage_rarely
 
-    # A run makes millions of small records and no cycles, so frequent collections find nothing.
-    gc.set_threshold(100_000, 50, 100)
+    collect_garbage_rarely()
     try:
         with notices():
             return int(command(*bound.args, **bound.kwargs) or 0)
@@ -47,4 +59,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # Whoever read the output has stopped. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        return BROKEN_PIPE

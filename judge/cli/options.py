@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
+import judge as library
+
 if TYPE_CHECKING:
     from judge.documents import Document
 
@@ -17,11 +19,23 @@ Judges = Annotated[
     ),
 ]
 Json = Annotated[bool, Parameter(help="Print a list of rows as JSON.")]
+Format = Literal["xlsx", "csv", "tsv", "mtme", "xliff", "pearmut"]
+
+
+@dataclass(frozen=True)
+class Flags:
+    def keywords(self) -> dict[str, Any]:
+        """The same settings for the command's function."""
+        return asdict(self)
+
+
+def keywords_of(*groups: Flags, **more: object) -> dict[str, Any]:
+    return {name: value for group in groups for name, value in group.keywords().items()} | more
 
 
 @Parameter(name="*", group="Input")
 @dataclass(frozen=True, kw_only=True)
-class Input:
+class InputFlags(Flags):
     source: Path | None = None
     """The original, or a folder of them, for translations that do not hold it."""
     testset: Path | None = None
@@ -52,17 +66,16 @@ class Input:
     """The column or JSON key of the document."""
 
     def read(self, inputs: list[Path], reference: Path | None = None) -> "list[Document]":
-        from judge.readers.collection import read
-
         renamed = {"system": "systems", "mode": "modes", "input_format": "format"}
-        return read(
-            inputs, reference=reference, **{renamed.get(name, name): value for name, value in asdict(self).items()}
-        )
+        keywords = {renamed.get(name, name): value for name, value in self.keywords().items()}
+        return library.read(inputs, reference=reference, **keywords)
 
 
 @Parameter(name="*", group="Method")
 @dataclass(frozen=True, kw_only=True)
-class Method:
+class MethodFlags(Flags):
+    method: str | None = None
+    """What a model is asked. Default: fsp, the WMT25 Terminology paper's."""
     window: int | None = None
     """Sentences or segments in a window. Default: 3."""
     no_gaps: bool = False
@@ -78,14 +91,14 @@ class Method:
     repeats: int | None = None
     """Samples of each window. Default: 1."""
 
-    def settings(self) -> dict[str, Any]:
+    def keywords(self) -> dict[str, Any]:
         values = asdict(self)
         return {"gaps": not values.pop("no_gaps"), "terms": not values.pop("no_terms"), **values}
 
 
 @Parameter(name="*", group="Scoring")
 @dataclass(frozen=True, kw_only=True)
-class Scoring:
+class ScoringFlags(Flags):
     weights: str | None = None
     """paper (1,5,10, a new run's default), wmt, council (1,5,25), or MINOR,MAJOR,CRITICAL."""
     aggregate: Literal["mean", "rrwa"] | None = None
@@ -98,7 +111,7 @@ class Scoring:
 
 @Parameter(name="*", group="Calls")
 @dataclass(frozen=True, kw_only=True)
-class Calls:
+class CallFlags(Flags):
     dry_run: bool = False
     """Send nothing. Print the calls, tokens and dollars."""
     max_cost: float | None = None

@@ -1,62 +1,95 @@
-"""Print what a run came to, and choose the exit status."""
+"""Print what a command came to, and choose the exit status."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+from judge.accounts import Account
 from judge.cli.status import DONE, GATE_FAILED, INCOMPLETE
-from judge.cli.terminal import out, say, show
-from judge.report import account_tables, mqm_tables
-from judge.runs.records import JudgeRecord
+from judge.cli.terminal import out, out_json, say, show
+from judge.report import account_tables
 from judge.runs.run import Run
 
-_MOST_CARDS, _MOST_ERRORS = 4, 12
+if TYPE_CHECKING:
+    from judge.commands.result_frame import ResultFrame
+
+# More would scroll the summary off the screen. The page has them all.
+_MOST_SCORECARDS = 4
+_MOST_ERRORS = 12
+_MOST_REASONS = 5
+_MOST_FILES = 6
 
 
-def show_estimates(accounts: Mapping[str, Mapping[str, Any]]) -> None:
-    typed = {judge: JudgeRecord.from_json(judge, account).account for judge, account in accounts.items()}
-    show(account_tables.estimate_table(typed))
+def show_result(result: "ResultFrame", as_json: bool) -> int:
+    if as_json:
+        out_json(result.json_rows)
+    else:
+        for table in result.tables:
+            show(table)
+    show_spending(result.accounts)
+    return DONE if result.complete else INCOMPLETE
 
 
-def show_spending(accounts: Mapping[str, Mapping[str, Any]]) -> None:
+def show_dry_run(run: Run) -> int:
+    say(f"{len(run.documents):,} documents, {run.unjudged // len(run.judges):,} windows for each judge.")
+    show(account_tables.estimate_table(run.accounts))
+    return DONE
+
+
+def show_spending(accounts: Mapping[str, Account]) -> None:
     """On standard error, as it is no result."""
     for judge, account in accounts.items():
-        usage = account["usage"]
-        if usage["calls"] or usage["from_cache"]:
-            cached = usage["cached_tokens"] / max(1, usage["prompt_tokens"])
-            money = (
-                "no price known"
-                if account["cost"] is None
-                else f"${account['cost']:,.2f}, ${account['saved']:,.2f} saved"
-            )
-            say(
-                f"{judge}: {usage['calls']:,} calls, {usage['from_cache']:,} replies from the cache; "
-                f"{usage['prompt_tokens']:,} prompt tokens, {usage['cached_tokens']:,} cached ({cached:.0%}); "
-                f"{money}."
-            )
+        if account.estimate or not (account.calls or account.from_cache):
+            continue
+        usage = account.usage
+        money = "no price known" if account.cost is None else f"${account.cost:,.2f}, ${account.saved:,.2f} saved"
+        say(
+            f"{judge}: {account.calls:,} calls, {account.from_cache:,} replies from the cache; "
+            f"{usage.prompt:,} prompt tokens, {usage.cached:,} cached ({usage.cached / max(1, usage.prompt):.0%}); "
+            f"{money}."
+        )
+
+
+def conclude(run: Run) -> int:
+    """An incomplete run never passes, and has not failed either: it exits with 3."""
+    # Imported here, as a dry run needs no pandas.
+    from judge.report import mqm_tables
+
+    errors = sum(len(judgement.errors) for assessment in run.assessments for judgement in assessment.judgements)
+    if 0 < errors <= _MOST_ERRORS:
+        show(account_tables.error_table(run))
+    show(mqm_tables.summary_table(mqm_tables.Results(run)))
+    if run.gate.is_set or len(run.scorecards) <= _MOST_SCORECARDS:
+        show(account_tables.scorecard_table(run))
+    if run.decisions:
+        show(account_tables.review_table(run))
+    out(f"Signature: {run.signature}")
+    if not run.complete:
+        _say_what_is_missing(run)
+        return INCOMPLETE
+    return DONE if run.gate.passed else GATE_FAILED
+
+
+def _say_what_is_missing(run: Run) -> None:
+    reasons = Counter((judge, failure.reason) for judge, failure in run.failures())
+    for (judge, reason), count in reasons.most_common(_MOST_REASONS):
+        say(f"{judge}: {count:,} failed: {reason}")
+    if run.unjudged:
+        say(f"{run.unjudged:,} windows are not judged, so their documents have no score. Run it again to go on.")
+
+
+def say_what_was_written(folder: Path, exported: Sequence[Path], report: bool) -> None:
+    if not exported:
+        warn_of_old_exports(folder)
+    files = ", ".join(map(str, [folder / ("report.html" if report else "scores.csv"), *exported[:_MOST_FILES]]))
+    if report:
+        say(f"Wrote {files}, with scores, tables and plots in {folder}.")
+    else:
+        say(f"Wrote {files}. For tables, plots and the page: judge report {folder}")
 
 
 def warn_of_old_exports(folder: Path) -> None:
     """They are not made again unasked, as somebody may have signed one."""
     if any(folder.glob("exports/*")):
         say(f"{folder / 'exports'} is from before this. To bring it up to date: judge export {folder}")
-
-
-def conclude(run: Run, results: mqm_tables.Results | None = None) -> int:
-    """An incomplete run never passes, and has not failed either: it exits with 3."""
-    if 0 < sum(len(each.errors) for assessment in run.assessments for each in assessment.judgements) <= _MOST_ERRORS:
-        show(account_tables.error_table(run))
-    show(mqm_tables.summary_table(results or mqm_tables.Results(run)))
-    if run.gate.is_set or len(run.scorecards) <= _MOST_CARDS:
-        show(account_tables.scorecard_table(run))
-    if run.decisions:
-        show(account_tables.review_table(run))
-    out(f"Signature: {run.signature}")
-    if not run.complete:
-        for (judge, reason), count in Counter((judge, each.reason) for judge, each in run.failures()).most_common(5):
-            say(f"{judge}: {count:,} failed: {reason}")
-        if run.unjudged:
-            say(f"{run.unjudged:,} windows are not judged, so their documents have no score. Run it again to go on.")
-        return INCOMPLETE
-    return DONE if run.gate.passed else GATE_FAILED

@@ -1,1 +1,1 @@
-"""Ask a provider for many replies: once each, within its limits and within a budget."""
+"""Ask providers for many replies: once each, within their limits and within a budget. Nothing here knows of MQM."""

@@ -1,9 +1,13 @@
-"""What all the judges of a run share: the money cap, and the order to stop."""
+"""The cap on what an engine spends."""
 
 import asyncio
 import math
+from dataclasses import dataclass
 
-from judge.problems import StorageError
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reservation:
+    dollars: float
 
 
 class Budget:
@@ -12,28 +16,34 @@ class Budget:
     def __init__(self, cap: float | None) -> None:
         self.cap = math.inf if cap is None else cap
         self.spent = 0.0
-        self.failure: StorageError | None = None
-        self._reserved: list[float] = []
+        self._reservations: set[Reservation] = set()
         self._settled = asyncio.Event()
 
     @property
-    def free(self) -> float:
-        return self.cap - self.spent - sum(self._reserved)
+    def is_capped(self) -> bool:
+        return self.cap < math.inf
 
-    async def reserve(self, amount: float) -> bool:
-        """Wait until the amount is free. False if it never will be."""
-        if self.cap == math.inf:
-            return True
-        while amount > self.free:
-            if amount > self.cap - self.spent:
-                return False
+    @property
+    def free(self) -> float:
+        if not self.is_capped:
+            return math.inf
+        return self.cap - self.spent - sum(reservation.dollars for reservation in self._reservations)
+
+    async def reserve(self, dollars: float) -> Reservation | None:
+        """Wait until the amount is free. None if it never will be."""
+        while dollars > self.free:
+            if dollars > self.cap - self.spent:
+                return None
             self._settled.clear()
             await self._settled.wait()
-        self._reserved.append(amount)
-        return True
+        reservation = Reservation(dollars)
+        self._reservations.add(reservation)
+        return reservation
 
-    def settle(self, reserved: float | None, cost: float) -> None:
-        self.spent += cost
-        if reserved is not None and self.cap != math.inf:
-            self._reserved.remove(reserved)
+    def spend(self, dollars: float) -> None:
+        self.spent += dollars
+
+    def release(self, reservation: Reservation) -> None:
+        """Call this after `spend`, so that the money is never free in between."""
+        self._reservations.discard(reservation)
         self._settled.set()

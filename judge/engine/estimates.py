@@ -1,48 +1,36 @@
-"""What a judge's open jobs will cost."""
+"""What a model's open jobs will cost."""
 
-from dataclasses import dataclass
+from judge.accounts import Estimate, Usage
+from judge.engine.jobs import MIN_CACHED_TOKENS, Jobs, group_by_prefix
 
-from judge.engine.jobs import Jobs
-from judge.engine.ordering import MIN_CACHED_TOKENS, group_by_prefix
-from judge.judges.protocol import Usage
-from judge.judges.specs import Spec
-
-REASONING_TOKENS = 1000
+_REASONING_TOKENS = 1000
 """Assumed for each call to a reasoning model."""
 
 
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    """Dollars are None for a model with no price. `in_batch` assumes no cache hit, as providers promise none there."""
+def estimate(jobs: Jobs) -> Estimate:
+    usage, price = _expected_usage(jobs), jobs.model.price
+    uncached = Usage(usage.prompt, completion=usage.completion)
+    return Estimate(
+        judge=jobs.model.name,
+        calls=len(jobs.open),
+        in_cache=jobs.tally.from_cache,
+        prompt_tokens=usage.prompt,
+        cached_tokens=usage.cached,
+        completion_tokens=usage.completion,
+        plain=price.cost(uncached) if price else None,
+        with_caching=price.cost(usage) if price else None,
+        in_batch=price.cost(uncached, batch=True) if price else None,
+    )
 
-    judge: str
-    calls: int = 0
-    in_cache: int = 0
-    prompt_tokens: int = 0
-    cached_tokens: int = 0
-    completion_tokens: int = 0
-    plain: float | None = 0.0
-    with_caching: float | None = 0.0
-    in_batch: float | None = 0.0
 
-
-def estimate(spec: Spec, jobs: Jobs) -> Estimate:
-    open_jobs, cached, written = jobs.open, 0, 0
+def _expected_usage(jobs: Jobs) -> Usage:
+    """Each shared prefix is written to the provider's cache once, and read after that."""
+    open_jobs = jobs.open
+    cached = written = 0
     for prefix, members in group_by_prefix(open_jobs).items():
         if len(members) > 1 and prefix.tokens >= MIN_CACHED_TOKENS:
             cached += prefix.tokens * (len(members) - 1)
             written += prefix.tokens
-    completion = len(open_jobs) * (jobs.task.typical_tokens + REASONING_TOKENS * spec.reasoning)
-    usage = Usage(sum(job.request.tokens for job in open_jobs), cached, written, completion)
-    price = spec.cost_per_token()
-    return Estimate(
-        spec.name,
-        len(open_jobs),
-        jobs.tally.from_cache,
-        usage.prompt,
-        cached,
-        completion,
-        price.plain(usage) if price else None,
-        price.cost(usage) if price else None,
-        price.cost(Usage(usage.prompt, completion=completion), batch=True) if price else None,
-    )
+    reply_tokens = jobs.reply_format.schema.typical_tokens + (_REASONING_TOKENS if jobs.model.reasons else 0)
+    prompt_tokens = sum(job.request.prompt.tokens for job in open_jobs)
+    return Usage(prompt_tokens, cached, written, reply_tokens * len(open_jobs))

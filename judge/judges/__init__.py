@@ -1,1 +1,1 @@
-"""Who judges: prompts, replies, providers, prices and the keyless rules."""
+"""Who says what is wrong in a window: a model under a method, the rules, or a function of the user's."""

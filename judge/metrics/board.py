@@ -135,7 +135,7 @@ class Board:
         """Add each judge's mean MQM scores as a metric."""
         scores = [each for each in system_scores(document_scores(run)) if each.direction != ALL]
         for judge, of_judge in grouped(scores, lambda each: each.judge).items():
-            metric = "mqm" if len(run.records) == 1 else f"mqm_{judge}"
+            metric = "mqm" if len(run.judges) == 1 else f"mqm_{judge}"
             self.lower.add(metric)
             rows = [
                 {"system": each.system, "mode": each.mode, "direction": each.direction, metric: each.means.mqm}

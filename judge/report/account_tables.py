@@ -21,7 +21,7 @@ from judge.runs.run import Run
 from judge.runs.scorecard import Scorecard
 
 if TYPE_CHECKING:
-    from judge.engine.upkeep import Holding
+    from judge.engine.cache_maintenance import Holding
 
 # Below this, whole cents would hide most of an amount.
 _SMALL_DOLLARS = 0.1
@@ -40,7 +40,7 @@ def _dollars(amount: float | None) -> str:
 def coverage_table(run: Run) -> Table:
     failures = Counter(judge for judge, _ in run.failures())
     rows = []
-    for judge in run.records:
+    for judge in run.judges:
         assessments = [each for each in run.assessments if each.judge == judge]
         complete = [each for each in assessments if each.complete]
         windows = sum(len(each.judgements) for each in assessments)

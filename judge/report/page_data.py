@@ -263,14 +263,14 @@ def page_data(run: Run) -> PageData:
             target_lang=document.target_lang,
             chunk=len(builders) - 1,
             place_in_chunk=builders[-1].add(document, by_document[document.id]),
-            scores=[scores.get((judge, document.id)) for judge in run.records],
+            scores=[scores.get((judge, document.id)) for judge in run.judges],
         )
         entries.append(entry)
 
     index = PageIndex(
         fields={name: list(record.__annotations__) for name, record in _RECORDS.items()},
         key=_review_key(run),
-        judges=list(run.records),
+        judges=list(run.judges),
         direction_names={each.direction: direction_name(each.direction) for each in run.documents},
         kinds=list(kind_places),
         # A reviewer can add an error to any category, even to one that came with no types.
@@ -296,7 +296,7 @@ def _by_source(documents: Sequence[Document]) -> list[Document]:
 
 def _review_key(run: Run) -> str:
     """Not from the weights or the verdicts: decisions should outlive a new report and a resumed run."""
-    identity = [list(run.records), [document.id for document in run.documents], run.documents[0].source]
+    identity = [list(run.judges), [document.id for document in run.documents], run.documents[0].source]
     return hashlib.sha256(to_json(identity)).hexdigest()[:_KEY_CHARACTERS]
 
 

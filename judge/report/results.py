@@ -22,7 +22,7 @@ class Results:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.judges = list(run.records)
+        self.judges = list(run.judges)
         self.documents = document_scores(run)
         self.modes = modes_in_order(each.mode for each in self.documents)
         self.directions = directions_shown(each.direction for each in self.documents)

@@ -142,11 +142,3 @@ def _window_of(added: Decision, assessment: Assessment) -> int:
     if added.start is None:
         return min(added.window, len(assessment.judgements) - 1)
     return index_at([judgement.window for judgement in assessment.judgements], "target", added.start)
-
-
-def identified(assessment: Assessment) -> Iterator[tuple[str, int, MqmError]]:
-    return ((each.id, each.window, each.error) for each in unreviewed_errors(assessment))
-
-
-def with_decisions(assessment: Assessment, decisions: Mapping[str, Decision]) -> list[tuple[MqmError, int, str]]:
-    return [(each.error, each.window, each.action or "") for each in reviewed_errors(assessment, decisions)]

@@ -24,6 +24,12 @@ def listed(runs: Runs) -> list[RunOrFolder]:
     return [runs] if isinstance(runs, Run | str | os.PathLike) else list(runs)
 
 
+def first_folder(runs: Runs) -> Path | None:
+    """The first run's folder, if it is given as one."""
+    first = next(iter(listed(runs)), None)
+    return None if first is None or isinstance(first, Run) else Path(first)
+
+
 def open_runs(runs: Runs) -> Run:
     """One run from several. A judge whose method differs between them is kept apart, as `NAME @ FOLDER`."""
     opened: dict[Path, Run] = {}
@@ -97,7 +103,9 @@ class _Joint:
 
     def _add_judge(self, name: str, record: JudgeRecord, shard: str | None) -> None:
         if earlier := self.judges.get(name):
-            record = replace(earlier, account=earlier.account + record.account)
+            record = replace(
+                earlier, signature=earlier.signature.joined(record.signature), account=earlier.account + record.account
+            )
         self.judges[name] = record
         if shard:
             self.shards.setdefault(name, set()).add(shard)
@@ -122,4 +130,4 @@ class _Joint:
 
 def _same_method(one: Signature, other: Signature, same_documents: bool) -> bool:
     # Other documents come with other glossaries, and are still the same judge's work.
-    return one == (other if same_documents else replace(other, glossary=one.glossary))
+    return one.is_same_method(other if same_documents else replace(other, glossary=one.glossary))

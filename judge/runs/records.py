@@ -8,8 +8,6 @@ from typing import Any, Self
 from pydantic import TypeAdapter
 
 from judge.accounts import Account, Estimate, Usage
-from judge.assessments import Assessment as Assessment
-from judge.assessments import Judgement as Judgement
 from judge.mqm import MQM_TYPOLOGY, Severity, Typology
 from judge.signature import Signature
 

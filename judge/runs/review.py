@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from judge.assessments import Assessment
 from judge.problems import InputError
@@ -72,7 +71,3 @@ def review_counts(run: Run) -> list[ReviewCounts]:
         )
         for judge, count in actions.items()
     ]
-
-
-def review_rows(run: Run) -> list[dict[str, Any]]:
-    return [asdict(each) | {"precision": each.precision} for each in review_counts(run)]

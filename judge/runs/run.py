@@ -105,10 +105,6 @@ class Run:
         return self.settings.seed
 
     @property
-    def records(self) -> Mapping[str, JudgeRecord]:
-        return self.judges
-
-    @property
     def accounts(self) -> dict[str, Account]:
         """Each judge's calls, tokens and dollars in the last command."""
         return {name: record.account for name, record in self.judges.items()}

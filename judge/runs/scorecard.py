@@ -80,17 +80,3 @@ def scorecards(run: "Run") -> list[Scorecard]:
         card.unjudged += assessment.unjudged
         card.add(run.scoring.standing(assessment, run.decisions_on(assessment)), run.scoring.weights)
     return list(cards.values())
-
-
-class _OldGate:
-    def __init__(self, run: "Run") -> None:
-        self._gate = run.gate
-
-    def __bool__(self) -> bool:
-        return self._gate.is_set
-
-    def verdict(self, card: Scorecard, run: "Run") -> str:
-        return next(str(each) for each in self._gate.cards if each.card == card)
-
-
-gate_of = _OldGate

@@ -8,7 +8,7 @@ from typing import Any
 from judge.assessments import Assessment, Judgement
 from judge.mqm import SEVERITIES, Judged, MqmError, Weights
 from judge.runs.decisions import Decision, reviewed_errors
-from judge.runs.samples import sample_weights
+from judge.samples import sample_weights
 from judge.segments import segments_of
 from judge.settings import Aggregate
 

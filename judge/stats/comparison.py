@@ -32,7 +32,7 @@ class Comparison:
 
 def compare(run: Run, windows: int = 10) -> Comparison:
     """`windows` is how many of the windows on which two judges differ most are listed."""
-    judges = list(run.records)
+    judges = list(run.judges)
     if len(judges) < 2:
         raise InputError(f"There is only one judge ({judges[0]}). Give a run with two, or several runs.")
     shared = _complete_for_every_judge(run)
@@ -45,7 +45,7 @@ def compare(run: Run, windows: int = 10) -> Comparison:
     joint = replace(
         run,
         assessments=tuple(chain.from_iterable(by_judge.values())),
-        judges={**run.records, CONSENSUS: JudgeRecord(Signature(judge=CONSENSUS))},
+        judges={**run.judges, CONSENSUS: JudgeRecord(Signature(judge=CONSENSUS))},
         decisions=(),
     )
 
@@ -64,6 +64,6 @@ def _complete_for_every_judge(run: Run) -> list[list[Assessment]]:
     shared = []
     for assessments in grouped(complete, lambda each: each.document.id).values():
         by_judge = {each.judge: each for each in assessments}
-        if len(by_judge) == len(run.records):
-            shared.append([by_judge[judge] for judge in run.records])
+        if len(by_judge) == len(run.judges):
+            shared.append([by_judge[judge] for judge in run.judges])
     return shared

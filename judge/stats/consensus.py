@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from judge.assessments import Assessment, Judgement
 from judge.documents import Document, Window, index_at
 from judge.mqm import MAJORITY, Judged, MqmError
-from judge.runs.samples import merge_errors
+from judge.samples import merge_errors
 
 CONSENSUS = "consensus"
 

@@ -82,7 +82,7 @@ def human_agreement(run: Run, ratings: Sequence[RatedSegment], seed: int = 0) ->
     """
     of_systems = [each for each in ratings if not _REFERENCE.fullmatch(each.system)]
     rated = {_SegmentKey(each.system, each.doc, each.id): each for each in of_systems}
-    opinions: dict[str, dict[_SegmentKey, _SegmentOpinion]] = {judge: {} for judge in run.records}
+    opinions: dict[str, dict[_SegmentKey, _SegmentOpinion]] = {judge: {} for judge in run.judges}
     for assessment in run.assessments:
         if assessment.complete and assessment.document.segments:
             opinions[assessment.judge] |= _judge_opinions(assessment, run.scoring, rated)

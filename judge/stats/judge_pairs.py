@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from judge.mqm import SEVERITIES, MqmError, Weights
-from judge.runs.samples import match_errors
+from judge.samples import match_errors
 from judge.stats.agreement import MarkedSpan, SpanScore, kendall, pearson
 from judge.stats.consensus import WindowOpinions, by_majority
 from judge.stats.document_scores import DocumentScore

@@ -54,7 +54,8 @@ def test_a_killed_run_collects_its_batch_even_without_the_flag(provider, answer_
         process.kill()
     provider.hold_batches = False
     assert judge.evaluate(judge.read("de", source="en", source_lang="en", target_lang="de"), "gpt-4o").complete
-    assert (len(provider.batches), len(provider.calls)) == (1, 6)
+    assert len(provider.batches) == 1
+    assert len(provider.calls) == 6
 
 
 def test_a_cap_on_queued_tokens_makes_smaller_batches(provider):

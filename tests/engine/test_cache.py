@@ -11,7 +11,7 @@ import pytest
 
 import judge
 import loopback
-from judge.engine import store
+from judge.engine import database as cache_file
 from tests.samples import report, report_files, write
 
 
@@ -66,7 +66,7 @@ def test_after_a_signal_only_what_is_missing_is_asked(provider, how):
 def test_two_processes_on_one_cache_share_the_work(provider):
     arguments, provider.latency = report_files(4, 30), 0.15
     with start(*arguments, "--out", "one") as one, start(*arguments, "--out", "two") as two:
-        assert (one.wait(), two.wait()) == (0, 0)
+        assert one.wait() == two.wait() == 0
     assert len(provider.calls) == 40
     assert Path("one/scores.csv").read_text() == Path("two/scores.csv").read_text()
 
@@ -74,19 +74,20 @@ def test_two_processes_on_one_cache_share_the_work(provider):
 @pytest.mark.parametrize("flag", ["--cache", "--out"])
 def test_a_folder_that_cannot_be_written_stops_the_run_before_any_call(provider, cli, flag):
     result = cli("run", *report_files(1, 3), "--judge", "gpt-4o", flag, write("file", "x") / "inside")
-    assert (result.status, provider.calls) == (2, [])
+    assert result.status == 2
+    assert not provider.calls
     assert flag in result.err
 
 
 def test_a_full_disk_stops_the_run_before_more_is_spent(provider, cli, monkeypatch):
-    connect = store.connect
+    connect = cache_file.connect
 
     def small(folder, write):
         database = connect(folder, write)
-        database.execute("PRAGMA max_page_count = 12")
+        database.execute("PRAGMA max_page_count = 14")
         return database
 
-    monkeypatch.setattr(store, "connect", small)
+    monkeypatch.setattr(cache_file, "connect", small)
     result = cli("run", *report_files(10, 90), "--judge", "gpt-4o", "--concurrency", "2")
     assert result.status == 3 and "disk is full" in result.err
     with closing(sqlite3.connect("cache/replies.sqlite")) as database:

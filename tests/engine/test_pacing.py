@@ -7,7 +7,7 @@ from collections import deque
 import pytest
 
 from judge.engine.pacing import Pacer
-from judge.judges.protocol import Allowance
+from judge.providers.calls import Allowance
 
 
 def bucket(rpm, seconds):

@@ -3,8 +3,9 @@ from pathlib import Path
 import pytest
 
 import judge
-from judge.judges.prices import list_price
-from judge.judges.protocol import Usage, estimate_tokens
+from judge import Usage
+from judge.providers.prices import list_price
+from judge.providers.tokens import estimate_tokens
 from loopback.state import Dropped
 from tests.samples import MANUAL, read_rows, report
 
@@ -49,7 +50,8 @@ def test_a_dry_run_counts_only_what_the_cache_lacks_and_replaces_nothing(provide
     estimate = judge.evaluate(documents, "gpt-4o", dry_run=True, out="run").judges["gpt-4o"]["estimate"]
     assert Path("run/windows.jsonl").read_bytes() == before
     usage = judge.evaluate(documents, "gpt-4o").judges["gpt-4o"]["usage"]
-    assert (estimate["calls"], estimate["in_cache"]) == (usage["calls"], 10) == (10, 10)
+    assert estimate["calls"] == usage["calls"] == 10
+    assert estimate["in_cache"] == 10
     assert estimate["prompt_tokens"] == pytest.approx(usage["prompt_tokens"], rel=0.2)
 
 

@@ -1,4 +1,3 @@
-import asyncio
 import json
 from pathlib import Path
 
@@ -6,12 +5,10 @@ import pandas as pd
 import pytest
 
 import judge
-from judge.evaluation.blocking import wait_for
-from judge.mqm import MqmError, Weights
-from judge.runs.decisions import identified
+from judge.runs.decisions import unreviewed_errors
 from judge.runs.joining import open_runs
-from judge.runs.samples import sample_weights
 from judge.runs.scorecard import length
+from judge.samples import sample_weights
 from tests.samples import CLEAN, error, errors_of, prose, read_rows, reply, report, report_files, segmented, write
 
 
@@ -20,19 +17,7 @@ def test_three_major_errors_and_a_critical_one_score_25(provider):
         error("Pumpe"), error("Wasser"), error("elsewhere"), error("nachts", "critical")
     )
     (row,) = judge.evaluate([report(3)], "gpt-4o").scores.to_dict("records")
-    assert (row["major"], row["critical"], row["mqm"], row["mqm_verified"], row["mqm_gaps"]) == (3, 1, 25, 20, 0)
-
-
-@pytest.mark.parametrize(
-    ("name", "expected"),
-    [("paper", [1, 1, 5, 10]), ("wmt", [0.1, 1, 5, 5]), ("council", [1, 1, 5, 25]), ("0,2,3.5", [0, 0, 2, 3.5])],
-)
-def test_named_weights_are_the_published_ones(name, expected):
-    kinds = [("punctuation", "minor"), ("grammar", "minor"), ("grammar", "major"), ("grammar", "critical")]
-    errors = [
-        MqmError(span="", category="fluency", type=type, severity=severity, explanation="") for type, severity in kinds
-    ]
-    assert list(map(Weights.parse(name).of, errors)) == expected
+    assert row.items() >= {"major": 3, "critical": 1, "mqm": 25, "mqm_verified": 20, "mqm_gaps": 0}.items()
 
 
 def test_the_folder_has_the_fixed_fields_and_opens_whole(provider):
@@ -81,30 +66,6 @@ def test_a_damaged_or_newer_folder_is_refused(name, change, message):
         judge.Run.open("run")
 
 
-def test_a_run_that_cannot_ask_keeps_the_folders_verdicts(provider):
-    first = judge.evaluate([report()], "gpt-4o", out="run", report=False)
-    assert judge.evaluate([report()], "gpt-4o", out="run", report=False, offline=True, cache="empty").scores.equals(
-        first.scores
-    )
-
-
-def test_evaluate_works_inside_a_running_loop(provider):
-    async def notebook():
-        return judge.evaluate([report()], "gpt-4o"), await judge.evaluate_async([report()], "gpt-4o")
-
-    one, other = asyncio.run(notebook())
-    assert one.complete and one.scores.equals(other.scores)
-
-
-def test_several_processes_give_the_same_run(monkeypatch):
-    monkeypatch.setattr("judge.evaluation.parallel._WORTH_IT", 0)
-    monkeypatch.setattr("judge.evaluation.parallel._CHUNK", 0)
-    documents = [
-        prose(f"It has {n} pumps.", "Es hat 77 Räder.", terms={"pump": "Pumpe"}, doc=str(n)) for n in (30, 10, 20)
-    ]
-    assert judge.evaluate(documents, workers=2).errors.equals(judge.evaluate(documents).errors)
-
-
 def test_shards_join_into_the_whole_run_and_a_missing_one_shows(provider):
     documents = [report(6, doc, system=system) for doc in range(5) for system in "ab"]
     for index in range(3):
@@ -147,16 +108,58 @@ def test_the_gate_exits_with_4_and_report_can_change_it_and_the_weights(provider
     provider.answer = lambda call: reply(error("Pumpe", "critical"))
     # Three sentences of 34 words in all, and 10 points.
     result = cli("run", *report_files(1, 3), "--judge", "gpt-4o", "--out", "run", "--fail-above", "294")
-    assert (result.status, "294.1" in result.out) == (4, True)
+    assert result.status == 4
+    assert "294.1" in result.out
     assert cli("report", "run", "--weights", "1,5,9").status == 0
     assert cli("report", "run", "--fail-on", "major").status == 4
     assert pd.read_csv("run/scores.csv")["mqm"].tolist() == [9]
 
 
+def two_segments(**settings):
+    return judge.evaluate([segmented(("It is 12.", "Es ist 13."), ("Good.", "Gut."))], **settings)
+
+
+@pytest.mark.parametrize(
+    ("settings", "status"),
+    [
+        ({}, "no gate"),
+        ({"fail_on": "critical"}, "pass"),
+        ({"fail_on": "minor"}, "fail"),
+        ({"fail_above": 1}, "fail"),
+        ({"fail_above": 9999, "dry_run": True}, "incomplete"),
+    ],
+)
+def test_the_run_has_the_gates_result(settings, status):
+    gate = two_segments(**settings).gate
+    assert gate.status == status
+    assert gate.passed == bool(gate) == (status in ("pass", "no gate"))
+
+
+def test_a_failed_gate_says_why():
+    assert [each.reason for each in two_segments(fail_on="minor").gate.failures] == ["1 major"]
+
+
+def test_each_segment_has_its_own_score():
+    assert two_segments().segment_scores.set_index("segment")["mqm"].to_dict() == {"1": 5, "2": 0}
+
+
+def test_a_segment_whose_window_failed_has_no_score(provider):
+    provider.answer = lambda call: "Sorry." if "Gut" in call.tag("target_segment") else CLEAN
+    assert two_segments(judges="gpt-4o", window=1).segment_scores["mqm"].isna().tolist() == [False, True]
+
+
+def test_a_run_can_be_built_from_the_dictionaries_of_run_json():
+    run = two_segments(fail_on="major", out="run", report=False)
+    stored = json.loads(Path("run/run.json").read_text())
+    rebuilt = judge.Run(run.assessments, stored["judges"], run.scoring, stored["settings"])
+    assert rebuilt.signature == run.signature
+    assert rebuilt.gate.status == "fail"
+
+
 def test_a_review_adds_a_score_and_a_precision_and_leaves_the_verdicts(provider, cli):
     provider.answer = lambda call: reply(error("Pumpe"), error("Wasser"), error("nachts"), error("fördert", "minor"))
     (assessment,) = judge.evaluate([report(3)], "gpt-4o", out="run", report=False).assessments
-    ids, before = [id for id, _, _ in identified(assessment)], Path("run/windows.jsonl").read_bytes()
+    ids, before = [each.id for each in unreviewed_errors(assessment)], Path("run/windows.jsonl").read_bytes()
 
     def review(*decisions):
         about = {"judge": "gpt-4o", "document": assessment.document.id}
@@ -178,24 +181,3 @@ def test_a_review_adds_a_score_and_a_precision_and_leaves_the_verdicts(provider,
     assert judge.Run.open("run").scores.loc[0, ["mqm", "mqm_reviewed"]].tolist() == [16, 5 + 10 + 1 + 1]
     assert Path("run/windows.jsonl").read_bytes() == before
     assert judge.evaluate([report(3)], "gpt-4o", out="run", report=False).scores.loc[0, "mqm_reviewed"] == 17
-
-
-def test_a_blocking_call_never_takes_the_repr_of_its_result():
-    taken = []
-
-    class Large:
-        def __repr__(self):
-            taken.append(self)
-            return "large"
-
-    async def work():
-        return Large()
-
-    assert isinstance(wait_for(work()), Large) and not taken
-
-
-def test_a_folders_verdicts_of_another_method_are_not_kept(provider):
-    judge.evaluate([report()], "gpt-4o", out="run", report=False)
-    brief = write("brief.md", "Address the reader as du.")
-    run = judge.evaluate([report()], "gpt-4o", out="run", report=False, offline=True, instructions=brief)
-    assert run.scores["judged"].tolist() == [0]

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import judge as library
+from judge.cli.options import Format
+from judge.cli.status import DONE, INCOMPLETE
+
+
+def export(
+    runs: list[Path], /, *, format: list[Format] | None = None, out: Path | None = None, weights: str | None = None
+) -> int:
+    """Write a run as a workbook, CSV, WMT's formats, XLIFF or a Pearmut campaign.
+
+    Args:
+        runs: Run folders.
+        format: Repeatable. Default: what the suffix of --out names, else all.
+        out: A file or a folder. Default: exports/ in the first run folder.
+        weights: A scheme's name, or MINOR,MAJOR,CRITICAL. Default: the run's.
+    """
+    from judge.cli import terminal
+
+    run = library.open_runs(runs)
+    for path in library.export(run, format=format, out=out or runs[0] / "exports", weights=weights):
+        terminal.out(str(path))
+    return DONE if run.complete else INCOMPLETE

@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import judge as library
+from judge import escaping
+from judge.cli.options import CallFlags, Format, InputFlags, Judges, MethodFlags, ScoringFlags, keywords_of
+
+
+def run(
+    inputs: list[Path],
+    /,
+    *,
+    judge: Judges = None,
+    out: Path | None = None,
+    export: list[Format] | None = None,
+    shard: str | None = None,
+    no_report: bool = False,
+    reading: InputFlags = InputFlags(),
+    method: MethodFlags = MethodFlags(),
+    scoring: ScoringFlags = ScoringFlags(),
+    calls: CallFlags = CallFlags(),
+) -> int:
+    """Judge translations, and write scores, tables, plots and a report.
+
+    Args:
+        inputs: Files, or folders that are searched recursively.
+        out: The run folder. Default: runs/ and the first input's name.
+        export: Also export in this format, to exports/ in the run folder. Repeatable.
+        shard: I/N judges the I-th of N parts of the documents. judge report joins the parts.
+        no_report: Skip the tables, plots and page. judge report can make them later.
+    """
+    from judge.cli import outcome
+    from judge.cli.progress import progress
+    from judge.settings import Settings
+
+    keywords = keywords_of(method, scoring, calls, shard=shard, encoding=reading.encoding)
+    # A mistyped flag should not wait for a large input to be read.
+    Settings.from_arguments(keywords)
+    if out is None and not calls.dry_run:
+        out = _default_folder(inputs[0], shard)
+    with progress() as watch:
+        result = library.evaluate(reading.read(inputs), judge, out=out, report=not no_report, watch=watch, **keywords)
+    if calls.dry_run or out is None:
+        return outcome.show_dry_run(result)
+    outcome.show_spending(result.accounts)
+    status = outcome.conclude(result)
+    exported = library.export(result, format=export, out=out / "exports") if export else []
+    outcome.say_what_was_written(out, exported, report=not no_report)
+    return status
+
+
+def _default_folder(first_input: Path, shard: str | None) -> Path:
+    suffix = f".shard-{shard.replace('/', '-of-')}" if shard else ""
+    return Path("runs") / escaping.file_name(first_input.resolve().stem + suffix)

@@ -1,0 +1,64 @@
+"""Run a coroutine from plain code, whether or not an event loop is already running."""
+
+import asyncio
+import functools
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, ParamSpec, TypeVar
+
+Value = TypeVar("Value")
+Arguments = ParamSpec("Arguments")
+
+
+def blocking(function: Callable[Arguments, Coroutine[Any, Any, Value]]) -> Callable[Arguments, Value]:
+    """The plain twin of a coroutine function, with its arguments and docstring, and its name without `_async`."""
+
+    @functools.wraps(function)
+    def twin(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+        return wait_for(function(*args, **kwargs))
+
+    twin.__name__ = twin.__qualname__ = function.__name__.removesuffix("_async")
+    return twin
+
+
+def wait_for(coroutine: Coroutine[Any, Any, Value]) -> Value:
+    values: list[Value] = []
+
+    async def keep() -> None:
+        # `asyncio.run` takes the repr of its task's result as it ends, which for a large one takes minutes.
+        values.append(await coroutine)
+
+    if _loop_is_running():
+        _run_in_a_thread(keep())
+    else:
+        asyncio.run(keep())
+    return values[0]
+
+
+def _loop_is_running() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
+
+
+def _run_in_a_thread(coroutine: Coroutine[Any, Any, None]) -> None:
+    """A notebook's loop is busy running the caller, so the work gets a thread and a loop of its own."""
+    started: Future[asyncio.Task[None]] = Future()
+
+    async def work() -> None:
+        started.set_result(asyncio.create_task(coroutine))
+        await started.result()
+
+    with ThreadPoolExecutor(1) as thread:
+        finished = thread.submit(asyncio.run, work())
+        try:
+            finished.result()
+        except KeyboardInterrupt:
+            # Otherwise the thread would go on spending.
+            task = started.result()
+            with suppress(RuntimeError):
+                task.get_loop().call_soon_threadsafe(task.cancel)
+            raise

@@ -1,0 +1,141 @@
+"""`judge run`: the main job, from documents to a run."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from judge.accounts import Watch
+from judge.commands.blocking import blocking
+from judge.commands.judging import Hearing, hear_judges
+from judge.commands.planning import checked_documents, plan_all, shard_of
+from judge.commands.saving import save
+from judge.documents import Document
+from judge.judges.choosing import JudgeChoices, choose_judges
+from judge.judges.protocol import Assignment
+from judge.methods.bundled import DEFAULT_METHOD
+from judge.methods.method import Method
+from judge.methods.prompter import Prompter
+from judge.mqm import Severity, Weights
+from judge.problems import StorageError
+from judge.runs.decisions import stored_decisions
+from judge.runs.records import JudgeRecord, RunSettings
+from judge.runs.run import Run
+from judge.runs.scoring import Scoring
+from judge.runs.writing import check_writable
+from judge.settings import Aggregate, LemmatizerName, PathName, Settings
+from judge.version import VERSION
+
+# Paths stay on this machine, and a URL can hold a password.
+_NOT_RECORDED = {"cache", "config", "base_url", "api_key_env", "prompt", "instructions"}
+
+
+async def evaluate_async(
+    documents: Iterable[Document],
+    judges: JudgeChoices | None = "rules",
+    *,
+    out: PathName | None = None,
+    report: bool = True,
+    watch: Watch | None = None,
+    # The method
+    method: Method | str | None = None,
+    window: int | None = None,
+    gaps: bool = True,
+    terms: bool = True,
+    document_terms: bool = False,
+    lemmatizer: LemmatizerName | None = None,
+    prompt: PathName | None = None,
+    instructions: PathName | None = None,
+    encoding: str | None = None,
+    context: int | None = None,
+    repeats: int | None = None,
+    # Scoring
+    aggregate: Aggregate | None = None,
+    weights: str | None = None,
+    seed: int | None = None,
+    fail_above: float | None = None,
+    fail_on: Severity | None = None,
+    shard: str | None = None,
+    # Calls
+    cache: PathName | None = None,
+    config: PathName | None = None,
+    base_url: str | None = None,
+    api_key_env: str | None = None,
+    concurrency: int | None = None,
+    rpm: int | None = None,
+    tpm: int | None = None,
+    max_cost: float | None = None,
+    workers: int | None = None,
+    dry_run: bool = False,
+    offline: bool = False,
+    batch: bool = False,
+) -> Run:
+    """Judge the documents. With `out`, write the run folder, and with `report` its tables, plots and page too.
+
+    A judge is a name such as `rules` or `openai:MODEL`, a function of a document and a window, or a `Judge`. The
+    other keywords are the flags of `judge run`, and None is a flag's default.
+
+    Windows that could not be judged raise nothing: check `Run.complete`. Bad input raises `InputError` before
+    anything is sent, and a cache or folder that cannot be written raises `StorageError`.
+    """
+    settings = Settings.from_arguments(locals())
+    chosen = choose_judges(judges, settings)
+    prompter = Prompter(method or DEFAULT_METHOD, settings)
+    settings = settings.model_copy(update={"gaps": prompter.gaps})
+    all_documents = checked_documents(documents)
+    to_judge = shard_of(all_documents, settings.shard)
+    if out is not None:
+        check_writable(Path(out))
+        # A damaged review is better found before paying than after.
+        stored_decisions(Path(out))
+
+    plans = await plan_all(to_judge, settings, watch)
+    hearing = await hear_judges(chosen, [Assignment(plan, plan.windows) for plan in plans], prompter, settings, watch)
+    run = _run_of(hearing, all_documents, settings)
+    try:
+        if out is not None:
+            run = save(run, Path(out), settings.dry_run, report and not hearing.ended_by)
+    except StorageError as error:
+        error.after_sending = True
+        raise hearing.ended_by or error from None
+    if hearing.ended_by:
+        raise hearing.ended_by
+    return run
+
+
+evaluate = blocking(evaluate_async)
+
+
+def _run_of(hearing: Hearing, documents: Sequence[Document], settings: Settings) -> Run:
+    glossary = _glossary_fingerprint(documents) if settings.terms else "none"
+    records = {}
+    for name, findings in hearing.findings.items():
+        signature = replace(
+            findings.signature,
+            window=settings.window,
+            gaps=settings.gaps,
+            terms=_terms_shown(settings),
+            glossary=glossary,
+            lemmas=settings.lemmatizer,
+            version=VERSION,
+        )
+        records[name] = JudgeRecord(signature, findings.account, findings.typology, findings.endpoint)
+    return Run(
+        tuple(assessment for assessments in hearing.assessments.values() for assessment in assessments),
+        records,
+        Scoring(Weights.parse(settings.weights), settings.aggregate),
+        RunSettings.from_json(settings.model_dump(mode="json", exclude=_NOT_RECORDED)),
+    )
+
+
+def _terms_shown(settings: Settings) -> str:
+    if not settings.terms:
+        return "none"
+    return "document" if settings.document_terms else "window"
+
+
+def _glossary_fingerprint(documents: Sequence[Document]) -> str:
+    """A hash of the distinct glossaries, or `none`."""
+    glossaries = {document.glossary for document in documents if document.glossary.terms}
+    digests = {hashlib.sha256(ascii(glossary.terms).encode()).digest() for glossary in glossaries}
+    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:8] if digests else "none"

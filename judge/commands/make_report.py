@@ -1,0 +1,37 @@
+"""`judge report`."""
+
+from pathlib import Path
+
+from judge.mqm import Severity
+from judge.problems import InputError
+from judge.report import folder
+from judge.runs.joining import Runs, first_folder, listed, open_runs
+from judge.runs.run import Run
+from judge.settings import Aggregate, PathName
+
+
+def write_report(
+    run: Runs,
+    out: PathName | None = None,
+    *,
+    verdicts: bool = True,
+    weights: str | None = None,
+    aggregate: Aggregate | None = None,
+    fail_above: float | None = None,
+    fail_on: Severity | None = None,
+    seed: int | None = None,
+) -> Run:
+    """Write a run's own files, `tables/`, `plots/` and `report.html`, without the network. Returns the run.
+
+    `run` is a run or its folder, or several to join. `out` is by default a single run's own folder. With `verdicts`
+    off, those that are in `out` are left as they are. The other keywords are those of `Run.rescored`.
+    """
+    own_folder = first_folder(run) if len(listed(run)) == 1 else None
+    target = Path(out) if out is not None else own_folder
+    if target is None:
+        raise InputError("Only a single run folder is reported in place. Give out=.")
+    joined = open_runs(run)
+    joined = joined.rescored(weights=weights, aggregate=aggregate, fail_above=fail_above, fail_on=fail_on, seed=seed)
+    in_place = own_folder is not None and own_folder.resolve() == target.resolve()
+    folder.write_report(joined, target, verdicts=verdicts and not in_place)
+    return joined

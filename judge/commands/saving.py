@@ -1,0 +1,68 @@
+"""Put a run into its folder without losing what the folder already holds."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+from judge.assessments import Assessment, Judgement
+from judge.mqm import Judged
+from judge.problems import InputError
+from judge.report.folder import clear_report, write_report
+from judge.runs.decisions import stored_decisions
+from judge.runs.run import Run
+
+log = logging.getLogger(__name__)
+
+
+def save(run: Run, folder: Path, dry_run: bool, report: bool) -> Run:
+    """Returns the run as it was saved: with the folder's review, and any verdicts that only the folder had."""
+    earlier = _earlier(folder) if run.unjudged else None
+    if earlier and dry_run and any(assessment.judged for assessment in earlier.assessments):
+        log.warning("%s holds judged windows, so the dry run leaves it as it is.", folder)
+        return run
+    if earlier:
+        run = _completed(run, earlier)
+    run = replace(run, decisions=stored_decisions(folder))
+    if report and not dry_run:
+        write_report(run, folder)
+    else:
+        clear_report(folder)
+        run.save(folder)
+    return run
+
+
+def _earlier(folder: Path) -> Run | None:
+    try:
+        return Run.open(folder)
+    except InputError:
+        return None
+
+
+def _completed(run: Run, earlier: Run) -> Run:
+    """Keep a model's earlier verdict on a window that is unjudged now, if the method and the text are the same."""
+    judges = dict(run.judges)
+    same_method = set()
+    for name in judges.keys() & earlier.judges.keys():
+        now, then = judges[name].signature, earlier.judges[name].signature
+        # A function's signature cannot name all that it depends on, so only a model's verdicts are kept.
+        if now.prompt and now.is_same_method(then):
+            same_method.add(name)
+            judges[name] = replace(judges[name], signature=now.joined(then))
+    known = {(each.judge, each.document.id): each for each in earlier.assessments if each.judge in same_method}
+    assessments = [_filled_in(each, known.get((each.judge, each.document.id))) for each in run.assessments]
+    return replace(run, assessments=tuple(assessments), judges=judges)
+
+
+def _filled_in(new: Assessment, old: Assessment | None) -> Assessment:
+    if old is None or _layout(old) != _layout(new):
+        return new
+    return replace(new, judgements=tuple(map(_better, new.judgements, old.judgements)))
+
+
+def _better(new: Judgement, old: Judgement) -> Judgement:
+    return old if isinstance(old.verdict, Judged) and not isinstance(new.verdict, Judged) else new
+
+
+def _layout(assessment: Assessment) -> object:
+    windows = [(each.window.source, each.window.target) for each in assessment.judgements]
+    return assessment.document.source, assessment.document.translation, windows

@@ -1,0 +1,76 @@
+"""From what a user names to judges."""
+
+from collections.abc import Iterable, Mapping
+
+from judge.judges.config import read_entries
+from judge.judges.function import FunctionJudge, JudgeFunction, function_name
+from judge.judges.llm import LlmJudge
+from judge.judges.protocol import Judge
+from judge.judges.rules_judge import RulesJudge
+from judge.problems import InputError
+from judge.providers import registry
+from judge.providers.entries import ModelEntry, ModelFlags, build_model
+from judge.providers.models import Model
+from judge.settings import Settings
+
+JudgeChoice = str | Judge | JudgeFunction
+JudgeChoices = JudgeChoice | Iterable[JudgeChoice]
+
+
+def choose_judges(choices: JudgeChoices | None, settings: Settings) -> list[Judge]:
+    """With no choice, the rules. What is given twice counts once."""
+    single = isinstance(choices, str | Judge) or callable(choices)
+    given: list[JudgeChoice] = [choices] if single else list(choices or ())  # type: ignore[list-item, arg-type]
+    entries = read_entries(settings.config)
+    judges: dict[str, Judge] = {}
+    for position, choice in enumerate(given or [RulesJudge.name]):
+        if choice in given[:position]:
+            continue
+        judge = _judge(choice, entries, settings, taken=judges.keys() | {c for c in given if isinstance(c, str)})
+        if judges.setdefault(judge.name, judge) is not judge:
+            raise InputError(f"Two judges are named {judge.name}. Give each its own name.")
+    return list(judges.values())
+
+
+def choose_model(name: str, settings: Settings) -> Model:
+    """For the jobs that only a language model can do."""
+    if name == RulesJudge.name:
+        raise InputError("This job needs a language model, and rules is none. Name one, such as openai:gpt-4o.")
+    return _model(name, read_entries(settings.config), settings)
+
+
+def _judge(choice: JudgeChoice, entries: Mapping[str, ModelEntry], settings: Settings, taken: set[str]) -> Judge:
+    if isinstance(choice, str):
+        is_rules = choice == RulesJudge.name and choice not in entries
+        return RulesJudge() if is_rules else LlmJudge(_model(choice, entries, settings))
+    if isinstance(choice, Judge):
+        return choice
+    if not callable(choice):
+        raise InputError(f"{choice!r:.60} is not a judge. Give a name, a function or a judge.Judge.")
+    return FunctionJudge(choice, _free_name(function_name(choice), taken))
+
+
+def _free_name(name: str, taken: set[str]) -> str:
+    """Closures and lambdas share their names."""
+    candidates = (name, *(f"{name} #{number}" for number in range(2, len(taken) + 2)))
+    return next(candidate for candidate in candidates if candidate not in taken)
+
+
+def _model(name: str, entries: Mapping[str, ModelEntry], settings: Settings) -> Model:
+    entry = entries.get(name) or ModelEntry.from_name(name)
+    if entry is None and settings.base_url and name and name.partition(":")[0] not in registry.provider_names():
+        entry = ModelEntry(model=name)
+    if entry is None:
+        providers = ", ".join(f"{provider}:MODEL" for provider in registry.provider_names())
+        own = f" ({', '.join(entries)})" if entries else ""
+        raise InputError(f"{name!r} is not a judge. Use rules, {providers} or a name from judge.toml{own}.")
+    flags = ModelFlags(
+        base_url=settings.base_url or None,
+        api_key_env=settings.api_key_env or None,
+        context=settings.context if "context" in settings.model_fields_set else None,
+        concurrency=settings.concurrency,
+        rpm=settings.rpm,
+        tpm=settings.tpm,
+        sampling=settings.repeats > 1,
+    )
+    return build_model(name, entry, flags)

@@ -1,0 +1,100 @@
+"""A language model as a judge, under the run's method."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from judge.assessments import Judgement
+from judge.documents import Document, Window
+from judge.engine.engine import Work
+from judge.engine.requests import GivenUp, NotAsked, Replied, Result
+from judge.judges.protocol import Assignment, Findings, Setup
+from judge.methods.bundled import DEFAULT_METHOD
+from judge.methods.grounding import ground
+from judge.methods.method import Reply
+from judge.methods.window_prompts import DocumentPrompts, WindowRequest
+from judge.mqm import MQM_TYPOLOGY, Failed, Judged, Pending
+from judge.providers.models import Model
+from judge.samples import combine
+from judge.signature import Signature, fingerprint
+
+
+@dataclass(frozen=True, slots=True)
+class LlmJudge:
+    model: Model
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    async def begin(self, assignments: Sequence[Assignment], setup: Setup) -> "_ModelJudging":
+        requests = []
+        for assignment in assignments:
+            prompts = DocumentPrompts(setup.prompter, assignment.plan)
+            for window in assignment.windows:
+                requests += [prompts.request(window, self.model.context, n) for n in range(setup.settings.repeats)]
+            # Lets Ctrl-C through.
+            await asyncio.sleep(0)
+        work = setup.engine.prepare(self.model, requests, setup.prompter.reply_format)
+        return _ModelJudging(self.model, assignments, setup, work)
+
+
+@dataclass(frozen=True, slots=True)
+class _ModelJudging:
+    model: Model
+    assignments: Sequence[Assignment]
+    setup: Setup
+    work: Work[Reply]
+
+    async def run(self) -> None:
+        await self.setup.engine.send(self.work)
+
+    def findings(self) -> Findings:
+        results = self.work.results()
+        in_order = iter(results)
+        judgements = []
+        for assignment in self.assignments:
+            on_document = []
+            for window in assignment.windows:
+                samples = [next(in_order) for _ in range(self.setup.settings.repeats)]
+                on_document.append(self._judgement(assignment.document, window, samples))
+            judgements.append(on_document)
+        signature = self._signature([result for result in results if isinstance(result, Replied)])
+        typology = self.setup.prompter.method.typology
+        return Findings(judgements, signature, self.work.account(), typology, self.model.endpoint or None)
+
+    def _judgement(self, document: Document, window: Window, samples: Sequence[Result[Reply]]) -> Judgement:
+        """A window is judged only when all its samples are."""
+        for sample in samples:
+            if isinstance(sample, GivenUp):
+                return Judgement(window, Failed(sample.reason, sample.text))
+        for sample in samples:
+            if isinstance(sample, NotAsked):
+                return Judgement(window, Pending(sample.reason))
+        replies = [sample for sample in samples if isinstance(sample, Replied)]
+        typology = self.setup.prompter.method.typology
+        verdicts = [
+            Judged(ground(reply.value.errors, document, window, typology), reply.value.quality_score, reply.text)
+            for reply in replies
+        ]
+        request = replies[0].request
+        assert isinstance(request, WindowRequest)
+        return Judgement(window, combine(verdicts), request.excerpt)
+
+    def _signature(self, replies: Sequence[Replied[Reply]]) -> Signature:
+        model, prompter = self.model, self.setup.prompter
+        method = prompter.method
+        parameters = [f"{name}={json.dumps(value, sort_keys=True)}" for name, value in sorted(model.parameters.items())]
+        signature = Signature(
+            judge=model.label,
+            parameters=tuple(parameters),
+            method=None if method.name == DEFAULT_METHOD else method.name,
+            typology=None if method.typology == MQM_TYPOLOGY else fingerprint(json.dumps(dict(method.typology.types))),
+            prompt=prompter.template.fingerprint,
+            instructions=prompter.instructions_name or "none",
+            context=model.context,
+            max_errors=model.max_items(prompter.reply_format.schema),
+            repeats=self.setup.settings.repeats,
+        )
+        return signature.without(field for reply in replies for field in reply.refused_fields)

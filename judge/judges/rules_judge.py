@@ -1,0 +1,43 @@
+"""The rules as a judge."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+
+from judge import parallel
+from judge.accounts import Tally
+from judge.assessments import Judgement
+from judge.judges import rules
+from judge.judges.protocol import Assignment, Findings, Setup
+from judge.mqm import Pending, Verdict
+from judge.signature import Signature
+
+log = logging.getLogger(__name__)
+
+
+class RulesJudge:
+    name = "rules"
+
+    async def begin(self, assignments: Sequence[Assignment], setup: Setup) -> Findings:
+        log.warning("%s", rules.NOTICE)
+        verdicts = await self._verdicts_by_plan(assignments, setup)
+        judgements = [
+            [Judgement(window, verdicts[id(each.plan)][window.index]) for window in each.windows]
+            for each in assignments
+        ]
+        instructions = setup.prompter.instructions_name
+        return Findings(judgements, Signature(judge=self.name, instructions=instructions and f"{instructions}(unread)"))
+
+    async def _verdicts_by_plan(self, assignments: Sequence[Assignment], setup: Setup) -> dict[int, Sequence[Verdict]]:
+        # The probe gives one plan many times, with other windows.
+        plans = list({id(each.plan): each.plan for each in assignments}.values())
+        settings = setup.settings
+        if settings.dry_run:
+            return {id(plan): [Pending()] * len(plan.windows) for plan in plans}
+        tally = Tally(self.name, total=len(plans))
+        setup.show_progress(tally)
+        check = partial(rules.judge, lemmatizer=settings.lemmatizer)
+        verdicts = await parallel.map_documents(
+            check, plans, [plan.document for plan in plans], settings.workers, tally
+        )
+        return dict(zip(map(id, plans), verdicts, strict=True))

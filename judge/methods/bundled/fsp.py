@@ -1,0 +1,6 @@
+"""Focus-Segments Prompting, the method of the WMT25 Terminology paper."""
+
+from judge.methods.mqm_method import MqmMethod
+from judge.methods.templates import bundled_text
+
+METHOD = MqmMethod(name="fsp", template=bundled_text("mqm"))

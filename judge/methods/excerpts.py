@@ -1,0 +1,62 @@
+"""Which part of a long document a window's prompt shows."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from judge.documents import Document, Link, Window
+from judge.providers.tokens import estimate_tokens
+
+_MARGIN = 1 / 8
+"""The share of an excerpt, at each end, that only gives context to the windows between."""
+
+
+class Excerpts:
+    """Windows share fixed blocks of the document, so that their prompts share a prefix."""
+
+    def __init__(self, document: Document, windows: Sequence[Window]) -> None:
+        self._document = document
+        self._windows = windows
+        self.whole = Link((0, len(document.source)), (0, len(document.translation)))
+        self.whole_tokens = self.tokens(self.whole)
+        self._by_context: dict[int, list[Link]] = {}
+
+    def around(self, window: Window, context: int) -> Link:
+        """At most `context` tokens of source and translation, but always the window itself."""
+        if self.whole_tokens <= context:
+            return self.whole
+        if context not in self._by_context:
+            self._by_context[context] = self._for_each_window(context)
+        return self._by_context[context][window.index]
+
+    def tokens(self, part: Link | Window) -> int:
+        document = self._document
+        return estimate_tokens(document.source[slice(*part.source)] + document.translation[slice(*part.target)])
+
+    def _for_each_window(self, context: int) -> list[Link]:
+        edges = list(accumulate(map(self.tokens, self._windows), initial=0))
+        excerpts: list[Link] = []
+        while len(excerpts) < len(self._windows):
+            block = _block(edges, len(excerpts), context * (1 - 2 * _MARGIN))
+            shown = _with_margins(edges, block, context)
+            first, last = self._windows[shown[0]], self._windows[shown[-1]]
+            excerpt = Link((first.source[0], last.source[1]), (first.target[0], last.target[1]))
+            excerpts += [excerpt] * len(block)
+        return excerpts
+
+
+def _block(edges: Sequence[int], start: int, tokens: float) -> range:
+    """As many windows from `start` as fit, and at least one. `edges` are the tokens before each window."""
+    stop = start + 1
+    while stop + 1 < len(edges) and edges[stop + 1] - edges[start] <= tokens:
+        stop += 1
+    return range(start, stop)
+
+
+def _with_margins(edges: Sequence[int], block: range, context: int) -> range:
+    margin = (context - (edges[block.stop] - edges[block.start])) / 2
+    start, stop = block.start, block.stop
+    while start > 0 and edges[block.start] - edges[start - 1] <= margin:
+        start -= 1
+    while stop + 1 < len(edges) and edges[stop + 1] - edges[block.stop] <= margin:
+        stop += 1
+    return range(start, stop)

@@ -1,0 +1,121 @@
+"""Find each reported error in the text, and doubt those that the text contradicts."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from judge.documents import Document, Span, Term, Window
+from judge.methods.locating import locate
+from judge.methods.templates import unescape_tags
+from judge.mqm import MqmError, Typology
+from judge.segments import name_segment
+from judge.windows.words import fold, squeeze
+
+NOT_IN_WINDOW = "its span is not in the window"
+REPEATED = "it repeats another error"
+APPROVED = "its span is an approved rendering"
+
+# A quote is bounded, so that an opening mark that is never closed costs no search to the end.
+_QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]{1,2500})”|「([^」]{1,2500})」|(?<!\w)['‘](.{1,2500}?)['’](?!\w)")
+_LEADING_TRIMMINGS = re.compile(r"\W*(?:(?:the|an?)\s+)?")
+_UP_TO_LAST_LETTER = re.compile(r".*\w", re.DOTALL)
+
+
+def ground(
+    reported: Sequence[MqmError], document: Document, window: Window, typology: Typology
+) -> tuple[MqmError, ...]:
+    """The errors with their places, doubts, categories and segments. Offsets that fit the text are kept."""
+    grounder = _Grounder(document, window, typology)
+    return tuple(grounder.grounded(error) for error in reported)
+
+
+class _Grounder:
+    """Goes through the errors of one window in order, as a repeated span takes the next place that is free."""
+
+    def __init__(self, document: Document, window: Window, typology: Typology) -> None:
+        self._document = document
+        self._window = window
+        self._typology = typology
+        self._text = document.translation[slice(*window.target)]
+        self._times_marked: Counter[Span] = Counter()
+        self._seen: set[tuple[object, ...]] = set()
+
+    def grounded(self, reported: MqmError) -> MqmError:
+        quote = unescape_tags(reported.span)
+        place = self._given_place(reported) or self._found_place(quote)
+        source_place = self._given_source_place(reported)
+        if place:
+            self._times_marked[place] += 1
+        elif not source_place:
+            source_place = self._found_source_place(quote, reported.explanation)
+        error = replace(
+            reported,
+            span=self._document.translation[slice(*place)] if place else quote,
+            start=place[0] if place else None,
+            end=place[1] if place else None,
+            category=reported.category or self._typology.category_of(reported.type),
+            doubt=self._doubt(reported, quote, place, source_place) or reported.doubt,
+            source_start=source_place[0] if source_place else None,
+            source_end=source_place[1] if source_place else None,
+        )
+        return name_segment(error, self._document, self._window)
+
+    def _given_place(self, reported: MqmError) -> Span | None:
+        place = reported.place
+        if not place or not _is_within(place, self._window.target):
+            return None
+        return place if reported.span in ("", self._document.translation[slice(*place)]) else None
+
+    def _given_source_place(self, reported: MqmError) -> Span | None:
+        place = reported.source_place
+        return place if place and _is_within(place, self._window.source) else None
+
+    def _found_place(self, quote: str) -> Span | None:
+        # A stray space is an error too, so the quote is trimmed only if it cannot be found as it is.
+        found = locate(quote if quote in self._text else quote.strip(), self._text)
+        offset = self._window.target[0]
+        places = [(offset + start, offset + end) for start, end in found]
+        return min(places, key=self._times_marked.__getitem__, default=None)
+
+    def _found_source_place(self, quote: str, explanation: str) -> Span | None:
+        """The source words that an omission quotes. In a gap they are the whole gap unless it says otherwise."""
+        window = self._window
+        source, offset = self._document.source[slice(*window.source)], window.source[0]
+        quotes = [quote] if quote.strip() else ["".join(groups) for groups in _QUOTED.findall(explanation)]
+        for longest in sorted(quotes, key=len, reverse=True):
+            for start, end in locate(longest.strip(), source):
+                return offset + start, offset + end
+        return window.source if window.gap and not quote.strip() else None
+
+    def _doubt(self, reported: MqmError, quote: str, place: Span | None, source_place: Span | None) -> str | None:
+        identity = (reported.type, place) if place else (reported.type, quote, fold(reported.explanation))
+        is_repeated = identity in self._seen
+        self._seen.add(identity)
+        if quote.strip() and not place and not (reported.type == "omission" and source_place):
+            return NOT_IN_WINDOW
+        if is_repeated:
+            return REPEATED
+        if place and reported.type == "terminology_mismatch":
+            if _is_approved(self._document.translation[slice(*place)], self._window.terms):
+                return APPROVED
+        return None
+
+
+def _is_within(span: Span, outer: Span) -> bool:
+    return outer[0] <= span[0] < span[1] <= outer[1]
+
+
+def _is_approved(text: str, terms: Sequence[Term]) -> bool:
+    approved = {_bare(rendering) for term in terms for rendering in term.approved}
+    ruled_out = {_bare(rendering) for term in terms for rendering in term.forbidden + term.deprecated}
+    return _bare(text) in approved - ruled_out
+
+
+@lru_cache(maxsize=2**15)
+def _bare(text: str) -> str:
+    """Without case, spaces, outer punctuation, an English article or a plural s."""
+    rest = _LEADING_TRIMMINGS.sub("", fold(text), count=1)
+    words = _UP_TO_LAST_LETTER.match(rest)
+    return squeeze(words[0] if words else "").removesuffix("s")

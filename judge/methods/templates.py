@@ -1,0 +1,52 @@
+"""Prompt templates. Document text is a value, never a template, and cannot open or close one of our tags."""
+
+import re
+from collections.abc import Mapping
+from importlib.resources import files
+
+from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError, meta
+from jinja2.sandbox import SandboxedEnvironment
+
+from judge.problems import InputError
+from judge.signature import fingerprint
+
+_TAG_NAMES = "(?:source|target)(?:_language|_segment)?|translation|terminology|instructions|input"
+# Possessive, as trying each split of a run of spaces between the two would take quadratic time.
+_REST_OF_TAG = rf"(?=\s*+/?\s*+(?:{_TAG_NAMES})\s*+[/>])"
+_TAG = re.compile("<" + _REST_OF_TAG, re.IGNORECASE)
+_ESCAPED_TAG = re.compile("&lt;" + _REST_OF_TAG, re.IGNORECASE)
+_ENVIRONMENT = SandboxedEnvironment(undefined=StrictUndefined, autoescape=False)
+
+
+def escape_tags(text: str) -> str:
+    return _TAG.sub("&lt;", text) if "<" in text else text
+
+
+def unescape_tags(text: str) -> str:
+    """Undo `escape_tags` in what a model copied from the prompt."""
+    return _ESCAPED_TAG.sub("<", text) if "&" in text else text
+
+
+def bundled_text(name: str) -> str:
+    """The template `prompts/NAME.jinja`."""
+    return (files("judge.prompts") / f"{name}.jinja").read_text(encoding="utf-8")
+
+
+class Template:
+    """`place` names it in messages."""
+
+    def __init__(self, text: str, place: object) -> None:
+        self.place = place
+        self.fingerprint = fingerprint(text)
+        try:
+            self.variables = meta.find_undeclared_variables(_ENVIRONMENT.parse(text))
+            self._template = _ENVIRONMENT.from_string(text)
+        except TemplateSyntaxError as error:
+            raise InputError(f"{place}, line {error.lineno}: not a valid Jinja template ({error.message}).") from None
+
+    def render(self, values: Mapping[str, object]) -> str:
+        """The caller has passed each text through `escape_tags`."""
+        try:
+            return self._template.render(values)
+        except (TemplateError, TypeError, ValueError, ArithmeticError) as error:
+            raise InputError(f"{self.place}: the template failed ({error}). It can use {', '.join(values)}.") from None

@@ -1,0 +1,108 @@
+"""Windows to requests."""
+
+import json
+from dataclasses import dataclass
+
+from judge import languages
+from judge.documents import Link, Window
+from judge.engine.requests import Request
+from judge.methods.excerpts import Excerpts
+from judge.methods.prompter import Prompter
+from judge.methods.templates import escape_tags
+from judge.providers.calls import NO_PREFIX, Prefix, Prompt
+from judge.windows.plan import Plan
+
+_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
+_LEAST_CONTEXT_TOKENS = 50
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class WindowRequest(Request):
+    """`context` is the most tokens of source and translation that it was allowed to show."""
+
+    prompts: "DocumentPrompts"
+    window: Window
+    context: int
+
+    @property
+    def excerpt(self) -> Link | None:
+        """What it shows, unless that is the whole document."""
+        shown = self.prompts.excerpts.around(self.window, self.context)
+        return None if shown == self.prompts.excerpts.whole else shown
+
+    def smaller(self) -> "WindowRequest | None":
+        excerpts = self.prompts.excerpts
+        shown = excerpts.tokens(excerpts.around(self.window, self.context))
+        context = min(self.context, excerpts.whole_tokens) // 2
+        while context >= _LEAST_CONTEXT_TOKENS:
+            if excerpts.tokens(excerpts.around(self.window, context)) < shown:
+                return self.prompts.request(self.window, context, self.repeat)
+            context //= 2
+        return None
+
+
+@dataclass(frozen=True, slots=True)
+class _Frame:
+    """What the windows of one excerpt have in common: the template's values, and the start of the prompt."""
+
+    values: dict[str, object]
+    prefix: Prefix
+
+
+class DocumentPrompts:
+    """The requests of one document. Windows that see the same excerpt share one `Prefix`."""
+
+    def __init__(self, prompter: Prompter, plan: Plan) -> None:
+        self.excerpts = Excerpts(plan.document, plan.windows)
+        self._prompter = prompter
+        self._document = plan.document
+        self._frames: dict[Link, _Frame] = {}
+
+    def request(self, window: Window, context: int, repeat: int) -> WindowRequest:
+        excerpt = self.excerpts.around(window, context)
+        if excerpt not in self._frames:
+            self._frames[excerpt] = self._frame(excerpt)
+        frame = self._frames[excerpt]
+        text = self._prompter.template.render(frame.values | self._window_values(window))
+        prefix = frame.prefix if text.startswith(frame.prefix.text) else NO_PREFIX
+        prompt = Prompt(prefix, text[len(prefix.text) :])
+        return WindowRequest(prompt, repeat, prompts=self, window=window, context=context)
+
+    def _window_values(self, window: Window) -> dict[str, object]:
+        gap_source = self._document.source[slice(*window.source)] if window.gap else ""
+        terms = {term.source: term.describe() for term in window.terms}
+        return {
+            "source_segment": escape_tags(gap_source.strip()),
+            "target_segment": escape_tags(self._document.translation[slice(*window.target)].strip()),
+            "terminology_dict": escape_tags(_JSON.encode(terms)),
+        }
+
+    def _frame(self, excerpt: Link) -> _Frame:
+        document, prompter = self._document, self._prompter
+        values: dict[str, object] = {
+            "src_lang": languages.name(document.source_lang),
+            "src": escape_tags(document.source[slice(*excerpt.source)]),
+            "tgt_lang": languages.name(document.target_lang),
+            "output_seq": escape_tags(document.translation[slice(*excerpt.target)]),
+            "instructions": prompter.instructions,
+            "typology": prompter.method.typology.types,
+            "gaps": prompter.gaps,
+            "excerpt": excerpt != self.excerpts.whole,
+        }
+        # The prefix is the whole lines that two quite different windows have in common.
+        one = prompter.template.render(values | {"source_segment": "", "target_segment": "1", "terminology_dict": "1"})
+        two = prompter.template.render(values | {"source_segment": "2", "target_segment": "2", "terminology_dict": "2"})
+        end = one.rfind("\n", 0, _common_length(one, two)) + 1
+        return _Frame(values, Prefix(one[:end]))
+
+
+def _common_length(one: str, other: str) -> int:
+    """By bisection, as comparing a document character by character in Python is slow."""
+    low, high = 0, min(len(one), len(other))
+    while low < high:
+        middle = (low + high + 1) // 2
+        if one.startswith(other[low:middle], low):
+            low = middle
+        else:
+            high = middle - 1
+    return low

@@ -1,0 +1,149 @@
+"""What the engine and a provider say to each other."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, Literal
+
+from judge.accounts import Usage
+from judge.providers.tokens import estimate_tokens
+
+
+class Prefix:
+    """The start that several prompts share. It is measured and hashed once, and a provider can cache it."""
+
+    __slots__ = ("sha256", "text", "tokens")
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens = estimate_tokens(text)
+        self.sha256 = hashlib.sha256(text.encode())
+
+
+NO_PREFIX = Prefix("")
+
+
+class Prompt:
+    """`tokens` is an estimate, and `digest` the SHA-256 of the whole text."""
+
+    __slots__ = ("digest", "prefix", "suffix", "tokens")
+
+    def __init__(self, prefix: Prefix, suffix: str) -> None:
+        self.prefix = prefix
+        self.suffix = suffix
+        self.tokens = prefix.tokens + estimate_tokens(suffix)
+        sha256 = prefix.sha256.copy()
+        sha256.update(suffix.encode())
+        self.digest = sha256.digest()
+
+    @property
+    def text(self) -> str:
+        return self.prefix.text + self.suffix
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class ReplySchema:
+    """The JSON schema that a reply is asked for under, and how large such a reply is."""
+
+    name: str
+    json: Mapping[str, Any]
+    typical_tokens: int
+    max_items: int
+    """The longest list that a server is held to, where it needs a bound."""
+    item_tokens: int | None = None
+    """The most that one item takes. If given, a fixed output limit lowers or raises `max_items` to fit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One prompt on its way to a provider. `cache_prefix` says that other calls will have the same prefix."""
+
+    prompt: Prompt
+    schema: ReplySchema
+    max_output_tokens: int
+    cache_prefix: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    """A provider's limit for a minute, and what is left of it."""
+
+    limit: float
+    remaining: float
+
+
+Resource = Literal["requests", "tokens"]
+Limits = Mapping[Resource, Allowance]
+
+
+class Ending(Enum):
+    """Why a reply ended. The values say it to the user."""
+
+    COMPLETE = "the reply is whole"
+    REFUSED = "the model refused"
+    OUTPUT_LIMIT = "the reply was cut off at the output limit"
+    CONTEXT_LIMIT = "the reply was cut off at the end of the model's context"
+    OTHER = "the reply was cut off"
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """The provider answered, and charged for it. `usage` is None if it did not say for how much."""
+
+    text: str
+    usage: Usage | None = None
+    ending: Ending = Ending.COMPLETE
+    limits: Limits = field(default_factory=dict)
+    refused_fields: tuple[str, ...] = ()
+    """What bears on the reply and was left out of the request, because the server had refused it."""
+
+
+class RejectionKind(Enum):
+    TRANSIENT = auto()
+    """It may pass when asked again."""
+    UNREACHABLE = auto()
+    """No connection was made, so nothing was charged."""
+    LOST = auto()
+    """The call may have been charged."""
+    RATE_LIMIT = auto()
+    TOO_LONG = auto()
+    """The prompt does not fit the model's context."""
+    BAD_REQUEST = auto()
+    """This request will never pass. Others may."""
+    ADAPTED = auto()
+    """An optional field was refused, and is left out from now on."""
+    FATAL = auto()
+    """No request will pass."""
+
+
+_PASSING = {RejectionKind.TRANSIENT, RejectionKind.UNREACHABLE, RejectionKind.LOST, RejectionKind.RATE_LIMIT}
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    """No answer came. `status` is the HTTP status if there was one, and `retry_after` is in seconds."""
+
+    kind: RejectionKind
+    message: str
+    status: int | None = None
+    retry_after: float | None = None
+
+    @property
+    def passes(self) -> bool:
+        """Whether waiting can cure it."""
+        return self.kind in _PASSING
+
+    def __str__(self) -> str:
+        return f"{self.status} {self.message}" if self.status else self.message
+
+
+Outcome = Answer | Rejection
+
+
+class ProviderError(Exception):
+    """A rejection where there is no outcome to return, as in a call to a batch service."""
+
+    def __init__(self, rejection: Rejection) -> None:
+        super().__init__(str(rejection))
+        self.rejection = rejection

@@ -1,0 +1,87 @@
+"""OpenAI's Chat Completions, which most other servers speak too."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+from judge import escaping
+from judge.accounts import Usage
+from judge.providers.calls import Answer, Call, Ending, Outcome, ProviderError, Rejection, RejectionKind, Resource
+from judge.providers.chat_requests import ChatRequests
+from judge.providers.connection import Connection
+from judge.providers.headers import read_limits
+from judge.providers.models import Model
+
+_LIMIT_HEADERS: dict[str, Resource] = {"x-ratelimit-{}-requests": "requests", "x-ratelimit-{}-tokens": "tokens"}
+_ENDINGS = {
+    "stop": Ending.COMPLETE,
+    "eos": Ending.COMPLETE,
+    "eos_token": Ending.COMPLETE,
+    None: Ending.COMPLETE,
+    "length": Ending.OUTPUT_LIMIT,
+    "content_filter": Ending.REFUSED,
+}
+
+
+class ChatCompletions:
+    def __init__(self, model: Model, key: str | None) -> None:
+        query = {"api-version": model.api_version} if model.api_version else None
+        self.connection = Connection("openai", model, key, default_headers=_headers(model, key), default_query=query)
+        self.requests = ChatRequests(model)
+
+    async def send(self, call: Call) -> Outcome:
+        body, refused_fields = self.requests.body(call), self.requests.refused_fields
+        try:
+            response = await self.connection.post("/chat/completions", body)
+        except ProviderError as error:
+            return self.requests.adapt(error.rejection, body)
+        outcome = self.outcome(response.body)
+        if isinstance(outcome, Rejection):
+            return outcome
+        return replace(outcome, limits=read_limits(response.headers, _LIMIT_HEADERS), refused_fields=refused_fields)
+
+    def outcome(self, completion: Any) -> Outcome:
+        try:
+            choice = completion["choices"][0]
+            refusal = choice["message"].get("refusal")
+            text = escaping.encodable(refusal or _text(choice["message"].get("content")))
+            ending = Ending.REFUSED if refusal else _ENDINGS.get(choice.get("finish_reason"), Ending.OTHER)
+            usage = _usage(completion.get("usage") or {})
+        except (LookupError, TypeError, AttributeError, ValueError):
+            message = f"the server's answer has no completion: {self.connection.quoted(completion)}"
+            return Rejection(RejectionKind.LOST, message)
+        return Answer(text, usage if usage.prompt else None, ending)
+
+    async def close(self) -> None:
+        await self.connection.close()
+
+
+def _headers(model: Model, key: str | None) -> dict[str, Any]:
+    import openai
+
+    headers: dict[str, Any] = {}
+    if model.foreign_endpoint:
+        # The SDK would send what the environment holds for OpenAI itself.
+        custom_lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+        custom = [line.partition(":")[0].strip() for line in custom_lines if line.strip()]
+        headers = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project", *custom), openai.omit)
+        headers["Authorization"] = f"Bearer {key or 'none'}"
+    if model.api_version:
+        headers["api-key"] = key or "none"
+    return headers
+
+
+def _text(content: Any) -> Any:
+    if isinstance(content, list):
+        return "".join(part.get("text", "") for part in content if part.get("type") == "text")
+    return content or ""
+
+
+def _usage(counts: Any) -> Usage:
+    details = counts.get("prompt_tokens_details") or {}
+    return Usage(
+        prompt=int(counts.get("prompt_tokens") or 0),
+        cached=int(details.get("cached_tokens") or 0),
+        written=int(details.get("cache_write_tokens") or 0),
+        completion=int(counts.get("completion_tokens") or 0),
+    )

@@ -1,0 +1,90 @@
+"""One HTTP call through a provider's SDK. The two SDKs have the same shape."""
+
+import json
+import urllib.request
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from pydantic_core import to_json
+
+from judge.providers import http_errors
+from judge.providers.calls import ProviderError, Rejection, RejectionKind
+from judge.providers.models import Model
+
+_READ_SECONDS = 600.0
+_CONNECT_SECONDS = 15.0
+# The engine bounds the calls in flight, so the pool need not.
+_MOST_CONNECTIONS = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    body: Any
+    headers: Mapping[str, str]
+
+
+class Connection:
+    """A client with the SDK's own retries off: the engine must see and count every call.
+
+    The SDK is imported here, as that takes a second which a dry run need not spend.
+    """
+
+    def __init__(self, sdk_name: str, model: Model, key: str | None, **client_options: Any) -> None:
+        import aiohttp
+        import httpx2
+
+        self.key = key
+        self._endpoint = model.endpoint
+        self._sdk = import_module(sdk_name)
+        self._response_class = httpx2.Response
+        # The SDKs let some of their transport's own errors through.
+        self._transport_errors = (self._sdk.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError, OSError)
+        # The aiohttp transport needs less processor time at high concurrency. The default one knows proxies best.
+        proxied = urllib.request.getproxies().keys() & {"http", "https", "all"}
+        transport = self._sdk.DefaultAsyncHttpxClient if proxied else self._sdk.DefaultAioHttpClient
+        pool = httpx2.Limits(max_connections=_MOST_CONNECTIONS, max_keepalive_connections=_MOST_CONNECTIONS)
+        self.client = self._sdk.AsyncClient(
+            api_key=key or "none",
+            base_url=model.base_url,
+            max_retries=0,
+            timeout=httpx2.Timeout(_READ_SECONDS, connect=_CONNECT_SECONDS),
+            http_client=transport(limits=pool),
+            **client_options,
+        )
+
+    @contextmanager
+    def as_provider_errors(self) -> Iterator[None]:
+        """Turn the SDK's exceptions into `ProviderError`."""
+        try:
+            yield
+        except self._sdk.APIStatusError as error:
+            raise ProviderError(self.rejection(error.status_code, error.body, error.response.headers)) from None
+        except self._transport_errors as error:
+            raise ProviderError(http_errors.connection_failure(error, self._endpoint)) from None
+
+    def rejection(self, status: int, body: Any, headers: Mapping[str, str] | None = None) -> Rejection:
+        return http_errors.http_rejection(status, body, headers or {}, self.key)
+
+    def quoted(self, text: object) -> str:
+        return http_errors.redact(str(text), self.key)
+
+    async def post(self, path: str, body: dict[str, Any] | bytes) -> Response:
+        """Raises `ProviderError`. Raw bytes skip the SDK's typed transforms, which cost more than the call."""
+        content = body if isinstance(body, bytes) else to_json(body)
+        with self.as_provider_errors():
+            response = await self.client.post(path, cast_to=self._response_class, content=content)
+        return Response(parse_body(response.content), response.headers)
+
+    async def close(self) -> None:
+        await self.client.close()
+
+
+def parse_body(content: bytes) -> Any:
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError):
+        message = "the server's answer is not JSON. Check the endpoint."
+        raise ProviderError(Rejection(RejectionKind.LOST, message)) from None

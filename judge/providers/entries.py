@@ -1,0 +1,136 @@
+"""From a model's name or its table in `judge.toml`, and the flags of a command, to a `Model`."""
+
+import os
+import re
+from dataclasses import dataclass
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator
+
+from judge.problems import InputError
+from judge.providers import registry
+from judge.providers.models import Model
+from judge.providers.prices import Price
+from judge.providers.provider import Service
+
+DEFAULT_PROVIDER = "openai"
+DEFAULT_CONTEXT = 10_000
+_SAMPLING_TEMPERATURE = 0.7
+_REASONING_FIELDS = {"reasoning_effort", "thinking"}
+
+_Count = Annotated[int, Field(ge=1)]
+
+
+class ModelEntry(BaseModel):
+    """A `[judges.NAME]` table."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    provider: str = DEFAULT_PROVIDER
+    model: str = Field(min_length=1)
+    base_url: str | None = None
+    api_key_env: str | None = None
+    api_version: str | None = None
+    parameters: dict[str, JsonValue] = {}
+    max_tokens: _Count | None = None
+    context: _Count | None = None
+    concurrency: _Count | None = None
+    rpm: _Count | None = None
+    tpm: _Count | None = None
+    price: Price | None = None
+    check_truncation: bool = True
+
+    @field_validator("provider")
+    @classmethod
+    def _registered(cls, provider: str) -> str:
+        if provider not in registry.provider_names():
+            raise ValueError(f"use one of {', '.join(registry.provider_names())}")
+        return provider
+
+    @classmethod
+    def from_name(cls, name: str) -> Self | None:
+        """For `PROVIDER:MODEL`, or a name such as `gpt-4o` that tells its provider."""
+        provider, _, model = name.partition(":")
+        if provider in registry.provider_names():
+            return cls(provider=provider, model=model) if model else None
+        implied = registry.provider_of_bare_name(name)
+        return cls(provider=implied, model=name) if implied else None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ModelFlags:
+    """What a command says of all its models. An entry's own endpoint and key win, and its own limits lose."""
+
+    base_url: str | None = None
+    api_key_env: str | None = None
+    context: int | None = None
+    concurrency: int | None = None
+    rpm: int | None = None
+    tpm: int | None = None
+    sampling: bool = False
+    """Whether each prompt is asked several times, so that the replies should vary."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Access:
+    base_url: str | None = None
+    foreign: bool = False
+    key_variable: str | None = None
+
+
+def build_model(name: str, entry: ModelEntry, flags: ModelFlags) -> Model:
+    service = registry.service_of(entry.provider)
+    access = _access(name, entry, flags, service)
+    reasons = service.reasons(entry.model) or bool(entry.parameters.keys() & _REASONING_FIELDS)
+    defaults: dict[str, JsonValue] = {}
+    # Reasoning models refuse any temperature but their own.
+    if service.takes_temperature and not reasons and "temperature" not in entry.parameters:
+        defaults["temperature"] = _SAMPLING_TEMPERATURE if flags.sampling else 0
+    return Model(
+        name=name,
+        provider=entry.provider,
+        service=service,
+        id=entry.model,
+        base_url=access.base_url,
+        foreign_endpoint=access.foreign,
+        key_variable=access.key_variable,
+        api_version=entry.api_version,
+        parameters=defaults | entry.parameters,
+        optional_parameters=frozenset(defaults),
+        reasons=reasons,
+        max_output_tokens=entry.max_tokens,
+        context=flags.context or entry.context or DEFAULT_CONTEXT,
+        concurrency=flags.concurrency or entry.concurrency or service.concurrency,
+        rpm=flags.rpm or entry.rpm,
+        tpm=flags.tpm or entry.tpm,
+        own_price=entry.price,
+        check_truncation=entry.check_truncation,
+    )
+
+
+def _access(name: str, entry: ModelEntry, flags: ModelFlags, service: Service) -> _Access:
+    if not service.endpoint and not service.endpoint_variable:
+        return _Access(entry.base_url, bool(entry.base_url), _checked(name, entry.api_key_env or service.key_variable))
+    named = entry.base_url or flags.base_url
+    foreign = named is not None and named.rstrip("/") != service.endpoint
+    base_url = named or os.environ.get(service.endpoint_variable or "") or service.endpoint
+    if not _is_url(base_url or ""):
+        raise InputError(f"{name}: the endpoint must be a URL such as http://localhost:8000/v1.")
+    # A provider's own key never goes to an endpoint that the user named.
+    key_variable = entry.api_key_env or flags.api_key_env or (None if foreign else service.key_variable)
+    return _Access(base_url, foreign, _checked(name, key_variable))
+
+
+def _checked(name: str, key_variable: str | None) -> str | None:
+    if key_variable is not None and not re.fullmatch(r"[A-Za-z_]\w*", key_variable):
+        raise InputError(f"{name}: api_key_env is the name of an environment variable, not the key itself.")
+    return key_variable
+
+
+def _is_url(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and text.isprintable()
+    except ValueError:
+        return False

@@ -1,0 +1,106 @@
+"""A model with all that is needed to ask it."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from judge.problems import InputError
+from judge.providers.calls import ReplySchema
+from judge.providers.prices import Price
+from judge.providers.provider import Service
+
+OUTPUT_LIMIT_FIELDS = ("max_completion_tokens", "max_tokens")
+_LEAST_OUTPUT_TOKENS = 2048
+_TIMES_A_TYPICAL_REPLY = 4
+# Hidden reasoning counts against the output limit.
+_REASONING_ALLOWANCE = 6144
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model:
+    name: str
+    """As the user gave it: `gpt-4o`, or a name from `judge.toml`."""
+    provider: str
+    service: Service
+    id: str
+    """The provider's name for the model."""
+    base_url: str | None
+    foreign_endpoint: bool
+    """The user named the endpoint, so it may be anyone's and gets none of the provider's secrets."""
+    key_variable: str | None
+    api_version: str | None
+    parameters: Mapping[str, Any]
+    """More fields for the request."""
+    optional_parameters: frozenset[str]
+    """Those of them that the user did not ask for, which can be left out if the server refuses them."""
+    reasons: bool
+    max_output_tokens: int | None
+    """The user's limit. Without one, the limit grows when a reply is cut off."""
+    context: int
+    """The most tokens of a document that a prompt should show."""
+    concurrency: int
+    rpm: int | None
+    tpm: int | None
+    own_price: Price | None
+    check_truncation: bool
+
+    @property
+    def label(self) -> str:
+        return f"{self.provider}:{self.id}"
+
+    @property
+    def endpoint(self) -> str:
+        """Without user, password or query, so that it can be shown and stored."""
+        if not self.base_url:
+            return ""
+        parts = urlsplit(self.base_url)
+        host = parts.netloc.rpartition("@")[2]
+        return f"{parts.scheme}://{host}{parts.path.rstrip('/')}"
+
+    @property
+    def at_usual_endpoint(self) -> bool:
+        return self.endpoint == self.service.endpoint
+
+    @property
+    def price(self) -> Price | None:
+        return self.own_price or self.service.price(self.id)
+
+    def first_output_limit(self, schema: ReplySchema) -> int:
+        for field in OUTPUT_LIMIT_FIELDS:
+            if isinstance(fixed := self.parameters.get(field), int):
+                return fixed
+        if self.max_output_tokens:
+            return self.max_output_tokens
+        for_the_answer = max(_LEAST_OUTPUT_TOKENS, _TIMES_A_TYPICAL_REPLY * schema.typical_tokens)
+        return for_the_answer + (_REASONING_ALLOWANCE if self.reasons else 0)
+
+    def max_items(self, schema: ReplySchema) -> int | None:
+        """The longest list that a reply can hold, or None if there is no bound."""
+        if not self.service.bounds_lists:
+            return None
+        if self.max_output_tokens and schema.item_tokens:
+            return max(1, self.max_output_tokens // schema.item_tokens)
+        return schema.max_items
+
+    def identity(self, schema: ReplySchema) -> str:
+        """A hash of all but the prompt that decides a reply. Released caches depend on every byte of it."""
+        model = self.service.model_identity(self.id)
+        parts = [self.provider, self.endpoint, model, self.parameters, schema.json]
+        if self.max_items(schema) not in (None, schema.max_items):
+            parts.append({"max_items": self.max_items(schema)})
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+    def key(self) -> str | None:
+        """The key, or None for an endpoint that needs none. Raises `InputError` if it is not set."""
+        if self.key_variable is None:
+            return None
+        key = os.environ.get(self.key_variable, "").strip()
+        if not key:
+            raise InputError(f"{self.name} needs a key. Set {self.key_variable}, or see the cost with --dry-run.")
+        if not (key.isascii() and key.isprintable()):
+            raise InputError(f"{self.key_variable} holds a line break or a character that no key has. Set it again.")
+        return key

@@ -1,0 +1,75 @@
+"""OpenAI's Batch API."""
+
+from collections.abc import AsyncIterator, Sequence
+from typing import Any
+
+from pydantic_core import to_json
+
+from judge.providers.calls import Call, Outcome, Rejection, RejectionKind
+from judge.providers.chat_completions import ChatCompletions
+from judge.providers.connection import parse_body
+from judge.providers.provider import BatchLine, BatchState
+
+_URL = "/v1/chat/completions"
+_ENDED = ("completed", "expired", "cancelled")
+_CLOCK_ERROR_SECONDS = 3600
+
+
+class OpenAIBatches:
+    max_requests = 50_000
+
+    def __init__(self, chat: ChatCompletions) -> None:
+        self._chat = chat
+        self._connection = chat.connection
+        self._client = chat.connection.client
+
+    def line(self, key: str, call: Call) -> bytes:
+        return to_json({"custom_id": key, "method": "POST", "url": _URL, "body": self._chat.requests.body(call)})
+
+    async def submit(self, lines: Sequence[bytes], token: str) -> str:
+        with self._connection.as_provider_errors():
+            file = await self._client.files.create(file=(f"judge-{token}.jsonl", b"\n".join(lines)), purpose="batch")
+            batch = await self._client.batches.create(
+                input_file_id=file.id, endpoint=_URL, completion_window="24h", metadata={"judge": token}
+            )
+        return str(batch.id)
+
+    async def find(self, token: str, count: int, since: float, known: set[str]) -> str | None:
+        with self._connection.as_provider_errors():
+            # The newest come first.
+            async for batch in self._client.batches.list(limit=100):
+                if (batch.metadata or {}).get("judge") == token:
+                    return str(batch.id)
+                if batch.created_at < since - _CLOCK_ERROR_SECONDS:
+                    break
+        return None
+
+    async def state(self, id: str) -> BatchState:
+        with self._connection.as_provider_errors():
+            batch = await self._client.batches.retrieve(id)
+        if batch.status != "failed":
+            return BatchState(ended=batch.status in _ENDED)
+        errors = (batch.errors.data if batch.errors else None) or []
+        if any(error.code == "token_limit_exceeded" for error in errors):
+            return BatchState(ended=True, queue_full=True)
+        return BatchState(ended=True, failure=self._connection.quoted(errors[0].message if errors else "no reason"))
+
+    async def results(self, id: str) -> AsyncIterator[BatchLine]:
+        with self._connection.as_provider_errors():
+            batch = await self._client.batches.retrieve(id)
+            for file in filter(None, (batch.output_file_id, batch.error_file_id)):
+                response = await self._client.files.content(file)
+                for line in filter(bytes.strip, response.content.split(b"\n")):
+                    row = parse_body(line)
+                    yield BatchLine(row["custom_id"], self._outcome(row))
+
+    def _outcome(self, row: dict[str, Any]) -> Outcome:
+        response = row.get("response") or {}
+        status, body = response.get("status_code"), response.get("body")
+        if row.get("error") or not body:
+            message = f"the batch line failed: {self._connection.quoted(row.get('error'))}"
+            return Rejection(RejectionKind.TRANSIENT, message)
+        # A line can have `error: null` and the error in its body.
+        if status != 200 or body.get("error"):
+            return self._connection.rejection(500 if status in (200, None) else status, body)
+        return self._chat.outcome(body)

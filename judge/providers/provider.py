@@ -1,0 +1,88 @@
+"""What a provider must do, and what is known of its service before any call."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
+
+from judge.providers.calls import Call, Outcome
+from judge.providers.prices import Price
+
+if TYPE_CHECKING:
+    from judge.providers.models import Model
+
+
+class Provider(Protocol):
+    """An open connection to one model."""
+
+    async def send(self, call: Call) -> Outcome:
+        """Make exactly one request. Every failure comes back as a `Rejection`: the engine does the retrying."""
+
+    async def close(self) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class BatchState:
+    """`queue_full`: the batch failed on the account's cap of queued tokens. `failure`: on anything else."""
+
+    ended: bool
+    queue_full: bool = False
+    failure: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class BatchLine:
+    key: str
+    outcome: Outcome
+
+
+class Batches(Protocol):
+    """A provider's batch service. Every coroutine can raise `ProviderError`."""
+
+    max_requests: int
+
+    def line(self, key: str, call: Call) -> bytes: ...
+
+    async def submit(self, lines: Sequence[bytes], token: str) -> str:
+        """Returns the batch's id. `token` is our own name for it."""
+
+    async def find(self, token: str, count: int, since: float, known: set[str]) -> str | None:
+        """The id of a batch that was submitted without its id coming back. It is none of the `known` ids."""
+
+    async def state(self, id: str) -> BatchState: ...
+
+    def results(self, id: str) -> AsyncIterator[BatchLine]: ...
+
+
+@runtime_checkable
+class BatchProvider(Protocol):
+    """A provider that also takes batches."""
+
+    def batches(self) -> Batches: ...
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Service:
+    """A provider's entry in the registry. Only `connect` is needed."""
+
+    connect: Callable[["Model"], Provider | Awaitable[Provider]]
+    """Is called only when there is something to ask. It may raise `InputError`."""
+    endpoint: str | None = None
+    """The usual base URL."""
+    endpoint_variable: str | None = None
+    key_variable: str | None = None
+    bare_names: str | None = None
+    """A pattern for the starts of model names that need no `PROVIDER:` before them."""
+    price: Callable[[str], Price | None] = lambda model: None
+    reasons: Callable[[str], bool] = lambda model: False
+    """Whether a model thinks before it answers, unasked."""
+    takes_temperature: bool = False
+    """Whether a temperature is put among the parameters of a model that does not reason."""
+    concurrency: int = 32
+    prefix_spacing: float = 0.0
+    """Seconds between the calls on one prefix, past which its cache starts to miss."""
+    bounds_lists: bool = False
+    """Whether the lists of a reply are held to a length."""
+    model_identity: Callable[[str], str] = str
+    """What stands for a model in the cache key."""
+    check_installed: Callable[[], object] = lambda: None
+    """Raises `InputError` if this machine lacks what `connect` needs."""

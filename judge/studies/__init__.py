@@ -1,1 +1,0 @@
-"""Jobs beside the main one, built from the same parts: probing a judge, scoring, and making glossaries."""

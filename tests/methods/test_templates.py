@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judge.methods.templates import escape_tags, unescape_tags
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["source>", "/ Translation >", " " * 50_000 + "/" + " " * 50_000 + "target_segment>"],
+    ids=["plain", "closing", "spaces"],
+)
+def test_our_tags_are_escaped_however_they_are_spaced(rest):
+    assert escape_tags("<" + rest) == "&lt;" + rest
+
+
+@pytest.mark.parametrize("text", ["a < b", "<sources>", "<" + " " * 200_000], ids=["less", "other", "spaces"])
+def test_any_other_bracket_stays(text):
+    assert escape_tags(text) == text
+
+
+@given(st.lists(st.sampled_from(["<", ">", "/", " ", "source", "input", "x"])).map("".join))
+def test_unescaping_gives_the_text_back(text):
+    assert unescape_tags(escape_tags(text)) == text
