@@ -48,7 +48,6 @@ MQM_TYPOLOGY = Typology(
         OTHER: (OTHER,),
     }
 )
-TYPES = MQM_TYPOLOGY.types
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
