@@ -12,6 +12,8 @@ class Usage:
     cached: int = 0
     written: int = 0
     completion: int = 0
+    reasoning: int = 0
+    """The part of `completion` that was hidden thinking."""
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
@@ -19,6 +21,7 @@ class Usage:
             self.cached + other.cached,
             self.written + other.written,
             self.completion + other.completion,
+            self.reasoning + other.reasoning,
         )
 
 

@@ -55,6 +55,8 @@ class Settings(BaseModel):
     dry_run: bool = False
     offline: bool = False
     batch: bool = False
+    flex: bool = False
+    timeout: Annotated[float, Field(gt=0)] | None = None
 
     @classmethod
     def of(cls, **values: Any) -> Self:

@@ -118,6 +118,10 @@ class CallFlags(Flags):
     """A hard cap in dollars on what this command spends."""
     batch: bool = False
     """Use the provider's batch service: half the price, within 24 hours."""
+    flex: bool = False
+    """Use the flex tier where a model has one: half the price with prefix caching on top, and slower."""
+    timeout: float | None = None
+    """The deadline of each call, in seconds. Default: 1200."""
     offline: bool = False
     """Use only the cache."""
     cache: Path | None = None

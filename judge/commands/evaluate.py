@@ -69,6 +69,8 @@ async def evaluate_async(
     dry_run: bool = False,
     offline: bool = False,
     batch: bool = False,
+    flex: bool = False,
+    timeout: float | None = None,
 ) -> Run:
     """Judge the documents. With `out`, write the run folder, and with `report` its tables, plots and page too.
 

@@ -37,6 +37,8 @@ async def terms(
     dry_run: bool = False,
     offline: bool = False,
     batch: bool = False,
+    flex: bool = False,
+    timeout: float | None = None,
 ) -> GlossaryDraft:
     """Have the model `judge` extract a glossary from good translations of one direction.
 

@@ -62,6 +62,8 @@ async def probe(
     dry_run: bool = False,
     offline: bool = False,
     batch: bool = False,
+    flex: bool = False,
+    timeout: float | None = None,
 ) -> ResultFrame:
     """Plant each kind of error up to `samples` times in good translations, and count how many each judge catches.
 

@@ -56,6 +56,8 @@ async def score(
     dry_run: bool = False,
     offline: bool = False,
     batch: bool = False,
+    flex: bool = False,
+    timeout: float | None = None,
 ) -> ResultFrame:
     """BLEU, chrF++, term accuracy and term consistency: a row for each system, mode and direction.
 

@@ -16,7 +16,7 @@ _PERIODS_A_MINUTE = 120
 
 class Channel:
     def __init__(self, model: Model) -> None:
-        self.pacer = Pacer(model.tpm)
+        self.pacer = Pacer(model.tpm, model.service.counts_as)
         self.throttler = _throttler(model.rpm) if model.rpm else None
         self._model = model
         self._provider: Provider | None = None

@@ -4,10 +4,12 @@ Times are the caller's clock, in seconds. Calls are spread evenly, as providers 
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from judge.accounts import Usage
 from judge.engine.learned_rate import SHARE_USED, LearnedRate
-from judge.providers.calls import Limits, Resource
+from judge.providers.calls import Limits, Rejection, Resource
 
 _MINUTE = 60.0
 _OPENING_RATE = 200.0
@@ -32,6 +34,7 @@ class Ticket:
 
     at: float
     tokens: int
+    max_output_tokens: int
     totals: dict[Resource, float]
 
 
@@ -44,7 +47,8 @@ class _ToldLimit:
 
 
 class Pacer:
-    def __init__(self, tpm: int | None = None) -> None:
+    def __init__(self, tpm: int | None, counts_as: Callable[[Usage, int], int]) -> None:
+        self._counts_as = counts_as
         self._tpm = tpm
         self._next_call = -math.inf
         self._paused_until = -math.inf
@@ -58,17 +62,19 @@ class Pacer:
     def wait(self, now: float) -> float:
         return max(0.0, self._next_call - now, self._paused_until - now)
 
-    def send(self, now: float, tokens: int) -> Ticket:
+    def send(self, now: float, expected: Usage, max_output_tokens: int) -> Ticket:
+        """`expected` is our estimate of the call, with the prefix as cached if an earlier reply has cached it."""
+        tokens = self._counts_as(expected, max_output_tokens)
         load: dict[Resource, float] = {"requests": 1.0, "tokens": tokens * self._token_ratio}
         for resource, amount in load.items():
             self._totals[resource] += amount
         on_time = now - self._next_call < _CATCH_UP_SECONDS
         self._next_call = (self._next_call if on_time else now) + self._interval_after(load)
         self._learned.sent(now, self._paused_until)
-        return Ticket(now, tokens, dict(self._totals))
+        return Ticket(now, tokens, max_output_tokens, dict(self._totals))
 
-    def answered(self, ticket: Ticket, tokens: int, limits: Limits) -> None:
-        """`tokens` is what the provider counted, or 0 if it did not say."""
+    def answered(self, ticket: Ticket, usage: Usage | None, limits: Limits) -> None:
+        tokens = self._counts_as(usage, ticket.max_output_tokens) if usage else 0
         self._answers += 1
         if tokens:
             learning_rate = max(_LEAST_LEARNING_RATE, 1 / self._answers)
@@ -79,10 +85,10 @@ class Pacer:
             self._told[resource] = _ToldLimit(allowance.limit, ticket.totals[resource] + allowance.remaining)
         self._learned.answered(ticket.at)
 
-    def refused(self, ticket: Ticket, now: float, retry_after: float | None, retried: bool) -> None:
+    def refused(self, ticket: Ticket, now: float, rejection: Rejection, retried: bool) -> None:
         """A 429. Everything waits. One on a call that was refused before says nothing new about the rate."""
         self._refusals += 1
-        pause = _PAUSE_SECONDS if retry_after is None else retry_after
+        pause = _PAUSE_SECONDS if rejection.retry_after is None else rejection.retry_after
         self._paused_until = max(self._paused_until, now + pause)
         if not retried:
             admitted = self._totals["requests"] - self._refusals

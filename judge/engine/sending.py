@@ -4,6 +4,7 @@ import asyncio
 import logging
 from contextlib import suppress
 
+from judge.accounts import Usage
 from judge.engine.budget import Reservation
 from judge.engine.channel import Channel
 from judge.engine.jobs import Job
@@ -58,11 +59,16 @@ class Sender:
             await self._changed.wait()
         elif self._claim(turn.job) and (reservation := await self._clear_to_send(turn.job)):
             self._in_flight += 1
-            ticket = self._channel.pacer.send(self._loop.time(), turn.job.request.prompt.tokens)
+            ticket = self._channel.pacer.send(self._loop.time(), self._expected(turn), turn.job.max_output_tokens)
             calls.create_task(self._call(turn, ticket, reservation))
         else:
             self._ordering.done(turn, answered=False)
             await asyncio.sleep(0)
+
+    def _expected(self, turn: Turn) -> Usage:
+        jobs, prompt = self._ledger.jobs, turn.job.request.prompt
+        cached = prompt.prefix.tokens if turn.group.warm and jobs.shares_prefix(turn.job) else 0
+        return Usage(prompt.tokens, cached, completion=jobs.reply_format.schema.typical_tokens)
 
     def _claim(self, job: Job) -> bool:
         """Whether the job is ours to send as it is. If not, it comes round again unless it is finished."""
@@ -135,10 +141,9 @@ class Sender:
     def _tell_the_pacer(self, job: Job, ticket: Ticket, outcome: Outcome) -> None:
         pacer, retry = self._channel.pacer, self._ledger.resources.retry
         if isinstance(outcome, Answer):
-            tokens = outcome.usage.prompt + outcome.usage.completion if outcome.usage else 0
-            pacer.answered(ticket, tokens, outcome.limits)
+            pacer.answered(ticket, outcome.usage, outcome.limits)
         elif outcome.kind is RejectionKind.RATE_LIMIT and not retry.asks_too_long_a_wait(outcome):
-            pacer.refused(ticket, self._loop.time(), outcome.retry_after, retried=job.rate_limits > 0)
+            pacer.refused(ticket, self._loop.time(), outcome, retried=job.rate_limits > 0)
 
     def _put_back(self, job: Job, delay: float) -> None:
         """A job that waits holds no slot."""

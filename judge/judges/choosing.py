@@ -71,6 +71,8 @@ def _model(name: str, entries: Mapping[str, ModelEntry], settings: Settings) -> 
         concurrency=settings.concurrency,
         rpm=settings.rpm,
         tpm=settings.tpm,
+        timeout=settings.timeout,
+        flex=settings.flex,
         sampling=settings.repeats > 1,
     )
     return build_model(name, entry, flags)

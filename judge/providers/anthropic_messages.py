@@ -107,4 +107,5 @@ SERVICE = Service(
     key_variable="ANTHROPIC_API_KEY",
     bare_names="claude-",
     price=partial(list_price, "anthropic"),
+    has_batches=True,
 )

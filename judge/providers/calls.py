@@ -73,7 +73,7 @@ class Allowance:
     remaining: float
 
 
-Resource = Literal["requests", "tokens"]
+Resource = Literal["requests", "tokens", "output_tokens"]
 Limits = Mapping[Resource, Allowance]
 
 
@@ -97,6 +97,8 @@ class Answer:
     limits: Limits = field(default_factory=dict)
     refused_fields: tuple[str, ...] = ()
     """What bears on the reply and was left out of the request, because the server had refused it."""
+    flex: bool = False
+    """Whether it was served, and so is charged, as flex."""
 
 
 class RejectionKind(Enum):
@@ -109,6 +111,10 @@ class RejectionKind(Enum):
     RATE_LIMIT = auto()
     TOO_LONG = auto()
     """The prompt does not fit the model's context."""
+    OUTPUT_TOO_LARGE = auto()
+    """The prompt may fit, but not with so high an output limit."""
+    QUEUE_FULL = auto()
+    """The account has no room for the tokens of this batch."""
     BAD_REQUEST = auto()
     """This request will never pass. Others may."""
     ADAPTED = auto()
@@ -128,6 +134,8 @@ class Rejection:
     message: str
     status: int | None = None
     retry_after: float | None = None
+    max_output_tokens: int | None = None
+    """With `OUTPUT_TOO_LARGE`: the limit that would pass, if the server says."""
 
     @property
     def passes(self) -> bool:

@@ -16,6 +16,8 @@ from judge.providers.provider import Service
 
 DEFAULT_PROVIDER = "openai"
 DEFAULT_CONTEXT = 10_000
+# Long thinking can take over ten minutes, and a call that is cut off is paid for all the same.
+_DEFAULT_TIMEOUT = 1200.0
 _SAMPLING_TEMPERATURE = 0.7
 _REASONING_FIELDS = {"reasoning_effort", "thinking"}
 
@@ -40,6 +42,8 @@ class ModelEntry(BaseModel):
     tpm: _Count | None = None
     price: Price | None = None
     check_truncation: bool = True
+    timeout: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    flex: bool = False
 
     @field_validator("provider")
     @classmethod
@@ -68,6 +72,8 @@ class ModelFlags:
     concurrency: int | None = None
     rpm: int | None = None
     tpm: int | None = None
+    timeout: float | None = None
+    flex: bool = False
     sampling: bool = False
     """Whether each prompt is asked several times, so that the replies should vary."""
 
@@ -106,6 +112,8 @@ def build_model(name: str, entry: ModelEntry, flags: ModelFlags) -> Model:
         tpm=flags.tpm or entry.tpm,
         own_price=entry.price,
         check_truncation=entry.check_truncation,
+        timeout=flags.timeout or entry.timeout or _DEFAULT_TIMEOUT,
+        flex=flags.flex or entry.flex,
     )
 
 

@@ -47,6 +47,9 @@ class Model:
     tpm: int | None
     own_price: Price | None
     check_truncation: bool
+    timeout: float
+    """Seconds. The deadline of one call, from its start to its last byte."""
+    flex: bool
 
     @property
     def label(self) -> str:
@@ -68,6 +71,29 @@ class Model:
     @property
     def price(self) -> Price | None:
         return self.own_price or self.service.price(self.id)
+
+    @property
+    def may_cut_prompts(self) -> bool:
+        """Whether the server could drop a part of a long prompt without a word."""
+        return self.check_truncation and not self.at_usual_endpoint
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether it is known before the first reply if the model thinks."""
+        return self.service.price(self.id) is not None
+
+    @property
+    def offers_flex(self) -> bool:
+        return False
+
+    @property
+    def token_ratio(self) -> float:
+        """Its tokeniser's count over our estimate, until replies tell."""
+        return 1.0
+
+    def notices(self) -> list[str]:
+        """What the user should know before asking it."""
+        return []
 
     def first_output_limit(self, schema: ReplySchema) -> int:
         for field in OUTPUT_LIMIT_FIELDS:

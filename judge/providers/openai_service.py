@@ -36,4 +36,5 @@ SERVICE = Service(
     reasons=_reasons,
     takes_temperature=True,
     prefix_spacing=_PREFIX_SPACING,
+    has_batches=True,
 )

@@ -30,6 +30,10 @@ class Price(BaseModel):
         )
         return dollars / 1e6 * (BATCH_DISCOUNT if batch else 1)
 
+    def for_prompt(self, tokens: int) -> "Price":
+        """The rates of a call with so long a prompt."""
+        return self
+
     def plain(self, usage: Usage) -> float:
         """The cost with no prefix cache and no batch."""
         return self.cost(Usage(usage.prompt, completion=usage.completion))

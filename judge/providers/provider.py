@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
+from judge.accounts import Usage
 from judge.providers.calls import Call, Outcome
 from judge.providers.prices import Price
 
@@ -80,6 +81,9 @@ class Service:
     concurrency: int = 32
     prefix_spacing: float = 0.0
     """Seconds between the calls on one prefix, past which its cache starts to miss."""
+    counts_as: Callable[[Usage, int], int] = lambda usage, max_output_tokens: usage.prompt + usage.completion
+    """How many tokens a call counts against the limit for a minute."""
+    has_batches: bool = False
     bounds_lists: bool = False
     """Whether the lists of a reply are held to a length."""
     model_identity: Callable[[str], str] = str

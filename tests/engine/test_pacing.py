@@ -6,8 +6,9 @@ from collections import deque
 
 import pytest
 
+from judge import Usage
 from judge.engine.pacing import Pacer
-from judge.providers.calls import Allowance
+from judge.providers.calls import Allowance, Rejection, RejectionKind
 
 
 def bucket(rpm, seconds):
@@ -43,7 +44,7 @@ def sliding(rpm, seconds):
 @pytest.mark.parametrize("rpm", [300, 3000])
 @pytest.mark.parametrize(("kind", "seconds"), [(bucket, 1), (bucket, 60), (sliding, 1), (sliding, 60)])
 def test_an_untold_limit_is_found_and_mostly_used(kind, seconds, rpm, headers):
-    admit, pacer, flying = kind(rpm, seconds), Pacer(), []
+    admit, pacer, flying = kind(rpm, seconds), Pacer(None, lambda usage, limit: usage.prompt), []
     now = done = refused = 0
     while now < 300:
         ready = now + pacer.wait(now) if len(flying) < 64 else math.inf
@@ -51,13 +52,13 @@ def test_an_untold_limit_is_found_and_mostly_used(kind, seconds, rpm, headers):
             now, _, ticket, remaining, wait = heapq.heappop(flying)
             if remaining is None:
                 refused += 1
-                pacer.refused(ticket, now, math.ceil(wait), retried=False)
+                pacer.refused(ticket, now, Rejection(RejectionKind.RATE_LIMIT, "", 429, math.ceil(wait)), retried=False)
             else:
                 done += 1
-                pacer.answered(ticket, 1000, {"requests": Allowance(rpm, remaining)} if headers else {})
+                pacer.answered(ticket, Usage(1000), {"requests": Allowance(rpm, remaining)} if headers else {})
         else:
             now = ready
-            ticket, (remaining, wait) = pacer.send(now, 1000), admit(now)
+            ticket, (remaining, wait) = pacer.send(now, Usage(1000), 2048), admit(now)
             heapq.heappush(
                 flying, (now + (0.02 if remaining is None else 0.5), ticket.totals["requests"], ticket, remaining, wait)
             )
