@@ -47,6 +47,7 @@ _HEADERS_BY_ROLE: dict[ColumnRole, str] = {
 }
 _ROLE_BY_HEADER = {header: role for role, headers in _HEADERS_BY_ROLE.items() for header in headers.split(", ")}
 _RENDERING_ROLES = ("synonyms", "forbidden", "deprecated")
+_REMARK_ROLES = ("reference", "note", "status")
 
 # A longer cell is a title or data.
 _LONGEST_HEADER = 60
@@ -70,6 +71,11 @@ class Heading:
     def is_known(self) -> bool:
         return self.role is not None or self.language is not None
 
+    @property
+    def holds_text(self) -> bool:
+        """Whether the column can be the source or the target."""
+        return self.is_known and self.role in (None, "source", "target")
+
 
 @dataclass(frozen=True, slots=True)
 class TextColumns:
@@ -87,7 +93,7 @@ def headings(header: list[str], source_lang: str | None, target_lang: str | None
     """The meaning of each cell. A rare language counts if it is asked for, or is the one that a pair lacks."""
     asked = [language for language in (source_lang, target_lang) if language]
     expected = frozenset(map(languages.base, asked))
-    found = [meaning(cell, expected) for cell in header]
+    found = _meanings(header, expected)
     known = {heading.language for heading in found if heading.language}.union(asked)
     if len(known) != 1 or len(asked) == 2:
         return found
@@ -97,7 +103,18 @@ def headings(header: list[str], source_lang: str | None, target_lang: str | None
             candidates |= _likely_codes(cell)
     if len(candidates) != 1:
         return found
-    return [meaning(cell, expected | candidates) for cell in header]
+    return _meanings(header, expected | candidates)
+
+
+def _meanings(header: list[str], expected: frozenset[str]) -> list[Heading]:
+    found = [meaning(cell, expected) for cell in header]
+    if sum(heading.holds_text for heading in found) >= 2:
+        return found
+    # With no others, columns such as `Description (en-US)` and `Description (de-DE)` hold the texts.
+    for index, heading in enumerate(found):
+        if heading.role in _REMARK_ROLES and heading.language and languages.is_variant(heading.language):
+            found[index] = Heading(language=heading.language)
+    return found
 
 
 def _likely_codes(cell: str) -> set[str]:
@@ -113,8 +130,16 @@ def meaning(cell: str, expected: frozenset[str] = frozenset()) -> Heading:
         return Heading()
     if role := _ROLE_BY_HEADER.get(label(cell)):
         return Heading(role)
+    qualified = _role_with_qualifier(cell, expected)
+    if qualified.role in _RENDERING_ROLES or qualified.role in _REMARK_ROLES:
+        return qualified
+    # "Title (de-DE)" is a language's column, whatever stands before the tag.
     if language := _language(cell, expected):
         return Heading(language=language)
+    return qualified
+
+
+def _role_with_qualifier(cell: str, expected: frozenset[str]) -> Heading:
     for separator in _PART_SEPARATOR.finditer(cell):
         left = cell[: separator.start()]
         right = cell[separator.end() :].rstrip(")]")
@@ -167,7 +192,7 @@ def text_columns(header: list[str], source_lang: str | None, target_lang: str | 
         if code in asked_codes:
             # `id` and `no` are Indonesian and Norwegian only when that language is asked for.
             candidates[index] = Heading(language=code)
-        elif heading.role in (None, "source", "target"):
+        elif heading.holds_text:
             candidates[index] = heading
     sources = _columns_of("source", source_lang, candidates, place)
     remaining = {index: heading for index, heading in candidates.items() if index not in sources}
