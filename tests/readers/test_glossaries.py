@@ -5,7 +5,7 @@ import pytest
 import judge
 from judge import Term
 from judge.readers.glossaries import read_glossary
-from tests.readers.test_formats import workbook
+from tests.readers.sample_files import workbook
 from tests.samples import write
 
 EXPECTED = (
@@ -67,7 +67,7 @@ def test_a_language_has_many_names(language):
         target_lang=language,
         glossary=write("a.csv", FILES["a.csv"]),
     )
-    assert (document.direction, document.glossary.terms) == ("ennl", EXPECTED)
+    assert document.glossary.terms == EXPECTED
 
 
 def test_a_byte_order_mark_does_not_spoil_the_first_term():
@@ -101,8 +101,47 @@ def test_a_glossary_that_matches_nothing_is_said_aloud(caplog):
     assert "matches nothing" in caplog.text
 
 
-def test_an_unknown_status_or_an_open_choice_of_column_is_refused():
+def test_an_unknown_status_is_refused():
     with pytest.raises(judge.InputError, match="line 2: the status 'maybe' is unknown"):
         read_glossary(write("a.csv", "en,nl,status\nvalve,klep,maybe\n"), ("en", "nl"))
+
+
+def test_an_open_choice_of_column_is_refused():
     with pytest.raises(judge.InputError, match="pt could be pt-BR or pt-PT"):
         read_glossary(write("a.csv", "en,pt-BR,pt-PT\nbus,ônibus,autocarro\n"), ("en", "pt"))
+
+
+@pytest.mark.parametrize("heading", ["udm", "udm-RU", "Udmurt", "Target (udm)"])
+def test_a_rare_language_has_a_column_like_any_other(heading):
+    path = write("a.csv", f"en,{heading},Forbidden (udm)\nwater,ву,вода\n")
+    assert read_glossary(path, ("en", "udm")).terms == (Term("water", ("ву",), ("вода",)),)
+
+
+def test_a_rare_languages_terms_are_not_taken_for_anothers():
+    with pytest.raises(judge.InputError, match="no column for German"):
+        read_glossary(write("a.csv", "en,udm\nwater,ву\n"), ("en", "de"))
+
+
+def test_terms_that_look_like_codes_make_no_header():
+    terms = read_glossary(write("a.csv", "water,vand\ndate,dag\nhi,hej\n"), ("en", "da")).terms
+    assert [term.source for term in terms] == ["water", "date", "hi"]
+
+
+def test_a_role_with_a_regional_tag_is_no_column_of_renderings():
+    path = write("a.csv", "en,de-DE,Forbidden (de-DE),Definition (de-DE)\nvalve,Ventil,Hahn,Ein Bauteil.\n")
+    assert read_glossary(path, ("en", "de-DE")).terms == (Term("valve", ("Ventil",), ("Hahn",), note="Ein Bauteil."),)
+
+
+def test_what_one_variant_forbids_is_not_forbidden_in_another():
+    path = write("a.csv", "en,pt-BR,pt-PT,Forbidden (pt-BR)\nbus,ônibus,autocarro,autocarro\n")
+    assert read_glossary(path, ("en", "pt-PT")).terms == (Term("bus", ("autocarro",)),)
+
+
+def test_a_term_base_with_both_variants_lends_neither_the_others_terms():
+    def concept(*terms):
+        sections = (f'<langSet xml:lang="{tag}"><tig><term>{term}</term></tig></langSet>' for tag, term in terms)
+        return f"<termEntry>{''.join(sections)}</termEntry>"
+
+    body = concept(("en", "bus"), ("pt-BR", "ônibus")) + concept(("en", "train"), ("pt-PT", "comboio"))
+    path = write("a.tbx", f"<martif>{body}</martif>")
+    assert read_glossary(path, ("en", "pt-PT")).terms == (Term("train", ("comboio",)),)

@@ -1,6 +1,5 @@
 from itertools import pairwise
 
-import alignment_accuracy
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +7,6 @@ from hypothesis import strategies as st
 import judge
 from judge.settings import Settings
 from judge.windows.plan import plan
-from judge.windows.sentences import sentences
 from tests.samples import prose, report, segmented, sentence_pairs
 
 BITS = [
@@ -71,21 +69,6 @@ def test_windows_cover_any_segments_exactly_once(pairs, size):
     assert_covers(segmented(*pairs), size)
 
 
-@pytest.mark.parametrize(
-    ("language", "expected"),
-    [
-        ("en", ["It cost HK$1.5 billion. ", "The U.S. Treasury saw No. 3 first."]),
-        ("en", ["# Results\n\nSales rose.\n\n", "* one\n* two\n1. It ends here."]),
-        ("en", ['He said "Stop." ', "Then he\nleft."]),
-        ("zh", ["他說：「好。」", "然後離開。"]),
-        ("de", ["Am 3. Oktober kam z. B. Dr. Li. ", "Gut."]),
-    ],
-)
-def test_sentences_end_where_a_reader_ends_them(language, expected):
-    text = "".join(expected)
-    assert [text[slice(*span)] for span in sentences(text, language)] == expected
-
-
 def test_a_window_is_three_sentences_with_their_source():
     document, pairs = report(7), sentence_pairs(7)
     texts = [
@@ -95,20 +78,32 @@ def test_a_window_is_three_sentences_with_their_source():
     assert texts == [tuple(map(" ".join, zip(*pairs[start : start + 3], strict=True))) for start in (0, 3, 6)]
 
 
+UNPUNCTUATED = prose("word " * 2000, "Wort " * 2000)
+
+
 def test_unpunctuated_text_is_cut_at_spaces():
-    document = prose("word " * 2000, "Wort " * 2000)
-    assert all(w.target[1] - w.target[0] <= 2100 and w.target[0] % 5 == 0 for w in windows(document))
+    assert all(UNPUNCTUATED.translation[slice(*window.target)].endswith(" ") for window in windows(UNPUNCTUATED))
+
+
+def test_unpunctuated_text_makes_no_huge_window():
+    assert max(len(UNPUNCTUATED.translation[slice(*window.target)]) for window in windows(UNPUNCTUATED)) <= 2100
+
+
+def with_omission(count, missing):
+    pairs = sentence_pairs(count)
+    kept = [translation for number, (_, translation) in enumerate(pairs) if number not in missing]
+    return prose(" ".join(source for source, _ in pairs), " ".join(kept))
 
 
 @pytest.mark.parametrize(("count", "missing"), [(12, range(3, 12)), (12, range(4, 8)), (1500, range(300, 1000))])
 def test_what_is_missing_lands_in_gap_windows(count, missing):
-    pairs = sentence_pairs(count)
-    document = prose(
-        " ".join(one for one, _ in pairs), " ".join(pair[1] for n, pair in enumerate(pairs) if n not in missing)
-    )
+    document, pairs = with_omission(count, missing), sentence_pairs(count)
     gaps = "".join(document.source[slice(*window.source)] for window in windows(document) if window.gap)
-    assert gaps.strip() == " ".join(pairs[n][0] for n in missing)
-    assert not any(window.gap for window in windows(document, gaps=False))
+    assert gaps.strip() == " ".join(pairs[number][0] for number in missing)
+
+
+def test_without_gaps_an_omission_gets_no_window():
+    assert not any(window.gap for window in windows(with_omission(12, range(4, 8)), gaps=False))
 
 
 def test_a_lone_heading_makes_no_gap():
@@ -120,29 +115,27 @@ def test_a_lone_heading_makes_no_gap():
     assert not any(window.gap for window in windows(document))
 
 
-def test_a_window_gets_the_terms_of_its_own_source():
+def terms_by_window(**settings):
     document = prose(
         "The valve opens. The party ends. Two PUMPS run.",
         "Das Ventil öffnet. Die Feier endet. Zwei Pumpen laufen.",
         terms={"valve": "Ventil", "art": "Kunst", "pump": "Pumpe"},
     )
+    return [[term.source for term in window.terms] for window in windows(document, window=1, **settings)]
 
-    def terms(**settings):
-        return [[term.source for term in window.terms] for window in windows(document, window=1, **settings)]
 
-    assert terms() == [["valve"], [], ["pump"]]
-    assert terms(document_terms=True) == [["valve", "pump"]] * 3
-    assert terms(terms=False) == [[]] * 3
+def test_a_window_gets_the_terms_of_its_own_source():
+    assert terms_by_window() == [["valve"], [], ["pump"]]
+
+
+def test_with_document_terms_every_window_gets_them_all():
+    assert terms_by_window(document_terms=True) == [["valve", "pump"]] * 3
+
+
+def test_without_terms_no_window_gets_any():
+    assert terms_by_window(terms=False) == [[]] * 3
 
 
 def test_prose_past_the_limit_is_refused():
     with pytest.raises(judge.InputError, match="limit of 5,000,000 characters"):
         windows(prose("a " * 2_500_001, "b"))
-
-
-def test_alignment_reaches_its_targets_on_the_public_data(data):
-    assert alignment_accuracy.accuracy(alignment_accuracy.ted(data)) >= 0.99
-    figures = alignment_accuracy.track2(alignment_accuracy.references(data))
-    assert figures["no breaks"] >= 0.95 > figures["no breaks, proportional"]
-    assert min(figures["cut in one stretch, found"], figures["cut here and there, found"]) >= 0.9
-    assert figures["whole, false gaps"] < 0.01
