@@ -9,7 +9,7 @@ from judge.documents import NO_GLOSSARY, Document, Glossary
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.glossaries import json_terms, tbx, term_tables
-from judge.readers.glossaries.entries import merge
+from judge.readers.glossaries.term_entries import merge
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from judge.documents import Term
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.files import label
-from judge.readers.glossaries.entries import TermStatus, parse_status
+from judge.readers.glossaries.term_entries import TermStatus, parse_status
 from judge.readers.markup import (
     Element,
     all_text,

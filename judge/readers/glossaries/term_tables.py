@@ -14,7 +14,7 @@ from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.columns import ColumnRole, Heading, headings, rival_languages, text_columns
 from judge.readers.files import label
-from judge.readers.glossaries.entries import TermStatus, parse_status
+from judge.readers.glossaries.term_entries import TermStatus, parse_status
 from judge.readers.grids import TableRow
 from judge.readers.sheets import Sheet, read_sheets
 
