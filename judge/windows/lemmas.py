@@ -47,14 +47,18 @@ def _without_lemmas(library: str, code: str) -> Lemmatizer:
 
 
 def _simplemma(code: str) -> Lemmatizer:
-    import simplemma
+    # A run without a glossary needs no lemmas.
+    from simplemma import Lemmatizer as Simplemma
+    from simplemma.strategies import DefaultStrategy
+
+    from judge.windows.lemma_dictionaries import load_dictionary
 
     dictionary_code = _SIMPLEMMA_CODES.get(code, code)
-    dictionary = simplemma.Lemmatizer(cache_max_size=0)
     try:
-        dictionary.lemmatize("word", dictionary_code)
+        strategy = DefaultStrategy(dictionary_factory=load_dictionary(dictionary_code))
     except ValueError:
         return _without_lemmas("simplemma", code)
+    dictionary = Simplemma(cache_max_size=0, lemmatization_strategy=strategy)
 
     @lru_cache(maxsize=CACHED_WORDS)
     def lemma(word: str) -> str:
