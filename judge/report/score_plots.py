@@ -32,6 +32,7 @@ _FRAME_HEIGHT = 1.0
 _SYSTEM_HEIGHT = 0.22
 # In points.
 _MARKER_SIZE = 5
+_GAP_BETWEEN_NAMES = 3
 _POINTS_PER_INCH = 72
 # Each mode's marker is smaller than the last, so that all show where they coincide.
 _MARKER_SHRINK = 0.5
@@ -128,13 +129,13 @@ def _draw_series(panel: Axes, points: Sequence[ParetoPoint], label: str, look: S
 
 def _name_points(panel: Axes, points: Sequence[ParetoPoint]) -> None:
     """Put each name on the side of its point where it covers least."""
-    marker_pixels = _MARKER_SIZE * panel.figure.dpi / _POINTS_PER_INCH
+    pixels_per_point = panel.figure.dpi / _POINTS_PER_INCH
     centres = panel.transData.transform([(point.quality, point.terminology) for point in points])
-    taken = [Bbox.from_bounds(x, y, 0, 0).padded(marker_pixels / 2) for x, y in centres]
+    taken = [Bbox.from_bounds(x, y, 0, 0).padded(_MARKER_SIZE / 2 * pixels_per_point) for x, y in centres]
     for point in points:
         candidates = [_name_beside(panel, point, side) for side in _LABEL_SIDES]
         best = min(candidates, key=lambda name: _collisions(name.get_window_extent(), taken, panel))
-        taken.append(best.get_window_extent())
+        taken.append(best.get_window_extent().padded(_GAP_BETWEEN_NAMES * pixels_per_point, 0))
         for candidate in candidates:
             if candidate is not best:
                 candidate.remove()
