@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from judge.assessments import Assessment
 from judge.documents import Span
 from judge.mqm import Weights
 from judge.runs.export.naming import has_docs_in_several_directions
-from judge.runs.export.passages import PassageError, ReviewedPassage, passages
+from judge.runs.export.passages import ReviewedPassage, passages
 from judge.runs.export.waivers import full_explanation
 from judge.runs.run import Run
 from judge.runs.writing import csv_text, write_file
@@ -61,52 +62,41 @@ def listed_errors(run: Run) -> Iterator[ListedError]:
     """An unjudged passage has a row too, so that the list cannot pass for complete."""
     for assessment in run.assessments:
         for passage in passages(run, assessment):
-            if passage.why_unjudged:
-                yield _unjudged_row(assessment, passage, passage.why_unjudged)
-            for placed in passage.errors:
-                yield _error_row(assessment, passage, placed, run.scoring.weights)
+            yield from _passage_rows(assessment, passage, run.scoring.weights)
 
 
-def _unjudged_row(assessment: Assessment, passage: ReviewedPassage, reason: str) -> ListedError:
-    return ListedError(
+def _passage_rows(assessment: Assessment, passage: ReviewedPassage, weights: Weights) -> Iterator[ListedError]:
+    document = assessment.document
+    row_of_passage = partial(
+        ListedError,
         judge=assessment.judge,
-        system=assessment.document.system,
-        mode=assessment.document.mode,
-        direction=assessment.document.direction,
-        doc=assessment.document.doc,
-        segment=passage.id,
+        system=document.system,
+        mode=document.mode,
+        direction=document.direction,
+        doc=document.doc,
         source=passage.source,
         translation=passage.target,
-        type="NOT JUDGED",
-        explanation=reason,
     )
-
-
-def _error_row(assessment: Assessment, passage: ReviewedPassage, placed: PassageError, weights: Weights) -> ListedError:
-    error = placed.error
-    start, end = placed.target or (None, None)
-    return ListedError(
-        judge=assessment.judge,
-        system=assessment.document.system,
-        mode=assessment.document.mode,
-        direction=assessment.document.direction,
-        doc=assessment.document.doc,
-        segment=error.segment or passage.id,
-        source=passage.source,
-        translation=passage.target,
-        span=error.span,
-        category=error.category,
-        type=error.type,
-        severity=error.severity,
-        penalty=0.0 if placed.action == "reject" else weights.of(error) * error.share,
-        explanation=full_explanation(error),
-        doubt=error.doubt or "",
-        share=error.share,
-        review=placed.action or "",
-        start=start,
-        end=end,
-        source_span=placed.source,
-    )
+    if passage.why_unjudged:
+        yield row_of_passage(segment=passage.id, type="NOT JUDGED", explanation=passage.why_unjudged)
+    for placed in passage.errors:
+        error = placed.error
+        start, end = placed.target or (None, None)
+        yield row_of_passage(
+            segment=error.segment or passage.id,
+            span=error.span,
+            category=error.category,
+            type=error.type,
+            severity=error.severity,
+            penalty=0.0 if placed.action == "reject" else weights.of(error) * error.share,
+            explanation=full_explanation(error),
+            doubt=error.doubt or "",
+            share=error.share,
+            review=placed.action or "",
+            start=start,
+            end=end,
+            source_span=placed.source,
+        )
 
 
 def write_csv(run: Run, path: Path) -> list[Path]:
