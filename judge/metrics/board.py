@@ -126,9 +126,8 @@ class Board:
                 raise InputError(f"{place}: needs a {key} column, as the input has {', '.join(choices)}.")
             incoming[key] = choices[0]
         if not self.frame.empty:
-            # A file's `en-pt_BR` is read as `enptbr`, and means the board's `en_pt-BR`.
-            spellings = {label(direction).replace(" ", ""): direction for direction in self.frame["direction"]}
-            incoming["direction"] = [spellings.get(direction, direction) for direction in incoming["direction"]]
+            spellings = {_bare_direction(each): each for each in self.frame["direction"]}
+            incoming["direction"] = [spellings.get(_bare_direction(each), each) for each in incoming["direction"]]
         return incoming.set_index(KEYS).astype(float)
 
     def join_mqm(self, run: Run) -> None:
@@ -142,6 +141,11 @@ class Board:
                 for each in of_judge
             ]
             self.join(rows, "the run")
+
+
+def _bare_direction(direction: str) -> str:
+    """Without case and separators: mt-metrics-eval's `en-pt_BR` means our `en_pt-BR`."""
+    return label(direction).replace(" ", "")
 
 
 def board_of(corpora: Sequence[Corpus]) -> Board:

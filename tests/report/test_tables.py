@@ -131,10 +131,11 @@ def test_the_list_of_errors_says_which_variant_each_is_in():
     assert [row["Document"].split()[0] for row in rows] == ["manual.en_pt-BR", "manual.en_pt-PT"]
 
 
-def test_outside_scores_join_the_variant_that_they_name():
+@pytest.mark.parametrize("spelling", ["en_pt-PT", "en-pt_PT", "enptpt"])
+def test_outside_scores_join_the_variant_that_they_name(spelling):
     board = Board(pd.DataFrame())
     board.join_mqm(run_of_variants())
-    board.join([{"system": "translation", "direction": "enptpt", "comet": 0.8}], "comet.csv")
+    board.join([{"system": "translation", "direction": spelling, "comet": 0.8}], "comet.csv")
     assert {row["direction"]: row["comet"] for row in board.rows} == {"en_pt-BR": None, "en_pt-PT": 0.8}
 
 
