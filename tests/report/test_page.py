@@ -197,7 +197,7 @@ def test_a_decision_stored_with_the_run_can_be_undone_in_another_browser(reviewe
 
 def test_the_list_tells_variants_apart(show):
     page = show(run_of_variants())
-    expect(page.locator("#list small")).to_have_text(["translation · en→pt-BR", "translation · en→pt-PT"])
+    expect(page.locator("#list .note")).to_have_text(["en→pt-BR", "en→pt-PT"])
 
 
 def test_the_direction_filter_picks_a_variant(show):

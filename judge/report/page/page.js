@@ -38,11 +38,10 @@ function applyFilters() {
 function entryNode(entry, judges) {
   const scores = judges.map((judge) => scoreOf(entry, judge)).filter(Boolean);
   const shownScores = scores.map((score) => score.mqm === null ? "–" : shownScore(score.mqm));
-  const details = [systemAndMode(entry)];
-  if (hasSeveralDirections) details.push(index.direction_names[entry.direction]);
+  const direction = hasSeveralDirections && element("span", { class: "note" }, ` ${index.direction_names[entry.direction]}`);
   return element("li", {},
     element("a", { href: `#document-${entry.number}`, id: `entry-${entry.number}` },
-      element("span", {}, element("bdi", {}, entry.doc), element("small", {}, details.join(" · "))),
+      element("span", {}, element("bdi", {}, entry.doc), direction, element("small", {}, systemAndMode(entry))),
       element("span", { class: "number", title: "MQM" }, shownScores.join(" / "))));
 }
 
