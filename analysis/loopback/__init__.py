@@ -1,7 +1,7 @@
-"""A stand-in for OpenAI and Anthropic on 127.0.0.1, for tests and benchmarks.
+"""A stand-in for the hosted providers on 127.0.0.1, for tests and benchmarks.
 
-It checks requests, limits rates, caches prefixes and runs batches as they do. Its errors are made up from a hash of
-the text: its scores say nothing about any translation or any model.
+It checks requests, limits rates, caches prefixes, bills and runs batches as they do. Its errors are made up from a
+hash of the text: its scores say nothing about any translation or any model.
 """
 
 import asyncio
@@ -22,13 +22,19 @@ __all__ = ["KEY", "Call", "Remote", "State", "environment", "in_process", "in_th
 
 
 def environment(url: str) -> dict[str, str]:
-    return {"OPENAI_BASE_URL": f"{url}/v1", "OPENAI_API_KEY": KEY, "ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": KEY}
+    """The variables that send every provider's calls to the server at `url`."""
+    variables = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": KEY, "AZURE_OPENAI_API_KEY": KEY}
+    variables |= {"AZURE_BASE_URL": f"{url}/v1", "OLLAMA_BASE_URL": url}
+    for provider in ("OPENAI", "GEMINI", "OPENROUTER", "VLLM"):
+        variables |= {f"{provider}_BASE_URL": f"{url}/v1", f"{provider}_API_KEY": KEY}
+    return variables
 
 
 @contextmanager
 def in_thread() -> Iterator[State]:
     """For tests, which change the state and read its calls directly."""
-    loop, server = asyncio.new_event_loop(), Server(State(keep_calls=True))
+    loop = asyncio.new_event_loop()
+    server = Server(State(keep_calls=True))
     runner = loop.run_until_complete(server.start())
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()

@@ -8,8 +8,9 @@ from typing import Any
 
 from aiohttp import web
 
+from loopback.bodies import error_body
 from loopback.checks import check
-from loopback.completions import complete, error_body, receive
+from loopback.completions import complete, receive
 from loopback.state import Dropped, Refusal, State
 
 

@@ -1,72 +1,112 @@
 """Refuse the requests that the real providers refuse."""
 
-import math
-import re
 from typing import Any
 
 from loopback.state import Call, Refusal, State
 
-_OPENAI = {"model", "messages", "response_format", "max_completion_tokens", "max_tokens", "temperature"}
-_OPENAI |= {"reasoning_effort", "prompt_cache_key", "seed", "top_p"}
-_ANTHROPIC = {"model", "messages", "max_tokens", "output_config", "system", "thinking"}
+_CHAT_FIELDS = {
+    *("model", "messages", "response_format", "max_completion_tokens", "max_tokens"),
+    *("temperature", "reasoning_effort", "top_p"),
+}
+_OPENAI_FIELDS = _CHAT_FIELDS | {"seed", "prompt_cache_key", "prompt_cache_options", "service_tier"}
+# The other dialects pass over a field that they do not know.
+_KNOWN_FIELDS = {"openai": _OPENAI_FIELDS, "azure": _OPENAI_FIELDS, "gemini": _CHAT_FIELDS}
+_ANTHROPIC_FIELDS = {"model", "messages", "max_tokens", "output_config", "system", "thinking"}
+_LONGEST_CACHE_KEY = 64
+
+
+def check(call: Call, state: State, anthropic: bool) -> None:
+    _check_model(call, state)
+    _check_fields(call, state, anthropic)
+    if anthropic:
+        _check_anthropic(call, state)
+        return
+    if state.dialect in ("openai", "azure"):
+        _check_openai(call)
+    if schema := call.body.get("response_format", {}).get("json_schema"):
+        _check_strict(schema["schema"])
+    _check_length(call, state)
+
+
+def _invalid(message: str) -> Refusal:
+    return Refusal(400, "invalid_request_error", message)
 
 
 def _require(condition: object, message: str) -> None:
     if not condition:
-        raise Refusal(400, "invalid_request_error", message)
+        raise _invalid(message)
 
 
-def _strict(schema: dict[str, Any]) -> None:
+def _check_model(call: Call, state: State) -> None:
+    name = call.body["model"]
+    if "unknown" in name:
+        raise Refusal(404, "model_not_found", f"The model `{name}` does not exist or you do not have access to it.")
+    if state.retire_models and call.model.retired:
+        raise Refusal(404, "model_not_found", f"The model `{name}` has been deprecated.")
+
+
+def _blocks(call: Call) -> list[dict[str, Any]]:
+    content = call.body["messages"][0]["content"]
+    return [] if isinstance(content, str) else list(content)
+
+
+def _check_fields(call: Call, state: State, anthropic: bool) -> None:
+    known = _ANTHROPIC_FIELDS if anthropic else _KNOWN_FIELDS.get(state.dialect, set(call.body))
+    sent = set(call.body).union(*_blocks(call))
+    unknown = (call.body.keys() - known) | sent.intersection(state.unknown_fields)
+    if unknown and state.dialect == "gemini":
+        raise _invalid(f'Invalid JSON payload received. Unknown name "{min(unknown)}": Cannot find field.')
+    if unknown:
+        raise _invalid(f"Unrecognized request argument supplied: {min(unknown)}")
+
+
+def _check_anthropic(call: Call, state: State) -> None:
+    _require(call.body.get("max_tokens"), "max_tokens: Field required")
+    for block in _blocks(call):
+        _require(block["text"].strip(), "text content blocks must contain non-whitespace text")
+    if output_format := call.body.get("output_config", {}).get("format"):
+        _check_strict(output_format["schema"])
+    _require(call.tokens <= state.context, f"prompt is too long: {call.tokens} tokens > {state.context} maximum")
+
+
+def _check_openai(call: Call) -> None:
+    body, model = call.body, call.model
+    if model.can_reason:
+        _require("max_tokens" not in body, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+    else:
+        _require("reasoning_effort" not in body, "Unrecognized request argument supplied: reasoning_effort")
+        _require(body.get("service_tier") != "flex", "Invalid service_tier argument")
+    reasons = body["reasoning_effort"] != "none" if "reasoning_effort" in body else model.reasons_unasked
+    if reasons:
+        _require(body.get("temperature", 1) == 1, "Unsupported value: 'temperature' supports only the default (1).")
+    if model.cache_mark != "prompt_cache_breakpoint":
+        _require("prompt_cache_options" not in body, "prompt_cache_options is not supported on this model")
+        for block in _blocks(call):
+            _require("prompt_cache_breakpoint" not in block, "prompt_cache_breakpoint is not supported on this model")
+    key_length = len(body.get("prompt_cache_key", ""))
+    _require(key_length <= _LONGEST_CACHE_KEY, "Invalid 'prompt_cache_key': string too long.")
+
+
+def _check_strict(schema: dict[str, Any]) -> None:
     _require(not schema.keys() & {"minimum", "maximum"}, "Invalid schema: numerical constraints are not supported.")
     if schema.get("type") == "object":
         _require(schema.get("additionalProperties") is False, "Invalid schema: additionalProperties must be false.")
         _require(set(schema.get("required", ())) == set(schema["properties"]), "Invalid schema: all must be required.")
-    for inner in (*schema.get("properties", {}).values(), *filter(None, [schema.get("items")])):
-        _strict(inner)
+    for inner in schema.get("properties", {}).values():
+        _check_strict(inner)
+    if "items" in schema:
+        _check_strict(schema["items"])
 
 
-def check(call: Call, state: State, anthropic: bool) -> None:
-    body, model = call.body, call.body["model"]
-    if "unknown" in model:
-        raise Refusal(404, "model_not_found", f"The model `{model}` does not exist or you do not have access to it.")
-    for name in sorted(body.keys() - ((_ANTHROPIC if anthropic else _OPENAI) - set(state.unknown_fields))):
-        _require(False, f"Unrecognized request argument supplied: {name}")
-    if anthropic:
-        _require(body.get("max_tokens"), "max_tokens: Field required")
-        blocks = body["messages"][0]["content"]
-        _require(all(block["text"].strip() for block in blocks), "text content blocks must contain non-whitespace text")
-        _strict(body["output_config"]["format"]["schema"])
-        _require(call.tokens <= state.context, f"prompt is too long: {call.tokens} tokens > {state.context} maximum")
-        return
-    if re.match(r"gpt-5|o\d", model):
-        _require("max_tokens" not in body, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
-        _require(body.get("temperature", 1) == 1, "Unsupported value: 'temperature' supports only the default (1).")
-    else:
-        _require("reasoning_effort" not in body, "Unrecognized request argument supplied: reasoning_effort")
-    _require(len(body.get("prompt_cache_key", "")) <= 64, "Invalid 'prompt_cache_key': string too long.")
-    if schema := body.get("response_format", {}).get("json_schema"):
-        _strict(schema["schema"])
-    if call.tokens > state.context:
-        raise Refusal(400, "context_length_exceeded", f"This model's maximum context length is {state.context} tokens.")
-
-
-def admit(call: Call, state: State, anthropic: bool) -> dict[str, str]:
-    """Token buckets for each model that hold `burst_seconds` of the minute's limit. Returns the headers."""
-    headers, wait, levels = {}, 0.0, {}
-    for what, limit, cost in (("requests", state.rpm, 1), ("tokens", state.tpm, call.tokens)):
-        if limit:
-            rate = limit / 60
-            size = max(rate * state.burst_seconds, cost)
-            level, then = state.buckets.get((call.body["model"], what), (size, call.at))
-            level = min(size, level + (call.at - then) * rate)
-            wait, levels[what] = max(wait, (cost - level) / rate), level - cost
-            name = f"anthropic-ratelimit-{what}-{{}}" if anthropic else f"x-ratelimit-{{}}-{what}"
-            headers[name.format("limit")] = str(int(limit))
-            headers[name.format("remaining")] = str(max(0, int(limit - size + level - cost)))
-    headers = headers if state.limit_headers else {}
-    if wait > 0:
-        state.figures["rate_limited"] += 1
-        message = "Rate limit reached. Add a payment method under billing to raise it."
-        raise Refusal(429, "rate_limit_exceeded", message, headers | {"retry-after": str(math.ceil(wait))})
-    state.buckets |= {(call.body["model"], what): (level, call.at) for what, level in levels.items()}
-    return headers
+def _check_length(call: Call, state: State) -> None:
+    """Ollama refuses nothing: it cuts the prompt."""
+    context, tokens, limit = state.context, call.tokens, call.output_limit or 0
+    if tokens > context and state.dialect == "gemini":
+        raise _invalid(f"The input token count ({tokens}) exceeds the maximum number of tokens allowed ({context}).")
+    if tokens > context and state.dialect != "ollama":
+        raise Refusal(400, "context_length_exceeded", f"This model's maximum context length is {context} tokens.")
+    if tokens + limit > context and state.dialect == "vllm":
+        raise _invalid(
+            f"'max_tokens' or 'max_completion_tokens' is too large: {limit}. This model's maximum context length is "
+            f"{context} tokens and your request has {tokens} input tokens ({limit} > {context} - {tokens})."
+        )

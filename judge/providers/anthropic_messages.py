@@ -20,6 +20,7 @@ _LIMIT_HEADERS: dict[str, Resource] = {
     "anthropic-ratelimit-requests-{}": "requests",
     "anthropic-ratelimit-input-tokens-{}": "tokens",
     "anthropic-ratelimit-tokens-{}": "tokens",
+    "anthropic-ratelimit-output-tokens-{}": "output_tokens",
 }
 _ENDINGS = {
     "end_turn": Ending.COMPLETE,
@@ -107,5 +108,7 @@ SERVICE = Service(
     key_variable="ANTHROPIC_API_KEY",
     bare_names="claude-",
     price=partial(list_price, "anthropic"),
+    # Cache reads are free of the limit on input, and output has a limit of its own.
+    counts_as=lambda usage, max_output_tokens: usage.prompt - usage.cached,
     has_batches=True,
 )

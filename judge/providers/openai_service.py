@@ -36,5 +36,6 @@ SERVICE = Service(
     reasons=_reasons,
     takes_temperature=True,
     prefix_spacing=_PREFIX_SPACING,
+    counts_as=lambda usage, max_output_tokens: max(usage.prompt, max_output_tokens),
     has_batches=True,
 )
