@@ -69,6 +69,9 @@ _LINE_AGREES_GAIN = 1.0
 _LINE_DIFFERS_COST = 1.0
 _LINE_INSIDE_COST = 2.0
 
+_FEATURES_AT_ONCE = 2048
+"""More than a block of prose shares. A table of numbers shares far more, and all at once would take a gigabyte."""
+
 _thread_pools = cache(ThreadpoolController)
 
 
@@ -76,11 +79,23 @@ _thread_pools = cache(ThreadpoolController)
 class _Runs:
     """One side's runs of pieces. Element [n - 1, i] of each array is about the n pieces before position i."""
 
-    features: Floats
-    """1 for each shared anchor that the run has, and last for a line end after it."""
+    anchor_pieces: NDArray[np.int64]
+    anchor_columns: NDArray[np.int64]
+    """With `anchor_pieces`: the piece and the feature of each occurrence of an anchor. -1 if it is not shared."""
+    line_ends: Floats
     log_sizes: Floats
     unmatched_scores: Floats
     """The score if the other side matches none of the run's features."""
+
+    def features(self, columns: range, is_last: bool) -> Floats:
+        """1 for each of these shared anchors that the run has. The last feature of all is a line end after it."""
+        wanted = (self.anchor_columns >= columns.start) & (self.anchor_columns < columns.stop)
+        piece_features = np.zeros((len(self.line_ends) - 1, len(columns)), dtype=np.float32)
+        piece_features[self.anchor_pieces[wanted], self.anchor_columns[wanted] - columns.start] = 1
+        features = np.minimum(_run_sums(piece_features), 1)
+        if is_last:
+            features[:, :, -1] = self.line_ends
+        return features
 
 
 def size_misfit(source_sizes: NDArray[np.float64], target_sizes: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -105,11 +120,16 @@ def score_beads(source: Side, target: Side, keeps_lines: bool) -> Floats:
 
     source_shares = np.array([source_counts[anchor] for anchor in shared]) / (len(source) + _RARITY_SMOOTHING)
     target_shares = np.array([target_counts[anchor] for anchor in shared]) / (len(target) + _RARITY_SMOOTHING)
-    source_gains = source_runs.features * _feature_gains(shared, np.maximum(source_shares, target_shares))
+    gains = _feature_gains(shared, np.maximum(source_shares, target_shares))
     # More threads only spin on matrices this small.
     with _thread_pools().limit(limits=1):
-        for shape_scores, shape in zip(scores, SHAPES, strict=True):
-            shape_scores += source_gains[shape.source - 1] @ target_runs.features[shape.target - 1].T
+        for start in range(0, len(gains), _FEATURES_AT_ONCE):
+            columns = range(start, min(start + _FEATURES_AT_ONCE, len(gains)))
+            is_last = columns.stop == len(gains)
+            source_gains = source_runs.features(columns, is_last) * gains[start : columns.stop]
+            target_features = target_runs.features(columns, is_last)
+            for shape_scores, shape in zip(scores, SHAPES, strict=True):
+                shape_scores += source_gains[shape.source - 1] @ target_features[shape.target - 1].T
     return scores
 
 
@@ -125,7 +145,6 @@ def _feature_gains(shared: list[Anchor], shares: NDArray[np.float64]) -> Floats:
 
 
 def _runs(side: Side, counts: Counter[Anchor], shared: list[Anchor], keeps_lines: bool) -> _Runs:
-    # Anchors that are not shared go to the last column, which the line ends then take over.
     columns = dict.fromkeys(counts, -1)
     for column, anchor in enumerate(shared):
         columns[anchor] = column
@@ -139,16 +158,12 @@ def _runs(side: Side, counts: Counter[Anchor], shared: list[Anchor], keeps_lines
     anchors = list(chain.from_iterable(anchors_by_piece))
     anchor_pieces = np.repeat(np.arange(len(side)), list(map(len, anchors_by_piece)))
     anchor_columns = np.array(list(map(columns.__getitem__, anchors)), dtype=int)
-    piece_features = np.zeros((len(side), len(shared) + 1), dtype=np.float32)
-    piece_features[anchor_pieces, anchor_columns] = 1
     piece_miss_costs = np.bincount(anchor_pieces, list(map(miss_costs.__getitem__, anchors)), len(side))
 
     line_ends = np.concatenate(([0], side.line_ends), dtype=np.float32) * keeps_lines
     inner_line_ends = _run_sums(line_ends[1:]) - line_ends
-    features = np.minimum(_run_sums(piece_features), 1)
-    features[:, :, -1] = line_ends
     unmatched = -_run_sums(piece_miss_costs) - _LINE_INSIDE_COST * inner_line_ends - _LINE_DIFFERS_COST * line_ends
-    return _Runs(features, np.log(_run_sums(side.sizes) + _SIZE_PADDING), unmatched)
+    return _Runs(anchor_pieces, anchor_columns, line_ends, np.log(_run_sums(side.sizes) + _SIZE_PADDING), unmatched)
 
 
 def _scores_without_matches(source: _Runs, target: _Runs) -> Floats:
