@@ -8,8 +8,8 @@ from functools import lru_cache
 from ahocorasick_rs import AhoCorasick
 
 from judge.documents import Document, Glossary, Term
-from judge.judges.rules.substrings import SearchableText
 from judge.windows.lemmas import lemmatizer
+from judge.windows.substrings import SearchableText
 from judge.windows.words import WORD
 
 # Systems share their sources and glossaries, so what is found in those is kept for a large test set.

@@ -9,10 +9,10 @@ from itertools import pairwise
 from statistics import fmean
 
 from judge.documents import Document, Link, Span, Term
-from judge.judges.rules.substrings import SearchableText
 from judge.metrics.accuracy import lemma_text
 from judge.windows.alignment import align
 from judge.windows.anchors import sides
+from judge.windows.substrings import SearchableText
 from judge.windows.term_matching import find_terms, starting_in
 from judge.windows.words import squeeze
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from judge.documents import Document
 from judge.judges.rules.finding import finding
-from judge.judges.rules.substrings import SearchableText
 from judge.mqm import MqmError
+from judge.windows.substrings import SearchableText
 
 # The replacement character, controls and private use.
 _NO_TEXT = "[\ufffd\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ue000-\uf8ff]"

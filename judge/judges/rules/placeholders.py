@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from judge.documents import Document, Link, Span
 from judge.judges.rules.finding import finding
 from judge.judges.rules.stretches import Stretch
-from judge.judges.rules.substrings import SearchableText
 from judge.mqm import MqmError
+from judge.windows.substrings import SearchableText
 
 # A part that could run on to the end of the text has a longest length, so that a search stays linear.
 _PLACEHOLDER = re.compile(

@@ -10,8 +10,8 @@ from itertools import accumulate, chain, product
 from rapidfuzz import fuzz
 
 from judge.documents import Span
-from judge.judges.rules.substrings import SearchableText
 from judge.windows.lemmas import Lemmatizer
+from judge.windows.substrings import SearchableText
 from judge.windows.term_matching import streams
 from judge.windows.words import WORD
 

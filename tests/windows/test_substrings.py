@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.judges.rules.substrings import SearchableText
+from judge.windows.substrings import SearchableText
 
 TEXTS = st.lists(st.sampled_from(["a", "b", " ", "貨", "ab" * 20]), max_size=20).map("".join)
 PHRASES = st.lists(st.sampled_from(["a", "b", "貨", "ab" * 15]), max_size=3).map("".join)
