@@ -11,6 +11,7 @@ from loopback.batches import BatchService
 from loopback.bodies import error_body
 from loopback.checks import check
 from loopback.completions import complete, receive
+from loopback.ollama import OllamaService
 from loopback.rate_limits import admit, count_output
 from loopback.state import KEY, Dropped, Refusal, State, Trickle
 
@@ -28,6 +29,7 @@ class Server:
         app = web.Application(middlewares=[self._guard], client_max_size=_LARGEST_REQUEST)
         app.add_routes(web.post(path, self._completion) for path in (*_CHAT_PATHS, "/v1/messages"))
         app.add_routes(BatchService(self.state).routes())
+        app.add_routes(OllamaService(self.state).routes())
         app.add_routes([web.post("/reset", self._reset), web.get("/figures", self._figures)])
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await runner.setup()

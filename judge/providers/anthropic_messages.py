@@ -8,10 +8,10 @@ from judge import escaping
 from judge.accounts import Usage
 from judge.providers.anthropic_batches import AnthropicBatches
 from judge.providers.calls import Answer, Call, Ending, Outcome, ProviderError, Rejection, RejectionKind, Resource
+from judge.providers.catalogue import look_up, vendor_price
 from judge.providers.connection import Connection
 from judge.providers.headers import read_limits
 from judge.providers.models import Model
-from judge.providers.prices import list_price
 from judge.providers.provider import Batches, Service
 
 # Longer replies need streaming.
@@ -98,7 +98,14 @@ def _usage(counts: Any) -> Usage:
     uncached = int(counts.get("input_tokens") or 0)
     cached = int(counts.get("cache_read_input_tokens") or 0)
     written = int(counts.get("cache_creation_input_tokens") or 0)
-    return Usage(uncached + cached + written, cached, written, int(counts.get("output_tokens") or 0))
+    output_details = counts.get("output_tokens_details") or {}
+    return Usage(
+        prompt=uncached + cached + written,
+        cached=cached,
+        written=written,
+        completion=int(counts.get("output_tokens") or 0),
+        reasoning=int(output_details.get("thinking_tokens") or 0),
+    )
 
 
 SERVICE = Service(
@@ -107,7 +114,8 @@ SERVICE = Service(
     endpoint_variable="ANTHROPIC_BASE_URL",
     key_variable="ANTHROPIC_API_KEY",
     bare_names="claude-",
-    price=partial(list_price, "anthropic"),
+    price=partial(vendor_price, "anthropic"),
+    listing=look_up,
     # Cache reads are free of the limit on input, and output has a limit of its own.
     counts_as=lambda usage, max_output_tokens: usage.prompt - usage.cached,
     has_batches=True,

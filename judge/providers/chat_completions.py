@@ -1,6 +1,5 @@
 """OpenAI's Chat Completions, which most other servers speak too."""
 
-import os
 from dataclasses import replace
 from typing import Any
 
@@ -25,8 +24,7 @@ _ENDINGS = {
 
 class ChatCompletions:
     def __init__(self, model: Model, key: str | None) -> None:
-        query = {"api-version": model.api_version} if model.api_version else None
-        self.connection = Connection("openai", model, key, default_headers=_headers(model, key), default_query=query)
+        self.connection = Connection("openai", model, key)
         self.requests = ChatRequests(model)
 
     async def send(self, call: Call) -> Outcome:
@@ -50,25 +48,14 @@ class ChatCompletions:
         except (LookupError, TypeError, AttributeError, ValueError):
             message = f"the server's answer has no completion: {self.connection.quoted(completion)}"
             return Rejection(RejectionKind.LOST, message)
-        return Answer(text, usage if usage.prompt else None, ending)
+        return Answer(text, usage if usage.prompt else None, ending, flex=completion.get("service_tier") == "flex")
 
     async def close(self) -> None:
         await self.connection.close()
 
 
-def _headers(model: Model, key: str | None) -> dict[str, Any]:
-    import openai
-
-    headers: dict[str, Any] = {}
-    if model.foreign_endpoint:
-        # The SDK would send what the environment holds for OpenAI itself.
-        custom_lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
-        custom = [line.partition(":")[0].strip() for line in custom_lines if line.strip()]
-        headers = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project", *custom), openai.omit)
-        headers["Authorization"] = f"Bearer {key or 'none'}"
-    if model.api_version:
-        headers["api-key"] = key or "none"
-    return headers
+def connect(model: Model) -> ChatCompletions:
+    return ChatCompletions(model, model.key())
 
 
 def _text(content: Any) -> Any:
@@ -78,10 +65,16 @@ def _text(content: Any) -> Any:
 
 
 def _usage(counts: Any) -> Usage:
-    details = counts.get("prompt_tokens_details") or {}
+    prompt_details = counts.get("prompt_tokens_details") or {}
+    completion_details = counts.get("completion_tokens_details") or {}
+    prompt = int(counts.get("prompt_tokens") or 0)
+    completion = int(counts.get("completion_tokens") or 0)
+    # Gemini bills its thinking, and counts it only in the total.
+    only_in_total = max(0, int(counts.get("total_tokens") or 0) - prompt - completion)
     return Usage(
-        prompt=int(counts.get("prompt_tokens") or 0),
-        cached=int(details.get("cached_tokens") or 0),
-        written=int(details.get("cache_write_tokens") or 0),
-        completion=int(counts.get("completion_tokens") or 0),
+        prompt=prompt,
+        cached=int(prompt_details.get("cached_tokens") or 0),
+        written=int(prompt_details.get("cache_write_tokens") or 0),
+        completion=completion + only_in_total,
+        reasoning=int(completion_details.get("reasoning_tokens") or only_in_total),
     )

@@ -13,7 +13,18 @@ log = logging.getLogger(__name__)
 
 Body = dict[str, Any]
 
+_OPENAI_MARK = "prompt_cache_breakpoint"
+_CLAUDE_MARK = "cache_control"
+_MARK_VALUES = {_OPENAI_MARK: {"mode": "explicit"}, _CLAUDE_MARK: {"type": "ephemeral"}}
 _FIRST_VERSION_WITH_BREAKPOINTS = (5, 6)
+# How servers speak of a field without naming it.
+_OTHER_WORDS = {
+    "response_format": r"json[ _](schema|object|mode)|response format|structured output|grammar",
+    "service_tier": r"\bflex\b|service tier",
+    **dict.fromkeys(_MARK_VALUES, r"content.{0,60}\bstring"),
+}
+# Ollama answers 500 to a schema that it cannot use. Other 500s may name a field by chance.
+_REFUSING = re.compile(r"invalid|unsupported|not support|unknown|unrecogni[sz]ed|must be one of", re.IGNORECASE)
 
 
 class ChatRequests:
@@ -21,23 +32,30 @@ class ChatRequests:
         self._model = model
         self._refused: set[str] = set()
         """Optional fields, and for `response_format` its types."""
-        self._breakpoints = _needs_breakpoints(model.id) and not model.foreign_endpoint
+        self._cache_mark = _cache_mark(model)
+        self._takes_cache_key = model.service.takes_cache_key and not model.foreign_endpoint
         self._limit_fields = list(OUTPUT_LIMIT_FIELDS)
         """The names to try for the output limit, in order. Other servers mostly know only the older one."""
-        if model.foreign_endpoint and not model.reasons:
+        if not (self._takes_cache_key or model.service.reasons(model.id)):
             self._limit_fields.reverse()
 
-    def body(self, call: Call) -> Body:
+    def body(self, call: Call, batch: bool = False) -> Body:
         model = self._model
         body: Body = {"model": model.id, "messages": [{"role": "user", "content": self._content(call)}]}
         if not model.parameters.keys() & OUTPUT_LIMIT_FIELDS:
             body[self._limit_fields[0]] = call.max_output_tokens
         if response_format := self._response_format(call):
             body["response_format"] = response_format
-        if not model.foreign_endpoint and "prompt_cache_key" not in self._refused:
+        if self._takes_cache_key:
             # All prompts start alike, so without a key they would all be routed to one machine's cache.
             body["prompt_cache_key"] = call.prompt.prefix.sha256.hexdigest()[:32]
-        return body | {name: value for name, value in model.parameters.items() if name not in self._refused}
+        if self._cache_mark == _OPENAI_MARK and _OPENAI_MARK not in self._refused:
+            # Otherwise each prompt's end is written to the cache too, at a quarter more, and never read.
+            body["prompt_cache_options"] = {"mode": "explicit"}
+        if model.flex and model.offers_flex:
+            body["service_tier"] = "flex"
+        left_out = self._refused | {"service_tier"} if batch else self._refused
+        return {name: value for name, value in (body | dict(model.parameters)).items() if name not in left_out}
 
     @property
     def refused_fields(self) -> tuple[str, ...]:
@@ -45,11 +63,11 @@ class ChatRequests:
         return tuple(sorted(self._refused & {"json_schema", *self._model.optional_parameters}))
 
     def _content(self, call: Call) -> object:
-        prompt = call.prompt
-        if not (self._breakpoints and call.cache_prefix and prompt.prefix.text):
+        prompt, mark = call.prompt, self._cache_mark
+        if mark is None or mark in self._refused or not (call.cache_prefix and prompt.prefix.text.strip()):
             return prompt.text
         return [
-            {"type": "text", "text": prompt.prefix.text, "prompt_cache_breakpoint": {"mode": "explicit"}},
+            {"type": "text", "text": prompt.prefix.text, mark: _MARK_VALUES[mark]},
             {"type": "text", "text": prompt.suffix},
         ]
 
@@ -61,7 +79,7 @@ class ChatRequests:
 
     def adapt(self, rejection: Rejection, body: Body) -> Rejection:
         """Do without an optional field that the server refuses. A refused setting of the user's stops the judge."""
-        field = _named_field(rejection, body)
+        field = _named_field(rejection, body) if _could_be_about_a_field(rejection) else None
         if field is None:
             return rejection
         if field in self._model.parameters and field not in self._model.optional_parameters:
@@ -82,18 +100,41 @@ class ChatRequests:
         return replace(rejection, kind=RejectionKind.ADAPTED)
 
 
-def _needs_breakpoints(model: str) -> bool:
-    version = re.match(r"gpt-(\d+)(?:\.(\d+))?", model)
-    return version is not None and (int(version[1]), int(version[2] or 0)) >= _FIRST_VERSION_WITH_BREAKPOINTS
+def _cache_mark(model: Model) -> str | None:
+    """The field that must mark the end of a prefix for this model to cache it."""
+    if family := model.family:
+        mark = _CLAUDE_MARK if family.vendor == "anthropic" else _OPENAI_MARK
+        return mark if family.breakpoints else None
+    # A model that is newer than the catalogue.
+    name = model.id.rpartition("/")[2]
+    if name.startswith("claude-"):
+        return _CLAUDE_MARK
+    version = re.match(r"gpt-(\d)(?:\.(\d+))?\b", name)
+    if version and (int(version[1]), int(version[2] or 0)) >= _FIRST_VERSION_WITH_BREAKPOINTS:
+        return _OPENAI_MARK
+    return None
+
+
+def _could_be_about_a_field(rejection: Rejection) -> bool:
+    if rejection.status in (HTTPStatus.INTERNAL_SERVER_ERROR, HTTPStatus.NOT_IMPLEMENTED):
+        return bool(_REFUSING.search(rejection.message))
+    is_bad_request = rejection.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
+    return is_bad_request and rejection.kind in (RejectionKind.BAD_REQUEST, RejectionKind.FATAL)
 
 
 def _named_field(rejection: Rejection, body: Body) -> str | None:
     """The field of the request that a rejection complains of."""
-    fatal_400 = rejection.kind is RejectionKind.FATAL and rejection.status == HTTPStatus.BAD_REQUEST
-    if rejection.kind is not RejectionKind.BAD_REQUEST and not fatal_400:
-        return None
-    words = re.sub("json_schema|json_object", "response_format", rejection.message)
-    return next((field for field in body if field not in ("model", "messages") and field in words), None)
+    content = body["messages"][0]["content"]
+    marks = [mark for mark in _MARK_VALUES if isinstance(content, list) and mark in content[0]]
+    fields = [*marks, *(field for field in body if field not in ("model", "messages"))]
+    named = [field for field in fields if field in rejection.message]
+    if named:
+        # "'max_tokens' is not supported with this temperature" is about the first.
+        return min(named, key=rejection.message.index)
+    for field in fields:
+        if field in _OTHER_WORDS and re.search(_OTHER_WORDS[field], rejection.message, re.IGNORECASE):
+            return field
+    return None
 
 
 def _needs_the_user(rejection: Rejection, field: str) -> Rejection:

@@ -1,6 +1,7 @@
 """One HTTP call through a provider's SDK. The two SDKs have the same shape."""
 
 import json
+import os
 import urllib.request
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,11 +11,13 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from judge.providers import http_errors
+from judge.providers import error_bodies, http_errors
 from judge.providers.calls import ProviderError, Rejection, RejectionKind
 from judge.providers.models import Model
 
-_READ_SECONDS = 600.0
+# The engine holds each call to its deadline. The SDK's own time-out must come later, and suit a batch's files.
+_LEAST_READ_SECONDS = 600.0
+_PAST_THE_DEADLINE_SECONDS = 30.0
 _CONNECT_SECONDS = 15.0
 # The engine bounds the calls in flight, so the pool need not.
 _MOST_CONNECTIONS = 4096
@@ -32,7 +35,7 @@ class Connection:
     The SDK is imported here, as that takes a second which a dry run need not spend.
     """
 
-    def __init__(self, sdk_name: str, model: Model, key: str | None, **client_options: Any) -> None:
+    def __init__(self, sdk_name: str, model: Model, key: str | None) -> None:
         import aiohttp
         import httpx2
 
@@ -46,14 +49,29 @@ class Connection:
         proxied = urllib.request.getproxies().keys() & {"http", "https", "all"}
         transport = self._sdk.DefaultAsyncHttpxClient if proxied else self._sdk.DefaultAioHttpClient
         pool = httpx2.Limits(max_connections=_MOST_CONNECTIONS, max_keepalive_connections=_MOST_CONNECTIONS)
+        read_seconds = max(_LEAST_READ_SECONDS, model.timeout + _PAST_THE_DEADLINE_SECONDS)
         self.client = self._sdk.AsyncClient(
             api_key=key or "none",
             base_url=model.base_url,
             max_retries=0,
-            timeout=httpx2.Timeout(_READ_SECONDS, connect=_CONNECT_SECONDS),
+            timeout=httpx2.Timeout(read_seconds, connect=_CONNECT_SECONDS),
             http_client=transport(limits=pool),
-            **client_options,
+            default_headers=self._default_headers(sdk_name, model),
+            default_query={"api-version": model.api_version} if model.api_version and sdk_name == "openai" else None,
         )
+
+    def _default_headers(self, sdk_name: str, model: Model) -> dict[str, Any]:
+        headers: dict[str, Any] = {}
+        key = self.key or "none"
+        if model.foreign_endpoint or model.provider != sdk_name:
+            # The SDK would send what the environment holds for its own provider.
+            custom_lines = os.environ.get(f"{sdk_name.upper()}_CUSTOM_HEADERS", "").split("\n")
+            custom = [line.partition(":")[0].strip() for line in custom_lines if line.strip()]
+            headers = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project", *custom), self._sdk.omit)
+            headers |= {"Authorization": f"Bearer {key}"} if sdk_name == "openai" else {"X-Api-Key": key}
+        if model.api_version and sdk_name == "openai":
+            headers["api-key"] = key
+        return headers
 
     @contextmanager
     def as_provider_errors(self) -> Iterator[None]:
@@ -76,7 +94,11 @@ class Connection:
         content = body if isinstance(body, bytes) else to_json(body)
         with self.as_provider_errors():
             response = await self.client.post(path, cast_to=self._response_class, content=content)
-        return Response(parse_body(response.content), response.headers)
+        parsed = parse_body(response.content)
+        # A gateway that has sent its headers can no longer change the status.
+        if error_bodies.holds_error(parsed):
+            raise ProviderError(self.rejection(response.status_code, parsed, response.headers))
+        return Response(parsed, response.headers)
 
     async def close(self) -> None:
         await self.client.close()

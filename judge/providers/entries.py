@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Self
 from urllib.parse import urlsplit
@@ -10,7 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator
 
 from judge.problems import InputError
 from judge.providers import registry
-from judge.providers.models import Model
+from judge.providers.catalogue import Family
+from judge.providers.models import REASONING_FIELDS, Model
 from judge.providers.prices import Price
 from judge.providers.provider import Service
 
@@ -19,7 +21,6 @@ DEFAULT_CONTEXT = 10_000
 # Long thinking can take over ten minutes, and a call that is cut off is paid for all the same.
 _DEFAULT_TIMEOUT = 1200.0
 _SAMPLING_TEMPERATURE = 0.7
-_REASONING_FIELDS = {"reasoning_effort", "thinking"}
 
 _Count = Annotated[int, Field(ge=1)]
 
@@ -88,10 +89,12 @@ class _Access:
 def build_model(name: str, entry: ModelEntry, flags: ModelFlags) -> Model:
     service = registry.service_of(entry.provider)
     access = _access(name, entry, flags, service)
-    reasons = service.reasons(entry.model) or bool(entry.parameters.keys() & _REASONING_FIELDS)
+    listing = service.listing(entry.model)
+    family = listing.family if listing else None
+    thinks_unasked = family.thinks if family else service.reasons(entry.model)
+    reasons = thinks_unasked or _asks_for_reasoning(entry)
     defaults: dict[str, JsonValue] = {}
-    # Reasoning models refuse any temperature but their own.
-    if service.takes_temperature and not reasons and "temperature" not in entry.parameters:
+    if _takes_temperature(entry, service, family) and "temperature" not in entry.parameters:
         defaults["temperature"] = _SAMPLING_TEMPERATURE if flags.sampling else 0
     return Model(
         name=name,
@@ -117,17 +120,47 @@ def build_model(name: str, entry: ModelEntry, flags: ModelFlags) -> Model:
     )
 
 
+def _asks_for_reasoning(entry: ModelEntry) -> bool:
+    return bool(entry.parameters.keys() & REASONING_FIELDS)
+
+
+def _takes_temperature(entry: ModelEntry, service: Service, family: Family | None) -> bool:
+    """Most models refuse any temperature but their own while they reason."""
+    if not service.takes_temperature or _asks_for_reasoning(entry):
+        return False
+    by_its_name = not service.reasons(entry.model)
+    if family is None or entry.provider == DEFAULT_PROVIDER:
+        return by_its_name
+    return family.temperature
+
+
 def _access(name: str, entry: ModelEntry, flags: ModelFlags, service: Service) -> _Access:
     if not service.endpoint and not service.endpoint_variable:
         return _Access(entry.base_url, bool(entry.base_url), _checked(name, entry.api_key_env or service.key_variable))
     named = entry.base_url or flags.base_url
-    foreign = named is not None and named.rstrip("/") != service.endpoint
-    base_url = named or os.environ.get(service.endpoint_variable or "") or service.endpoint
-    if not _is_url(base_url or ""):
-        raise InputError(f"{name}: the endpoint must be a URL such as http://localhost:8000/v1.")
-    # A provider's own key never goes to an endpoint that the user named.
-    key_variable = entry.api_key_env or flags.api_key_env or (None if foreign else service.key_variable)
-    return _Access(base_url, foreign, _checked(name, key_variable))
+    base_url = _base_url(name, named, service)
+    foreign = named is not None and base_url.rstrip("/") != service.endpoint
+    if foreign:
+        # A provider's own key never goes to an endpoint that the user named.
+        return _Access(base_url, True, _checked(name, entry.api_key_env or flags.api_key_env))
+    # The flag is for all judges, but one provider's key is not meant for another.
+    providers_keys = {registry.service_of(provider).key_variable for provider in registry.provider_names()}
+    is_another_providers = flags.api_key_env in providers_keys and base_url.rstrip("/") == service.endpoint
+    flag = None if is_another_providers else flags.api_key_env
+    return _Access(base_url, False, _checked(name, entry.api_key_env or flag or service.key_variable))
+
+
+def _base_url(name: str, named: str | None, service: Service) -> str:
+    variables = [variable for variable in (service.endpoint_variable, service.host_variable) if variable]
+    from_environment = next(filter(None, map(os.environ.get, variables)), None)
+    address = named or from_environment or service.endpoint
+    if address is None:
+        raise InputError(f"{name} needs an endpoint. Set {variables[-1]}.")
+    with suppress(ValueError):
+        base_url = service.base_url_of(address)
+        if _is_url(base_url):
+            return base_url
+    raise InputError(f"{name}: the endpoint must be a URL such as http://localhost:8000/v1.")
 
 
 def _checked(name: str, key_variable: str | None) -> str | None:
@@ -137,8 +170,6 @@ def _checked(name: str, key_variable: str | None) -> str | None:
 
 
 def _is_url(text: str) -> bool:
-    try:
-        parts = urlsplit(text)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and text.isprintable()
-    except ValueError:
-        return False
+    """Raises `ValueError` for some that are not."""
+    parts = urlsplit(text)
+    return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and text.isprintable()

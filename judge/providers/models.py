@@ -1,15 +1,17 @@
 """A model with all that is needed to ask it."""
 
+import datetime
 import hashlib
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlsplit
 
 from judge.problems import InputError
 from judge.providers.calls import ReplySchema
+from judge.providers.catalogue import Family, Listing, vendor_price
 from judge.providers.prices import Price
 from judge.providers.provider import Service
 
@@ -18,6 +20,20 @@ _LEAST_OUTPUT_TOKENS = 2048
 _TIMES_A_TYPICAL_REPLY = 4
 # Hidden reasoning counts against the output limit.
 _REASONING_ALLOWANCE = 6144
+REASONING_FIELDS = {"reasoning_effort", "thinking"}
+# A context holds the instructions, the document under a tokeniser less thrifty than our estimate, and the reply.
+_INSTRUCTION_TOKENS = 2048
+_TOKENISER_MARGIN = 1.5
+_REPLY_TOKENS = 8192
+
+
+@dataclass(frozen=True, slots=True)
+class EarlierIdentity:
+    """What an earlier version cached a model's replies under."""
+
+    identity: str
+    left_out: tuple[str, ...]
+    """The parameters that those requests lacked."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,31 +85,76 @@ class Model:
         return self.endpoint == self.service.endpoint
 
     @property
+    def listing(self) -> Listing | None:
+        return self.service.listing(self.id)
+
+    @property
+    def family(self) -> Family | None:
+        return self.listing.family if self.listing else None
+
+    @property
     def price(self) -> Price | None:
-        return self.own_price or self.service.price(self.id)
+        return self.own_price or self.service.price(self.id) or self._assumed_price
+
+    @property
+    def _assumed_price(self) -> Price | None:
+        """The vendor's price, where this provider's own is not known."""
+        if self.listing is None or self.own_price or self.service.price(self.id):
+            return None
+        return vendor_price(self.listing.vendor, self.listing.name)
 
     @property
     def may_cut_prompts(self) -> bool:
         """Whether the server could drop a part of a long prompt without a word."""
-        return self.check_truncation and not self.at_usual_endpoint
+        return self.check_truncation and self.service.may_cut_prompts(self)
 
     @property
     def is_listed(self) -> bool:
         """Whether it is known before the first reply if the model thinks."""
-        return self.service.price(self.id) is not None
+        return self.family is not None
 
     @property
     def offers_flex(self) -> bool:
-        return False
+        return self.service.has_flex and self.family is not None and self.family.flex
 
     @property
     def token_ratio(self) -> float:
         """Its tokeniser's count over our estimate, until replies tell."""
-        return 1.0
+        return self.family.token_ratio if self.family else 1.0
+
+    @property
+    def server_context(self) -> int:
+        """The tokens that a server whose context we set should hold for one call."""
+        reply_tokens = self.max_output_tokens or _REPLY_TOKENS
+        return _INSTRUCTION_TOKENS + round(_TOKENISER_MARGIN * self.context) + reply_tokens
 
     def notices(self) -> list[str]:
-        """What the user should know before asking it."""
-        return []
+        """What the user should know before asking it. Each starts with the judge's name."""
+        notices = (self._shutdown_notice(), self._flex_notice(), self._price_notice())
+        return [f"{self.name}: {notice}" for notice in notices if notice]
+
+    def _shutdown_notice(self) -> str | None:
+        if self.listing is None or (shutdown := self.listing.shutdown) is None:
+            return None
+        announcement = shutdown.announcement(self.listing.name, datetime.date.today())
+        from_the_vendor = self.provider == shutdown.vendor and self.at_usual_endpoint
+        what_stays = "Cached replies stay usable" if from_the_vendor else "This endpoint may keep it longer"
+        return f"{announcement} {what_stays}. For new work, use a model such as {shutdown.use_instead}."
+
+    def _flex_notice(self) -> str | None:
+        if not self.flex or self.offers_flex:
+            return None
+        advice = " --batch halves it." if self.service.has_batches else ""
+        return f"it is not known to have flex, so its calls have the usual price.{advice}"
+
+    def _price_notice(self) -> str | None:
+        if self.listing is None or (price := self._assumed_price) is None:
+            return None
+        return (
+            f"its price is assumed to be the list price of {self.listing.name}. To set it, put "
+            f'price = {{ input = {price.input:g}, output = {price.output:g} }} under [judges."{self.name}"] '
+            "in judge.toml, with your dollars a million tokens."
+        )
 
     def first_output_limit(self, schema: ReplySchema) -> int:
         for field in OUTPUT_LIMIT_FIELDS:
@@ -120,11 +181,22 @@ class Model:
             parts.append({"max_items": self.max_items(schema)})
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
+    def earlier_identities(self, schema: ReplySchema) -> list[EarlierIdentity]:
+        """Where else the cache may hold replies that need not be paid for again."""
+        # Version 0.1 sent no temperature to a model that could reason, even when it did not.
+        could_reason = self.service.reasons(self.id) or self.parameters.keys() & REASONING_FIELDS
+        if not (could_reason and "temperature" in self.optional_parameters):
+            return []
+        parameters = {name: value for name, value in self.parameters.items() if name != "temperature"}
+        return [EarlierIdentity(replace(self, parameters=parameters).identity(schema), ("temperature",))]
+
     def key(self) -> str | None:
         """The key, or None for an endpoint that needs none. Raises `InputError` if it is not set."""
         if self.key_variable is None:
             return None
         key = os.environ.get(self.key_variable, "").strip()
+        if not key and not self.service.needs_key and self.key_variable == self.service.key_variable:
+            return None
         if not key:
             raise InputError(f"{self.name} needs a key. Set {self.key_variable}, or see the cost with --dry-run.")
         if not (key.isascii() and key.isprintable()):

@@ -1,7 +1,7 @@
 """What tokens cost."""
 
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -20,6 +20,11 @@ class Price(BaseModel):
     output: Dollars
     cached: Dollars | None = None
     cache_write: Dollars | None = None
+    above: dict[int, "Price"] = Field(default={}, repr=False)
+    """The rates of the whole call, by the number of prompt tokens above which they hold."""
+
+    def __hash__(self) -> int:
+        return hash((self.input, self.output, self.cached, self.cache_write))
 
     def cost(self, usage: Usage, batch: bool = False) -> float:
         dollars = (
@@ -32,7 +37,8 @@ class Price(BaseModel):
 
     def for_prompt(self, tokens: int) -> "Price":
         """The rates of a call with so long a prompt."""
-        return self
+        passed = [start for start in self.above if tokens > start]
+        return self.above[max(passed)] if passed else self
 
     def plain(self, usage: Usage) -> float:
         """The cost with no prefix cache and no batch."""
@@ -55,5 +61,19 @@ def list_price(provider: str, model: str) -> Price | None:
     rates = {ours: getattr(found, f"{theirs}_mtok", None) for ours, theirs in names.items()}
     if not rates["input"] or not rates["output"]:
         return None
-    # A tiered price has its lowest tier in `base`, which holds every prompt that fits the default context.
-    return Price(**{name: float(getattr(rate, "base", rate)) for name, rate in rates.items() if rate is not None})
+    rates = {name: rate for name, rate in rates.items() if rate is not None}
+    starts = {tier.start for rate in rates.values() for tier in getattr(rate, "tiers", ())}
+    above = {start: Price.model_validate(_rates_at(rates, start + 1)) for start in starts}
+    return Price(**_rates_at(rates, 0), above=above)
+
+
+def _rates_at(rates: dict[str, Any], prompt_tokens: int) -> dict[str, float]:
+    """Each of genai-prices' rates is a number, or a `base` with `tiers` in ascending order."""
+    found = {}
+    for name, rate in rates.items():
+        passed = [tier.price for tier in getattr(rate, "tiers", ()) if prompt_tokens > tier.start]
+        found[name] = float(passed[-1] if passed else getattr(rate, "base", rate))
+    # For Gemini on OpenRouter it is only the fee for storage, which comes on top of the input.
+    if "cache_write" in found and found["cache_write"] < found["input"]:
+        found["cache_write"] += found["input"]
+    return found

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from judge.accounts import Usage
 from judge.providers.calls import Call, Outcome
+from judge.providers.catalogue import Listing
 from judge.providers.prices import Price
 
 if TYPE_CHECKING:
@@ -70,12 +71,20 @@ class Service:
     endpoint: str | None = None
     """The usual base URL."""
     endpoint_variable: str | None = None
+    host_variable: str | None = None
+    """The variable that the service's own tools read. `endpoint_variable` wins over it."""
+    base_url_of: Callable[[str], str] = str
+    """The base URL for an address as the service's users write it."""
     key_variable: str | None = None
+    needs_key: bool = True
+    """If not, the key is sent only when `key_variable` is set."""
     bare_names: str | None = None
     """A pattern for the starts of model names that need no `PROVIDER:` before them."""
     price: Callable[[str], Price | None] = lambda model: None
+    listing: Callable[[str], Listing | None] = lambda model: None
+    """A model's entry in the catalogue."""
     reasons: Callable[[str], bool] = lambda model: False
-    """Whether a model thinks before it answers, unasked."""
+    """Whether a model thinks before it answers, unasked, going by its name. The catalogue wins over it."""
     takes_temperature: bool = False
     """Whether a temperature is put among the parameters of a model that does not reason."""
     concurrency: int = 32
@@ -84,6 +93,11 @@ class Service:
     counts_as: Callable[[Usage, int], int] = lambda usage, max_output_tokens: usage.prompt + usage.completion
     """How many tokens a call counts against the limit for a minute."""
     has_batches: bool = False
+    has_flex: bool = False
+    takes_cache_key: bool = False
+    """Whether it takes `prompt_cache_key`, and so is known to take OpenAI's other newer fields."""
+    may_cut_prompts: Callable[["Model"], bool] = lambda model: not model.at_usual_endpoint
+    """Whether a long prompt could be cut without a word, rather than refused."""
     bounds_lists: bool = False
     """Whether the lists of a reply are held to a length."""
     model_identity: Callable[[str], str] = str

@@ -3,13 +3,18 @@
 import re
 
 from judge.problems import InputError
-from judge.providers import anthropic_messages, openai_service
+from judge.providers import anthropic_messages, azure, gemini, ollama, openai_service, openrouter, vllm
 from judge.providers.llama_cpp import server
 from judge.providers.provider import Service
 
 _SERVICES = {
     "openai": openai_service.SERVICE,
     "anthropic": anthropic_messages.SERVICE,
+    "gemini": gemini.SERVICE,
+    "openrouter": openrouter.SERVICE,
+    "azure": azure.SERVICE,
+    "ollama": ollama.SERVICE,
+    "vllm": vllm.SERVICE,
     "local": server.SERVICE,
 }
 _BUNDLED = frozenset(_SERVICES)

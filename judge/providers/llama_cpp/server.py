@@ -27,10 +27,6 @@ log = logging.getLogger(__name__)
 
 _START_SECONDS = 900
 _POLL_SECONDS = 0.2
-# A slot's context holds the instructions, the document under a tokeniser less thrifty than our estimate, and the reply.
-_INSTRUCTION_TOKENS = 2048
-_TOKENISER_MARGIN = 1.5
-_REPLY_TOKENS = 8192
 _LONGEST_STRING = 300
 
 
@@ -104,12 +100,10 @@ def _free_port() -> int:
 
 
 def _command(model: Model, weights: Path, port: int) -> list[str]:
-    reply_tokens = model.max_output_tokens or _REPLY_TOKENS
-    slot_tokens = _INSTRUCTION_TOKENS + round(_TOKENISER_MARGIN * model.context) + reply_tokens
     return [
         *(_server_program(), "--model", str(weights)),
         *("--host", "127.0.0.1", "--port", str(port)),
-        *("--parallel", str(model.concurrency), "--ctx-size", str(model.concurrency * slot_tokens)),
+        *("--parallel", str(model.concurrency), "--ctx-size", str(model.concurrency * model.server_context)),
         "--no-context-shift",
     ]
 
@@ -146,6 +140,7 @@ SERVICE = Service(
     price=lambda model: FREE,
     takes_temperature=True,
     concurrency=1,
+    may_cut_prompts=lambda model: False,
     bounds_lists=True,
     model_identity=weights_identity,
     check_installed=_server_program,

@@ -1,0 +1,149 @@
+"""`ollama:MODEL`: Ollama's own API, which unlike its OpenAI-compatible one can be told not to cut a prompt."""
+
+from dataclasses import dataclass, replace
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlsplit
+
+from judge import escaping
+from judge.accounts import Usage
+from judge.problems import InputError
+from judge.providers.calls import Answer, Call, Ending, Outcome, ProviderError, Rejection, RejectionKind
+from judge.providers.connection import Connection
+from judge.providers.models import OUTPUT_LIMIT_FIELDS, Model
+from judge.providers.prices import FREE
+from judge.providers.provider import Service
+
+_USUAL_PORT = 11434
+# Every other parameter is one of the model's `options`.
+_REQUEST_FIELDS = {"think", "keep_alive"}
+# Ollama works on few calls at once, and the deadline of the others runs while they wait.
+_CONCURRENCY = 2
+
+
+@dataclass(frozen=True, slots=True)
+class OllamaChat:
+    """`context` is the same for every call, as Ollama loads the model again whenever it changes."""
+
+    model: Model
+    connection: Connection
+    context: int
+
+    def body(self, prompt: str, max_output_tokens: int) -> dict[str, Any]:
+        parameters = self.model.parameters
+        options = {name: parameters[name] for name in parameters.keys() - {*_REQUEST_FIELDS, *OUTPUT_LIMIT_FIELDS}}
+        return {
+            "model": self.model.id,
+            "messages": [{"role": "user", "content": prompt}],
+            "stream": False,
+            "truncate": False,
+            # Otherwise the prompt's start is dropped when the reply reaches the end of the context.
+            "shift": False,
+            "options": options | {"num_ctx": self.context, "num_predict": max_output_tokens},
+            **{name: parameters[name] for name in parameters.keys() & _REQUEST_FIELDS},
+        }
+
+    async def send(self, call: Call) -> Outcome:
+        body = self.body(call.prompt.text, call.max_output_tokens) | {"format": call.schema.json}
+        try:
+            response = await self.connection.post("/api/chat", body)
+        except ProviderError as error:
+            return _with_settings_fatal(error.rejection)
+        return self._outcome(response.body)
+
+    def _outcome(self, reply: Any) -> Outcome:
+        try:
+            text = escaping.encodable(reply["message"]["content"])
+            usage = Usage(int(reply.get("prompt_eval_count") or 0), completion=int(reply.get("eval_count") or 0))
+        except (LookupError, TypeError, AttributeError, ValueError):
+            return Rejection(RejectionKind.LOST, f"the server's answer has no message: {self.connection.quoted(reply)}")
+        return Answer(text, usage if usage.prompt else None, self._ending(reply.get("done_reason"), usage))
+
+    def _ending(self, reason: object, usage: Usage) -> Ending:
+        if reason == "length":
+            return Ending.CONTEXT_LIMIT if usage.prompt + usage.completion >= self.context else Ending.OUTPUT_LIMIT
+        return Ending.COMPLETE if reason == "stop" else Ending.OTHER
+
+    async def close(self) -> None:
+        await self.connection.close()
+
+
+def _with_settings_fatal(rejection: Rejection) -> Rejection:
+    """A complaint about the schema or an option would meet every other request too. Some come with status 500."""
+    if any(words in rejection.message for words in ("invalid JSON schema", "does not support", "must be of type")):
+        return replace(rejection, kind=RejectionKind.FATAL, message=f"{rejection.message} Check the judge's settings.")
+    return rejection
+
+
+async def _connect(model: Model) -> OllamaChat:
+    connection = Connection("openai", model, model.key())
+    try:
+        chat = OllamaChat(model, connection, await _context(model, connection))
+        if model.check_truncation and not _is_hosted(model.id):
+            await _check_that_it_refuses_long_prompts(chat)
+    except BaseException as error:
+        await connection.close()
+        if isinstance(error, ProviderError):
+            is_missing = error.rejection.status == HTTPStatus.NOT_FOUND
+            advice = f" To get the model, run: ollama pull {model.id}" if is_missing else ""
+            raise InputError(f"{error}{advice}") from None
+        raise
+    return chat
+
+
+async def _context(model: Model, connection: Connection) -> int:
+    """What the calls need, or the user's `num_ctx`, up to what the model was trained for."""
+    wanted = model.parameters.get("num_ctx", model.server_context)
+    if not isinstance(wanted, int) or wanted < 1:
+        raise InputError("num_ctx in judge.toml must be a whole number of tokens.")
+    shown = (await connection.post("/api/show", {"model": model.id})).body
+    try:
+        facts = shown["model_info"]
+        return min(wanted, int(facts[f"{facts['general.architecture']}.context_length"]))
+    except (LookupError, TypeError, ValueError):
+        raise InputError(f"{model.endpoint} does not tell the model's context length. Is it Ollama?") from None
+
+
+async def _check_that_it_refuses_long_prompts(chat: OllamaChat) -> None:
+    """A version that does not know `truncate` passes over it."""
+    # Each word is at least one token.
+    too_long = "a " * (2 * chat.context)
+    try:
+        await chat.connection.post("/api/chat", chat.body(too_long, max_output_tokens=1))
+    except ProviderError as error:
+        if error.rejection.kind is RejectionKind.TOO_LONG:
+            return
+        raise
+    raise InputError("this Ollama cuts long prompts even when told not to. Update it: version 0.24 does not.")
+
+
+def _is_hosted(model: str) -> bool:
+    """Ollama passes a model such as `gpt-oss:120b-cloud` on to its own paid service."""
+    return model.endswith((":cloud", "-cloud"))
+
+
+def _base_url(address: str) -> str:
+    """`OLLAMA_HOST` can lack the scheme, the host or the port."""
+    address = address.strip().rstrip("/").removesuffix("/v1")
+    if "://" in address:
+        return address
+    parts = urlsplit(f"http://{address}")
+    # A server that listens on every address is on this machine too.
+    host = "127.0.0.1" if parts.hostname in (None, "0.0.0.0", "::") else str(parts.hostname)
+    in_brackets = f"[{host}]" if ":" in host else host
+    return f"http://{in_brackets}:{parts.port or _USUAL_PORT}{parts.path}"
+
+
+SERVICE = Service(
+    connect=_connect,
+    endpoint=f"http://127.0.0.1:{_USUAL_PORT}",
+    endpoint_variable="OLLAMA_BASE_URL",
+    host_variable="OLLAMA_HOST",
+    base_url_of=_base_url,
+    key_variable="OLLAMA_API_KEY",
+    needs_key=False,
+    price=lambda model: None if _is_hosted(model) else FREE,
+    takes_temperature=True,
+    concurrency=_CONCURRENCY,
+    may_cut_prompts=lambda model: _is_hosted(model.id),
+)
