@@ -1,11 +1,14 @@
 """A user's function as a judge."""
 
 import asyncio
+import functools
 import inspect
 import logging
+import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, fields
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -44,8 +47,12 @@ class FunctionJudge:
 
 def function_name(function: JudgeFunction) -> str:
     """Also of a `functools.partial`, and of an object that can be called."""
-    inner = getattr(function, "func", function)
+    inner = _without_partial(function)
     return str(getattr(inner, "__name__", type(inner).__name__)).strip("<>")
+
+
+def _without_partial(function: JudgeFunction) -> JudgeFunction:
+    return function.func if isinstance(function, functools.partial) else function
 
 
 @dataclass(slots=True)
@@ -60,6 +67,8 @@ class _FunctionJudging:
         self._judge = judge
         self._setup = setup
         self._typology = setup.prompter.method.typology
+        # Taken now, as the calls may change what the function holds.
+        self._code = _code_fingerprint(judge.function)
         self._questions = [[_Question(each.document, w, Pending()) for w in each.windows] for each in assignments]
         self._tally = Tally(judge.name, total=sum(map(len, self._questions)))
 
@@ -80,7 +89,10 @@ class _FunctionJudging:
             try:
                 samples = [await self._sample(question, thread) for _ in range(self._setup.settings.repeats)]
                 question.verdict = combine(samples)
-            except Exception as error:
+            except (Exception, asyncio.CancelledError) as error:
+                # A task that the function awaits can be cancelled while the run goes on.
+                if _is_being_cancelled():
+                    raise
                 question.verdict = self._failure(error)
             self._tally.done += 1
 
@@ -92,7 +104,7 @@ class _FunctionJudging:
         errors = [_checked(error, self._typology) for error in _listed(returned)]
         return Judged(ground(errors, document, window, self._typology))
 
-    def _failure(self, error: Exception) -> Failed:
+    def _failure(self, error: BaseException) -> Failed:
         reason = escaping.shortened(f"{type(error).__name__}: {error}", _LONGEST_REASON)
         if not self._tally.failed:
             log.warning("%s failed on a window: %s", self._judge.name, reason, exc_info=error)
@@ -103,10 +115,15 @@ class _FunctionJudging:
         judgements = [[Judgement(each.window, each.verdict) for each in questions] for questions in self._questions]
         signature = Signature(
             judge=f"python:{self._judge.name}",
-            code=_code_fingerprint(self._judge.function),
+            code=self._code,
             repeats=self._setup.settings.repeats,
         )
         return Findings(judgements, signature, typology=self._typology)
+
+
+def _is_being_cancelled() -> bool:
+    task = asyncio.current_task()
+    return task is not None and task.cancelling() > 0
 
 
 def _call(function: JudgeFunction, document: Document, window: Window) -> object:
@@ -131,20 +148,50 @@ def _checked(error: object, typology: Typology) -> MqmError:
         raise TypeError(f"a judge returns a list of judge.MqmError, and this list holds {type(error).__name__}")
     values = {field.name: getattr(error, field.name) for field in fields(error)}
     values = {name: escaping.encodable(value) if isinstance(value, str) else value for name, value in values.items()}
-    label = label_in(typology, values["category"], values["type"])
-    is_own = label.category != plain_words(values["category"]).partition("/")[0].strip()
-    category = values["category"] if values["category"] and is_own else label.category
+    if isinstance(values["severity"], str):
+        values["severity"] = plain_words(values["severity"])
     try:
-        return _ERROR.validate_python(
-            values | {"category": category, "type": label.type, "severity": plain_words(values["severity"])}
-        )
+        # The share is counted over repeats, and is not the function's to give.
+        valid = _ERROR.validate_python(values | {"share": 1.0})
     except ValidationError as invalid:
         raise ValueError(str(validation_cause(invalid))) from None
+    label = label_in(typology, valid.category, valid.type)
+    is_own = label.category != plain_words(valid.category).partition("/")[0].strip()
+    category = valid.category if valid.category and is_own else label.category
+    return replace(valid, category=category, type=label.type)
 
 
 def _code_fingerprint(function: JudgeFunction) -> str | None:
-    inner = getattr(function, "func", function)
-    try:
-        return fingerprint(inspect.getsource(inner if inspect.isroutine(inner) else type(inner)))
-    except (OSError, TypeError):
-        return None
+    """Of its source and the constants that it is bound to. Runs are joined only where this is the same."""
+    inner = _without_partial(function)
+    source = ""
+    # What is typed at a prompt has no source to be found.
+    with suppress(OSError, TypeError):
+        source = inspect.getsource(inner if inspect.isroutine(inner) else type(inner))
+    constants = [f"{name}={value!r}" for name, value in _bound_values(function).items() if _is_constant(value)]
+    described = source + ",".join(sorted(constants))
+    return fingerprint(escaping.encodable(described)) if described else None
+
+
+def _bound_values(function: JudgeFunction) -> dict[str, object]:
+    """A partial's arguments, a closure's variables, default arguments, and the attributes of an object."""
+    if isinstance(function, functools.partial):
+        positional = {str(position): value for position, value in enumerate(function.args)}
+        return _bound_values(function.func) | positional | function.keywords
+    if not inspect.isfunction(function):
+        owner = function.__self__ if inspect.ismethod(function) else function
+        return dict(getattr(owner, "__dict__", {}))
+    parameters = inspect.signature(function, follow_wrapped=False).parameters
+    values = {name: parameter.default for name, parameter in parameters.items()}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        # A variable that has not been assigned yet has no value.
+        with suppress(ValueError):
+            values[name] = cell.cell_contents
+    return values
+
+
+def _is_constant(value: object) -> bool:
+    """Whether it cannot change, and reads the same in every process."""
+    if isinstance(value, tuple):
+        return all(map(_is_constant, value))
+    return value is None or isinstance(value, str | int | float | re.Pattern)

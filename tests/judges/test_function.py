@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import dataclasses
 import functools
 
 import pytest
@@ -159,3 +160,66 @@ def test_it_is_not_called_when_nothing_may_be_spent(judges):
     with contextlib.suppress(judge.InputError):
         judge.evaluate([HOUSE], [lambda *arguments: calls.append(arguments), *judges], dry_run=not judges)
     assert not calls
+
+
+def graded(document, window, severity):
+    return [MqmError(span="blaue", severity=severity)]
+
+
+def closure_for(severity):
+    return lambda document, window: graded(document, window, severity)
+
+
+class Grader:
+    def __init__(self, severity):
+        self.severity = severity
+        self.seen = []
+
+    def __call__(self, document, window):
+        self.seen.append(window)
+        return graded(document, window, self.severity)
+
+
+BINDINGS = {
+    "partial": lambda severity: functools.partial(graded, severity=severity),
+    "closure": closure_for,
+    "default": lambda given: lambda document, window, severity=given: graded(document, window, severity),
+    "object": Grader,
+    "method": lambda severity: Grader(severity).__call__,
+}
+
+
+@pytest.mark.parametrize("bind", BINDINGS.values(), ids=BINDINGS)
+def test_runs_of_one_function_under_two_settings_stay_two_judges(bind):
+    runs = [judge.evaluate([HOUSE], bind(severity)) for severity in ("minor", "critical")]
+    assert judge.open_runs(runs).scores["mqm"].tolist() == [1, 10]
+
+
+def test_what_a_judge_collects_does_not_change_its_signature():
+    grader = Grader("minor")
+    assert judge.evaluate([HOUSE], grader).signature == judge.evaluate([HOUSE], grader).signature
+
+
+def test_a_cancelled_task_inside_the_function_fails_only_its_window():
+    async def loses_a_task(document, window):
+        if document.system == "first":
+            task = asyncio.create_task(asyncio.sleep(60))
+            task.cancel()
+            await task
+        return []
+
+    documents = [dataclasses.replace(HOUSE, system=system) for system in ("first", "second")]
+    run = judge.evaluate(documents, loses_a_task, concurrency=1)
+    assert [type(each.judgements[0].verdict) for each in run.assessments] == [judge.Failed, judge.Judged]
+
+
+@pytest.mark.parametrize("field", ["severity", "category", "type"])
+def test_a_label_that_is_no_text_is_named_in_the_failure(field):
+    run = judge.evaluate([HOUSE], marking(MqmError(**{"span": "blaue", "severity": "minor", field: None})))
+    [(_, failure)] = run.failures()
+    assert f"{field}: Input should be" in failure.reason
+
+
+def test_a_function_cannot_give_an_error_a_share_of_repeats():
+    run = judge.evaluate([HOUSE], marking(MqmError(span="blaue", severity="minor", share=0.2)))
+    assert run.errors["share"].tolist() == [1]
