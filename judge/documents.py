@@ -121,10 +121,22 @@ class Document:
     """Whether `direction` names regions and scripts. It is set where a run has several variants of a language."""
 
     def __post_init__(self) -> None:
+        self._check_types()
         for field in ("source_lang", "target_lang"):
             object.__setattr__(self, field, languages.tag(getattr(self, field)))
         for field in ("source", "translation", "system", "mode", "doc"):
             object.__setattr__(self, field, escaping.encodable(getattr(self, field)))
+
+    def _check_types(self) -> None:
+        """A data frame gives NaN for an empty cell and numbers for ids, which would fail later and far from here."""
+        for field in ("source", "translation", "source_lang", "target_lang", "system", "mode", "doc"):
+            if not isinstance(value := getattr(self, field), str):
+                raise InputError(f"A document's {field} is {value!r:.60}. Give a string.")
+        if not isinstance(self.glossary, Glossary):
+            raise InputError(f"A document's glossary is {self.glossary!r:.60}. Make one with judge.Glossary.of.")
+        for segment in self.segments:
+            if not isinstance(segment, Segment) or not isinstance(segment.id, str):
+                raise InputError(f"A document has the segment {segment!r:.60}. Give a judge.Segment with a string id.")
 
     @property
     def direction(self) -> str:

@@ -1,15 +1,18 @@
 """Lay windows over a document."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from judge.documents import Document, Link, Term, Window
+from judge.documents import Document, Link, Span, Term, Window
 from judge.problems import InputError
 from judge.settings import Settings
 from judge.windows.alignment import align
 from judge.windows.anchors import sides
 from judge.windows.extents import AlignedProse, Extent, segment_extents
 from judge.windows.term_matching import Occurrence, find_terms, starting_in
+
+log = logging.getLogger(__name__)
 
 MAX_PROSE = 5_000_000
 """Characters on either side of a document that is not segmented."""
@@ -29,6 +32,7 @@ def plan(document: Document, settings: Settings) -> Plan:
     """Windows cover the translation exactly once, and with the gap windows the source too."""
     occurrences = find_terms(document.source, document.glossary, document.source_lang, settings.lemmatizer)
     if document.segments:
+        _warn_of_misfit_segments(document)
         links = [Link(segment.source, segment.target) for segment in document.segments]
         extents = segment_extents(document, settings.window, settings.gaps)
     else:
@@ -46,6 +50,27 @@ def plan(document: Document, settings: Settings) -> Plan:
         terms = document_terms or _distinct_terms(starting_in(shown, extent.source))
         windows.append(Window(index, extent.target, extent.source, terms, extent.gap))
     return Plan(document, tuple(windows), tuple(links), shown)
+
+
+def _warn_of_misfit_segments(document: Document) -> None:
+    """A program can give segments of its own, or change a text and keep its segments."""
+    fits_source = _is_covered(document.source, [segment.source for segment in document.segments])
+    fits_translation = _is_covered(document.translation, [segment.target for segment in document.segments])
+    if not (fits_source and fits_translation):
+        log.warning(
+            "%s: its segments do not fit its text, so errors may be missed. Correct them, or give segments=().",
+            document.id,
+        )
+
+
+def _is_covered(text: str, spans: Sequence[Span]) -> bool:
+    """Whether the spans lie in the text in order, and leave out only white space."""
+    position = 0
+    for start, end in spans:
+        if not position <= start <= end <= len(text) or text[position:start].strip():
+            return False
+        position = end
+    return not text[position:].strip()
 
 
 def _with_blank_sides(extents: list[Extent], document: Document) -> list[Extent]:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import judge
+from judge.readers.units import Unit, join
 from judge.settings import Settings
 from judge.windows.plan import plan
 from tests.samples import prose, report, segmented, sentence_pairs
@@ -139,3 +141,33 @@ def test_without_terms_no_window_gets_any():
 def test_prose_past_the_limit_is_refused():
     with pytest.raises(judge.InputError, match="limit of 5,000,000 characters"):
         windows(prose("a " * 2_500_001, "b"))
+
+
+TWO_SEGMENTS = judge.Document(
+    source="One.\nTwo.",
+    translation="Eins.\nZwei.",
+    source_lang="en",
+    target_lang="de",
+    segments=(judge.Segment("1", (0, 4), (0, 5)), judge.Segment("2", (5, 9), (6, 11))),
+)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"translation": "Eins.\nZwei. Drei."},
+        {"translation": "Eins."},
+        {"source": "Zero. One.\nTwo."},
+        {"segments": TWO_SEGMENTS.segments[1:]},
+        {"segments": TWO_SEGMENTS.segments[::-1]},
+    ],
+)
+def test_segments_that_do_not_fit_the_text_get_a_notice(change, caplog):
+    plan(replace(TWO_SEGMENTS, **change), Settings())
+    assert "segments do not fit" in caplog.text
+
+
+def test_the_segments_of_a_file_fit_even_where_sides_are_empty(caplog):
+    units = [Unit("1", "Zero.", ""), Unit("2", " One.\n", "Eins. "), Unit("3", "", "Zwei."), Unit("4", "Three.", "")]
+    plan(join(units, ("en", "de"), "doc"), Settings())
+    assert "segments do not fit" not in caplog.text
