@@ -1,5 +1,6 @@
 """WMT's human MQM ratings: one row for each error of each rater."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -121,10 +122,10 @@ def _languages_in_name(path: Path) -> LanguagePair | None:
     return None
 
 
-def read_ratings(path: Path, encoding: str | None = None) -> list[RatedSegment]:
+def read_ratings(path: str | os.PathLike[str], encoding: str | None = None) -> list[RatedSegment]:
     """The segments of each system in the order of their ids."""
     segments: dict[tuple[str, str, str], RatedSegment] = {}
-    for rating in _ratings(path, encoding):
+    for rating in _ratings(Path(path), encoding):
         target = _without_marks(rating.target).strip()
         key = (rating.system, rating.doc, rating.id)
         if key not in segments:

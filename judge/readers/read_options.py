@@ -56,6 +56,10 @@ def _agreed_language(place: object, stated: str | None, given: str | None, side:
     if found is None:
         return given
     if languages.same(found, given):
+        if languages.are_rivals(found, given):
+            log.warning(
+                "%s: its %s language is %s. Taking it as %s, as --%s-lang says.", place, side, found, given, side
+            )
         return given if languages.is_variant(given) else found
     if languages.is_common(found):
         raise InputError(f"{place}: the {side} language is {found}, but --{side}-lang is {given}. Correct one of them.")

@@ -68,3 +68,7 @@ def test_a_constant_judge_has_the_known_acc_eq_on_the_ted_ratings(data):
 def test_one_rater_against_another_has_the_published_span_f1(data):
     agreements = with_the_rules(next(data.glob("mqm/*.tar.gz")))
     assert agreements["rater against rater"].span_f1 == pytest.approx(0.28, abs=0.015)
+
+
+def test_ratings_are_read_from_a_path_given_as_a_string(ratings):
+    assert judge.read_ratings(str(ratings)) == judge.read_ratings(ratings)
