@@ -1,20 +1,27 @@
-"""Find the one JSON object in a reply, and build strict schemas. Only what has one meaning is forgiven."""
+"""Find the one JSON object in a reply, and build strict schemas. Only what has one meaning is forgiven.
+
+The message of an `InvalidReply` is shown to the model when it is asked again.
+"""
 
 import json
 import re
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from judge import escaping
 from judge.engine.requests import InvalidReply
+from judge.methods.remarks import is_harmless
 from judge.problems import validation_cause
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 STRING = {"type": "string"}
 _OBJECT_START = re.compile(r'\{\s*"')
+_REASONING_START = re.compile(r"\s*(?:<(think|thinking|thought|reasoning)>|\[THINK\])")
 
 
 def _as_text(value: Any) -> Any:
@@ -31,33 +38,97 @@ def strict_object(**properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
-def parse_object(text: str, shape: type[Shape], key: str) -> Shape:
-    """The object that has `key`, whatever fences, words or finished reasoning stand around it."""
-    with suppress(ValidationError):
-        return shape.model_validate_json(text)
-    answer = text if text.lstrip().startswith("{") else text.rpartition("</think>")[2]
-    if not answer.strip() or answer.lstrip().startswith("<think>"):
-        raise InvalidReply("the reply is empty")
-    found = _objects_with(key, answer)
-    if len(found) != 1:
-        raise InvalidReply(f'the reply has {"several" if found else "no"} JSON objects with "{key}"')
-    try:
-        return shape.model_validate(found[0])
-    except ValidationError as error:
-        raise InvalidReply(str(validation_cause(error))) from None
+@dataclass(frozen=True, slots=True)
+class FoundObject:
+    """A reply's JSON object, and the text around it. Finished reasoning is part of neither."""
 
+    fields: dict[str, Any]
+    surroundings: str
 
-def _objects_with(key: str, text: str) -> list[dict[str, Any]]:
-    """The different top-level objects that have the key."""
-    decoder = json.JSONDecoder(strict=False)
-    found: list[dict[str, Any]] = []
-    position = 0
-    while start := _OBJECT_START.search(text, position):
+    def validated(self, shape: type[Shape]) -> Shape:
         try:
-            value, position = decoder.raw_decode(text, start.start())
-        except (ValueError, RecursionError):
-            # What is broken may be the real answer, and what parses only an example.
-            raise InvalidReply("the reply's JSON is broken or cut off") from None
-        if key in value and value not in found:
-            found.append(value)
-    return found
+            return shape.model_validate(self.fields)
+        except ValidationError as error:
+            raise InvalidReply(f"the JSON does not fit the format at {validation_cause(error)}") from None
+
+    def require_nothing_else(self, keys: Collection[str]) -> None:
+        """For an answer that lists nothing, since a refusal or a draft can quote just such an object."""
+        if not is_harmless(self.surroundings):
+            raise InvalidReply("the reply has other text beside a JSON object that lists nothing; send the JSON alone")
+        if not all(name in keys or _adds_nothing(name, value) for name, value in self.fields.items()):
+            allowed = " and ".join(f'"{key}"' for key in keys)
+            raise InvalidReply(f"the JSON lists nothing, yet says more under other keys; use only {allowed}")
+
+
+def _adds_nothing(name: str, value: Any) -> bool:
+    if value in (None, "", [], {}):
+        return True
+    return isinstance(value, str | int) and is_harmless(f"{name}: {value}")
+
+
+def parse_object(text: str, shape: type[Shape], key: str) -> Shape:
+    """The object with a list under `key`. If that list is empty, the reply must say nothing else."""
+    found = find_object(text, key)
+    parsed = found.validated(shape)
+    if not found.fields[key]:
+        found.require_nothing_else(shape.model_fields)
+    return parsed
+
+
+def find_object(text: str, key: str) -> FoundObject:
+    """The one top-level object that has `key`, whatever fences, words or finished reasoning stand around it."""
+    answer = _after_reasoning(text)
+    if not answer.strip():
+        raise InvalidReply("the reply is empty")
+    fields: dict[str, Any] | None = None
+    surroundings = []
+    position = 0
+    while start := _OBJECT_START.search(answer, position):
+        value, end = _decode(answer, start.start(), key)
+        if key not in value:
+            surroundings.append(answer[position:end])
+        elif fields is None or value == fields:
+            fields = value
+            surroundings.append(answer[position : start.start()])
+        else:
+            raise InvalidReply(f'the reply has several JSON objects with "{key}", and must have one')
+        position = end
+    if fields is None:
+        raise InvalidReply(f'the reply has no JSON object with "{key}"')
+    surroundings.append(answer[position:])
+    return FoundObject(fields, " ".join(surroundings))
+
+
+def _after_reasoning(text: str) -> str:
+    if text.lstrip().startswith("{"):
+        return text
+    # Some chat templates write the opening tag themselves, so the reply has only the closing one.
+    closing_tag = "</think>"
+    if opening := _REASONING_START.match(text):
+        closing_tag = f"</{opening[1]}>" if opening[1] else "[/THINK]"
+    answer = text.rpartition(closing_tag)[2]
+    if _REASONING_START.match(answer):
+        raise InvalidReply("the reply ends in its reasoning, before any answer")
+    return answer
+
+
+def _decode(text: str, start: int, key: str) -> tuple[dict[str, Any], int]:
+    """The object that begins at `start`, and where it ends."""
+
+    def without_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
+        fields = dict(members)
+        if len(fields) == len(members):
+            return fields
+        if Counter(name for name, _ in members)[key] > 1:
+            raise InvalidReply(f'the JSON has the key "{key}" more than once; give one list')
+        if any(fields[name] != value for name, value in members):
+            raise InvalidReply("an object in the JSON has the same key twice, with different values")
+        return fields
+
+    try:
+        return json.JSONDecoder(strict=False, object_pairs_hook=without_repeats).raw_decode(text, start)
+    except InvalidReply:
+        raise
+    except (ValueError, RecursionError):
+        # What is broken may be the real answer, and what parses only an example.
+        raise InvalidReply("the reply's JSON is broken or cut off") from None

@@ -1,31 +1,27 @@
 """A method whose reply is a JSON list of MQM errors with a quality score."""
 
+import re
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel
 
-from judge.methods.error_labels import label_in, plain_words
-from judge.methods.json_replies import STRING, ReplyText, parse_object, strict_object
+from judge.engine.requests import InvalidReply
+from judge.methods.json_replies import STRING, FoundObject, find_object, strict_object
 from judge.methods.method import Reply
-from judge.mqm import MQM_TYPOLOGY, SEVERITIES, MqmError, Severity, Typology
+from judge.methods.reported_errors import ReportedError
+from judge.mqm import MQM_TYPOLOGY, SEVERITIES, Typology
 
-
-def _in_plain_words(value: Any) -> Any:
-    return plain_words(value) if isinstance(value, str) else value
-
-
-class _ReportedError(BaseModel):
-    error_span: ReplyText
-    explanation: ReplyText = ""
-    error_category: ReplyText = ""
-    error_type: ReplyText = ""
-    severity: Annotated[Severity, BeforeValidator(_in_plain_words)]
+_BEST_SCORE = 100
+_POOR_SCORE = 33
+"""The prompt's mark for a stretch that is hard to follow. Such a stretch has errors."""
+_NUMBER = r"\d{1,3}(?:\.\d+)?"
+_WRITTEN_SCORE = re.compile(rf"(?P<points>{_NUMBER}) ?(?:(?:/|out of) ?(?P<scale>{_NUMBER}))? ?(?:%|percent|points)?")
 
 
 class _ReportedErrors(BaseModel):
-    errors: list[_ReportedError]
-    quality_score: Annotated[float, Field(ge=0, le=100)] | None = None
+    errors: list[ReportedError]
+    quality_score: Any = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,16 +44,51 @@ class MqmMethod:
         return strict_object(errors={"type": "array", "items": error}, quality_score={"type": "integer"})
 
     def parse(self, text: str) -> Reply:
-        reported = parse_object(text, _ReportedErrors, "errors")
-        score = None if reported.quality_score is None else round(reported.quality_score)
-        return Reply([self._error(each) for each in reported.errors], score)
+        """A reply with errors is forgiven much. One without must be plainly an answer, and nothing else."""
+        found = find_object(text, "errors")
+        reported = found.validated(_ReportedErrors)
+        if any(_lists_errors(value) for name, value in found.fields.items() if name != "errors"):
+            raise InvalidReply('the JSON lists errors under another key; put them all under "errors"')
+        errors = [each.as_error(self.typology) for each in reported.errors if not each.is_no_error()]
+        if not errors:
+            _require_plainly_clean(found, reported)
+        return Reply(errors, _score(reported.quality_score))
 
-    def _error(self, reported: _ReportedError) -> MqmError:
-        label = label_in(self.typology, reported.error_category, reported.error_type)
-        return MqmError(
-            span=reported.error_span,
-            category=label.category,
-            type=label.type,
-            severity=reported.severity,
-            explanation=reported.explanation,
+
+def _lists_errors(value: Any) -> bool:
+    items = value if isinstance(value, list) else []
+    return any(isinstance(item, dict) and "severity" in item for item in items)
+
+
+def _require_plainly_clean(found: FoundObject, reported: _ReportedErrors) -> None:
+    found.require_nothing_else(_ReportedErrors.model_fields)
+    if any(each.is_refusal() for each in reported.errors):
+        raise InvalidReply("the reply says that the text was not reviewed")
+    if reported.quality_score is None:
+        return
+    score = _score(reported.quality_score)
+    if score is None:
+        raise InvalidReply(f'"quality_score" is not a number from 0 to {_BEST_SCORE}')
+    if score <= _POOR_SCORE:
+        # A gap's target is empty, so a model may give it 0 whether or not it found the text.
+        raise InvalidReply(
+            f'the reply lists no error, yet its "quality_score" is {score} of {_BEST_SCORE}; '
+            f"list the errors and omissions or, if nothing is wrong or missing, score it {_BEST_SCORE}"
         )
+
+
+def _score(value: Any) -> int | None:
+    """From a number or from text such as `85%` or `8.5/10`. None for anything else, or outside the scale."""
+    if isinstance(value, str):
+        value = _written_score(value)
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    return round(value) if 0 <= value <= _BEST_SCORE else None
+
+
+def _written_score(text: str) -> float | None:
+    written = _WRITTEN_SCORE.fullmatch(" ".join(text.lower().replace(",", ".").split()))
+    if not written:
+        return None
+    scale = float(written["scale"] or _BEST_SCORE)
+    return float(written["points"]) * (_BEST_SCORE / scale) if scale else None

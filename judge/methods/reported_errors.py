@@ -1,0 +1,86 @@
+"""One item of a reply's list of errors. Models also put items there that say that nothing is wrong."""
+
+import re
+from typing import Any
+
+from pydantic import BaseModel, model_validator
+
+from judge.engine.requests import InvalidReply
+from judge.methods.error_labels import label_in, plain_words
+from judge.methods.json_replies import ReplyText
+from judge.methods.remarks import is_harmless, says_nothing_was_found
+from judge.mqm import OTHER, SEVERITIES, MqmError, Severity, Typology
+
+_FREE_SEVERITIES = ("neutral", "none")
+_NO_ERROR_LABELS = ("noerror", "not an error", "non error")
+_PLACEHOLDERS = ("none", "n/a", "na", "null", "not applicable")
+"""They can mean that there is no error, or only that no label fits."""
+_SERIOUS = ("major", "critical")
+"""An item that contradicts itself is kept if it is this severe."""
+_QUOTE = re.compile(r"[\"`]|\B['’]")
+_OMISSION = re.compile(r"omission|omitted|missing")
+_REFUSAL = re.compile(
+    r"\b(?:cannot|can['’]t|could not|unable to|not able to) (?:be )?(?:evaluat|review|assess|judg|help|assist|compl)"
+)
+
+
+class ReportedError(BaseModel):
+    error_span: ReplyText = ""
+    explanation: ReplyText = ""
+    error_category: ReplyText = ""
+    error_type: ReplyText = ""
+    severity: ReplyText = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_object(cls, item: Any) -> Any:
+        if isinstance(item, dict):
+            return item
+        if isinstance(item, str) and _names_no_error(item):
+            return {"error_type": item}
+        raise ValueError("each error must be an object")
+
+    def is_no_error(self) -> bool:
+        """Whether the item costs nothing. Under the schema, even "no error" must have a category and a severity."""
+        severity = plain_words(self.severity)
+        if severity in _FREE_SEVERITIES or _names_no_error(severity):
+            return True
+        if _names_no_error(self.error_type.rpartition("/")[2]):
+            return True
+        # An explanation's quotes are words of the text, which may well be about errors.
+        if says_nothing_was_found(self.explanation) and not _QUOTE.search(self.explanation):
+            return severity not in _SERIOUS or not self.error_span
+        if _names_no_error(self.error_category):
+            names_a_type = plain_words(self.error_type) not in ("", OTHER, *_PLACEHOLDERS)
+            return not (names_a_type and severity in _SERIOUS)
+        marks_nothing = plain_words(self.error_span) in ("", *_PLACEHOLDERS)
+        explains_nothing = plain_words(self.explanation) in _PLACEHOLDERS or is_harmless(self.explanation)
+        return plain_words(self.error_type) in _PLACEHOLDERS and marks_nothing and explains_nothing
+
+    def is_refusal(self) -> bool:
+        return bool(_REFUSAL.search(self.explanation.lower()))
+
+    def as_error(self, typology: Typology) -> MqmError:
+        """Raises `InvalidReply` if it lacks what an error needs."""
+        severity = self._known_severity()
+        is_omission = _OMISSION.search(f"{self.error_category} {self.error_type}".lower())
+        if "error_span" not in self.model_fields_set and not is_omission:
+            raise InvalidReply('an error that is no omission has no "error_span"')
+        label = label_in(typology, self.error_category, self.error_type)
+        return MqmError(
+            span=self.error_span,
+            category=label.category,
+            type=label.type,
+            severity=severity,
+            explanation=self.explanation,
+        )
+
+    def _known_severity(self) -> Severity:
+        for severity in SEVERITIES:
+            if plain_words(self.severity) == severity:
+                return severity
+        raise InvalidReply(f'the "severity" of each error must be one of {", ".join(SEVERITIES)}')
+
+
+def _names_no_error(label: str) -> bool:
+    return plain_words(label) in _NO_ERROR_LABELS or says_nothing_was_found(label)
