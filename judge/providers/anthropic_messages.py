@@ -115,6 +115,7 @@ SERVICE = Service(
     key_variable="ANTHROPIC_API_KEY",
     bare_names="claude-",
     price=partial(vendor_price, "anthropic"),
+    vendor="anthropic",
     listing=look_up,
     # Cache reads are free of the limit on input, and output has a limit of its own.
     counts_as=lambda usage, max_output_tokens: usage.prompt - usage.cached,

@@ -23,6 +23,7 @@ SERVICE = replace(
     bare_names=None,
     # A price depends on the deployment's type and region, which its name does not tell.
     price=lambda deployment: None,
+    vendor=None,
     listing=look_up_deployment,
     counts_as=lambda usage, max_output_tokens: usage.prompt + max_output_tokens,
     may_cut_prompts=lambda model: model.foreign_endpoint,

@@ -10,6 +10,7 @@ SERVICE = Service(
     endpoint_variable="GEMINI_BASE_URL",
     key_variable="GEMINI_API_KEY",
     price=lambda model: vendor_price("google", model.removeprefix("models/")),
+    vendor="google",
     listing=look_up,
     reasons=lambda model: "gemini-" in model,
     takes_temperature=True,

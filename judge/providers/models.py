@@ -137,7 +137,7 @@ class Model:
         if self.listing is None or (shutdown := self.listing.shutdown) is None:
             return None
         announcement = shutdown.announcement(self.listing.name, datetime.date.today())
-        from_the_vendor = self.provider == shutdown.vendor and self.at_usual_endpoint
+        from_the_vendor = self.service.vendor == shutdown.vendor and self.at_usual_endpoint
         what_stays = "Cached replies stay usable" if from_the_vendor else "This endpoint may keep it longer"
         return f"{announcement} {what_stays}. For new work, use a model such as {shutdown.use_instead}."
 

@@ -33,6 +33,7 @@ SERVICE = Service(
     key_variable="OPENAI_API_KEY",
     bare_names=r"gpt-|chatgpt-|o\d",
     price=partial(vendor_price, "openai"),
+    vendor="openai",
     listing=look_up,
     reasons=named_as_reasoning,
     takes_temperature=True,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from judge.accounts import Usage
 from judge.providers.calls import Call, Outcome
-from judge.providers.catalogue import Listing
+from judge.providers.catalogue import Listing, Vendor
 from judge.providers.prices import Price
 
 if TYPE_CHECKING:
@@ -81,6 +81,8 @@ class Service:
     bare_names: str | None = None
     """A pattern for the starts of model names that need no `PROVIDER:` before them."""
     price: Callable[[str], Price | None] = lambda model: None
+    vendor: Vendor | None = None
+    """Whose own service it is."""
     listing: Callable[[str], Listing | None] = lambda model: None
     """A model's entry in the catalogue."""
     reasons: Callable[[str], bool] = lambda model: False
