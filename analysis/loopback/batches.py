@@ -4,132 +4,204 @@ import datetime
 import json
 import re
 import time
+from dataclasses import dataclass
 from typing import Any
 
 from aiohttp import web
 
+from loopback import refusals
 from loopback.bodies import error_body
 from loopback.checks import check
 from loopback.completions import complete, receive
 from loopback.state import Dropped, Refusal, State
+
+_LARGEST_FILE = 200 * 10**6
+_MOST_OPENAI_LINES = 50_000
+_MOST_ANTHROPIC_LINES = 100_000
+
+Row = dict[str, Any]
+
+
+@dataclass(kw_only=True)
+class Batch:
+    """Tests can set `cancelled_after` and `files_expired`."""
+
+    id: str
+    anthropic: bool
+    lines: list[Row]
+    key: str
+    """To any other key, it does not exist."""
+    metadata: object
+    created: float
+    listed_from: float
+    status: str = "in_progress"
+    cancelled_after: int | None = None
+    """Only so many lines are done."""
+    files_expired: bool = False
+
+    @property
+    def count(self) -> int:
+        return len(self.lines)
 
 
 class BatchService:
     """A line for which `State.answer` raises `Dropped` expires."""
 
     def __init__(self, state: State) -> None:
-        self.state = state
-        self.files: dict[str, bytes] = {}
+        self._state = state
+        self._files: dict[str, bytes] = {}
 
     def routes(self) -> list[web.RouteDef]:
-        return [
-            web.post("/v1/files", self.upload),
-            web.get("/v1/files/{id}/content", self.content),
-            web.get("/v1/messages/batches/{id}/results", self.content),
-            *(web.post(f"/v1/{path}", self.create) for path in ("batches", "messages/batches")),
-            *(web.get(f"/v1/{path}", self.listing) for path in ("batches", "messages/batches")),
-            *(web.get(f"/v1/{path}/{{id}}", self.retrieve) for path in ("batches", "messages/batches")),
-        ]
+        routes = [web.get("/v1/messages/batches/{id}/results", self._content)]
+        for root in ("/v1", "/openai/v1"):
+            routes += [web.post(f"{root}/files", self._upload), web.get(root + "/files/{id}/content", self._content)]
+        for path in ("/v1/batches", "/openai/v1/batches", "/v1/messages/batches"):
+            routes += [web.post(path, self._create), web.get(path, self._list)]
+            routes += [web.get(path + "/{id}", self._retrieve), web.post(path + "/{id}/cancel", self._cancel)]
+        return routes
 
-    async def upload(self, request: web.Request) -> web.Response:
+    async def _upload(self, request: web.Request) -> web.Response:
         form = await request.post()
         assert form["purpose"] == "batch" and isinstance(form["file"], web.FileField)
-        id = f"file-{len(self.files)}"
+        id = f"file-{len(self._files)}"
         with form["file"].file as file:
-            self.files[id] = file.read()
-        if len(self.files[id]) > 200 * 10**6:
+            self._files[id] = file.read()
+        if len(self._files[id]) > _LARGEST_FILE:
             raise Refusal(400, "invalid_request_error", "The file is larger than 200 MB.")
         return web.json_response({"id": id, "object": "file"})
 
-    async def content(self, request: web.Request) -> web.Response:
-        return web.Response(body=self.files[request.match_info["id"]])
+    async def _content(self, request: web.Request) -> web.Response:
+        id = request.match_info["id"]
+        if self._state.batches[id.removesuffix("-errors")].files_expired:
+            raise Refusal(404, "not_found_error", "No such file.")
+        return web.Response(body=self._files[id])
 
-    async def create(self, request: web.Request) -> web.Response:
-        body, anthropic = await request.json(), "messages" in request.path
+    async def _create(self, request: web.Request) -> web.Response:
+        state, body, anthropic = self._state, await request.json(), "messages" in request.path
         lines = (
-            body["requests"] if anthropic else list(map(json.loads, self.files.pop(body["input_file_id"]).splitlines()))
+            body["requests"] if anthropic else list(map(json.loads, self._files[body["input_file_id"]].splitlines()))
         )
-        if not anthropic:
-            self.files[body["input_file_id"]] = b""
-        ids = [line["custom_id"] for line in lines]
-        valid = len(set(ids)) == len(ids) and all(re.fullmatch(r"[\w-]{1,64}", id) for id in ids)
-        if not valid or not 0 < len(ids) <= (100_000 if anthropic else 50_000):
-            raise Refusal(400, "invalid_request_error", "The batch has no lines, too many, or a bad custom_id.")
-        queued = len(lines) + sum(
-            each["count"] for each in self.state.batches.values() if each["status"] == "in_progress"
+        _check_lines(lines, anthropic)
+        queued = sum(each.count for each in state.batches.values() if each.status == "in_progress")
+        is_full = state.queue_limit is not None and queued + len(lines) > state.queue_limit
+        if is_full and state.dialect == "azure":
+            raise refusals.azure_queue_full()
+        is_late = bool(state.late_batches)
+        batch = Batch(
+            id=f"batch_{len(state.batches)}",
+            anthropic=anthropic,
+            lines=lines,
+            key=_key(request),
+            metadata=body.get("metadata"),
+            created=time.time(),
+            listed_from=time.time() + (state.late_batches.pop(0) if is_late else 0),
+            status="failed" if is_full else "in_progress",
         )
-        full = self.state.queue_limit is not None and queued > self.state.queue_limit
-        batch: dict[str, Any] = {
-            "id": f"batch_{len(self.state.batches)}",
-            "anthropic": anthropic,
-            "lines": lines,
-            "count": len(lines),
-        }
-        batch |= {"status": "failed" if full else "in_progress", "metadata": body.get("metadata"), "at": time.time()}
-        self.state.batches[batch["id"]] = batch
-        if self.state.lose_batch_answers:
-            self.state.lose_batch_answers -= 1
+        state.batches[batch.id] = batch
+        if is_late:
+            raise refusals.gateway_timeout()
+        if state.lose_batch_answers:
+            state.lose_batch_answers -= 1
             raise Dropped
         return web.json_response(self._shown(batch))
 
-    async def listing(self, request: web.Request) -> web.Response:
-        found = [each for each in self.state.batches.values() if each["anthropic"] == ("messages" in request.path)]
-        return web.json_response({"data": [self._shown(each) for each in reversed(found)], "has_more": False})
+    async def _list(self, request: web.Request) -> web.Response:
+        anthropic = "messages" in request.path
+        own = [
+            each for each in self._state.batches.values() if each.anthropic == anthropic and each.key == _key(request)
+        ]
+        listed = [self._shown(each) for each in reversed(own) if each.listed_from <= time.time()]
+        return web.json_response({"data": listed, "has_more": False})
 
-    async def retrieve(self, request: web.Request) -> web.Response:
-        batch = self.state.batches.get(request.match_info["id"])
-        if batch is None:
-            raise Refusal(404, "not_found_error", "No such batch.")
-        if batch["status"] == "in_progress" and not self.state.hold_batches:
-            self._work(batch)
+    async def _retrieve(self, request: web.Request) -> web.Response:
+        batch = self._batch(request)
+        if batch.status == "in_progress" and not self._state.hold_batches:
+            self._work_through(batch)
         return web.json_response(self._shown(batch))
 
-    def _work(self, batch: dict[str, Any]) -> None:
-        anthropic, batch["status"] = batch["anthropic"], "completed"
-        outputs: dict[str, list[object]] = {batch["id"]: [], f"{batch['id']}-errors": []}
-        for line in reversed(batch.pop("lines")):
-            call = receive(line["params" if anthropic else "body"], {}, self.state)
-            try:
-                check(call, self.state, anthropic)
-                status, body = 200, complete(call, self.state, anthropic)
-                result: dict[str, Any] = {"type": "succeeded", "message": body}
-            except Refusal as refusal:
-                status, body = refusal.status, error_body(refusal, anthropic)
-                result = {"type": "errored", "error": body}
-            except Dropped:
-                status, result, batch["status"] = 0, {"type": "expired"}, "expired"
-            row: dict[str, Any] = (
-                {"result": result} if anthropic else {"response": None, "error": {"code": "batch_expired"}}
+    async def _cancel(self, request: web.Request) -> web.Response:
+        batch = self._batch(request)
+        if batch.status == "in_progress":
+            batch.cancelled_after = 0
+            self._work_through(batch)
+        return web.json_response(self._shown(batch))
+
+    def _batch(self, request: web.Request) -> Batch:
+        batch: Batch | None = self._state.batches.get(request.match_info["id"])
+        if batch is None or batch.key != _key(request):
+            raise Refusal(404, "not_found_error", "No such batch.")
+        return batch
+
+    def _work_through(self, batch: Batch) -> None:
+        batch.status = "completed" if batch.cancelled_after is None else "cancelled"
+        done, left = batch.lines[: batch.cancelled_after], batch.lines[len(batch.lines[: batch.cancelled_after]) :]
+        # Results come in any order.
+        rows = [self._result(line, batch) | {"custom_id": line["custom_id"]} for line in reversed(done)]
+        if batch.anthropic:
+            rows += [{"custom_id": line["custom_id"], "result": {"type": "canceled"}} for line in left]
+        for row in rows:
+            succeeded = batch.anthropic or (row["response"] or {}).get("status_code") == 200
+            file = batch.id if succeeded else f"{batch.id}-errors"
+            self._files[file] = self._files.get(file, b"") + json.dumps(row).encode() + b"\n"
+
+    def _result(self, line: Row, batch: Batch) -> Row:
+        state, anthropic = self._state, batch.anthropic
+        call = receive(line["params" if anthropic else "body"], {}, state)
+        try:
+            check(call, state, anthropic)
+            body = complete(call, state, anthropic, batch=True)
+        except Refusal as refusal:
+            error = error_body(refusal, anthropic, state.dialect)
+            if anthropic:
+                return {"result": {"type": "errored", "error": error}}
+            return {"response": {"status_code": refusal.status, "body": error}, "error": None}
+        except Dropped:
+            batch.status = "expired"
+            return (
+                {"result": {"type": "expired"}} if anthropic else {"response": None, "error": {"code": "batch_expired"}}
             )
-            if status and not anthropic:
-                row = {"response": {"status_code": status, "body": body}, "error": None}
-            outputs[batch["id"] + "-errors" * (status != 200 and not anthropic)].append(
-                {"custom_id": line["custom_id"], **row}
-            )
-        self.files |= {
-            id: "".join(json.dumps(row) + "\n" for row in rows).encode() for id, rows in outputs.items() if rows
+        if anthropic:
+            return {"result": {"type": "succeeded", "message": body}}
+        return {"response": {"status_code": 200, "body": body}, "error": None}
+
+    def _shown(self, batch: Batch) -> Row:
+        return self._as_anthropic(batch) if batch.anthropic else self._as_openai(batch)
+
+    def _as_anthropic(self, batch: Batch) -> Row:
+        ended = batch.status != "in_progress"
+        created = datetime.datetime.fromtimestamp(batch.created, datetime.UTC).isoformat()
+        counts = dict.fromkeys(("processing", "succeeded", "errored", "canceled", "expired"), 0)
+        has_results = ended and not batch.files_expired
+        return {
+            "id": batch.id,
+            "type": "message_batch",
+            "processing_status": "ended" if ended else "in_progress",
+            "created_at": created,
+            "cancel_initiated_at": created if batch.status == "cancelled" else None,
+            "request_counts": counts | {"succeeded" if ended else "processing": batch.count},
+            "results_url": f"{self._state.url}/v1/messages/batches/{batch.id}/results" if has_results else None,
         }
 
-    def _shown(self, batch: dict[str, Any]) -> dict[str, Any]:
-        id, ended = batch["id"], batch["status"] != "in_progress"
-        if batch["anthropic"]:
-            counts = dict.fromkeys(("processing", "succeeded", "errored", "canceled", "expired"), 0)
-            return {
-                "id": id,
-                "type": "message_batch",
-                "processing_status": "ended" if ended else "in_progress",
-                "created_at": datetime.datetime.fromtimestamp(batch["at"], datetime.UTC).isoformat(),
-                "request_counts": counts | {"succeeded" if ended else "processing": batch["count"]},
-                "results_url": f"{self.state.url}/v1/messages/batches/{id}/results" if ended else None,
-            }
-        files = {"output_file_id": id, "error_file_id": f"{id}-errors"}
+    def _as_openai(self, batch: Batch) -> Row:
         errors = [{"code": "token_limit_exceeded", "message": "Enqueued token limit reached."}]
         return {
-            "id": id,
+            "id": batch.id,
             "object": "batch",
-            "status": batch["status"],
-            "metadata": batch["metadata"],
-            **{name: file if file in self.files else None for name, file in files.items()},
-            "created_at": int(batch["at"]),
-            "errors": {"data": errors} if batch["status"] == "failed" else None,
+            "status": batch.status,
+            "metadata": batch.metadata,
+            "output_file_id": batch.id if batch.id in self._files else None,
+            "error_file_id": f"{batch.id}-errors" if f"{batch.id}-errors" in self._files else None,
+            "created_at": int(batch.created),
+            "errors": {"data": errors} if batch.status == "failed" else None,
         }
+
+
+def _key(request: web.Request) -> str:
+    return request.headers.get("x-api-key") or request.headers.get("authorization", "")
+
+
+def _check_lines(lines: list[Row], anthropic: bool) -> None:
+    ids = [line["custom_id"] for line in lines]
+    are_valid = len(set(ids)) == len(ids) and all(re.fullmatch(r"[\w-]{1,64}", id) for id in ids)
+    if not are_valid or not 0 < len(ids) <= (_MOST_ANTHROPIC_LINES if anthropic else _MOST_OPENAI_LINES):
+        raise Refusal(400, "invalid_request_error", "The batch has no lines, too many, or a bad custom_id.")

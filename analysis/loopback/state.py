@@ -119,13 +119,15 @@ class State:
     hold_batches: bool = False
     queue_limit: int | None = None
     lose_batch_answers: int = 0
+    late_batches: list[float] = field(default_factory=list)
+    """The next batches are answered with a 504, and show in the list only after so many seconds."""
     keep_calls: bool = False
 
     url: str = ""
     bill: float = 0.0
     """The true cost so far, in dollars."""
     calls: list[Call] = field(default_factory=list)
-    batches: dict[str, dict[str, Any]] = field(default_factory=dict)
+    batches: dict[str, Any] = field(default_factory=dict)
     tries: Counter[int] = field(default_factory=Counter)
     figures: Counter[str] = field(default_factory=Counter)
     times: list[float] = field(default_factory=list)
