@@ -1,7 +1,7 @@
 """What a judge's calls used and cost, or are expected to."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,10 @@ class Usage:
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """Dollars are None for a model with no price. `in_batch` assumes no cache hit, as providers promise none there."""
+    """Dollars are None for a model with no price, and for a way that it lacks.
+
+    `in_batch` assumes no cache hit, as providers promise none there.
+    """
 
     judge: str
     calls: int = 0
@@ -38,6 +41,16 @@ class Estimate:
     plain: float | None = 0.0
     with_caching: float | None = 0.0
     in_batch: float | None = 0.0
+    with_flex: float | None = None
+    measured_replies: int = 0
+    """How many of the model's replies in the cache the token counts rest on."""
+
+    @property
+    def cheapest(self) -> str | None:
+        """`--flex`, `--batch` or `no flag`. None if it costs nothing, or has no price."""
+        ways = {"no flag": self.with_caching, "--flex": self.with_flex, "--batch": self.in_batch}
+        priced = {way: dollars for way, dollars in ways.items() if dollars}
+        return min(priced, key=priced.__getitem__, default=None)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -50,8 +63,10 @@ class Account:
     usage: Usage = Usage()
     cost: float | None = 0.0
     """Dollars, or None for a model with no price."""
+    unconfirmed: float = 0.0
+    """The part of `cost` that is the worst case of calls that brought no answer and may have been billed."""
     saved: float = 0.0
-    """What prefix caching and batches took off the list price."""
+    """What prefix caching, flex and batches took off the list price."""
     stopped: str | None = None
     """Why the judge gave up before the end."""
     estimate: Estimate | None = None
@@ -64,9 +79,20 @@ class Account:
             rate_limited=self.rate_limited + other.rate_limited,
             usage=self.usage + other.usage,
             cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+            unconfirmed=self.unconfirmed + other.unconfirmed,
             saved=self.saved + other.saved,
             stopped=self.stopped or other.stopped,
         )
+
+
+def added_up(*spendings: Mapping[str, Account]) -> dict[str, Account]:
+    """By judge. One that made no call is left out: that it has no price should not make a total unknown."""
+    totals: dict[str, Account] = {}
+    for spending in spendings:
+        for judge, account in spending.items():
+            if account.calls:
+                totals[judge] = totals.get(judge, Account()) + replace(account, stopped=None)
+    return totals
 
 
 @dataclass(slots=True)
@@ -82,6 +108,7 @@ class Tally:
     rate_limited: int = 0
     usage: Usage = field(default_factory=Usage)
     cost: float | None = 0.0
+    unconfirmed: float = 0.0
     saved: float = 0.0
     stopped: str | None = None
 
@@ -93,6 +120,7 @@ class Tally:
             rate_limited=self.rate_limited,
             usage=self.usage,
             cost=self.cost,
+            unconfirmed=self.unconfirmed,
             saved=self.saved,
             stopped=self.stopped,
             estimate=estimate,

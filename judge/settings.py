@@ -42,6 +42,7 @@ class Settings(BaseModel):
     fail_above: Annotated[float, Field(ge=0)] | None = None
     fail_on: Severity | None = None
     shard: str | None = None
+    sample: Count | None = None
 
     cache: Path = Field(default_factory=default_cache)
     config: Path | None = None

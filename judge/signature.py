@@ -47,6 +47,8 @@ class Signature:
     """The fingerprint of the template."""
     instructions: str | None = None
     context: int | None = None
+    context_cut: int | None = None
+    """The least that `context` was cut to, for prompts that the server could not take."""
     max_errors: int | None = None
     """The most errors that a reply can hold, where the server is held to a number."""
     repeats: int | None = None
@@ -82,7 +84,8 @@ class Signature:
 
     def joined(self, other: "Signature") -> Self:
         """For verdicts of the same method, of which some have this signature and some the other."""
-        return self.without(other.refused)
+        cuts = [each.context_cut for each in (self, other) if each.context_cut]
+        return replace(self.without(other.refused), context_cut=min(cuts, default=None))
 
     def is_same_method(self, other: "Signature") -> bool:
         """Whether the same was asked for, whatever the server made of it."""

@@ -66,6 +66,10 @@ def report_files(documents, sentences):
     return ["de", "--source", "en", "--source-lang", "en", "--target-lang", "de"]
 
 
+def read_reports():
+    return judge.read("de", source="en", source_lang="en", target_lang="de")
+
+
 def error(span="", severity="major", type="mistranslation", category="accuracy", explanation="Wrong."):
     return {
         "error_span": span,

@@ -21,7 +21,12 @@ def show(*, cache: Folder = None, json: Json = False) -> int:
 
 @app.command
 def prune(
-    *, model: str | None = None, older_than: float | None = None, too_long: bool = False, cache: Folder = None
+    *,
+    model: str | None = None,
+    older_than: float | None = None,
+    too_long: bool = False,
+    batches: bool = False,
+    cache: Folder = None,
 ) -> None:
     """Delete the entries that meet every condition given.
 
@@ -29,11 +34,12 @@ def prune(
         model: Only this model's, as judge cache lists it.
         older_than: Only those older than this many days.
         too_long: Only the notes that a prompt was too long, after giving a server a longer context.
+        batches: Delete no reply, and give up the open batches, so that their requests are asked again.
     """
     from judge.cli.terminal import out
 
-    count = library.prune_cache(model=model, older_than=older_than, too_long=too_long, cache=cache)
-    out(f"Deleted {count:,} entries.")
+    count = library.prune_cache(model=model, older_than=older_than, too_long=too_long, batches=batches, cache=cache)
+    out(f"Gave up {count:,} batches." if batches else f"Deleted {count:,} entries.")
 
 
 @app.command

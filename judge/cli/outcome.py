@@ -44,6 +44,10 @@ def show_spending(accounts: Mapping[str, Account]) -> None:
             continue
         usage = account.usage
         money = "no price known" if account.cost is None else f"${account.cost:,.2f}, ${account.saved:,.2f} saved"
+        if account.unconfirmed:
+            money += (
+                f"; ${account.unconfirmed:,.2f} of the cost is the most that calls with no answer may have been billed"
+            )
         say(
             f"{judge}: {account.calls:,} calls, {account.from_cache:,} replies from the cache; "
             f"{usage.prompt:,} prompt tokens, {usage.cached:,} cached ({usage.cached / max(1, usage.prompt):.0%}); "

@@ -12,6 +12,7 @@ def run(
     judge: Judges = None,
     out: Path | None = None,
     export: list[Format] | None = None,
+    sample: int | None = None,
     shard: str | None = None,
     no_report: bool = False,
     reading: InputFlags = InputFlags(),
@@ -25,6 +26,7 @@ def run(
         inputs: Files, or folders that are searched recursively.
         out: The run folder. Default: runs/ and the first input's name.
         export: Also export in this format, to exports/ in the run folder. Repeatable.
+        sample: Judge only so many source documents, spread over the input. A larger number later adds to them.
         shard: I/N judges the I-th of N parts of the documents. judge report joins the parts.
         no_report: Skip the tables, plots and page. judge report can make them later.
     """
@@ -32,7 +34,7 @@ def run(
     from judge.cli.progress import progress
     from judge.settings import Settings
 
-    keywords = keywords_of(method, scoring, calls, shard=shard, encoding=reading.encoding)
+    keywords = keywords_of(method, scoring, calls, sample=sample, shard=shard, encoding=reading.encoding)
     # A mistyped flag should not wait for a large input to be read.
     Settings.from_arguments(keywords)
     if out is None and not calls.dry_run:

@@ -10,6 +10,7 @@ from judge.commands.blocking import blocking
 from judge.commands.judging import Hearing, hear_judges
 from judge.commands.planning import checked_documents, plan_all, shard_of
 from judge.commands.saving import save
+from judge.commands.source_order import source_of, source_ranks
 from judge.documents import Document
 from judge.judges.choosing import JudgeChoices, choose_judges
 from judge.judges.protocol import Assignment
@@ -19,7 +20,7 @@ from judge.methods.prompter import Prompter
 from judge.mqm import Severity, Weights
 from judge.problems import StorageError
 from judge.runs.decisions import stored_decisions
-from judge.runs.records import JudgeRecord, RunSettings
+from judge.runs.records import JudgeRecord, RunSettings, Sample
 from judge.runs.run import Run
 from judge.runs.scoring import Scoring
 from judge.runs.writing import check_writable
@@ -56,6 +57,7 @@ async def evaluate_async(
     fail_above: float | None = None,
     fail_on: Severity | None = None,
     shard: str | None = None,
+    sample: int | None = None,
     # Calls
     cache: PathName | None = None,
     config: PathName | None = None,
@@ -85,15 +87,18 @@ async def evaluate_async(
     prompter = Prompter(method or DEFAULT_METHOD, settings)
     settings = settings.model_copy(update={"gaps": prompter.gaps})
     all_documents = checked_documents(documents)
-    to_judge = shard_of(all_documents, settings.shard)
+    ranks = source_ranks(all_documents, settings.seed)
+    sampled = [each for each in all_documents if ranks[source_of(each)] < (settings.sample or len(ranks))]
+    to_judge = shard_of(sampled, settings.shard)
     if out is not None:
         check_writable(Path(out))
         # A damaged review is better found before paying than after.
         stored_decisions(Path(out))
 
     plans = await plan_all(to_judge, settings, watch)
-    hearing = await hear_judges(chosen, [Assignment(plan, plan.windows) for plan in plans], prompter, settings, watch)
-    run = _run_of(hearing, all_documents, settings)
+    assignments = [Assignment(plan, plan.windows, ranks[source_of(plan.document)]) for plan in plans]
+    hearing = await hear_judges(chosen, assignments, prompter, settings, watch)
+    run = _run_of(hearing, all_documents, settings, sources=len(ranks))
     try:
         if out is not None:
             run = save(run, Path(out), settings.dry_run, report and not hearing.ended_by)
@@ -108,7 +113,7 @@ async def evaluate_async(
 evaluate = blocking(evaluate_async)
 
 
-def _run_of(hearing: Hearing, documents: Sequence[Document], settings: Settings) -> Run:
+def _run_of(hearing: Hearing, documents: Sequence[Document], settings: Settings, sources: int) -> Run:
     glossary = _glossary_fingerprint(documents) if settings.terms else "none"
     records = {}
     for name, findings in hearing.findings.items():
@@ -122,11 +127,14 @@ def _run_of(hearing: Hearing, documents: Sequence[Document], settings: Settings)
             version=VERSION,
         )
         records[name] = JudgeRecord(signature, findings.account, findings.typology, findings.endpoint)
+    recorded = RunSettings.from_json(settings.model_dump(mode="json", exclude=_NOT_RECORDED))
+    if settings.sample and settings.sample < sources:
+        recorded = replace(recorded, sampled=Sample(settings.sample, sources, settings.seed))
     return Run(
         tuple(assessment for assessments in hearing.assessments.values() for assessment in assessments),
         records,
         Scoring(Weights.parse(settings.weights), settings.aggregate),
-        RunSettings.from_json(settings.model_dump(mode="json", exclude=_NOT_RECORDED)),
+        recorded,
     )
 
 

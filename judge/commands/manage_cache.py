@@ -16,12 +16,20 @@ def show_cache(*, cache: PathName | None = None) -> ResultFrame:
 
 
 def prune_cache(
-    *, model: str | None = None, older_than: float | None = None, too_long: bool = False, cache: PathName | None = None
+    *,
+    model: str | None = None,
+    older_than: float | None = None,
+    too_long: bool = False,
+    batches: bool = False,
+    cache: PathName | None = None,
 ) -> int:
     """Delete the entries that meet every condition given, and return how many.
 
-    `older_than` is in days. `too_long` means the notes that a prompt was too long for a model.
+    `older_than` is in days. `too_long` means the notes that a prompt was too long for a model. With `batches`, no
+    reply is deleted: open batches are given up, so that their requests are asked again.
     """
+    if batches:
+        return cache_maintenance.forget_batches(_folder(cache), model, older_than)
     return cache_maintenance.prune(_folder(cache), model, older_than, too_long)
 
 

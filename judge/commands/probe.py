@@ -1,6 +1,7 @@
 """`judge probe`: test a judge without human ratings."""
 
 import random
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -103,11 +104,15 @@ async def _trials(documents: Sequence[Document], samples: int, settings: Setting
 def _assignments(trials: Sequence[Trial], settings: Settings) -> list[Assignment]:
     """Two for each trial: the windows around the plant, with it and then without."""
     assignments = []
+    of_kind: Counter[str] = Counter()
     for number, trial in enumerate(trials):
         plant, original = trial.plant, trial.site.plan
+        # The kinds take turns, so that a cap leaves some of each.
+        rank = of_kind[trial.kind] * len(KINDS) + list(KINDS).index(trial.kind)
+        of_kind[trial.kind] += 1
         changed = plan(plant.apply(original.document, str(number)), settings)
-        assignments.append(Assignment(changed, windows_around(changed, plant.planted, plant.source)))
-        assignments.append(Assignment(original, windows_around(original, plant.span, plant.source)))
+        assignments.append(Assignment(changed, windows_around(changed, plant.planted, plant.source), rank))
+        assignments.append(Assignment(original, windows_around(original, plant.span, plant.source), rank))
     return assignments
 
 

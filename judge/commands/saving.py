@@ -4,12 +4,14 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+from judge.accounts import Account, added_up
 from judge.assessments import Assessment, Judgement
 from judge.mqm import Judged
 from judge.problems import InputError
 from judge.report.folder import clear_report, write_report
 from judge.runs.decisions import stored_decisions
 from judge.runs.run import Run
+from judge.runs.storage import read_description
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +24,7 @@ def save(run: Run, folder: Path, dry_run: bool, report: bool) -> Run:
         return run
     if earlier:
         run = _completed(run, earlier)
-    run = replace(run, decisions=stored_decisions(folder))
+    run = replace(run, decisions=stored_decisions(folder), earlier_spending=_spent_on(folder))
     if report and not dry_run:
         write_report(run, folder)
     else:
@@ -36,6 +38,15 @@ def _earlier(folder: Path) -> Run | None:
         return Run.open(folder)
     except InputError:
         return None
+
+
+def _spent_on(folder: Path) -> dict[str, Account]:
+    try:
+        description = read_description(folder)
+    except InputError:
+        return {}
+    last_command = {name: record.account for name, record in description.judges.items()}
+    return added_up(description.earlier_spending, last_command)
 
 
 def _completed(run: Run, earlier: Run) -> Run:

@@ -2,16 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from http import HTTPStatus
 
-from judge.accounts import Usage
 from judge.engine.batch_notes import OpenBatch
-from judge.engine.budget import Reservation
-from judge.engine.cache import CachedReply
-from judge.engine.jobs import Job, group_by_prefix
+from judge.engine.batch_submitting import Submitter
+from judge.engine.jobs import Job
 from judge.engine.ledger import Ledger
 from judge.engine.requests import InvalidReply
 from judge.providers.calls import Answer, Ending, Outcome, ProviderError, Rejection, RejectionKind
@@ -19,18 +17,12 @@ from judge.providers.provider import Batches, BatchState
 
 log = logging.getLogger(__name__)
 
-MAX_BYTES = 100 * 10**6
-"""Half of the smaller provider's limit. A batch is built in memory, and a smaller one uploads more surely."""
 _FIRST_POLL_SECONDS = 0.25
 _LONGEST_POLL_SECONDS = 60.0
 _POLL_GROWTH = 1.5
+_RESULTS_KEPT_SECONDS = 31 * 24 * 60 * 60
+"""Neither provider keeps the results of a batch for longer."""
 _NO_LINE = Rejection(RejectionKind.TRANSIENT, "the batch ended without this line")
-
-
-@dataclass(frozen=True, slots=True)
-class _Line:
-    job: Job
-    content: bytes
 
 
 class Batcher:
@@ -38,167 +30,179 @@ class Batcher:
         self._service = service
         self._ledger = ledger
         self._jobs = ledger.jobs
-        self._cache = ledger.resources.cache
-        self._budget = ledger.resources.budget
-        self._retried = ledger.resources.retry.retried
-        self._most_lines = service.max_requests
-        self._one_at_a_time = False
-        self._reservations: dict[str, Reservation] = {}
-        """For the batches that this run submitted, by token."""
+        self._name = ledger.model.name
+        self._notes = ledger.resources.cache.batches
+        self._admission = ledger.resources.admission
+        self._submitter = Submitter(service, ledger)
+        self._out_of_reach: dict[str, OpenBatch] = {}
+        """The batches that another key submitted and this one cannot see, by token."""
+
+    def has_batches_to_collect(self) -> bool:
+        return bool(self._awaited())
 
     async def run(self, submit: bool) -> None:
         """Collect every open batch that holds one of our jobs. With `submit`, go on until no job is left."""
         try:
             await self._collect_open()
-            while submit and self._jobs.open and not self._ledger.stopped:
-                for lines in self._batches_of_lines():
-                    if not await self._submit(lines) or self._one_at_a_time:
-                        break
+            while submit and self._unbatched() and not self._ledger.stopped:
+                await self._submit_what_is_admitted()
                 await self._collect_open()
         except ProviderError as error:
             self._ledger.stop(f"its batch service failed: {error}")
         finally:
-            for reservation in self._reservations.values():
-                self._budget.release(reservation)
+            for token in list(self._submitter.reservations):
+                self._submitter.settle_unseen(token)
 
-    def _batches_of_lines(self) -> Iterator[list[_Line]]:
+    def say_what_is_out_of_reach(self) -> None:
+        for batch in self._out_of_reach.values():
+            self._ledger.stop(
+                f"batch {batch.id or batch.token} holds {len(batch.keys):,} of its requests, and this key cannot see "
+                "it. Run again with the key that submitted it. To give it up and pay again: judge cache prune --batches"
+            )
+
+    def _unbatched(self) -> list[Job]:
+        out_of_reach = {key for batch in self._out_of_reach.values() for key in batch.keys}
         for job in self._jobs.open:
-            self._ledger.skip_if_too_long(job)
-        lines: list[_Line] = []
-        size = 0
-        for jobs in group_by_prefix(self._jobs.open).values():
-            for job in jobs:
-                line = _Line(job, self._service.line(job.key, self._jobs.call_for(job)))
-                if lines and (len(lines) >= self._most_lines or size + len(line.content) >= MAX_BYTES):
-                    yield lines
-                    lines, size = [], 0
-                lines.append(line)
-                size += len(line.content) + 1
-        if lines:
-            yield lines
+            if job.key in out_of_reach:
+                self._admission.excuse(self._jobs, job)
+            else:
+                self._ledger.skip_if_too_long(job)
+        return [job for job in self._jobs.open if job.key not in out_of_reach]
 
-    async def _submit(self, lines: list[_Line]) -> bool:
-        """Submit as many of the lines as the budget allows, and say whether that was all."""
-        affordable = self._affordable(lines)
-        if not affordable:
-            return False
-        reservation = await self._budget.reserve(sum(self._ledger.worst_cost(line.job) for line in affordable))
-        if reservation is None:
+    async def _submit_what_is_admitted(self) -> None:
+        admitted = [job for job in self._unbatched() if self._admission.admits(self._jobs, job.rank)]
+        if self._admission.is_closed and not admitted:
             self._ledger.stop_at_cap()
-            return False
-        batch = self._cache.batches.begin(self._ledger.model.label, [line.job.key for line in affordable])
-        self._reservations[batch.token] = reservation
-        if not batch.keys:
-            self._end(batch)
-            return True
-        contents = {line.job.key: line.content for line in affordable if line.job.key in batch.keys}
-        id = await self._create(batch, list(contents.values()))
-        self._cache.batches.confirm(batch, id)
-        log.info("%s: submitted batch %s with %s requests.", self._ledger.model.name, id, f"{len(contents):,}")
-        return len(affordable) == len(lines)
-
-    def _affordable(self, lines: list[_Line]) -> list[_Line]:
-        """With no batch of ours under way, at least the first: only `reserve` can tell that it never fits."""
-        free = self._budget.free
-        for count, line in enumerate(lines):
-            free -= self._ledger.worst_cost(line.job)
-            if free < 0:
-                return lines[: count if self._reservations else max(1, count)]
-        return lines
-
-    async def _create(self, batch: OpenBatch, contents: list[bytes]) -> str:
-        tried = False
-
-        async def create_once() -> str:
-            nonlocal tried
-            # A submission whose answer was lost may have arrived.
-            found = await self._find(batch) if tried else None
-            tried = True
-            return found or await self._service.submit(contents, batch.token)
-
-        try:
-            return await self._retried(create_once)
-        except ProviderError as error:
-            if not error.rejection.passes:
-                self._end(batch)
-            raise
-
-    async def _find(self, batch: OpenBatch) -> str | None:
-        return await self._service.find(batch.token, len(batch.keys), batch.created, self._cache.batches.known_ids())
+            return
+        await self._submitter.submit(admitted)
+        if not self._submitter.reservations:
+            # It waits for another model's share of the cap, or for what another process is sending.
+            await asyncio.sleep(_FIRST_POLL_SECONDS)
 
     async def _collect_open(self) -> None:
         pause = _FIRST_POLL_SECONDS
         if self._awaited():
-            log.info("%s: waiting for batches. It is safe to stop, and to run this again.", self._ledger.model.name)
+            log.info("%s: waiting for batches. It is safe to stop, and to run this again.", self._name)
         while (batches := self._awaited()) and not self._ledger.resources.halt.failure:
             changes = [await self._poll(batch) for batch in batches]
             if not any(changes):
                 await asyncio.sleep(pause)
                 pause = min(_LONGEST_POLL_SECONDS, pause * _POLL_GROWTH)
         self._jobs.recall(self._jobs.open)
+        # Another process may have collected one of ours.
+        still_open = {batch.token for batch in self._notes.open_batches()}
+        for token in self._submitter.reservations.keys() - still_open:
+            self._submitter.settle_unseen(token)
 
     def _awaited(self) -> list[OpenBatch]:
         wanted = {job.key for job in self._jobs.open}
-        batches = self._cache.batches.open_batches()
-        return [batch for batch in batches if batch.keys & wanted or batch.token in self._reservations]
+        within_reach = [batch for batch in self._notes.open_batches() if batch.token not in self._out_of_reach]
+        return [batch for batch in within_reach if batch.keys & wanted or batch.token in self._submitter.reservations]
 
     async def _poll(self, batch: OpenBatch) -> bool:
         """Collect the batch if it has ended, and say whether anything changed."""
         id = batch.id
         if id is None:
             return await self._settle_unconfirmed(batch)
-        state = await self._state(batch, id)
-        if not state.ended:
-            return False
-        if state.queue_full and (len(batch.keys) > 1 or not self._one_at_a_time):
-            self._most_lines = max(1, min(self._most_lines, len(batch.keys) // 2))
-            self._one_at_a_time = True
-        elif state.queue_full or state.failure:
-            self._ledger.stop(f"batch {id} failed: {state.failure or 'the account has no room for queued tokens'}")
-        else:
-            self._record(batch, await self._retried(lambda: self._outcomes(id)))
-        self._end(batch)
-        return True
-
-    async def _settle_unconfirmed(self, batch: OpenBatch) -> bool:
-        claims = self._cache.claims
-        if batch.owner != claims.owner and claims.is_alive(batch.owner):
-            return False
-        if found := await self._retried(lambda: self._find(batch)):
-            self._cache.batches.confirm(batch, found)
-        else:
-            self._end(batch)
-        return True
-
-    async def _state(self, batch: OpenBatch, id: str) -> BatchState:
         try:
-            return await self._retried(lambda: self._service.state(id))
+            state = await self._submitter.call(lambda: self._service.state(id))
         except ProviderError as error:
             if error.rejection.status != HTTPStatus.NOT_FOUND:
                 raise
-        self._end(batch)
-        raise ProviderError(Rejection(RejectionKind.FATAL, f"batch {id} is gone. The next run asks for it again."))
+            self._not_found(batch)
+            return True
+        if batch.token in self._submitter.submitted_twice:
+            await self._cancel_twin(batch)
+        if state.running:
+            self._submitter.queue_took(batch)
+        if state.ended:
+            await self._collect(batch, id, state)
+        return state.ended
 
-    async def _outcomes(self, id: str) -> dict[str, Outcome]:
-        return {line.key: line.outcome async for line in self._service.results(id)}
+    async def _settle_unconfirmed(self, batch: OpenBatch) -> bool:
+        claims = self._ledger.resources.cache.claims
+        if batch.owner != claims.owner and claims.is_alive(batch.owner):
+            return False
+        if found := await self._submitter.wait_for_it_to_show(batch, batch.created):
+            self._notes.confirm(batch, found)
+        else:
+            self._not_found(batch)
+        return True
 
-    def _record(self, batch: OpenBatch, outcomes: dict[str, Outcome]) -> None:
-        jobs = {job.key: job for job in self._jobs.open}
-        for key in batch.keys:
-            outcome = outcomes.get(key, _NO_LINE)
-            if key in jobs:
-                self._ledger.record(jobs[key], outcome)
-            elif isinstance(outcome, Answer):
-                self._keep_for_another_run(key, outcome)
+    def _not_found(self, batch: OpenBatch) -> None:
+        """To another key or project, a live batch looks like one that is gone."""
+        is_expired = time.time() - batch.created > _RESULTS_KEPT_SECONDS
+        if not (batch.was_submitted_with(self._ledger.model.key()) or is_expired):
+            self._out_of_reach[batch.token] = batch
+            return
+        if batch.token in self._submitter.reservations:
+            self._ledger.stop(f"batch {batch.id} is gone. The next run asks for it again.")
+            self._submitter.settle_unseen(batch.token)
+        elif batch.id:
+            log.warning("%s: batch %s is gone, so its requests are asked again.", self._name, batch.id)
+        self._submitter.end(batch)
 
-    def _keep_for_another_run(self, key: str, answer: Answer) -> None:
+    async def _cancel_twin(self, batch: OpenBatch) -> None:
+        if self._service.knows_its_own and (twin := await self._submitter.find(batch)):
+            self._submitter.submitted_twice.discard(batch.token)
+            log.warning("%s: batch %s arrived late and is there twice, so one is cancelled.", self._name, twin)
+            with suppress(ProviderError):
+                await self._submitter.call(lambda: self._service.cancel(twin))
+
+    async def _collect(self, batch: OpenBatch, id: str, state: BatchState) -> None:
+        if state.queue_full:
+            self._submitter.queue_was_full(len(batch.keys))
+        elif state.failure:
+            self._ledger.stop(f"batch {id} failed: {state.failure}")
+        else:
+            self._submitter.queue_took(batch)
+            await self._take_results(batch, id, state.cancelled)
+        self._submitter.end(batch)
+
+    async def _take_results(self, batch: OpenBatch, id: str, cancelled: bool) -> None:
+        jobs = {job.key: job for job in self._jobs.open if job.key in batch.keys}
+        example = next(map(self._jobs.call_for, jobs.values()), None)
+
+        async def download() -> dict[str, Outcome]:
+            return {line.key: line.outcome async for line in self._service.results(id, example)}
+
+        try:
+            outcomes = await self._submitter.call(download)
+        except ProviderError as error:
+            if error.rejection.status not in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+                raise
+            self._results_expired(batch)
+            return
+        if cancelled:
+            # Somebody wanted it stopped, so only what it had finished is taken.
+            outcomes = {key: outcome for key, outcome in outcomes.items() if isinstance(outcome, Answer)}
+            self._ledger.stop(f"batch {id} was cancelled. Run it again to ask for the rest.")
+        for key in batch.keys & outcomes.keys() if cancelled else batch.keys:
+            self._record(key, jobs.get(key), outcomes.get(key, _NO_LINE), batch)
+
+    def _results_expired(self, batch: OpenBatch) -> None:
+        if batch.token in self._submitter.reservations:
+            self._ledger.stop(f"the results of batch {batch.id} cannot be fetched. The next run asks for them again.")
+            self._submitter.settle_unseen(batch.token)
+        else:
+            log.warning("%s: the results of batch %s have expired, so it is asked again.", self._name, batch.id)
+
+    def _record(self, key: str, job: Job | None, outcome: Outcome, batch: OpenBatch) -> None:
+        call = self._jobs.call_for(job) if job else None
+        if isinstance(outcome, Answer):
+            answer = replace(outcome, refused_fields=batch.refused_fields)
+            cost = self._ledger.billing.pay(call, answer)
+            if job and call:
+                self._ledger.answered(job, call, answer, cost)
+            else:
+                self._keep_for_another_run(key, answer, cost)
+        elif job and call:
+            self._jobs.tally.calls += 1
+            self._ledger.rejected(job, call, outcome)
+
+    def _keep_for_another_run(self, key: str, answer: Answer, cost: float | None) -> None:
         """It is paid for, so it is kept."""
-        if answer.ending is Ending.COMPLETE and not self._cache.get([key]):
+        if answer.ending is Ending.COMPLETE and not self._ledger.resources.cache.get([key]):
             with suppress(InvalidReply):
                 self._jobs.reply_format.parse(answer.text)
-                self._cache.put(key, self._ledger.model.label, CachedReply(answer.text), answer.usage or Usage(), None)
-
-    def _end(self, batch: OpenBatch) -> None:
-        self._cache.batches.end(batch)
-        if reservation := self._reservations.pop(batch.token, None):
-            self._budget.release(reservation)
+                self._ledger.store(key, None, answer, cost)

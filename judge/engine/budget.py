@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -29,10 +30,10 @@ class Budget:
             return math.inf
         return self.cap - self.spent - sum(reservation.dollars for reservation in self._reservations)
 
-    async def reserve(self, dollars: float) -> Reservation | None:
-        """Wait until the amount is free. None if it never will be."""
-        while dollars > self.free:
-            if dollars > self.cap - self.spent:
+    async def reserve(self, amount: Callable[[], float]) -> Reservation | None:
+        """Wait until the amount is free. None if it never will be. Each call that settles can change the amount."""
+        while (dollars := amount()) > self.free:
+            if not self._reservations:
                 return None
             self._settled.clear()
             await self._settled.wait()

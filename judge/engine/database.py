@@ -1,5 +1,6 @@
 """The cache's SQLite file: opening, versions and write errors."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -25,8 +26,10 @@ _TABLES_BY_VERSION = (
         "batched (key TEXT PRIMARY KEY, token TEXT NOT NULL) WITHOUT ROWID",
     ),
     (
-        # The fields that a reply's request went without, between commas.
-        "refused (key TEXT PRIMARY KEY, fields TEXT NOT NULL) WITHOUT ROWID",
+        # `estimated_tokens` is 0 where the server gave no count. `refused` are fields' names between commas.
+        "reply_notes (key TEXT PRIMARY KEY, schema TEXT NOT NULL, estimated_tokens INTEGER NOT NULL,"
+        " refused TEXT NOT NULL) WITHOUT ROWID",
+        "batch_notes (token TEXT PRIMARY KEY, key_check TEXT NOT NULL, refused TEXT NOT NULL) WITHOUT ROWID",
     ),
 )
 VERSION = len(_TABLES_BY_VERSION)
@@ -39,6 +42,9 @@ def as_storage_errors(folder: Path) -> Iterator[None]:
     except StorageError:
         raise
     except (sqlite3.Error, OSError) as error:
+        if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            message = f"The cache in {folder} is corrupt ({error}). Restore its {FILE}, or go without that cache."
+            raise StorageError(message) from None
         raise StorageError(
             f"The cache in {folder} cannot be used ({getattr(error, 'strerror', None) or error}). "
             "Free some space or give another --cache; what it holds is kept."
@@ -52,14 +58,17 @@ def transaction(database: sqlite3.Connection, folder: Path) -> Iterator[None]:
         yield
 
 
+def names_in(column: str | None) -> tuple[str, ...]:
+    return tuple(column.split(",")) if column else ()
+
+
 def connect(folder: Path, write: bool) -> sqlite3.Connection:
     """Without `write`, nothing is created or changed, and a cache that does not exist reads as empty."""
     path = folder / FILE
     with as_storage_errors(folder):
         if write:
             folder.mkdir(parents=True, exist_ok=True)
-        name = path if write or path.exists() else ":memory:"
-        database = sqlite3.connect(name, timeout=_LOCK_SECONDS, isolation_level=None)
+        database = sqlite3.connect(_address(path, write), timeout=_LOCK_SECONDS, isolation_level=None, uri=True)
         try:
             if write:
                 _use_write_ahead_log(database)
@@ -70,6 +79,14 @@ def connect(folder: Path, write: bool) -> sqlite3.Connection:
             database.close()
             raise
     return database
+
+
+def _address(path: Path, write: bool) -> str:
+    if not write and not path.exists():
+        return ":memory:"
+    # To read through the write-ahead log, SQLite makes files beside it. Where it may not, nobody is writing either.
+    is_frozen = not write and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    return path.resolve().as_uri() + ("?immutable=1" if is_frozen else "")
 
 
 def _use_write_ahead_log(database: sqlite3.Connection) -> None:

@@ -1,31 +1,35 @@
-"""Act on each outcome: pay for it, keep it, ask again, or give up. Direct calls and batch lines both end here."""
+"""Act on each outcome: keep it, ask again, or give up. Direct calls and batch lines both end here."""
 
+from judge import escaping
 from judge.accounts import Usage
-from judge.engine.cache import TOO_LONG, CachedReply
+from judge.engine.billing import Billing
+from judge.engine.cache import NewReply
 from judge.engine.jobs import Job, Jobs
 from judge.engine.requests import GivenUp, InvalidReply, Replied
 from judge.engine.resources import Resources
-from judge.providers.calls import Answer, Ending, Outcome, Prefix, Rejection, RejectionKind
+from judge.providers.calls import Answer, Call, Ending, Prefix, Rejection, RejectionKind
 from judge.providers.tokens import estimate_tokens
 
-_FIRST_TOKEN_MARGIN = 1.5
-_SCHEMA_TOKENS = 300
+_CORRECTION = "\n\nThis is try {number}. Your last reply could not be used: {fault}. {advice}"
+_ADVICE = "Give the whole answer as it is asked for above, and nothing else."
+_ADVICE_TO_BE_BRIEF = "Give the whole answer as it is asked for above, in fewer words."
+_LONGEST_FAULT = 300
+# With less, an output limit would cut off too many replies, and it is better to show less of the document.
+_LEAST_OUTPUT_IN_TYPICAL_REPLIES = 2
 
 
 class Ledger:
-    """Each method that takes an outcome returns the seconds after which to ask again, if the job is still open."""
-
     def __init__(self, jobs: Jobs, resources: Resources, batch: bool) -> None:
         self.jobs = jobs
         self.model = jobs.model
         self.resources = resources
-        self._batch = batch
+        self.billing = Billing(jobs, resources.budget, batch)
         self._tally = jobs.tally
         self._retry = resources.retry
-        self._price = jobs.model.price
-        self._token_margin = _FIRST_TOKEN_MARGIN
+        self._answers = 0
         self._failures_in_a_row = 0
         self._errors_in_a_row = 0
+        self._timeouts_in_a_row = 0
         self._too_long: set[Prefix] = set()
 
     @property
@@ -36,91 +40,114 @@ class Ledger:
         self._tally.stopped = self._tally.stopped or reason
 
     def stop_at_cap(self) -> None:
-        self.stop(f"the next call could take the cost past --max-cost {self.resources.budget.cap:g}.")
-
-    def worst_cost(self, job: Job) -> float:
-        """The most that one call can cost: no cache hit, more tokens than estimated, and the longest reply."""
-        tokens = round(job.request.prompt.tokens * self._token_margin) + _SCHEMA_TOKENS
-        usage = Usage(tokens, written=tokens, completion=job.max_output_tokens)
-        return self._price.cost(usage, self._batch) if self._price else 0.0
+        self.stop(f"to go on could take the cost past --max-cost {self.resources.budget.cap:g}.")
+        self.resources.admission.close()
 
     def skip_if_too_long(self, job: Job) -> None:
         """Once one prompt has proved too long, the others with its prefix need not try."""
         while job.result is None and job.prefix in self._too_long and self._shrink(job):
             pass
 
-    def record(self, job: Job, outcome: Outcome) -> float:
-        self._tally.calls += 1
-        if isinstance(outcome, Answer):
-            return self._answered(job, outcome)
-        if outcome.kind is RejectionKind.LOST:
-            self.resources.budget.spend(self.worst_cost(job))
-        return self._rejected(job, outcome)
+    def answered(self, job: Job, call: Call, answer: Answer, cost: float | None) -> None:
+        """The answer has been paid for. If the job is still open afterwards, it can be asked again at once."""
+        self._answers += 1
+        self._errors_in_a_row = self._timeouts_in_a_row = 0
+        self.jobs.experience.learn(call, answer)
+        match answer.ending:
+            case Ending.COMPLETE:
+                self._parse(job, call, answer, cost)
+            case Ending.CONTEXT_LIMIT:
+                self.too_long(job, answer.ending.value)
+            case Ending.OUTPUT_LIMIT:
+                self._cut_off(job, call, answer)
+            case _:
+                self._invalid(job, answer, answer.ending.value, _ADVICE)
 
-    def _answered(self, job: Job, answer: Answer) -> float:
-        expected = job.request.prompt.tokens
-        usage = answer.usage or Usage(expected, completion=estimate_tokens(answer.text))
-        cost = self._pay(usage)
-        self._token_margin = max(self._token_margin, 1.1 * usage.prompt / max(expected, 1000))
-        self._errors_in_a_row = 0
-        if self.model.check_truncation and not self.model.at_usual_endpoint and _truncated(usage.prompt, expected):
-            reason = (
-                f"the server read {usage.prompt:,} of about {expected:,} prompt tokens, so it truncated the prompt. "
-                "Give it a longer context, or lower --context."
-            )
-            self.stop(reason)
-            return self._give_up(job, reason, answer.text)
-        if answer.ending is Ending.CONTEXT_LIMIT:
-            return self._too_long_for_the_model(job, answer.ending.value)
-        if answer.ending is not Ending.COMPLETE:
-            return self._invalid(job, answer, answer.ending.value)
+    def store(self, key: str, call: Call | None, answer: Answer, cost: float | None) -> None:
+        estimate = call.prompt.tokens if call else 0
+        reply = NewReply(
+            key=key,
+            model=self.model.label,
+            schema=self.jobs.reply_format.schema.name,
+            text=answer.text,
+            usage=answer.usage or Usage(estimate, completion=estimate_tokens(answer.text)),
+            cost=cost,
+            estimated_tokens=estimate if answer.usage else 0,
+            refused_fields=answer.refused_fields,
+        )
+        self.resources.cache.put(reply)
+
+    def _parse(self, job: Job, call: Call, answer: Answer, cost: float | None) -> None:
         try:
             value = self.jobs.reply_format.parse(answer.text)
         except InvalidReply as fault:
-            return self._invalid(job, answer, str(fault))
+            self._invalid(job, answer, str(fault), _ADVICE)
+            return
         self._failures_in_a_row = 0
+        counted = answer.usage.prompt if answer.usage else 0
         # It is finished first, so that a reply that cannot be stored is still used.
-        self.jobs.finish(job, Replied(answer.text, value, job.request, answer.refused_fields))
-        self.resources.cache.put(
-            job.key, self.model.label, CachedReply(answer.text, answer.refused_fields), usage, cost
-        )
-        return 0.0
+        self.jobs.finish(job, Replied(answer.text, value, job.request, counted, answer.refused_fields))
+        self.store(job.key, call, answer, cost)
 
-    def _pay(self, usage: Usage) -> float | None:
-        self._tally.usage += usage
-        if self._price is None:
-            return None
-        cost = self._price.cost(usage, self._batch)
-        self.resources.budget.spend(cost)
-        self._tally.cost = (self._tally.cost or 0.0) + cost
-        self._tally.saved += self._price.plain(usage) - cost
-        return cost
+    def _cut_off(self, job: Job, call: Call, answer: Answer) -> None:
+        experience = self.jobs.experience
+        if call.max_output_tokens == self.jobs.output_ceilings.get(job.prefix) and job.request.smaller():
+            self.too_long(job, Ending.CONTEXT_LIMIT.value)
+        elif experience.limit_is_fixed:
+            self._invalid(job, answer, answer.ending.value, _ADVICE_TO_BE_BRIEF)
+        else:
+            job.raised_output_limit = experience.raised_limit(call, answer)
+            self._invalid(job, answer, answer.ending.value, advice=None)
 
-    def _invalid(self, job: Job, answer: Answer, fault: str) -> float:
+    def _invalid(self, job: Job, answer: Answer, fault: str, advice: str | None) -> None:
+        """The same question would get the same reply, so the model is told what was wrong."""
         job.invalid_replies += 1
-        if answer.ending is Ending.OUTPUT_LIMIT and not self.model.max_output_tokens:
-            job.max_output_tokens *= 2
-        return 0.0 if job.invalid_replies < self._retry.invalid_tries else self._give_up(job, fault, answer.text)
+        if job.invalid_replies >= self._retry.invalid_tries:
+            self.give_up(job, fault, answer.text)
+        elif advice:
+            # The fault can quote the model, whose words must not open a tag.
+            quoted = escaping.shortened(fault, _LONGEST_FAULT).replace("<", "&lt;").rstrip(".")
+            job.correction = _CORRECTION.format(number=job.invalid_replies + 1, fault=quoted, advice=advice)
 
-    def _rejected(self, job: Job, rejection: Rejection) -> float:
+    def rejected(self, job: Job, call: Call, rejection: Rejection) -> float:
+        """Returns the seconds after which to ask again, if the job is still open."""
         match rejection.kind:
             case RejectionKind.FATAL:
                 self.stop(str(rejection))
-                return 0.0
-            case RejectionKind.ADAPTED:
-                return 0.0
             case RejectionKind.BAD_REQUEST:
-                return self._give_up(job, str(rejection))
+                self.give_up(job, str(rejection))
             case RejectionKind.TOO_LONG:
-                return self._too_long_for_the_model(job, str(rejection))
+                self.too_long(job, str(rejection))
+            case RejectionKind.OUTPUT_TOO_LARGE:
+                self._lower_output_limit(job, call, rejection)
             case RejectionKind.RATE_LIMIT:
-                self._tally.rate_limited += 1
-                job.rate_limits += 1
-                return self._try_again(job, rejection, job.rate_limits)
+                return self._rate_limited(job, rejection)
+            case RejectionKind.ADAPTED:
+                pass
             case _:
                 self._errors_in_a_row += 1
                 job.errors += 1
                 return self._try_again(job, rejection, job.errors)
+        return 0.0
+
+    def timed_out(self, job: Job) -> None:
+        """Each try may be paid for in full, so there are fewer than after an error."""
+        reason = f"no whole answer came within {self.model.timeout:g} s. If the model needs longer, raise --timeout."
+        job.timeouts += 1
+        self._timeouts_in_a_row += 1
+        if job.timeouts >= self._retry.timeout_tries:
+            self.give_up(job, reason)
+        if self._timeouts_in_a_row >= self._retry.timeouts_in_a_row:
+            self.stop(reason)
+
+    def _rate_limited(self, job: Job, rejection: Rejection) -> float:
+        self._tally.rate_limited += 1
+        # While others get through, the limit is one that passes.
+        if self._answers > job.answers_at_last_rate_limit:
+            job.rate_limits = 0
+        job.answers_at_last_rate_limit = self._answers
+        job.rate_limits += 1
+        return self._try_again(job, rejection, job.rate_limits)
 
     def _try_again(self, job: Job, rejection: Rejection, tries_so_far: int) -> float:
         if self._retry.asks_too_long_a_wait(rejection):
@@ -131,31 +158,43 @@ class Ledger:
         hopeless = self._errors_in_a_row >= self._retry.error_tries * self._retry.failures_in_a_row
         if hopeless or rejection.kind is RejectionKind.UNREACHABLE:
             self.stop(str(rejection))
-        return self._give_up(job, str(rejection))
-
-    def _too_long_for_the_model(self, job: Job, complaint: str) -> float:
-        prefix = job.prefix
-        if not self._shrink(job):
-            return self._give_up(job, f"too long even with the least context: {complaint}")
-        self._too_long.add(prefix)
+        self.give_up(job, str(rejection))
         return 0.0
+
+    def _lower_output_limit(self, job: Job, call: Call, rejection: Rejection) -> None:
+        offered = rejection.max_output_tokens
+        limit = offered if offered is not None and offered < call.max_output_tokens else call.max_output_tokens // 2
+        if limit < _LEAST_OUTPUT_IN_TYPICAL_REPLIES * call.schema.typical_tokens:
+            self.too_long(job, str(rejection))
+        else:
+            self.jobs.output_ceilings[job.prefix] = limit
+
+    def too_long(self, job: Job, complaint: str) -> None:
+        prefix = job.prefix
+        if self._shrink(job):
+            self._too_long.add(prefix)
+        else:
+            self.give_up(job, f"too long even with the least context: {complaint}")
+
+    def prompts_were_cut(self, job: Job, count: int) -> list[Job]:
+        """Returns the other jobs that had a reply to a prompt with that count, and are open again."""
+        complaint = f"the server truncated the prompt to {count:,} tokens. Give it a longer context."
+        reopened = self.jobs.reopen_counted_as(count)
+        for each in (job, *reopened):
+            # Also where there is no less context to try, so that no reply to the cut prompt stays in the cache.
+            self.resources.cache.note_too_long(each.key, self.model.label)
+            self.too_long(each, complaint)
+        return reopened
 
     def _shrink(self, job: Job) -> bool:
         key = job.key
         if not self.jobs.shrink(job):
             return False
-        self.resources.cache.put(key, self.model.label, TOO_LONG, Usage(), 0.0)
+        self.resources.cache.note_too_long(key, self.model.label)
         return True
 
-    def _give_up(self, job: Job, reason: str, text: str | None = None) -> float:
+    def give_up(self, job: Job, reason: str, text: str | None = None) -> None:
         self.jobs.finish(job, GivenUp(reason, text))
         self._failures_in_a_row += 1
         if self._failures_in_a_row >= self._retry.failures_in_a_row:
             self.stop(f"{self._failures_in_a_row} requests in a row failed, the last with: {reason}")
-        return 0.0
-
-
-def _truncated(read: int, expected: int) -> bool:
-    """Far fewer tokens than any tokeniser would give, or fewer than expected and just a usual context size."""
-    at_limit = any(size - 8 <= read <= size for size in (2048, 4096))
-    return read >= 250 and read < expected * (0.8 if at_limit else 0.45)

@@ -23,10 +23,14 @@ class ReplyFormat(Generic[Value]):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Request:
-    """A prompt to have answered. `repeat` tells apart the samples of one prompt."""
+    """A prompt to have answered. `repeat` tells apart the samples of one prompt.
+
+    Requests of a lower `rank` go first, and under a cap those of one rank are finished together.
+    """
 
     prompt: Prompt
     repeat: int = 0
+    rank: int = 0
 
     def smaller(self) -> "Request | None":
         """The same question with less context, or None if there is none to drop."""
@@ -40,6 +44,8 @@ class Replied(Generic[Value]):
     text: str
     value: Value
     request: Request
+    prompt_tokens: int = 0
+    """By the server's count."""
     refused_fields: tuple[str, ...] = ()
 
 

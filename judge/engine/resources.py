@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from judge.engine.admission import Admission
 from judge.engine.budget import Budget
 from judge.engine.cache import Cache
 from judge.engine.retrying import RetryPolicy
@@ -23,5 +24,6 @@ class Halt:
 class Resources:
     cache: Cache
     budget: Budget
+    admission: Admission
     retry: RetryPolicy
     halt: Halt

@@ -18,7 +18,10 @@ _LONGEST_BACKOFF_SECONDS = 30.0
 class RetryPolicy:
     invalid_tries: int = 3
     error_tries: int = 5
-    rate_limit_tries: int = 8
+    rate_limit_tries: int = 10
+    """Enough for the back-off to outlast a provider's minute."""
+    timeout_tries: int = 2
+    timeouts_in_a_row: int = 10
     failures_in_a_row: int = 100
     """After so many, the model is taken to be of no use."""
     longest_wait: float = 900.0
@@ -29,6 +32,9 @@ class RetryPolicy:
 
     def asks_too_long_a_wait(self, rejection: Rejection) -> bool:
         return (rejection.retry_after or 0) > self.longest_wait
+
+    def allows_another_try(self, rejection: Rejection, tries_so_far: int) -> bool:
+        return rejection.passes and tries_so_far < self.tries(rejection) and not self.asks_too_long_a_wait(rejection)
 
     def wait(self, rejection: Rejection, tries_so_far: int) -> float:
         """Seconds before the next try: what the provider asks for, else a doubling back-off with jitter."""
@@ -45,7 +51,6 @@ class RetryPolicy:
                 return await call()
             except ProviderError as error:
                 tries += 1
-                rejection = error.rejection
-                if not rejection.passes or tries >= self.tries(rejection) or self.asks_too_long_a_wait(rejection):
+                if not self.allows_another_try(error.rejection, tries):
                     raise
-                await asyncio.sleep(self.wait(rejection, tries))
+                await asyncio.sleep(self.wait(error.rejection, tries))

@@ -1,151 +1,147 @@
 """Send one model's jobs as direct calls. One loop decides what goes next, and when."""
 
 import asyncio
-import logging
 from contextlib import suppress
 
-from judge.accounts import Usage
-from judge.engine.budget import Reservation
-from judge.engine.channel import Channel
+from judge.engine.calling import TIMED_OUT, Caller, Clearance, Receipt
+from judge.engine.cut_prompts import Reading
 from judge.engine.jobs import Job
 from judge.engine.ledger import Ledger
 from judge.engine.ordering import Ordering, Turn
-from judge.engine.pacing import Ticket
 from judge.engine.requests import Replied
 from judge.problems import StorageError
-from judge.providers.calls import Answer, Outcome, Rejection, RejectionKind
-from judge.providers.http_errors import redact
+from judge.providers.calls import Answer, Call
 from judge.providers.provider import Provider
 
-log = logging.getLogger(__name__)
-
 _CLAIM_POLL_SECONDS = 0.5
-# A long pause is slept in parts, so that a stop is noticed.
-_LONGEST_SLEEP_SECONDS = 0.5
+_LONGEST_ALONE_SECONDS = 60.0
+"""How long the others wait for the first reply, where it has something to teach."""
 
 
 class Sender:
-    def __init__(self, provider: Provider, channel: Channel, ledger: Ledger) -> None:
-        self._provider = provider
-        self._channel = channel
+    """Jobs that another process puts into a batch meanwhile are left open."""
+
+    def __init__(self, provider: Provider, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._claims = ledger.resources.cache.claims
-        self._budget = ledger.resources.budget
-        self._ordering = Ordering(ledger.jobs, self._prefix_spacing())
+        self._jobs = ledger.jobs
+        self._model = ledger.model
+        self._caller = Caller(provider, ledger)
+        self._cache = ledger.resources.cache
+        self._admission = ledger.resources.admission
+        spacing = 0.0 if self._model.foreign_endpoint else self._model.service.prefix_spacing
+        self._ordering = Ordering(self._jobs, spacing, lambda rank: self._admission.admits(self._jobs, rank))
         self._loop = asyncio.get_running_loop()
-        self._changed = asyncio.Event()
+        self._alone_until = self._loop.time() + _LONGEST_ALONE_SECONDS
+        self._changed = self._jobs.changed
         self._in_flight = 0
         self._delayed = 0
 
-    def _prefix_spacing(self) -> float:
-        model = self._ledger.model
-        # Under a cap, finishing what was begun matters more.
-        return 0.0 if model.foreign_endpoint or self._budget.is_capped else model.service.prefix_spacing
-
     async def run(self) -> None:
         """Calls in flight are finished even after a stop, as they are paid for."""
+        alarm = self._loop.call_at(self._alone_until, self._changed.set)
         async with asyncio.TaskGroup() as calls:
             try:
                 while not self._ledger.stopped and (self._ordering.has_jobs or self._in_flight or self._delayed):
                     await self._start_next(calls)
             except StorageError as error:
                 self._ledger.resources.halt.because_of(error)
+        alarm.cancel()
 
     async def _start_next(self, calls: asyncio.TaskGroup) -> None:
-        has_slot = self._in_flight < self._ledger.model.concurrency
-        turn = self._ordering.take(self._loop.time()) if has_slot else None
+        if self._ordering.has_jobs and self._admission.is_hopeless(self._jobs):
+            self._ledger.stop_at_cap()
+            return
+        goes_alone = self._goes_alone()
+        has_slot = self._in_flight < (1 if goes_alone else self._model.concurrency)
+        turn = self._ordering.take(self._loop.time(), spaced=not goes_alone) if has_slot else None
         if turn is None:
-            self._changed.clear()
-            await self._changed.wait()
-        elif self._claim(turn.job) and (reservation := await self._clear_to_send(turn.job)):
+            await self._wait_for_a_change()
+        elif self._claim(turn.job) and (clearance := await self._clear(turn)):
             self._in_flight += 1
-            ticket = self._channel.pacer.send(self._loop.time(), self._expected(turn), turn.job.max_output_tokens)
-            calls.create_task(self._call(turn, ticket, reservation))
+            calls.create_task(self._call(turn, clearance))
         else:
             self._ordering.done(turn, answered=False)
             await asyncio.sleep(0)
 
-    def _expected(self, turn: Turn) -> Usage:
-        jobs, prompt = self._ledger.jobs, turn.job.request.prompt
-        cached = prompt.prefix.tokens if turn.group.warm and jobs.shares_prefix(turn.job) else 0
-        return Usage(prompt.tokens, cached, completion=jobs.reply_format.schema.typical_tokens)
+    def _goes_alone(self) -> bool:
+        """The first reply tells which output limit an unknown model needs, and what a call costs under a cap."""
+        can_teach = self._ledger.resources.budget.is_capped or not self._model.is_listed
+        return can_teach and not self._jobs.experience.limit_has_served and self._loop.time() < self._alone_until
+
+    async def _wait_for_a_change(self) -> None:
+        if self._admission.is_closed and not self._in_flight and not self._delayed:
+            self._ledger.stop_at_cap()
+            return
+        self._changed.clear()
+        await self._changed.wait()
 
     def _claim(self, job: Job) -> bool:
-        """Whether the job is ours to send as it is. If not, it comes round again unless it is finished."""
+        """Whether the job is ours to send as it is. If not, it comes round again unless it is finished or batched."""
         key = job.key
         self._ledger.skip_if_too_long(job)
         if job.result or job.key != key:
-            self._put_back(job, 0)
+            self._put_back(job)
             return False
-        if not self._claims.claim(key):
+        if not self._cache.claims.claim(key):
             self._put_back(job, _CLAIM_POLL_SECONDS)
             return False
-        # Another process may have answered it since this one began.
-        self._ledger.jobs.recall([job])
-        if job.result or job.key != key:
-            self._claims.release(key)
-            self._put_back(job, 0)
+        # Another process may have taken it since this one began. A batch's replies are stored before it ends.
+        is_batched = self._cache.batches.holds(key)
+        self._jobs.recall([job])
+        if is_batched or job.result:
+            self._cache.claims.release(key)
+            self._admission.excuse(self._jobs, job)
             return False
         return True
 
-    async def _clear_to_send(self, job: Job) -> Reservation | None:
-        """Get the money and the provider's time for a call. None if the model has stopped."""
-        reservation = await self._budget.reserve(self._ledger.worst_cost(job))
-        if reservation is None:
-            self._ledger.stop_at_cap()
-        else:
-            await self._wait_for_the_pace()
-            if not self._ledger.stopped:
-                return reservation
-            self._budget.release(reservation)
-        self._claims.release(job.key)
-        return None
+    async def _clear(self, turn: Turn) -> Clearance | None:
+        call = self._jobs.call_for(turn.job)
+        clearance = await self._caller.clear(call, prefix_is_cached=turn.group.warm and call.cache_prefix)
+        if clearance is None:
+            self._cache.claims.release(turn.job.key)
+        return clearance
 
-    async def _wait_for_the_pace(self) -> None:
-        await self._wait_for_the_pacer()
-        if self._channel.throttler:
-            await self._channel.throttler.acquire()
-            # A 429 may have come meanwhile.
-            await self._wait_for_the_pacer()
-
-    async def _wait_for_the_pacer(self) -> None:
-        while not self._ledger.stopped and (seconds := self._channel.pacer.wait(self._loop.time())):
-            await asyncio.sleep(min(seconds, _LONGEST_SLEEP_SECONDS))
-
-    async def _call(self, turn: Turn, ticket: Ticket, reservation: Reservation) -> None:
+    async def _call(self, turn: Turn, clearance: Clearance) -> None:
         job, key = turn.job, turn.job.key
-        outcome = await self._send(job)
-        self._tell_the_pacer(job, ticket, outcome)
+        receipt = await self._caller.make(clearance, was_refused_before=job.rate_limits > 0)
         try:
-            self._put_back(job, self._ledger.record(job, outcome))
+            self._put_back(job, await self._act_on(job, clearance.call, receipt))
         except StorageError as error:
             self._ledger.resources.halt.because_of(error)
-        self._budget.release(reservation)
         # Storing a reply ends its claim.
-        if not isinstance(job.result, Replied):
+        if not isinstance(job.result, Replied) or job.key != key:
             with suppress(StorageError):
-                self._claims.release(key)
+                self._cache.claims.release(key)
         self._in_flight -= 1
-        self._ordering.done(turn, answered=isinstance(outcome, Answer))
+        self._ordering.done(turn, answered=isinstance(receipt.outcome, Answer))
         self._changed.set()
 
-    async def _send(self, job: Job) -> Outcome:
-        try:
-            return await self._provider.send(self._ledger.jobs.call_for(job))
-        except Exception as error:
-            # A provider's own bug must not cancel the calls that other models have in flight.
-            log.debug("%s raised an exception.", self._ledger.model.name, exc_info=error)
-            cause = redact(f"{type(error).__name__}: {error}", self._ledger.model.key())
-            return Rejection(RejectionKind.FATAL, f"its provider raised {cause}")
+    async def _act_on(self, job: Job, call: Call, receipt: Receipt) -> float:
+        """Returns the seconds after which to ask again, if the job is still open."""
+        outcome = receipt.outcome
+        if outcome is TIMED_OUT:
+            self._ledger.timed_out(job)
+        elif not isinstance(outcome, Answer):
+            return self._ledger.rejected(job, call, outcome)
+        elif not self._model.may_cut_prompts or await self._was_read_whole(job, call, outcome):
+            self._ledger.answered(job, call, outcome, receipt.cost)
+        return 0.0
 
-    def _tell_the_pacer(self, job: Job, ticket: Ticket, outcome: Outcome) -> None:
-        pacer, retry = self._channel.pacer, self._ledger.resources.retry
-        if isinstance(outcome, Answer):
-            pacer.answered(ticket, outcome.usage, outcome.limits)
-        elif outcome.kind is RejectionKind.RATE_LIMIT and not retry.asks_too_long_a_wait(outcome):
-            pacer.refused(ticket, self._loop.time(), outcome, retried=job.rate_limits > 0)
+    async def _was_read_whole(self, job: Job, call: Call, answer: Answer) -> bool:
+        """If not, the job has been dealt with."""
+        channel = self._jobs.channel
+        reading = await channel.cut_detector.reading(call, answer, self._caller.ask_aside)
+        if answer.usage is None or not channel.cut_detector.counts_tokens:
+            channel.warn_once("the server does not count tokens, so a prompt that it cuts would go unnoticed.")
+        if reading is Reading.CUT:
+            assert answer.usage is not None
+            for reopened in self._ledger.prompts_were_cut(job, answer.usage.prompt):
+                self._put_back(reopened)
+        elif reading is Reading.UNKNOWN and not self._ledger.stopped:
+            self._ledger.give_up(job, "the server may have cut the prompt, and a test of that got no answer")
+        return reading is Reading.WHOLE
 
-    def _put_back(self, job: Job, delay: float) -> None:
+    def _put_back(self, job: Job, delay: float = 0.0) -> None:
         """A job that waits holds no slot."""
 
         def come_back() -> None:
@@ -153,6 +149,8 @@ class Sender:
             self._ordering.put_back(job)
             self._changed.set()
 
-        if job.result is None:
+        if job.result is None and delay:
             self._delayed += 1
             self._loop.call_later(delay, come_back)
+        elif job.result is None:
+            self._ordering.put_back(job)

@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judge.assessments import Judgement
 from judge.documents import Document, Window
@@ -19,6 +20,8 @@ from judge.providers.models import Model
 from judge.samples import combine
 from judge.signature import Signature, fingerprint
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True, slots=True)
 class LlmJudge:
@@ -33,7 +36,8 @@ class LlmJudge:
         for assignment in assignments:
             prompts = DocumentPrompts(setup.prompter, assignment.plan)
             for window in assignment.windows:
-                requests += [prompts.request(window, self.model.context, n) for n in range(setup.settings.repeats)]
+                for repeat in range(setup.settings.repeats):
+                    requests.append(prompts.request(window, self.model.context, repeat, assignment.rank))
             # Lets Ctrl-C through.
             await asyncio.sleep(0)
         work = setup.engine.prepare(self.model, requests, setup.prompter.reply_format)
@@ -60,7 +64,8 @@ class _ModelJudging:
                 samples = [next(in_order) for _ in range(self.setup.settings.repeats)]
                 on_document.append(self._judgement(assignment.document, window, samples))
             judgements.append(on_document)
-        signature = self._signature([result for result in results if isinstance(result, Replied)])
+        replies = [result for result in results if isinstance(result, Replied)]
+        signature = replace(self._signature(replies), context_cut=self._least_cut_context(replies))
         typology = self.setup.prompter.method.typology
         return Findings(judgements, signature, self.work.account(), typology, self.model.endpoint or None)
 
@@ -81,6 +86,18 @@ class _ModelJudging:
         request = replies[0].request
         assert isinstance(request, WindowRequest)
         return Judgement(window, combine(verdicts), request.excerpt)
+
+    def _least_cut_context(self, replies: Sequence[Replied[Reply]]) -> int | None:
+        """If the server could not take a prompt, so that it showed less than `--context`. That is also said."""
+        requests = [reply.request for reply in replies if isinstance(reply.request, WindowRequest)]
+        cut = [request.context for request in requests if request.context < self.model.context]
+        if cut:
+            log.warning(
+                "%s: the context was cut for %s of %s replies, to as little as %s tokens, as the prompts were too long "
+                "for the server. After giving it a longer context, run: judge cache prune --too-long",
+                *(self.model.name, f"{len(cut):,}", f"{len(replies):,}", f"{min(cut):,}"),
+            )
+        return min(cut, default=None)
 
     def _signature(self, replies: Sequence[Replied[Reply]]) -> Signature:
         model, prompter = self.model, self.setup.prompter

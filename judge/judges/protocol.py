@@ -21,6 +21,8 @@ class Assignment:
 
     plan: Plan
     windows: Sequence[Window]
+    rank: int = 0
+    """Lower ranks should be judged first, so that a run that is stopped has whole ranks."""
 
     @property
     def document(self) -> Document:

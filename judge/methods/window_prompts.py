@@ -36,7 +36,7 @@ class WindowRequest(Request):
         context = min(self.context, excerpts.whole_tokens) // 2
         while context >= _LEAST_CONTEXT_TOKENS:
             if excerpts.tokens(excerpts.around(self.window, context)) < shown:
-                return self.prompts.request(self.window, context, self.repeat)
+                return self.prompts.request(self.window, context, self.repeat, self.rank)
             context //= 2
         return None
 
@@ -58,7 +58,7 @@ class DocumentPrompts:
         self._document = plan.document
         self._frames: dict[Link, _Frame] = {}
 
-    def request(self, window: Window, context: int, repeat: int) -> WindowRequest:
+    def request(self, window: Window, context: int, repeat: int = 0, rank: int = 0) -> WindowRequest:
         excerpt = self.excerpts.around(window, context)
         if excerpt not in self._frames:
             self._frames[excerpt] = self._frame(excerpt)
@@ -66,7 +66,7 @@ class DocumentPrompts:
         text = self._prompter.template.render(frame.values | self._window_values(window))
         prefix = frame.prefix if text.startswith(frame.prefix.text) else NO_PREFIX
         prompt = Prompt(prefix, text[len(prefix.text) :])
-        return WindowRequest(prompt, repeat, prompts=self, window=window, context=context)
+        return WindowRequest(prompt, repeat, rank, prompts=self, window=window, context=context)
 
     def _window_values(self, window: Window) -> dict[str, object]:
         gap_source = self._document.source[slice(*window.source)] if window.gap else ""

@@ -1,11 +1,12 @@
 """Anthropic's Message Batches."""
 
 from collections.abc import AsyncIterator, Sequence
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 
-from judge.providers.calls import Call, Outcome, Rejection, RejectionKind
+from judge.providers.calls import Call, Outcome, ProviderError, Rejection, RejectionKind
 from judge.providers.provider import BatchLine, BatchState
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ _CLOCK_ERROR_SECONDS = 60
 
 class AnthropicBatches:
     max_requests = 100_000
+    knows_its_own = False
+    refused_fields: tuple[str, ...] = ()
 
     def __init__(self, messages: "AnthropicMessages") -> None:
         self._messages = messages
@@ -44,12 +47,23 @@ class AnthropicBatches:
     async def state(self, id: str) -> BatchState:
         with self._connection.as_provider_errors():
             batch = await self._batches.retrieve(id)
-        return BatchState(ended=batch.processing_status == "ended")
+        ended = batch.processing_status == "ended"
+        return BatchState(ended=ended, running=not ended, cancelled=batch.cancel_initiated_at is not None)
 
-    async def results(self, id: str) -> AsyncIterator[BatchLine]:
+    async def cancel(self, id: str) -> None:
         with self._connection.as_provider_errors():
+            await self._batches.cancel(id)
+
+    async def results(self, id: str, example: Call | None) -> AsyncIterator[BatchLine]:
+        sent = self._messages.body(example) if example else {}
+        with self._connection.as_provider_errors():
+            if not (await self._batches.retrieve(id)).results_url:
+                raise ProviderError(Rejection(RejectionKind.FATAL, "its results are archived.", HTTPStatus.GONE))
             async for line in await self._batches.results(id):
-                yield BatchLine(line.custom_id, self._outcome(line.result.to_dict(warnings=False)))
+                outcome = self._outcome(line.result.to_dict(warnings=False))
+                if isinstance(outcome, Rejection):
+                    outcome = self._messages.adapt(outcome, sent)
+                yield BatchLine(line.custom_id, outcome)
 
     def _outcome(self, result: dict[str, Any]) -> Outcome:
         if result["type"] == "succeeded":

@@ -51,7 +51,7 @@ class AnthropicMessages:
         try:
             response = await self.connection.post("/v1/messages", body)
         except ProviderError as error:
-            return _with_settings_fatal(error.rejection, body)
+            return self.adapt(error.rejection, body)
         outcome = self.outcome(response.body)
         if isinstance(outcome, Rejection):
             return outcome
@@ -66,6 +66,14 @@ class AnthropicMessages:
             complaint = f"the server's answer has no message: {self.connection.quoted(message)}"
             return Rejection(RejectionKind.LOST, complaint)
         return Answer(escaping.encodable(text), usage if usage.prompt else None, ending)
+
+    def adapt(self, rejection: Rejection, body: dict[str, Any]) -> Rejection:
+        """A complaint about any field but the messages would meet every other request too, so it is fatal."""
+        about_a_setting = any(field in rejection.message for field in body if field != "messages")
+        if rejection.kind is RejectionKind.BAD_REQUEST and about_a_setting:
+            advised = f"{rejection.message} Check the judge's settings."
+            return replace(rejection, kind=RejectionKind.FATAL, message=advised)
+        return rejection
 
     def batches(self) -> Batches:
         return AnthropicBatches(self)
@@ -83,14 +91,6 @@ def _content(call: Call) -> list[dict[str, Any]]:
         {"type": "text", "text": prompt.prefix.text, "cache_control": {"type": "ephemeral"}},
         {"type": "text", "text": prompt.suffix},
     ]
-
-
-def _with_settings_fatal(rejection: Rejection, body: dict[str, Any]) -> Rejection:
-    """A complaint about any field but the messages would meet every other request too."""
-    about_a_setting = any(field in rejection.message for field in body if field != "messages")
-    if rejection.kind is RejectionKind.BAD_REQUEST and about_a_setting:
-        return replace(rejection, kind=RejectionKind.FATAL, message=f"{rejection.message} Check the judge's settings.")
-    return rejection
 
 
 def _usage(counts: Any) -> Usage:

@@ -17,14 +17,21 @@ _CLOCK_ERROR_SECONDS = 3600
 
 class OpenAIBatches:
     max_requests = 50_000
+    knows_its_own = True
 
     def __init__(self, chat: ChatCompletions) -> None:
         self._chat = chat
         self._connection = chat.connection
         self._client = chat.connection.client
 
+    @property
+    def refused_fields(self) -> tuple[str, ...]:
+        return self._chat.requests.refused_fields
+
     def line(self, key: str, call: Call) -> bytes:
-        return to_json({"custom_id": key, "method": "POST", "url": _URL, "body": self._chat.requests.body(call)})
+        return to_json(
+            {"custom_id": key, "method": "POST", "url": _URL, "body": self._chat.requests.body(call, batch=True)}
+        )
 
     async def submit(self, lines: Sequence[bytes], token: str) -> str:
         with self._connection.as_provider_errors():
@@ -38,7 +45,7 @@ class OpenAIBatches:
         with self._connection.as_provider_errors():
             # The newest come first.
             async for batch in self._client.batches.list(limit=100):
-                if (batch.metadata or {}).get("judge") == token:
+                if (batch.metadata or {}).get("judge") == token and batch.id not in known:
                     return str(batch.id)
                 if batch.created_at < since - _CLOCK_ERROR_SECONDS:
                     break
@@ -48,20 +55,33 @@ class OpenAIBatches:
         with self._connection.as_provider_errors():
             batch = await self._client.batches.retrieve(id)
         if batch.status != "failed":
-            return BatchState(ended=batch.status in _ENDED)
+            return BatchState(
+                ended=batch.status in _ENDED,
+                running=batch.status == "in_progress",
+                cancelled=batch.status == "cancelled",
+            )
         errors = (batch.errors.data if batch.errors else None) or []
         if any(error.code == "token_limit_exceeded" for error in errors):
             return BatchState(ended=True, queue_full=True)
         return BatchState(ended=True, failure=self._connection.quoted(errors[0].message if errors else "no reason"))
 
-    async def results(self, id: str) -> AsyncIterator[BatchLine]:
+    async def cancel(self, id: str) -> None:
+        with self._connection.as_provider_errors():
+            await self._client.batches.cancel(id)
+
+    async def results(self, id: str, example: Call | None) -> AsyncIterator[BatchLine]:
+        # As it is now: the first refusal changes the later requests.
+        sent = self._chat.requests.body(example, batch=True) if example else {}
         with self._connection.as_provider_errors():
             batch = await self._client.batches.retrieve(id)
             for file in filter(None, (batch.output_file_id, batch.error_file_id)):
                 response = await self._client.files.content(file)
                 for line in filter(bytes.strip, response.content.split(b"\n")):
                     row = parse_body(line)
-                    yield BatchLine(row["custom_id"], self._outcome(row))
+                    outcome = self._outcome(row)
+                    if isinstance(outcome, Rejection):
+                        outcome = self._chat.requests.adapt(outcome, sent)
+                    yield BatchLine(row["custom_id"], outcome)
 
     def _outcome(self, row: dict[str, Any]) -> Outcome:
         response = row.get("response") or {}

@@ -27,6 +27,9 @@ class BatchState:
     """`queue_full`: the batch failed on the account's cap of queued tokens. `failure`: on anything else."""
 
     ended: bool
+    running: bool = False
+    """It has passed the provider's checks, and is being worked on."""
+    cancelled: bool = False
     queue_full: bool = False
     failure: str | None = None
 
@@ -41,6 +44,12 @@ class Batches(Protocol):
     """A provider's batch service. Every coroutine can raise `ProviderError`."""
 
     max_requests: int
+    knows_its_own: bool
+    """Whether a batch that `find` gives is surely ours, so that it may be cancelled."""
+
+    @property
+    def refused_fields(self) -> tuple[str, ...]:
+        """What a line now goes without."""
 
     def line(self, key: str, call: Call) -> bytes: ...
 
@@ -52,7 +61,10 @@ class Batches(Protocol):
 
     async def state(self, id: str) -> BatchState: ...
 
-    def results(self, id: str) -> AsyncIterator[BatchLine]: ...
+    async def cancel(self, id: str) -> None: ...
+
+    def results(self, id: str, example: Call | None) -> AsyncIterator[BatchLine]:
+        """`example` is like one of its calls, to tell which fields were refused. Expired results are a 404."""
 
 
 @runtime_checkable
@@ -98,7 +110,7 @@ class Service:
     has_flex: bool = False
     takes_cache_key: bool = False
     """Whether it takes `prompt_cache_key`, and so is known to take OpenAI's other newer fields."""
-    may_cut_prompts: Callable[["Model"], bool] = lambda model: not model.at_usual_endpoint
+    may_cut_prompts: Callable[["Model"], bool] = lambda model: bool(model.base_url) and not model.at_usual_endpoint
     """Whether a long prompt could be cut without a word, rather than refused."""
     bounds_lists: bool = False
     """Whether the lists of a reply are held to a length."""

@@ -29,7 +29,7 @@ _SMALL_DOLLARS = 0.1
 _MAX_EXPLANATION_CHARACTERS = 120
 
 
-def _dollars(amount: float | None) -> str:
+def dollars(amount: float | None) -> str:
     if amount is None:
         return "no price"
     if 0 < amount < _SMALL_DOLLARS:
@@ -48,7 +48,7 @@ def coverage_table(run: Run) -> Table:
         pending = windows - judged - failures[judge]
         rows.append([judge, len(assessments), len(complete), windows, judged, failures[judge], pending])
     counts = ("Documents", "Complete", "Windows", "Judged", "Failed", "Pending")
-    return Table("coverage", "Coverage.", [text("Judge"), *map(integer, counts)], rows)
+    return Table("coverage", "Coverage.", [text("Judge"), *map(integer, counts)], rows, run.sample_notes)
 
 
 def cost_table(accounts: Mapping[str, Account]) -> Table:
@@ -56,11 +56,16 @@ def cost_table(accounts: Mapping[str, Account]) -> Table:
     for judge, account in accounts.items():
         tokens = [account.usage.prompt, account.usage.cached, account.usage.completion]
         saved = None if account.cost is None else account.saved
-        rows.append([judge, account.calls, account.from_cache, *tokens, _dollars(account.cost), _dollars(saved)])
+        rows.append([judge, account.calls, account.from_cache, *tokens, dollars(account.cost), dollars(saved)])
     counts = ("Calls", "From cache", "Prompt tokens", "Cached tokens", "Output tokens")
     columns = [text("Judge"), *map(integer, counts), number("Cost"), number("Saved")]
-    caption = "Usage in the last run. Saved is what prefix caching and batches took off the list price."
-    return Table("cost", caption, columns, rows)
+    caption = "Usage in the last run. Saved is what prefix caching, flex and batches took off the list price."
+    notes = [
+        f"{judge}: {dollars(account.unconfirmed)} of the cost is the most that unanswered calls may have cost."
+        for judge, account in accounts.items()
+        if account.unconfirmed
+    ]
+    return Table("cost", caption, columns, rows, notes)
 
 
 def estimate_table(accounts: Mapping[str, Account]) -> Table:
@@ -70,12 +75,26 @@ def estimate_table(accounts: Mapping[str, Account]) -> Table:
     for estimate in estimates:
         uncached_tokens = estimate.prompt_tokens - estimate.cached_tokens
         tokens = [uncached_tokens, estimate.cached_tokens, estimate.completion_tokens]
-        prices = [_dollars(estimate.plain), _dollars(estimate.with_caching), _dollars(estimate.in_batch)]
-        rows.append([estimate.judge, estimate.calls, estimate.in_cache, *tokens, *prices])
+        prices = [dollars(estimate.plain), dollars(estimate.with_caching)]
+        # A way that the model lacks has no figure, which is not the same as no price.
+        other_ways = [None if amount is None else dollars(amount) for amount in (estimate.with_flex, estimate.in_batch)]
+        rows.append(
+            [estimate.judge, estimate.calls, estimate.in_cache, *tokens, *prices, *other_ways, estimate.cheapest]
+        )
     counts = ("Calls", "In cache", "Uncached tokens", "Cached tokens", "Output tokens")
-    columns = [text("Judge"), *map(integer, counts), number("Plain"), number("With prefix caching"), number("In batch")]
-    note = "Tokens are estimated from the text's length; output assumes a typical reply, and hidden reasoning if any."
-    return Table("estimate", "Dry run: nothing was sent.", columns, rows, [note])
+    ways = ("Plain", "With prefix caching", "With --flex", "In batch")
+    columns = [text("Judge"), *map(integer, counts), *map(number, ways), text("Cheapest")]
+    notes = [
+        f"{each.judge}: the tokens follow its {each.measured_replies:,} replies in the cache."
+        for each in estimates
+        if each.measured_replies
+    ]
+    if len(notes) < len(estimates):
+        notes.append(
+            "Until the cache has some of a model's replies, tokens are estimated from the text's length, and output "
+            "assumes a typical reply, with hidden reasoning if any."
+        )
+    return Table("estimate", "Dry run: nothing was sent.", columns, rows, notes)
 
 
 def error_table(run: Run) -> Table:
@@ -149,7 +168,8 @@ def scorecard_table(run: Run) -> Table:
     after_review = ", after review" if run.decisions else ""
     caption = f"Scorecard (weights {run.scoring.weights}{after_review})."
     note = waiver_note(run)
-    return Table("scorecard", caption, columns, rows, [note] if note else [], sections=True)
+    notes = [*run.sample_notes, *([note] if note else [])]
+    return Table("scorecard", caption, columns, rows, notes, sections=True)
 
 
 def _delivery_name(card: Scorecard) -> str:
@@ -162,7 +182,7 @@ def cache_table(holdings: Sequence["Holding"], folder: Path) -> Table:
     for holding in holdings:
         tokens = [holding.prompt_tokens, holding.completion_tokens]
         newest = date.fromtimestamp(holding.newest)
-        rows.append([holding.model, holding.replies, *tokens, _dollars(holding.cost), newest])
+        rows.append([holding.model, holding.replies, *tokens, dollars(holding.cost), newest])
     counts = ("Replies", "Prompt tokens", "Output tokens")
     columns = [text("Model"), *map(integer, counts), number("Paid"), text("Newest")]
     return Table("cache", f"The cache in {folder}.", columns, rows, [] if rows else ["It is empty."])

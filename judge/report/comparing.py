@@ -18,12 +18,13 @@ _MAX_WINDOW_CHARACTERS = 48
 
 
 def comparison_tables(comparison: Comparison) -> list[Table]:
-    return [
+    tables = [
         _rankings_table(comparison),
         _agreement_table(comparison),
         _confusion_table(comparison),
         _differences_table(comparison),
     ]
+    return [replace(table, notes=[*comparison.run.sample_notes, *table.notes]) for table in tables]
 
 
 def write_comparison(comparison: Comparison, folder: Path) -> None:

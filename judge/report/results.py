@@ -78,7 +78,9 @@ class Results:
 
     @cached_property
     def coverage_notes(self) -> list[str]:
-        notes = list(self.left_out_notes.values())
+        notes = [*self.run.sample_notes, *self.left_out_notes.values()]
+        if self.left_out_notes and self.scores:
+            notes.append("The scores are of a sample: the documents that are complete.")
         if self.run.missing_shards:
             notes.append(f"Incomplete: shards {', '.join(self.run.missing_shards)} are missing.")
         if not notes:

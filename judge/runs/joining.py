@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from judge.accounts import added_up
 from judge.assessments import Assessment
 from judge.documents import Document, separate_variants
 from judge.problems import InputError
@@ -52,8 +53,12 @@ def open_runs(runs: Runs) -> Run:
     missing = joint.missing_shards()
     if missing:
         log.warning("These shards are missing, so the run is incomplete: %s.", ", ".join(missing))
-    settings = replace(first.settings, shard=None, missing_shards=missing)
-    return Run(tuple(joint.assessments.values()), joint.judges, first.scoring, settings, tuple(joint.decisions))
+    sampled = next(filter(None, (run.settings.sampled for run in opened.values())), None)
+    settings = replace(first.settings, shard=None, missing_shards=missing, sampled=sampled)
+    spending = added_up(*(run.earlier_spending for run in opened.values()))
+    return Run(
+        tuple(joint.assessments.values()), joint.judges, first.scoring, settings, tuple(joint.decisions), spending
+    )
 
 
 def _with_variants_apart(runs: Mapping[Path, Run]) -> dict[Path, Run]:

@@ -12,6 +12,29 @@ from judge.mqm import MQM_TYPOLOGY, Severity, Typology
 from judge.signature import Signature
 
 
+def account_as_json(account: Account) -> dict[str, Any]:
+    counts = {"calls": account.calls, "from_cache": account.from_cache, "rate_limited": account.rate_limited}
+    tokens = {f"{kind}_tokens": count for kind, count in asdict(account.usage).items()}
+    money = {"cost": account.cost, "unconfirmed": account.unconfirmed, "saved": account.saved}
+    estimate = {"estimate": asdict(account.estimate)} if account.estimate else {}
+    return {"usage": counts | tokens, **money, "stopped": account.stopped, **estimate}
+
+
+def account_from_json(record: Mapping[str, Any]) -> Account:
+    usage = record.get("usage") or {}
+    return Account(
+        calls=usage.get("calls", 0),
+        from_cache=usage.get("from_cache", 0),
+        rate_limited=usage.get("rate_limited", 0),
+        usage=Usage(**{kind: usage.get(f"{kind}_tokens", 0) for kind in asdict(Usage())}),
+        cost=record.get("cost"),
+        unconfirmed=record.get("unconfirmed") or 0.0,
+        saved=record.get("saved") or 0.0,
+        stopped=record.get("stopped"),
+        estimate=Estimate(**record["estimate"]) if record.get("estimate") else None,
+    )
+
+
 class _JsonView(Mapping[str, Any]):
     """Lets a record be read by the keys that it has in `run.json` too, as released programs do."""
 
@@ -38,19 +61,7 @@ class JudgeRecord(_JsonView):
     endpoint: str | None = None
 
     def as_json(self) -> dict[str, Any]:
-        account = self.account
-        counts = {"calls": account.calls, "from_cache": account.from_cache, "rate_limited": account.rate_limited}
-        tokens = {f"{kind}_tokens": count for kind, count in asdict(account.usage).items()}
-        record: dict[str, Any] = {
-            "method": str(self.signature),
-            "endpoint": self.endpoint,
-            "usage": counts | tokens,
-            "cost": account.cost,
-            "saved": account.saved,
-            "stopped": account.stopped,
-        }
-        if account.estimate:
-            record["estimate"] = asdict(account.estimate)
+        record = {"method": str(self.signature), "endpoint": self.endpoint, **account_as_json(self.account)}
         if self.typology != MQM_TYPOLOGY:
             record["typology"] = dict(self.typology.types)
         return record
@@ -58,21 +69,23 @@ class JudgeRecord(_JsonView):
     @classmethod
     def from_json(cls, name: str, record: Mapping[str, Any]) -> Self:
         """Raises `ValueError`, `TypeError` or `AttributeError` for what no release wrote."""
-        usage = record.get("usage") or {}
-        account = Account(
-            calls=usage.get("calls", 0),
-            from_cache=usage.get("from_cache", 0),
-            rate_limited=usage.get("rate_limited", 0),
-            usage=Usage(**{kind: usage.get(f"{kind}_tokens", 0) for kind in asdict(Usage())}),
-            cost=record.get("cost"),
-            saved=record.get("saved") or 0.0,
-            stopped=record.get("stopped"),
-            estimate=Estimate(**record["estimate"]) if record.get("estimate") else None,
-        )
         types = record.get("typology") or MQM_TYPOLOGY.types
         typology = Typology({category: tuple(names) for category, names in types.items()})
         signature = Signature.parse(record.get("method") or f"judge:{name}")
-        return cls(signature, account, typology, record.get("endpoint"))
+        return cls(signature, account_from_json(record), typology, record.get("endpoint"))
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """The first `size` of `sources` source documents, in the order that `seed` gives."""
+
+    size: int
+    sources: int
+    seed: int
+
+    @property
+    def note(self) -> str:
+        return f"This is a sample: {self.size:,} of {self.sources:,} source documents (seed {self.seed})."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -85,13 +98,15 @@ class RunSettings(_JsonView):
     shard: str | None = None
     missing_shards: tuple[str, ...] = ()
     """Of a run that was joined from some of its shards."""
+    sampled: Sample | None = None
     others: Mapping[str, Any] = field(default_factory=dict)
     """All other settings, which are kept only for the reader."""
 
     def as_json(self) -> dict[str, Any]:
         own = {"seed": self.seed, "fail_above": self.fail_above, "fail_on": self.fail_on, "shard": self.shard}
         missing = {"missing_shards": list(self.missing_shards)} if self.missing_shards else {}
-        return {**self.others, **own, **missing}
+        sampled = {"sampled": asdict(self.sampled)} if self.sampled else {}
+        return {**self.others, **own, **missing, **sampled}
 
     @classmethod
     def from_json(cls, settings: Mapping[str, Any]) -> Self:

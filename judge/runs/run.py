@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from judge.accounts import Account
+from judge.accounts import Account, added_up
 from judge.assessments import Assessment
 from judge.documents import Document
 from judge.mqm import Failed, Severity, Typology, Weights
@@ -33,6 +33,8 @@ class Run:
     scoring: Scoring
     settings: RunSettings = field(default_factory=RunSettings)
     decisions: tuple[Decision, ...] = ()
+    earlier_spending: Mapping[str, Account] = field(default_factory=dict)
+    """What the commands before the last spent on this run's folder, by judge, on judges that it no longer has too."""
 
     def __post_init__(self) -> None:
         # Released programs may give these two as the dictionaries of `run.json`.
@@ -55,7 +57,10 @@ class Run:
         assessments = storage.read_assessments(folder, description.windows)
         names = dict.fromkeys(assessment.judge for assessment in assessments)
         judges = {name: description.judges.get(name) or JudgeRecord.from_json(name, {}) for name in names}
-        return cls(assessments, judges, description.scoring, description.settings, stored_decisions(folder))
+        decisions = stored_decisions(folder)
+        return cls(
+            assessments, judges, description.scoring, description.settings, decisions, description.earlier_spending
+        )
 
     def save(self, folder: str | os.PathLike[str], verdicts: bool = True) -> None:
         """Write the run's own files. With `verdicts` off, those that are in the folder are left as they are."""
@@ -105,14 +110,24 @@ class Run:
         return self.settings.seed
 
     @property
+    def sample_notes(self) -> list[str]:
+        """What every table of a run that was made with `--sample` must say."""
+        return [self.settings.sampled.note] if self.settings.sampled else []
+
+    @property
     def accounts(self) -> dict[str, Account]:
         """Each judge's calls, tokens and dollars in the last command."""
         return {name: record.account for name, record in self.judges.items()}
 
     @property
     def cost(self) -> float | None:
-        """Dollars over all judges, or None if one has no price."""
+        """Dollars over all judges in the last command, or None if one has no price."""
         return sum(self.accounts.values(), Account()).cost
+
+    @property
+    def total_cost(self) -> float | None:
+        """The same over all the commands that wrote to the run's folder."""
+        return sum(added_up(self.earlier_spending, self.accounts).values(), Account()).cost
 
     @cached_property
     def typology(self) -> Typology:
@@ -132,6 +147,8 @@ class Run:
         scoring = {"weights": str(self.scoring.weights)}
         if any(signature.repeats not in (None, 1) for signature in signatures):
             scoring["aggregate"] = self.scoring.aggregate
+        if sample := self.settings.sampled:
+            scoring["sample"] = f"{sample.size}/{sample.sources}(seed={sample.seed})"
         if self.settings.shard:
             scoring["shard"] = self.settings.shard
         return joint_signature(signatures, scoring)

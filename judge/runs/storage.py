@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from filelock import FileLock
 from pydantic_core import from_json, to_json
 
+from judge.accounts import Account
 from judge.assessments import Assessment, Judgement
 from judge.mqm import Weights
 from judge.problems import InputError
 from judge.readers.files import read_text
 from judge.runs import rows
 from judge.runs.decisions import REVIEW_FILE, Review
-from judge.runs.records import JudgeRecord, RunSettings
+from judge.runs.records import JudgeRecord, RunSettings, account_as_json, account_from_json
 from judge.runs.scoring import Scoring
 from judge.runs.writing import csv_text, json_line, write_files, writing
 
@@ -34,6 +35,7 @@ class Description:
     scoring: Scoring
     settings: RunSettings
     windows: int | None
+    earlier_spending: dict[str, Account]
 
 
 def write_run(run: "Run", folder: Path, verdicts: bool) -> None:
@@ -67,6 +69,8 @@ def _described(run: "Run") -> dict[str, Any]:
         "judges": judges,
         "usage": {name: record["usage"] for name, record in judges.items()},
         "cost": run.cost,
+        "total_cost": run.total_cost,
+        "earlier_spending": {name: account_as_json(account) for name, account in run.earlier_spending.items()},
         "documents": len(run.documents),
         "windows": sum(len(assessment.judgements) for assessment in run.assessments),
         "unjudged": run.unjudged,
@@ -94,6 +98,7 @@ def _description(content: dict[str, Any]) -> Description:
         scoring=Scoring(Weights.parse(settings.get("weights", "paper")), settings.get("aggregate", "mean")),
         settings=RunSettings.from_json(settings),
         windows=content.get("windows"),
+        earlier_spending={name: account_from_json(each) for name, each in content.get("earlier_spending", {}).items()},
     )
 
 

@@ -1,16 +1,22 @@
+import asyncio
+import sqlite3
+import threading
+import time
+from contextlib import closing
+
 import pytest
 
 import judge
 from loopback.state import Dropped, Refusal
 from tests.engine.test_cache import start, wait_until
-from tests.samples import report, report_files
+from tests.samples import read_reports, report, report_files, write
 
-MODELS = ["gpt-4o", "claude-sonnet-4-5"]
+MODELS = ["gpt-5.4", "claude-sonnet-4-6"]
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_batch_gives_the_same_scores_at_half_the_price_into_the_same_cache(provider, model, monkeypatch):
-    monkeypatch.setattr("judge.engine.batching.MAX_BYTES", 15_000)
+    monkeypatch.setattr("judge.engine.batch_submitting.MAX_BYTES", 15_000)
     documents = [report(6, doc) for doc in range(3)]
     batched = judge.evaluate(documents, model, batch=True)
     assert len(provider.batches) > 1
@@ -33,7 +39,7 @@ def test_failed_expired_and_invalid_lines_are_asked_again(provider, model):
 
     provider.answer = answer
     assert judge.evaluate([report(12)], model, batch=True).complete
-    assert [batch["count"] for batch in provider.batches.values()] == [4, 3]
+    assert [batch.count for batch in provider.batches.values()] == [4, 3]
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -50,15 +56,126 @@ def test_a_killed_run_collects_its_batch_even_without_the_flag(provider, answer_
         if answer_lost:
             wait_until(lambda: provider.batches, process)
         else:
-            assert "submitted batch" in process.stderr.readline()
+            assert any("submitted batch" in line for line in process.stderr)
         process.kill()
     provider.hold_batches = False
-    assert judge.evaluate(judge.read("de", source="en", source_lang="en", target_lang="de"), "gpt-4o").complete
+    assert judge.evaluate(read_reports(), "gpt-4o").complete
     assert len(provider.batches) == 1
     assert len(provider.calls) == 6
 
 
-def test_a_cap_on_queued_tokens_makes_smaller_batches(provider):
-    provider.queue_limit = 3
-    assert judge.evaluate([report(30)], "gpt-4o", batch=True).complete
+@pytest.mark.parametrize(("dialect", "model"), [("openai", "gpt-5.4"), ("azure", "azure:gpt-5.4")])
+def test_a_small_queue_makes_smaller_batches_and_says_how_many(provider, caplog, dialect, model):
+    provider.dialect, provider.queue_limit = dialect, 3
+    assert judge.evaluate([report(30)], model, batch=True).complete
     assert len(provider.calls) == 10
+    assert sum(batch.status == "completed" for batch in provider.batches.values()) == 5
+    assert "this will take 5 batches" in caplog.text
+    assert "needs no queue" in caplog.text
+
+
+def leave_a_batch_open(provider, documents, model):
+    async def submit_and_stop():
+        run = asyncio.create_task(judge.evaluate_async(documents, model, batch=True))
+        while not (provider.batches and confirmed_batches()):
+            await asyncio.sleep(0.01)
+        run.cancel()
+        await asyncio.wait([run])
+
+    provider.hold_batches = True
+    asyncio.run(submit_and_stop())
+    provider.hold_batches = False
+    (batch,) = provider.batches.values()
+    return batch
+
+
+def confirmed_batches():
+    with closing(sqlite3.connect("cache/replies.sqlite")) as database:
+        return database.execute("SELECT count(id) FROM batches").fetchone()[0]
+
+
+@pytest.mark.parametrize("batch", [False, True])
+@pytest.mark.parametrize("model", MODELS)
+def test_another_key_neither_forgets_a_live_batch_nor_pays_for_it_again(provider, monkeypatch, model, batch):
+    provider.needs_key = False
+    leave_a_batch_open(provider, [report()], model)
+    with monkeypatch.context() as patch:
+        patch.setenv("OPENAI_API_KEY", "sk-another")
+        patch.setenv("ANTHROPIC_API_KEY", "sk-another")
+        run = judge.evaluate([report(), report(doc=1)], model, batch=batch)
+    assert "this key cannot see it" in run.accounts[model].stopped
+    assert run.unjudged == 3
+    assert judge.evaluate([report(), report(doc=1)], model).complete
+    assert len(provider.calls) == 6
+
+
+def test_a_batch_whose_key_is_lost_can_be_given_up(provider, monkeypatch, cli):
+    provider.needs_key = False
+    leave_a_batch_open(provider, [report()], "gpt-5.4")
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-another")
+    assert cli("cache", "prune", "--batches").status == 0
+    assert judge.evaluate([report()], "gpt-5.4").complete
+
+
+def test_a_batch_beside_a_direct_run_pays_for_no_window_twice(provider):
+    arguments, provider.latency = report_files(4, 30), 0.3
+    with start(*arguments, "--out", "direct", "--no-report") as direct:
+        wait_until(lambda: provider.calls, direct)
+        assert judge.evaluate(read_reports(), "gpt-4o", batch=True).complete
+        assert direct.wait() == 0
+    assert provider.batches
+    assert len(provider.calls) == 40
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_504_at_creation_leaves_one_batch(provider, model):
+    provider.late_batches = [0.4]
+    assert judge.evaluate([report()], model, batch=True).complete
+    assert len(provider.batches) == 1
+
+
+def test_a_batch_that_shows_only_after_its_repeat_is_cancelled(provider, monkeypatch, no_backoff):
+    monkeypatch.setattr("judge.engine.batch_submitting.SHOW_UP_SECONDS", 0)
+    provider.late_batches, provider.hold_batches = [0.2], True
+
+    def release_after_the_cancel():
+        while not any(batch.status == "cancelled" for batch in list(provider.batches.values())):
+            time.sleep(0.01)
+        provider.hold_batches = False
+
+    threading.Thread(target=release_after_the_cancel, daemon=True).start()
+    assert judge.evaluate([report()], "gpt-5.4", batch=True).complete
+    assert [batch.status for batch in provider.batches.values()] == ["cancelled", "completed"]
+    assert len(provider.calls) == 3
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_cancelled_batch_gives_what_it_finished_and_is_not_sent_again(provider, model):
+    leave_a_batch_open(provider, [report(12)], model).cancelled_after = 1
+    run = judge.evaluate([report(12)], model, batch=True)
+    assert "was cancelled" in run.accounts[model].stopped
+    assert run.unjudged == 3
+    assert len(provider.batches) == 1
+    assert judge.evaluate([report(12)], model, batch=True).complete
+    assert len(provider.calls) == 4
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_results_that_have_expired_block_nothing(provider, caplog, model):
+    leave_a_batch_open(provider, [report()], model).files_expired = True
+    assert judge.evaluate([report()], model).complete
+    assert "have expired" in caplog.text
+
+
+def test_a_refused_field_is_left_out_of_the_next_batch_and_of_the_signature(provider):
+    provider.unknown_fields = ("temperature",)
+    run = judge.evaluate([report()], "gpt-4o", batch=True)
+    assert run.complete
+    assert len(provider.batches) == 2
+    assert "temperature=0" not in run.signature
+
+
+def test_flex_is_not_sent_in_a_batch(provider):
+    write("judge.toml", '[judges."gpt-5.4"]\nflex = true\n')
+    assert judge.evaluate([report()], "gpt-5.4", batch=True).complete
+    assert len(provider.batches) == 1

@@ -1,9 +1,11 @@
+import os
 import signal
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +14,9 @@ import pytest
 import judge
 import loopback
 from judge.engine import database as cache_file
-from tests.samples import report, report_files, write
+from tests.samples import read_reports, report, report_files, write
+
+NOBODY = 65534
 
 
 def start(*arguments):
@@ -57,7 +61,7 @@ def test_after_a_signal_only_what_is_missing_is_asked(provider, how):
         process.send_signal(how)
         assert "Traceback" not in process.communicate()[1]
     assert process.returncode == (130 if how == signal.SIGINT else -9)
-    provider.latency, documents = 0, judge.read("de", source="en", source_lang="en", target_lang="de")
+    provider.latency, documents = 0, read_reports()
     run = judge.evaluate(documents, "gpt-4o")
     assert 40 <= len(provider.calls) <= 44
     assert run.scores.equals(judge.evaluate(documents, "gpt-4o", cache="other").scores)
@@ -112,3 +116,37 @@ def test_a_cache_from_a_newer_version_is_refused(provider):
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(judge.InputError, match="newer judge"):
         judge.evaluate([report(3)], "gpt-4o")
+
+
+@contextmanager
+def without_roots_rights():
+    if os.geteuid():
+        yield
+        return
+    os.setresuid(NOBODY, NOBODY, 0)
+    try:
+        yield
+    finally:
+        os.setresuid(0, 0, 0)
+
+
+def test_a_read_only_cache_works_offline(provider):
+    with tempfile.TemporaryDirectory() as cache:
+        judge.evaluate([report()], "gpt-5.4", cache=cache)
+        for path in (*Path(cache).iterdir(), Path(cache)):
+            path.chmod(0o555)
+        with without_roots_rights():
+            assert not os.access(cache, os.W_OK)
+            run = judge.evaluate([report()], "gpt-5.4", cache=cache, config=os.devnull, offline=True)
+    assert run.complete
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 5000])
+def test_a_merge_names_the_cache_that_is_corrupt(provider, cli, kept_bytes):
+    for cache in ("cache", "sound", "damaged"):
+        judge.evaluate([report(doc=len(cache))], "gpt-5.4", cache=cache)
+    whole = Path("damaged/replies.sqlite").read_bytes()
+    write("damaged/replies.sqlite", whole[:kept_bytes].ljust(len(whole), b"x"))
+    result = cli("cache", "merge", "sound", "damaged")
+    assert result.status == 2
+    assert "The cache in damaged is corrupt" in result.err

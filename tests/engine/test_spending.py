@@ -6,8 +6,7 @@ import judge
 from judge import Usage
 from judge.providers.prices import list_price
 from judge.providers.tokens import estimate_tokens
-from loopback.state import Dropped
-from tests.samples import MANUAL, read_rows, report
+from tests.samples import MANUAL, read_rows, report, report_files
 
 
 def test_prices_are_the_published_ones():
@@ -55,22 +54,7 @@ def test_a_dry_run_counts_only_what_the_cache_lacks_and_replaces_nothing(provide
     assert estimate["prompt_tokens"] == pytest.approx(usage["prompt_tokens"], rel=0.2)
 
 
-@pytest.mark.parametrize("batch", [False, True])
-def test_the_cap_is_never_passed_and_a_capped_run_goes_on(provider, batch):
-    provider.latency = 0.01
-    documents, cap = [report(30, doc) for doc in range(8)], 0.06 if batch else 0.15
-    run = judge.evaluate(documents, "gpt-4o", max_cost=cap, concurrency=64, batch=batch)
-    paid = list_price("openai", "gpt-4o").cost(
-        Usage(*(provider.figures[f"{n}_tokens"] for n in ("prompt", "cached", "no", "output"))), batch
-    )
-    assert cap * 0.7 < paid <= cap and not run.complete
-    assert run.judges["gpt-4o"]["cost"] == pytest.approx(paid)
-    assert judge.evaluate(documents, "gpt-4o").complete and len(provider.calls) == 80
-
-
-def test_a_cap_needs_a_price_and_a_paid_judge_needs_a_key(provider, monkeypatch):
-    with pytest.raises(judge.InputError, match="no known price"):
-        judge.evaluate([report()], "openai:mystery", max_cost=5)
+def test_a_paid_judge_needs_a_key(provider, monkeypatch):
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     with pytest.raises(judge.InputError, match="Set ANTHROPIC_API_KEY"):
         judge.evaluate([report()], ["gpt-4o", "claude-sonnet-4-5"])
@@ -91,11 +75,16 @@ def test_a_throttled_judge_does_not_hold_up_another(provider):
     assert provider.calls[-1].body["model"] == provider.calls[-2].body["model"] == "gpt-5"
 
 
-def test_a_lost_call_counts_against_the_cap(provider, no_backoff):
-    def drop(call):
-        raise Dropped
+@pytest.mark.parametrize(("model", "cheapest"), [("gpt-5.4", "--flex"), ("claude-sonnet-4-6", "no flag")])
+def test_the_dry_run_names_the_cheapest_way_for_each_judge(cli, model, cheapest):
+    result = cli("run", *report_files(1, 240), "--judge", model, "--dry-run")
+    (row,) = (line for line in result.out.splitlines() if line.strip().startswith(model))
+    assert cheapest in row
 
-    provider.answer = drop
-    judge.evaluate([report(30)], "gpt-4o", max_cost=0.1)
-    # Each may have been billed for 2,048 output tokens at $10 a million, so a fifth would pass the cap.
-    assert 0 < len(provider.calls) <= 4
+
+def test_flex_is_priced_at_half_and_shares_the_cache(provider):
+    flex = judge.evaluate([report(30)], "gpt-5.4", flex=True)
+    assert flex.cost == pytest.approx(provider.bill)
+    assert judge.evaluate([report(30)], "gpt-5.4", offline=True).complete
+    provider.prefixes.clear()
+    assert judge.evaluate([report(30)], "gpt-5.4", cache="other").cost == pytest.approx(2 * flex.cost)

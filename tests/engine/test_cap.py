@@ -1,0 +1,73 @@
+"""`--max-cost` against the server's own bill."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import judge
+from loopback import refusals
+from loopback.state import Dropped, Trickle
+from tests.samples import prose, report, report_files
+
+
+def table_of_digits(doc):
+    rows = "\n\n".join(" | ".join(str(row * 7919 + column + doc) for column in range(12)) for row in range(60))
+    return prose(f"Pump {doc} is listed below.\n\n{rows}", f"Pumpe {doc} steht unten.\n\n{rows}", doc=str(doc))
+
+
+@pytest.mark.parametrize("batch", [False, True])
+def test_a_capped_run_uses_its_money_and_a_later_one_pays_only_for_the_rest(provider, batch):
+    provider.latency = 0.01
+    documents, cap = [report(30, doc) for doc in range(12)], 0.15 if batch else 0.3
+    run = judge.evaluate(documents, "gpt-4o", max_cost=cap, concurrency=64, batch=batch)
+    assert cap * 0.7 < provider.bill <= cap
+    assert run.cost == pytest.approx(provider.bill)
+    assert not run.complete
+    assert judge.evaluate(documents, "gpt-4o").complete
+    assert len(provider.calls) == 120
+
+
+@pytest.mark.parametrize("fault", [refusals.gateway_timeout(), Dropped(), Trickle()], ids=type)
+def test_calls_that_are_billed_without_an_answer_count_against_the_cap(provider, no_backoff, fault):
+    def fail(call):
+        raise fault
+
+    provider.answer, provider.thinking = fail, 1500
+    run = judge.evaluate([report(90)], "gpt-5.4", max_cost=0.2, timeout=0.2)
+    assert 0 < provider.bill <= run.cost <= 0.2
+    assert run.accounts["gpt-5.4"].unconfirmed == pytest.approx(run.cost)
+
+
+def test_thinking_that_gemini_leaves_out_of_its_completion_tokens_is_paid_for(provider):
+    provider.dialect, provider.thinking = "gemini", 3000
+    run = judge.evaluate([report(90)], "gemini:gemini-3.5-flash", max_cost=0.25)
+    assert 0.15 < provider.bill <= 0.25
+    assert run.cost == pytest.approx(provider.bill)
+
+
+@pytest.mark.parametrize("batch", [False, True])
+@pytest.mark.parametrize("model", ["gpt-5.4", "claude-sonnet-5-5"])
+def test_a_table_of_digits_stays_under_the_cap(provider, model, batch):
+    run = judge.evaluate([table_of_digits(doc) for doc in range(6)], model, max_cost=0.15, batch=batch)
+    assert 0 < provider.bill <= 0.15
+    assert not run.complete
+
+
+def test_a_cap_needs_a_price(provider):
+    with pytest.raises(judge.InputError, match="no known price"):
+        judge.evaluate([report()], "openai:mystery", max_cost=5)
+    assert not provider.calls
+
+
+def test_the_run_folder_keeps_the_total_over_all_commands(provider, cli):
+    arguments = ["run", *report_files(6, 30), "--out", "run", "--no-report"]
+    cli(*arguments, "--judge", "gpt-5.4", "--max-cost", "0.1")
+    cli(*arguments, "--judge", "gpt-5.4-mini", "--dry-run")
+    cli(*arguments, "--judge", "gpt-5.4-mini")
+    before_the_last = provider.bill
+    cli(*arguments, "--judge", "gpt-5.4")
+    run = judge.Run.open("run")
+    assert run.cost == pytest.approx(provider.bill - before_the_last)
+    assert run.total_cost == pytest.approx(provider.bill)
+    assert json.loads(Path("run/run.json").read_text())["total_cost"] == pytest.approx(provider.bill)

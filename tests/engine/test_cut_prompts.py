@@ -1,0 +1,101 @@
+"""No reply to a cut prompt is used, and less context never goes unsaid."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+import judge
+from loopback import refusals
+from tests.samples import CLEAN, error, errors_of, prose, reply, report, verdicts, write
+
+
+def evaluate_locally(provider, documents, **options):
+    provider.needs_key = False
+    return judge.evaluate(documents, "openai:local", base_url=f"{provider.url}/v1", **options)
+
+
+def mark_cut_prompts(provider):
+    """Only a reply to a cut prompt has an error."""
+    provider.answer = lambda call: reply(error()) if call.tokens > provider.truncate_at else CLEAN
+
+
+@pytest.mark.parametrize(
+    ("sentences", "context", "left"),
+    [(150, 4096, 4096), (105, 4096, 2050), (99, 4096, 4096), (120, 3333, 3333), (90, 3000, 1500), (84, 3517, 3517)],
+)
+def test_no_reply_to_a_cut_prompt_is_used_or_cached(provider, sentences, context, left):
+    provider.truncate_at, provider.truncate_to = context, left
+    mark_cut_prompts(provider)
+    run = evaluate_locally(provider, [report(sentences)])
+    assert any(call.tokens > context for call in provider.calls)
+    assert run.complete
+    assert not errors_of(run)
+    assert "context_cut" in run.signature
+    cached = evaluate_locally(provider, [report(sentences)], offline=True)
+    assert cached.complete
+    assert not errors_of(cached)
+    assert cached.signature == run.signature
+
+
+def test_a_window_that_is_cut_even_with_the_least_context_fails(provider):
+    provider.truncate_at = 512
+    run = evaluate_locally(provider, [report(9)])
+    assert all("truncated the prompt to 512 tokens" in verdict.reason for verdict in verdicts(run))
+
+
+def test_a_thrifty_tokeniser_is_not_taken_for_a_cut(provider, monkeypatch):
+    monkeypatch.setattr("loopback.tokeniser._BYTES_IN_TEN_TOKENS", 120)
+    source = " ".join(f"Насос номер {number} перекачивает воду из нижнего бассейна." for number in range(60))
+    translation = " ".join(f"Помпа номер {number} перекачує воду з нижнього басейну." for number in range(60))
+    run = evaluate_locally(provider, [prose(source, translation, "ru", "uk")])
+    assert run.complete
+    assert "context_cut" not in run.signature
+    assert len(provider.calls) <= 20 + 2
+
+
+def test_a_server_that_gives_no_counts_is_named_as_unchecked(provider, caplog):
+    provider.report_usage = False
+    assert evaluate_locally(provider, [report(9)]).complete
+    assert caplog.text.count("would go unnoticed") == 1
+
+
+def test_cut_prompts_in_a_cache_of_format_1_are_asked_again(provider):
+    provider.truncate_at = 2048
+    mark_cut_prompts(provider)
+    unchecked = write("unchecked.toml", '[judges."openai:local"]\ncheck_truncation = false\n')
+    assert errors_of(evaluate_locally(provider, [report(60)], config=unchecked))
+    with closing(sqlite3.connect("cache/replies.sqlite")) as database, database:
+        database.execute("DELETE FROM reply_notes")
+    run = evaluate_locally(provider, [report(60)])
+    assert run.complete
+    assert not errors_of(run)
+
+
+def test_less_context_is_said_and_shown_in_the_signature(provider, caplog):
+    provider.context = 2500
+    run = judge.evaluate([report(90)], "gpt-5.4")
+    assert run.complete
+    assert "context_cut" in run.signature
+    assert "context was cut for 30 of 30" in caplog.text
+
+
+def test_a_429_about_too_many_tokens_cuts_nothing(provider, no_backoff):
+    def throttle_once(call):
+        if not call.tries:
+            raise refusals.bedrock_throttling()
+
+    provider.answer = throttle_once
+    run = evaluate_locally(provider, [report(30)])
+    assert run.complete
+    assert "context_cut" not in run.signature
+    assert len({call.tag("translation") for call in provider.calls}) == 1
+
+
+def test_vllms_complaint_about_the_output_limit_lowers_that_and_cuts_nothing(provider):
+    provider.dialect, provider.context = "vllm", 4096
+    run = judge.evaluate([report(45)], "vllm:local")
+    assert run.complete
+    assert "context_cut" not in run.signature
+    assert provider.calls[-1].output_limit < provider.calls[0].output_limit
+    assert len({call.tag("translation") for call in provider.calls}) == 1
