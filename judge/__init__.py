@@ -12,6 +12,7 @@ from judge.version import VERSION as __version__
 if TYPE_CHECKING:
     from judge.accounts import Account, Usage
     from judge.assessments import Judgement
+    from judge.commands.check import check
     from judge.commands.compare import compare
     from judge.commands.evaluate import evaluate, evaluate_async
     from judge.commands.export_run import export
@@ -84,6 +85,7 @@ __all__ = [
     "Usage",
     "Window",
     "__version__",
+    "check",
     "compare",
     "evaluate",
     "evaluate_async",
@@ -107,6 +109,7 @@ __all__ = [
 _NAMES_BY_MODULE = {
     "accounts": ("Account", "Usage"),
     "assessments": ("Judgement",),
+    "commands.check": ("check",),
     "commands.compare": ("compare",),
     "commands.evaluate": ("evaluate", "evaluate_async"),
     "commands.export_run": ("export",),

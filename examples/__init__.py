@@ -1,0 +1,1 @@
+"""The files that the docs and `judge check` use, installed as `judge.examples`."""
