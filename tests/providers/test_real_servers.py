@@ -123,7 +123,7 @@ def llama_cpp_as_anthropic(program, weights):
         yield f'provider = "anthropic"\nbase_url = "{url}"'
 
 
-@pytest.fixture(params=["ollama_itself", "llama_cpp_as_openai", "llama_cpp_as_anthropic"])
+@pytest.fixture(params=["ollama_itself", "ollama_as_openai", "llama_cpp_as_openai", "llama_cpp_as_anthropic"])
 def evaluate(request, tmp_path):
     table = request.getfixturevalue(request.param)
     (tmp_path / "judge.toml").write_text(f'[judges.smol]\nmodel = "smol"\nmax_tokens = 40\n{table}')
