@@ -30,7 +30,7 @@ def oracle_run(path: Path, provider: loopback.State, cache: Path) -> judge.Run:
     documents = judge.read(path)
     rated = {(each.system, each.doc, each.id): each for each in read_ratings(path)}
     answers: dict[int, list[dict[str, str]]] = {}
-    for assessment in judge.evaluate(documents, "gpt-4o", dry_run=True, cache=cache).assessments:
+    for assessment in judge.evaluate(documents, "gpt-5.4", dry_run=True, cache=cache).assessments:
         document = assessment.document
         for start, end in (judgement.window.target for judgement in assessment.judgements):
             segments = (

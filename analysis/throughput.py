@@ -32,7 +32,8 @@ from judge.methods.window_prompts import DocumentPrompts
 from judge.settings import Settings
 from judge.windows.plan import plan
 
-MODEL = "gpt-4o"
+MODEL = "gpt-5.4"
+SECOND_MODEL = "claude-sonnet-4-6"
 
 
 def timed(*command: object) -> float:
@@ -64,6 +65,12 @@ async def bare_loop(prompts: Sequence[tuple[str, str]], concurrency: int) -> Non
                 await client.chat.completions.create(messages=[{"role": "user", "content": prefix + suffix}], **options)
 
         await asyncio.gather(*(call(*prompt) for prompt in prompts))
+
+
+def complete_sources(run: judge.Run) -> set[tuple[str, str]]:
+    """The direction and name of each source document that every judge finished for every system and mode."""
+    sources = {(each.direction, each.doc) for each in run.documents}
+    return sources - {(each.document.direction, each.document.doc) for each in run.assessments if not each.complete}
 
 
 class Bench:
@@ -141,6 +148,29 @@ class Bench:
             print(
                 f"Untold limit of {limit:,} {unit}, {'with' if headers else 'without'} headers: {used:.0%} used, "
                 f"{figures['rate_limited'] / figures['calls']:.1%} answered 429, {run.unjudged} windows lost"
+            )
+
+    def cap(self) -> None:
+        cases: tuple[tuple[tuple[str, ...], float, dict[str, Any]], ...] = (
+            ((MODEL,), 20, {}),
+            ((MODEL, SECOND_MODEL), 20, {}),
+            ((MODEL, SECOND_MODEL), 20, {"flex": True}),
+            ((MODEL, SECOND_MODEL), 20, {"batch": True}),
+        )
+        for judges, cap, way in cases:
+            self.provider.reset(latency=0.05)
+            run = judge.evaluate(self.documents, judges, cache=self.fresh(), concurrency=64, max_cost=cap, **way)
+            figures, whole = self.provider.figures(), complete_sources(run)
+            self.provider.reset()
+            documents = [each for each in self.documents if (each.direction, each.doc) in whole]
+            useful = sum(
+                account.calls for account in judge.evaluate(documents, judges, cache=self.fresh()).accounts.values()
+            )
+            print(
+                f"--max-cost {cap} on {' and '.join(judges)}{''.join(f', --{flag}' for flag in way)}: "
+                f"{figures['bill'] / cap:.0%} of the cap billed; {useful / figures['calls']:.0%} of "
+                f"{figures['calls']:,} calls are in the {len(whole)} complete source documents; "
+                f"{figures['cached_tokens'] / figures['prompt_tokens']:.1%} of prompt tokens from the prefix cache"
             )
 
     def scaling(self) -> None:
@@ -238,7 +268,7 @@ class Bench:
         print(f"Two processes on one cache: same scores: {same}; {extra} calls repeated")
 
 
-PARTS = ("start", "example", "latency", "workload", "limits", "scaling", "xliff", "recovery")
+PARTS = ("start", "example", "latency", "workload", "limits", "cap", "scaling", "xliff", "recovery")
 
 
 def main(data: Path, parts: Sequence[str]) -> None:

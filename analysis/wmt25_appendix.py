@@ -1,9 +1,9 @@
 """Make the MQM tables (4 and 8) and figures (4 and 6) of the WMT25 Terminology paper.
 
-python analysis/wmt25_appendix.py CHECKOUT [--judge SPEC]... [--out DIR] [--dry-run] [--batch] [--max-cost USD]
+python analysis/wmt25_appendix.py CHECKOUT [--judge SPEC]... [--out DIR] [--dry-run] [--flex | --batch] [--max-cost USD]
 
-CHECKOUT is a clone of github.com/wmt-conference/wmt25-terminology. The paper's judges are openai:gpt-4o and
-openai:gpt-5; with none named, the keyless rules judge and nothing is spent.
+CHECKOUT is a clone of github.com/wmt-conference/wmt25-terminology. The paper's judges were gpt-4o and
+gpt-5-chat-latest. With no judge named, the keyless rules judge and nothing is spent.
 """
 
 import argparse
@@ -37,6 +37,8 @@ def main() -> int:
     parser.add_argument("--max-cost", type=float)
     parser.add_argument("--dry-run", action="store_true")
     parser.add_argument("--batch", action="store_true")
+    parser.add_argument("--flex", action="store_true")
+    parser.add_argument("--sample", type=int)
     settings = vars(parser.parse_args())
     logging.basicConfig(format="%(message)s")
     logging.getLogger("judge").setLevel(logging.INFO)

@@ -1,7 +1,7 @@
 """MQM evaluation of whole translated documents by an LLM.
 
 >>> documents = judge.read("de.md", source="en.md", source_lang="en", target_lang="de")
->>> judge.evaluate(documents, ["openai:gpt-4o"], out="runs/mine").scores
+>>> judge.evaluate(documents, ["openai:gpt-5.4"], out="runs/mine").scores
 """
 
 from importlib import import_module

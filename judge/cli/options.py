@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 Judges = Annotated[
     list[str] | None,
     Parameter(
-        help="openai:MODEL, anthropic:MODEL, local:MODEL, rules (the default) or a name from judge.toml. Repeatable."
+        help="PROVIDER:MODEL, rules (the default) or a name from judge.toml. Repeatable. The providers are openai, "
+        "anthropic, gemini, openrouter, azure, ollama, vllm and local."
     ),
 ]
 Json = Annotated[bool, Parameter(help="Print a list of rows as JSON.")]

@@ -44,7 +44,7 @@ def score(
     Args:
         inputs: Translations, in any format that judge run reads.
         reference: The reference, or a folder of them, for input that does not hold it.
-        aligner: What finds a term's wording for consistency: glossary-only, a model such as openai:gpt-4o, or none.
+        aligner: What finds a term's wording for consistency: glossary-only, a model such as openai:gpt-5.4, or none.
         out: A folder for the tables, the plots and the lists of missed and inconsistent terms.
     """
     from judge.cli.outcome import show_result

@@ -19,7 +19,7 @@ def terms(
 
     Args:
         inputs: Good translations of one direction, in any format that judge run reads.
-        judge: The model, such as openai:gpt-4o.
+        judge: The model, such as openai:gpt-5.4.
         random: Draw as many ordinary words as --glossary or the test set has terms in the text.
         out: The JSON file to write. Default: standard output.
     """

@@ -35,7 +35,7 @@ def choose_judges(choices: JudgeChoices | None, settings: Settings) -> list[Judg
 def choose_model(name: str, settings: Settings) -> Model:
     """For the jobs that only a language model can do."""
     if name == RulesJudge.name:
-        raise InputError("This job needs a language model, and rules is none. Name one, such as openai:gpt-4o.")
+        raise InputError("This job needs a language model, and rules is none. Name one, such as openai:gpt-5.4.")
     return _model(name, read_entries(settings.config), settings)
 
 

@@ -55,7 +55,7 @@ class ModelEntry(BaseModel):
 
     @classmethod
     def from_name(cls, name: str) -> Self | None:
-        """For `PROVIDER:MODEL`, or a name such as `gpt-4o` that tells its provider."""
+        """For `PROVIDER:MODEL`, or a name such as `gpt-5.4` that tells its provider."""
         provider, _, model = name.partition(":")
         if provider in registry.provider_names():
             return cls(provider=provider, model=model) if model else None

@@ -39,7 +39,7 @@ class EarlierIdentity:
 @dataclass(frozen=True, kw_only=True)
 class Model:
     name: str
-    """As the user gave it: `gpt-4o`, or a name from `judge.toml`."""
+    """As the user gave it: `gpt-5.4`, or a name from `judge.toml`."""
     provider: str
     service: Service
     id: str

@@ -38,7 +38,7 @@ def service_of(provider: str) -> Service:
 
 
 def provider_of_bare_name(model: str) -> str | None:
-    """`openai` for `gpt-4o`."""
+    """`openai` for `gpt-5.4`."""
     for name, service in _SERVICES.items():
         if service.bare_names and re.match(service.bare_names, model):
             return name

@@ -10,7 +10,7 @@ from judge.windows.plan import Plan
 
 NOTICE = (
     "rules is not an LLM: it checks terms, numbers, tags, language and coverage, and cannot see meaning or style. "
-    "For those, name a model: --judge openai:gpt-4o"
+    "For those, name a model: --judge openai:gpt-5.4"
 )
 
 
