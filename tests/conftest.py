@@ -40,7 +40,9 @@ def isolated(tmp_path, monkeypatch):
     """No test sees the user's keys, endpoints, cache or judge.toml."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "ANTHROPIC_", "JUDGE_CACHE")):
+        if name.startswith(
+            ("OPENAI_", "ANTHROPIC_", "GEMINI_", "OPENROUTER_", "AZURE_", "OLLAMA_", "VLLM_", "JUDGE_CACHE")
+        ):
             monkeypatch.delenv(name)
 
 

@@ -25,7 +25,9 @@ def made_up(call: Call) -> dict[str, Any]:
     if call.tag("source_segment"):
         return {"errors": [_error("", "accuracy", "omission", "critical")], "quality_score": 0}
     segment = call.tag("target_segment")
-    samples = call.body.get("temperature", 0) > 0
+    # A model that could reason and does not, such as GPT-5.4, samples unless it is told otherwise.
+    default_temperature = 1 if call.model.can_reason and not call.model.reasons_unasked else 0
+    samples = call.body.get("temperature", default_temperature) > 0
     chance = random.Random(zlib.crc32(segment.encode()) + (call.tries if samples else 0))
     errors = []
     for _ in range(chance.choice(_ERRORS_A_WINDOW) if segment else 0):

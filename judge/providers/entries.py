@@ -121,17 +121,18 @@ def build_model(name: str, entry: ModelEntry, flags: ModelFlags) -> Model:
 
 
 def _asks_for_reasoning(entry: ModelEntry) -> bool:
-    return bool(entry.parameters.keys() & REASONING_FIELDS)
+    return any(entry.parameters.get(field, "none") != "none" for field in REASONING_FIELDS)
 
 
 def _takes_temperature(entry: ModelEntry, service: Service, family: Family | None) -> bool:
     """Most models refuse any temperature but their own while they reason."""
     if not service.takes_temperature or _asks_for_reasoning(entry):
         return False
-    by_its_name = not service.reasons(entry.model)
-    if family is None or entry.provider == DEFAULT_PROVIDER:
-        return by_its_name
-    return family.temperature
+    if family and family.temperature:
+        return True
+    # The released cache keys of `openai:` hold a temperature for every other name, even if its model refuses one.
+    goes_by_name = family is None or entry.provider == DEFAULT_PROVIDER
+    return goes_by_name and not service.reasons(entry.model)
 
 
 def _access(name: str, entry: ModelEntry, flags: ModelFlags, service: Service) -> _Access:

@@ -72,3 +72,20 @@ def test_flex_is_not_in_the_cache_key():
 @pytest.mark.parametrize("parameters", [{}, {"service_tier": "flex"}])
 def test_a_batch_line_has_no_service_tier(parameters):
     assert "service_tier" not in ChatRequests(model("gpt-5.4", parameters, flex=True)).body(call(), batch=True)
+
+
+@pytest.mark.parametrize(
+    ("spec", "parameters", "temperature"),
+    [
+        ("gpt-5.4", {}, 0),
+        ("gpt-5.4", {"reasoning_effort": "none"}, 0),
+        ("gpt-5.4", {"reasoning_effort": "low"}, None),
+        ("gpt-5.5", {}, None),
+        ("openrouter:openai/gpt-5.4", {}, 0),
+        ("openrouter:openai/gpt-5.5", {}, None),
+        ("gemini:gemini-3.8-flash", {}, None),
+        ("openai:openai/gpt-5.5", {}, 0),
+    ],
+)
+def test_a_temperature_is_sent_to_a_model_that_takes_one(spec, parameters, temperature):
+    assert ChatRequests(model(spec, parameters)).body(call()).get("temperature") == temperature

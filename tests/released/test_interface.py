@@ -45,6 +45,7 @@ def test_the_prompts_are_the_released_ones_to_the_byte(provider, case):
 @pytest.mark.parametrize("case", CASES)
 def test_the_signature_keeps_every_released_part(case):
     name, settings = CASES[case]
+    released_cache(RELEASE["cases"][case]["keys"])
     signature = judge.evaluate(DOCUMENTS, name, offline=True, **settings).signature
     released = [part for part in RELEASE["cases"][case]["signature"].split("|") if not part.startswith("version:")]
     assert set(released) <= set(signature.split("|"))
