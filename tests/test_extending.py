@@ -5,7 +5,7 @@ import json
 import pytest
 
 import judge
-from tests.samples import error, errors_of, prose, reply, report, write
+from tests.samples import error, errors_of, prose, reply, report, segmented, write
 
 HOUSE = prose("The house is red.", "Das Haus ist blau.")
 
@@ -118,3 +118,95 @@ def test_a_new_judge_is_scored_and_signed_like_any_other():
 def test_a_judge_that_skips_a_window_is_refused():
     with pytest.raises(ValueError, match="one judgement for each window"):
         judge.evaluate([report(9)], FirstWindows(2))
+
+
+def parsing(parse):
+    method = OneWord()
+    method.parse = parse
+    return method
+
+
+@pytest.mark.parametrize(
+    ("parse", "cause"),
+    [
+        (lambda text: {}["worst"], "KeyError: 'worst'"),
+        (lambda text: [], "returned list"),
+        (lambda text: judge.Reply(None), "returned NoneType"),
+        (lambda text: judge.Reply(["blau"]), "holds str"),
+        (lambda text: judge.Reply([judge.MqmError(span="blau", severity="grave")]), "severity"),
+        (lambda text: judge.Reply([], "good"), "quality_score"),
+    ],
+)
+def test_a_fault_in_a_methods_parser_fails_the_window_and_the_run_is_saved(provider, parse, cause):
+    judge.evaluate([HOUSE], "gpt-4o", method=parsing(parse), out="run", report=False)
+    ((_, failure),) = judge.Run.open("run").failures()
+    assert cause in failure.reason
+
+
+def test_a_methods_severity_may_have_a_capital(provider):
+    method = parsing(lambda text: judge.Reply([judge.MqmError(span="blau", severity="Major")]))
+    assert judge.evaluate([HOUSE], "gpt-4o", method=method).scores["mqm"].tolist() == [5]
+
+
+class Saying:
+    name = "saying"
+
+    def __init__(self, verdict):
+        self.verdict = verdict
+
+    async def begin(self, assignments, setup):
+        judgements = [[judge.Judgement(window, self.verdict) for window in each.windows] for each in assignments]
+        return judge.Findings(judgements, judge.Signature(judge=self.name))
+
+
+class SayingLater(Saying):
+    async def begin(self, assignments, setup):
+        self.found = await super().begin(assignments, setup)
+        return self
+
+    async def run(self):
+        pass
+
+    def findings(self):
+        return self.found
+
+
+@pytest.mark.parametrize("kind", [Saying, SayingLater])
+@pytest.mark.parametrize("span", ["blau", "zzz"])
+def test_a_new_judges_errors_are_grounded_like_a_functions(kind, span):
+    documents = [segmented(("It is red.", "Es ist blau."))]
+    given = [judge.MqmError(span=span, severity="Minor")]
+    (found,) = errors_of(judge.evaluate(documents, kind(judge.Judged(given))))
+    assert found.segment == "1"
+    assert [found] == errors_of(judge.evaluate(documents, lambda document, window: given))
+
+
+@pytest.mark.parametrize("kind", [Saying, SayingLater])
+@pytest.mark.parametrize(
+    ("verdict", "cause"),
+    [
+        ([], "this one is list"),
+        (judge.Judged(None), "NoneType"),
+        (judge.Judged((judge.MqmError(span="blau", severity="grave"),)), "severity"),
+        (judge.Failed(OSError("no route")), "no route"),
+    ],
+)
+def test_a_new_judges_bad_verdict_fails_the_window_with_the_cause(kind, verdict, cause):
+    judge.evaluate([HOUSE], kind(verdict), out="run", report=False)
+    ((_, failure),) = judge.Run.open("run").failures()
+    assert cause in failure.reason
+
+
+@pytest.mark.parametrize("step", ["run", "findings"])
+def test_a_judge_that_raises_after_it_began_loses_no_other_judges_work(provider, step):
+    broken = SayingLater(judge.Pending())
+    setattr(broken, step, lambda: 1 / 0)
+    run = judge.evaluate([HOUSE], [broken, "gpt-4o"])
+    assert run.scores["judged"].tolist() == [0, 1]
+    assert [failure.reason for _, failure in run.failures()] == ["ZeroDivisionError: division by zero"]
+
+
+@pytest.mark.parametrize("keywords", [{"judges": Saying}, {"method": OneWord}])
+def test_a_class_in_place_of_an_instance_is_bad_input(keywords):
+    with pytest.raises(judge.InputError, match="Give an instance"):
+        judge.evaluate([HOUSE], **keywords)

@@ -33,7 +33,7 @@ def show_result(result: "ResultFrame", as_json: bool) -> int:
 
 def show_dry_run(run: Run) -> int:
     say(f"{len(run.documents):,} documents, {run.unjudged // len(run.judges):,} windows for each judge.")
-    show(account_tables.estimate_table(run.accounts))
+    show(account_tables.estimate_table(run.accounts).with_notes(run.sample_notes))
     return DONE
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from judge.accounts import Watch
 from judge.commands.blocking import blocking
 from judge.commands.judging import Hearing, hear_judges
+from judge.commands.keywords import refusing_unknown_keywords
 from judge.commands.planning import checked_documents, plan_all, shard_of
 from judge.commands.saving import save
 from judge.commands.source_order import source_of, source_ranks
@@ -31,6 +32,7 @@ from judge.version import VERSION
 _NOT_RECORDED = {"cache", "config", "base_url", "api_key_env", "prompt", "instructions"}
 
 
+@refusing_unknown_keywords
 async def evaluate_async(
     documents: Iterable[Document],
     judges: JudgeChoices | None = "rules",
@@ -126,7 +128,7 @@ def _run_of(hearing: Hearing, documents: Sequence[Document], settings: Settings,
             lemmas=settings.lemmatizer,
             version=VERSION,
         )
-        records[name] = JudgeRecord(signature, findings.account, findings.typology, findings.endpoint)
+        records[name] = JudgeRecord(signature, findings.account, findings.typology, findings.endpoint).as_json()
     recorded = RunSettings.from_json(settings.model_dump(mode="json", exclude=_NOT_RECORDED))
     if settings.sample and settings.sample < sources:
         recorded = replace(recorded, sampled=Sample(settings.sample, sources, settings.seed))
@@ -134,7 +136,7 @@ def _run_of(hearing: Hearing, documents: Sequence[Document], settings: Settings,
         tuple(assessment for assessments in hearing.assessments.values() for assessment in assessments),
         records,
         Scoring(Weights.parse(settings.weights), settings.aggregate),
-        recorded,
+        recorded.as_json(),
     )
 
 

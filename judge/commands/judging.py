@@ -60,10 +60,6 @@ def _with_estimate(judge: str, findings: Findings) -> Findings:
 
 
 def _assessments(judge: str, findings: Findings, assignments: Sequence[Assignment]) -> list[Assessment]:
-    # A window that a judge skipped would make its document look better.
-    answered = [[judgement.window.index for judgement in judgements] for judgements in findings.judgements]
-    if answered != [[window.index for window in assignment.windows] for assignment in assignments]:
-        raise ValueError(f"{judge} must give one judgement for each window of each assignment, in their order.")
     return [
         Assessment(judge, assignment.document, tuple(judgements))
         for assignment, judgements in zip(assignments, findings.judgements, strict=True)

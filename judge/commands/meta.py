@@ -17,4 +17,5 @@ def meta(runs: Runs, *, human: PathName, weights: str = "wmt", seed: int = 0) ->
     """
     run = open_runs(runs).rescored(weights=weights, seed=seed)
     rows = agreement_rows(run, read_ratings(Path(human)), seed)
-    return result_frame(rows, [meta_table(rows, run.scoring.weights)], complete=run.complete)
+    table = meta_table(rows, run.scoring.weights).with_notes(run.sample_notes)
+    return result_frame(rows, [table], complete=run.complete)

@@ -19,13 +19,19 @@ PLANNING = "windows"
 """The name of the tally that counts documents being planned."""
 
 
-def checked_documents(documents: Iterable[Document]) -> list[Document]:
-    """With variants of a language kept apart. Raises `InputError` unless there are some, each with its own id."""
-    given = [documents] if isinstance(documents, Document) else list(documents)
-    if not given:
-        raise InputError("There are no documents to judge.")
+def listed_documents(documents: Iterable[Document]) -> list[Document]:
+    """A single document counts as a list of one. Raises `InputError` for anything but documents."""
+    given = list(documents) if isinstance(documents, Iterable) else [documents]
     if not all(isinstance(each, Document) for each in given):
         raise InputError("The input is not a list of judge.Document. Read files with judge.read first.")
+    return given
+
+
+def checked_documents(documents: Iterable[Document]) -> list[Document]:
+    """With variants of a language kept apart. Raises `InputError` unless there are some, each with its own id."""
+    given = listed_documents(documents)
+    if not given:
+        raise InputError("There are no documents to judge.")
     separated = separate_variants(given)
     check_distinct(separated)
     return separated

@@ -13,7 +13,7 @@ from judge.report.table import Table
 
 
 class ResultFrame(pd.DataFrame):
-    """A data frame of the rows that `--json` prints. A frame that is derived from it is a plain one."""
+    """A data frame of the rows that `--json` prints. A copy or a pickle keeps the attributes below."""
 
     json_rows: Sequence[Mapping[str, Any]] = ()
     tables: Sequence[Table] = ()
@@ -23,6 +23,13 @@ class ResultFrame(pd.DataFrame):
     complete: bool = True
     """False if something that the rows should rest on was not judged or not answered."""
 
+    def copy(self, deep: bool = True) -> "ResultFrame":  # type: ignore[misc]
+        """The `copy` module comes here too."""
+        return _with_results(super().copy(deep), self.json_rows, self.tables, self.accounts, self.complete)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _with_results, (pd.DataFrame(self), self.json_rows, self.tables, dict(self.accounts), self.complete)
+
 
 def result_frame(
     rows: Sequence[Mapping[str, Any]],
@@ -30,10 +37,20 @@ def result_frame(
     accounts: Mapping[str, Account] | None = None,
     complete: bool = True,
 ) -> ResultFrame:
-    frame = ResultFrame(list(rows))
+    return _with_results(pd.DataFrame(list(rows)), rows, tables, accounts or {}, complete)
+
+
+def _with_results(
+    cells: pd.DataFrame,
+    rows: Sequence[Mapping[str, Any]],
+    tables: Sequence[Table],
+    accounts: Mapping[str, Account],
+    complete: bool,
+) -> ResultFrame:
+    frame = ResultFrame(cells)
     frame.json_rows = rows
     frame.tables = tables
-    frame.accounts = accounts or {}
+    frame.accounts = accounts
     frame.complete = complete
     return frame
 

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from judge.problems import InputError
 from judge.report.folder import write_report
-from judge.runs.joining import RunOrFolder
+from judge.runs.joining import RunOrFolder, listed
 from judge.runs.review import apply_review
 from judge.runs.run import Run
 from judge.settings import PathName
@@ -14,6 +15,8 @@ def review(run: RunOrFolder, file: PathName) -> Run:
 
     Given a run's folder, the decisions are stored there and its report is made again.
     """
+    if listed(run) != [run]:
+        raise InputError("A review is of one run. Give a judge.Run or its folder, not a list.")
     if isinstance(run, Run):
         return apply_review(run, Path(file))
     reviewed = apply_review(Run.open(run), Path(file))

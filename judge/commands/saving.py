@@ -10,6 +10,7 @@ from judge.mqm import Judged
 from judge.problems import InputError
 from judge.report.folder import clear_report, write_report
 from judge.runs.decisions import stored_decisions
+from judge.runs.records import judges_as_json
 from judge.runs.run import Run
 from judge.runs.storage import read_description
 
@@ -51,17 +52,17 @@ def _spent_on(folder: Path) -> dict[str, Account]:
 
 def _completed(run: Run, earlier: Run) -> Run:
     """Keep a model's earlier verdict on a window that is unjudged now, if the method and the text are the same."""
-    judges = dict(run.judges)
+    judges = dict(run.judge_records)
     same_method = set()
     for name in judges.keys() & earlier.judges.keys():
-        now, then = judges[name].signature, earlier.judges[name].signature
+        now, then = judges[name].signature, earlier.judge_records[name].signature
         # A function's signature cannot name all that it depends on, so only a model's verdicts are kept.
         if now.prompt and now.is_same_method(then):
             same_method.add(name)
             judges[name] = replace(judges[name], signature=now.joined(then))
     known = {(each.judge, each.document.id): each for each in earlier.assessments if each.judge in same_method}
     assessments = [_filled_in(each, known.get((each.judge, each.document.id))) for each in run.assessments]
-    return replace(run, assessments=tuple(assessments), judges=judges)
+    return replace(run, assessments=tuple(assessments), judges=judges_as_json(judges))
 
 
 def _filled_in(new: Assessment, old: Assessment | None) -> Assessment:

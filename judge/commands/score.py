@@ -6,7 +6,7 @@ from pathlib import Path
 from judge.accounts import Watch
 from judge.commands import term_reports
 from judge.commands.blocking import blocking
-from judge.commands.planning import checked_documents
+from judge.commands.planning import checked_documents, listed_documents
 from judge.commands.result_frame import ResultFrame, estimate_frame, result_frame
 from judge.commands.term_reports import GLOSSARY_ALIGNER, NO_ALIGNER, TermReport
 from judge.documents import Document
@@ -67,7 +67,7 @@ async def score(
     keywords are the flags of `judge score`. A dry run gives the aligner's estimate instead.
     """
     settings = Settings.from_arguments(locals())
-    scored = corpora(_scorable(list(documents), bool(scores)), settings.lemmatizer)
+    scored = corpora(_scorable(listed_documents(documents), bool(scores)), settings.lemmatizer)
     terms = TermReport(list(term_reports.missed_terms(scored)))
     if aligner not in (None, NO_ALIGNER):
         await term_reports.add_consistency(scored, str(aligner), terms, settings, watch)
@@ -80,8 +80,11 @@ async def score(
     board = board_of(scored)
     for path in _paths(scores):
         board.join(read_scores(path, settings.encoding), path)
+    notes = []
     if run:
-        board.join_mqm(open_runs(run))
+        judged = open_runs(run)
+        board.join_mqm(judged)
+        notes = [f"On the MQM scores: {note}" for note in judged.sample_notes]
     for metric in [lower_is_better] if isinstance(lower_is_better, str) else lower_is_better or ():
         board.lower.add(board.known(metric))
     view = score_tables.view_of(board, quality, terminology, conditions, rank_by)
@@ -89,8 +92,9 @@ async def score(
         # Imported here, as only the plots need matplotlib.
         from judge.commands.score_folder import write_scores
 
-        write_scores(scored, terms, board, view, Path(out), settings.seed)
+        write_scores(scored, terms, board, view, Path(out), settings.seed, notes)
     tables = [score_tables.scores_table(board), *score_tables.ranking_tables(board, view, {})]
+    tables = [table.with_notes(notes) for table in tables]
     return result_frame(board.rows, tables, terms.accounts, complete=not terms.unanswered)
 
 

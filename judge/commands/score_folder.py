@@ -13,7 +13,13 @@ from judge.runs.writing import csv_text, write_file
 
 
 def write_scores(
-    corpora: Sequence[Corpus], terms: TermReport, board: Board, view: View, folder: Path, seed: int
+    corpora: Sequence[Corpus],
+    terms: TermReport,
+    board: Board,
+    view: View,
+    folder: Path,
+    seed: int,
+    notes: Sequence[str],
 ) -> None:
     rows = board.rows
     write_file(folder / "metrics.csv", csv_text([list(rows[0]), *(list(row.values()) for row in rows)]))
@@ -21,11 +27,11 @@ def write_scores(
     _write_terms(folder / "inconsistent_terms.csv", InconsistentTerm, terms.inconsistent)
     rankings = score_tables.ranking_tables(board, view, bootstrap_clusters(corpora, seed))
     for table in (score_tables.scores_table(board), score_tables.main_table(board, view), *rankings):
-        table.write(folder / "tables")
+        table.with_notes(notes).write(folder / "tables")
     with figures.style():
         for name, plot in (("trade_off", score_plots.trade_off_plot), ("mode_effect", score_plots.mode_plot)):
             if figure := plot(board, view):
-                figures.save(figure, folder / "plots", name)
+                figures.save(figure, folder / "plots", name, notes)
 
 
 def _write_terms(

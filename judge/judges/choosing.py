@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from judge.judges.checked import CheckedJudge
 from judge.judges.config import read_entries
 from judge.judges.function import FunctionJudge, JudgeFunction, function_name
 from judge.judges.llm import LlmJudge
@@ -19,8 +20,7 @@ JudgeChoices = JudgeChoice | Iterable[JudgeChoice]
 
 def choose_judges(choices: JudgeChoices | None, settings: Settings) -> list[Judge]:
     """With no choice, the rules. What is given twice counts once."""
-    single = isinstance(choices, str | Judge) or callable(choices)
-    given: list[JudgeChoice] = [choices] if single else list(choices or ())  # type: ignore[list-item, arg-type]
+    given = _listed(choices)
     entries = read_entries(settings.config)
     judges: dict[str, Judge] = {}
     for position, choice in enumerate(given or [RulesJudge.name]):
@@ -32,8 +32,18 @@ def choose_judges(choices: JudgeChoices | None, settings: Settings) -> list[Judg
     return list(judges.values())
 
 
+def _listed(choices: JudgeChoices | None) -> list[JudgeChoice]:
+    if choices is None:
+        return []
+    if isinstance(choices, str | Judge) or callable(choices) or not isinstance(choices, Iterable):
+        return [choices]
+    return list(choices)
+
+
 def choose_model(name: str, settings: Settings) -> Model:
     """For the jobs that only a language model can do."""
+    if not isinstance(name, str):
+        raise InputError(f"This job needs a language model's name, such as openai:gpt-4o, and got {name!r:.60}.")
     if name == RulesJudge.name:
         raise InputError("This job needs a language model, and rules is none. Name one, such as openai:gpt-5.4.")
     return _model(name, read_entries(settings.config), settings)
@@ -43,8 +53,14 @@ def _judge(choice: JudgeChoice, entries: Mapping[str, ModelEntry], settings: Set
     if isinstance(choice, str):
         is_rules = choice == RulesJudge.name and choice not in entries
         return RulesJudge() if is_rules else LlmJudge(_model(choice, entries, settings))
-    if isinstance(choice, Judge):
+    if isinstance(choice, type):
+        raise InputError(f"The judge {choice.__name__} is a class. Give an instance: {choice.__name__}(...).")
+    if isinstance(choice, LlmJudge | RulesJudge | FunctionJudge):
         return choice
+    if isinstance(choice, Judge):
+        if not isinstance(choice.name, str) or not choice.name:
+            raise InputError(f"The name of the judge {type(choice).__name__} is {choice.name!r:.60}. Give it text.")
+        return CheckedJudge(choice)
     if not callable(choice):
         raise InputError(f"{choice!r:.60} is not a judge. Give a name, a function or a judge.Judge.")
     return FunctionJudge(choice, _free_name(function_name(choice), taken))

@@ -8,20 +8,16 @@ import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
-from typing import Any
-
-from pydantic import TypeAdapter, ValidationError
+from dataclasses import dataclass
 
 from judge import escaping
 from judge.accounts import Tally
 from judge.assessments import Judgement
 from judge.documents import Document, Window
 from judge.judges.protocol import Assignment, Findings, Setup
-from judge.methods.error_labels import label_in, plain_words
+from judge.methods.checking import checked_errors, failure_reason
 from judge.methods.grounding import ground
-from judge.mqm import Failed, Judged, MqmError, Pending, Typology, Verdict
-from judge.problems import validation_cause
+from judge.mqm import Failed, Judged, MqmError, Pending, Verdict
 from judge.samples import combine
 from judge.signature import Signature, fingerprint
 
@@ -30,8 +26,6 @@ log = logging.getLogger(__name__)
 JudgeFunction = Callable[[Document, Window], Iterable[MqmError] | Awaitable[Iterable[MqmError]]]
 
 _DEFAULT_CONCURRENCY = 32
-_LONGEST_REASON = 300
-_ERROR = TypeAdapter(MqmError)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +85,7 @@ class _FunctionJudging:
                 question.verdict = combine(samples)
             except (Exception, asyncio.CancelledError) as error:
                 # A task that the function awaits can be cancelled while the run goes on.
-                if _is_being_cancelled():
+                if is_being_cancelled():
                     raise
                 question.verdict = self._failure(error)
             self._tally.done += 1
@@ -101,11 +95,11 @@ class _FunctionJudging:
         returned = await asyncio.wrap_future(thread.submit(_call, self._judge.function, document, window))
         if inspect.isawaitable(returned):
             returned = await returned
-        errors = [_checked(error, self._typology) for error in _listed(returned)]
+        errors = checked_errors(returned, self._typology)
         return Judged(ground(errors, document, window, self._typology))
 
     def _failure(self, error: BaseException) -> Failed:
-        reason = escaping.shortened(f"{type(error).__name__}: {error}", _LONGEST_REASON)
+        reason = failure_reason(error)
         if not self._tally.failed:
             log.warning("%s failed on a window: %s", self._judge.name, reason, exc_info=error)
         self._tally.failed += 1
@@ -121,7 +115,7 @@ class _FunctionJudging:
         return Findings(judgements, signature, typology=self._typology)
 
 
-def _is_being_cancelled() -> bool:
+def is_being_cancelled() -> bool:
     task = asyncio.current_task()
     return task is not None and task.cancelling() > 0
 
@@ -133,32 +127,6 @@ def _call(function: JudgeFunction, document: Document, window: Window) -> object
         # A future cannot carry this one, and its waiter would wait for ever.
         raise RuntimeError("the function raised StopIteration") from error
     return list(returned) if isinstance(returned, Iterator) else returned
-
-
-def _listed(returned: Any) -> list[object]:
-    # A forgotten `return` must not look like a clean window.
-    if not isinstance(returned, list | tuple | set | frozenset | Iterator):
-        raise TypeError(f"a judge returns a list of judge.MqmError, and this one returned {type(returned).__name__}")
-    return list(returned)
-
-
-def _checked(error: object, typology: Typology) -> MqmError:
-    """The error with its labels spelt as a model's would be. A category of the function's own is kept."""
-    if not isinstance(error, MqmError):
-        raise TypeError(f"a judge returns a list of judge.MqmError, and this list holds {type(error).__name__}")
-    values = {field.name: getattr(error, field.name) for field in fields(error)}
-    values = {name: escaping.encodable(value) if isinstance(value, str) else value for name, value in values.items()}
-    if isinstance(values["severity"], str):
-        values["severity"] = plain_words(values["severity"])
-    try:
-        # The share is counted over repeats, and is not the function's to give.
-        valid = _ERROR.validate_python(values | {"share": 1.0})
-    except ValidationError as invalid:
-        raise ValueError(str(validation_cause(invalid))) from None
-    label = label_in(typology, valid.category, valid.type)
-    is_own = label.category != plain_words(valid.category).partition("/")[0].strip()
-    category = valid.category if valid.category and is_own else label.category
-    return replace(valid, category=category, type=label.type)
 
 
 def _code_fingerprint(function: JudgeFunction) -> str | None:

@@ -54,6 +54,7 @@ class Findings:
     endpoint: str | None = None
 
 
+@runtime_checkable
 class Judging(Protocol):
     """Work that takes money or waiting. That of all judges runs side by side."""
 

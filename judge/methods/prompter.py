@@ -1,13 +1,17 @@
 """A run's method, with the template and the brief that its flags give."""
 
 import logging
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from judge.engine.requests import ReplyFormat
+from judge.engine.requests import InvalidReply, ReplyFormat
 from judge.methods.bundled import bundled_method
-from judge.methods.method import Method
+from judge.methods.checking import checked_errors, checked_quality_score, failure_reason
+from judge.methods.method import Method, Reply
+from judge.methods.mqm_method import MqmMethod
 from judge.methods.templates import Template, escape_tags
+from judge.mqm import Typology
 from judge.problems import InputError
 from judge.providers.calls import ReplySchema
 from judge.readers import docx
@@ -21,13 +25,20 @@ _TYPICAL_REPLY_TOKENS = 200
 # For a server that is held to a length: more errors than this in three sentences are a loop.
 _MOST_ERRORS = 12
 _LONGEST_ERROR_TOKENS = 400
+_METHOD_PARTS: dict[str, Any] = {
+    "name": str,
+    "typology": Typology,
+    "template": str,
+    "schema": Mapping,
+    "parse": Callable,
+}
 
 
 class Prompter:
     def __init__(self, method: Method | str, settings: Settings) -> None:
-        self.method = bundled_method(method) if isinstance(method, str) else method
+        self.method = bundled_method(method) if isinstance(method, str) else _checked_method(method)
         self.template = _template(self.method, settings)
-        self.reply_format = ReplyFormat(_schema(self.method), self.method.parse)
+        self.reply_format = ReplyFormat(_schema(self.method), _CheckedParser(self.method))
         self.gaps = settings.gaps and "source_segment" in self.template.variables
         if settings.gaps and not self.gaps:
             place = self.template.place
@@ -46,6 +57,46 @@ class Prompter:
             raise InputError(f"{self.template.place}: has no place for {path}. Add {{{{ instructions }}}}.")
         self.instructions = escape_tags(text)
         self.instructions_name = f"{path.name}#{fingerprint(text)}"
+
+
+class _CheckedParser:
+    """A method's `parse`, which raises nothing but `InvalidReply`: a fault in it fails a window, not the run."""
+
+    def __init__(self, method: Method) -> None:
+        self._method = method
+        self._has_warned = False
+
+    def __call__(self, text: str) -> Reply:
+        try:
+            return self._checked(self._method.parse(text))
+        except InvalidReply:
+            raise
+        except Exception as error:
+            reason = f"the method {self._method.name} could not parse the reply: {failure_reason(error)}"
+            if not self._has_warned:
+                self._has_warned = True
+                log.warning("%s", reason, exc_info=error)
+            raise InvalidReply(reason) from error
+
+    def _checked(self, reply: Reply) -> Reply:
+        # Our own parser has validated its errors already.
+        if type(self._method) is MqmMethod:
+            return reply
+        if not isinstance(reply, Reply):
+            raise TypeError(f"parse returns a judge.Reply, and this one returned {type(reply).__name__}")
+        return Reply(checked_errors(reply.errors, self._method.typology), checked_quality_score(reply.quality_score))
+
+
+def _checked_method(method: Method) -> Method:
+    if isinstance(method, type):
+        raise InputError(f"The method {method.__name__} is a class. Give an instance: {method.__name__}(...).")
+    for part, kind in _METHOD_PARTS.items():
+        if not isinstance(getattr(method, part, None), kind):
+            raise InputError(
+                f"{method!r:.60} is not a method, as it has no {part} that is a {kind.__name__}. "
+                "Give a name or a judge.Method."
+            )
+    return method
 
 
 def _template(method: Method, settings: Settings) -> Template:

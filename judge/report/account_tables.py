@@ -112,7 +112,7 @@ def error_table(run: Run) -> Table:
             explanation = escaping.shortened(error.explanation, _MAX_EXPLANATION_CHARACTERS)
             rows.append([section, _where(reviewed, assessment), severity, error.type, explanation])
     columns = [text("Document"), text("Where"), text("Severity"), text("Type"), text("Explanation")]
-    return Table("errors", "Errors.", columns, rows, sections=True)
+    return Table("errors", "Errors.", columns, rows, run.sample_notes, sections=True)
 
 
 def _where(reviewed: ReviewedError, assessment: Assessment) -> str:
@@ -139,7 +139,7 @@ def review_table(run: Run) -> Table:
     counts = ("Accepted", "Regraded", "Rejected", "Added", "Undecided")
     columns = [text("Judge"), *map(integer, counts), number("Precision", digits=2)]
     caption = "Review. Precision is the share of decided errors that were accepted or regraded."
-    return Table("review", caption, columns, rows)
+    return Table("review", caption, columns, rows, run.sample_notes)
 
 
 def scorecard_table(run: Run) -> Table:

@@ -24,7 +24,7 @@ def comparison_tables(comparison: Comparison) -> list[Table]:
         _confusion_table(comparison),
         _differences_table(comparison),
     ]
-    return [replace(table, notes=[*comparison.run.sample_notes, *table.notes]) for table in tables]
+    return [table.with_notes(comparison.run.sample_notes) for table in tables]
 
 
 def write_comparison(comparison: Comparison, folder: Path) -> None:
@@ -36,7 +36,7 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
     for table in comparison_tables(comparison):
         table.write(folder)
     with figures.style():
-        figures.save(scatter_plot(comparison), folder, "scatter")
+        figures.save(scatter_plot(comparison), folder, "scatter", comparison.run.sample_notes)
     write_file(folder / "consensus_errors.csv", _consensus_csv(comparison))
 
 

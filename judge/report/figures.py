@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from judge import escaping
 from judge.runs.writing import write_file
@@ -27,6 +28,8 @@ MAX_SYSTEMS = 25
 _PNG_DPI = 200
 # The names of systems and models often differ only in a suffix, such as a date.
 _KEPT_END_OF_LABEL = 8
+# In inches, around the notes below a plot.
+_NOTE_MARGIN = 0.04
 # DejaVu Sans has no Chinese or Japanese.
 _FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK TC", "PingFang TC", "Microsoft JhengHei", "Arial Unicode MS")
 
@@ -108,14 +111,23 @@ def fix_layout(figure: Figure) -> None:
         figure.set_layout_engine(None)
 
 
-def save(figure: Figure, folder: Path, name: str) -> bytes:
-    """Write the PNG and the PDF, and return the PNG."""
+def _add_notes(figure: Figure, notes: Sequence[str]) -> Bbox:
+    """Returns the area to save, in inches. It grows for the notes, so that the plot keeps its size."""
+    lines = "\n".join(map(escaping.one_line, notes))
+    text = figure.text(0.5, 0, lines, size=SMALL_FONT_SIZE, horizontalalignment="center", verticalalignment="top")
+    extent = text.get_window_extent().transformed(figure.dpi_scale_trans.inverted())
+    return Bbox.union([figure.bbox_inches, extent.padded(_NOTE_MARGIN)])
+
+
+def save(figure: Figure, folder: Path, name: str, notes: Sequence[str] = ()) -> bytes:
+    """Write the PNG and the PDF, with the notes below the plot, and return the PNG."""
     fix_layout(figure)
+    area = _add_notes(figure, notes) if notes else None
     png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=_PNG_DPI)
+    figure.savefig(png, format="png", dpi=_PNG_DPI, bbox_inches=area)
     pdf = io.BytesIO()
     # With no date, the same scores give the same bytes.
-    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None}, bbox_inches=area)
     stem = escaping.file_name(name)
     write_file(folder / f"{stem}.png", png.getvalue())
     write_file(folder / f"{stem}.pdf", pdf.getvalue())

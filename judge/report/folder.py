@@ -66,7 +66,8 @@ def _write_tables(results: "Results", folder: Path) -> list[Table]:
     overview = [mqm_tables.summary_table(results), account_tables.scorecard_table(run)]
     if run.decisions:
         overview.append(account_tables.review_table(run))
-    overview += [account_tables.coverage_table(run), account_tables.cost_table(run.accounts)]
+    overview.append(account_tables.coverage_table(run))
+    overview.append(account_tables.cost_table(run.accounts).with_notes(run.sample_notes))
     for_papers = [mqm_tables.weighted_table(results), mqm_tables.severity_table(results)]
     for_papers += mqm_tables.paired_tables(results)
     for table in overview + for_papers:
@@ -81,10 +82,12 @@ def _write_plots(results: "Results", folder: Path) -> dict[str, bytes]:
     from judge.report.ranking_plot import ranking_plot
 
     images = {}
+    notes = results.run.sample_notes
     with figures.style():
         if ranking := ranking_plot(results):
-            images["Mean MQM score of each system"] = figures.save(ranking, folder, "ranking")
+            images["Mean MQM score of each system"] = figures.save(ranking, folder, "ranking", notes)
         for judge in results.judges:
             if plot := error_type_plot(results, judge):
-                images[f"Errors by type and severity, {judge}"] = figures.save(plot, folder, f"error_types_{judge}")
+                image = figures.save(plot, folder, f"error_types_{judge}", notes)
+                images[f"Errors by type and severity, {judge}"] = image
     return images

@@ -46,7 +46,7 @@ def _script_text(value: object) -> Markup:
 
 
 def _rules_notice(run: Run) -> str | None:
-    if all(record.signature.judge != "rules" for record in run.judges.values()):
+    if all(record.signature.judge != "rules" for record in run.judge_records.values()):
         return None
     # Imported here, so that other runs do not wait for the rules to load.
     from judge.judges.rules import NOTICE

@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from judge import languages
 from judge.assessments import Assessment, Judgement
 from judge.documents import Document, Span, Term
-from judge.mqm import MQM_TYPOLOGY, OTHER, Failed, Pending, Verdict
+from judge.mqm import MQM_TYPOLOGY, OTHER, PAPER_WEIGHTS, SEVERITIES, Failed, Pending, Verdict
 from judge.report.labels import direction_name
 from judge.runs.decisions import ReviewedError, unreviewed_errors
 from judge.runs.export.waivers import WAIVED
@@ -153,6 +153,8 @@ class PageIndex:
     typology: dict[str, Sequence[str]]
     right_to_left: list[str]
     waived_notice: str
+    ceiling_points: dict[str, float]
+    """What an error of each severity takes up under the ceiling."""
     entries: list[PageEntry]
     decisions: list[dict[str, Any]]
 
@@ -277,6 +279,7 @@ def page_data(run: Run) -> PageData:
         typology={category: types or [OTHER] for category, types in run.typology.types.items()},
         right_to_left=_right_to_left_languages(run.documents),
         waived_notice=WAIVED,
+        ceiling_points={severity: PAPER_WEIGHTS.points(severity) for severity in SEVERITIES},
         entries=entries,
         decisions=[decision.model_dump() for decision in run.decisions],
     )

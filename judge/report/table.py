@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge import escaping
@@ -98,6 +98,10 @@ class Table:
 
     def _shown_cells(self, row: Sequence[object]) -> list[ShownCell]:
         return [_shown_cell(value, column) for value, column in zip(row, self.columns, strict=True)]
+
+    def with_notes(self, notes: Sequence[str]) -> "Table":
+        """These come before its own."""
+        return replace(self, notes=[*notes, *self.notes])
 
     def csv(self) -> str:
         """With full precision, and two more columns for the bounds of each column that has intervals."""

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
 from judge.assessments import Assessment
 from judge.documents import index_at
-from judge.mqm import OTHER, MqmError, Severity
+from judge.mqm import OTHER, PAPER_WEIGHTS, MqmError, Severity
 from judge.problems import InputError, validation_cause
 from judge.readers.files import read_text
 
@@ -108,10 +108,11 @@ def unreviewed_errors(assessment: Assessment) -> Iterator[ReviewedError]:
 
 def reviewed_errors(assessment: Assessment, decisions: Mapping[str, Decision]) -> list[ReviewedError]:
     """Every error as it stands after review, the rejected and the added ones too."""
-    errors = [_decided(each, decisions.get(each.id)) for each in unreviewed_errors(assessment)]
+    found = list(unreviewed_errors(assessment))
+    errors = [_decided(each, decisions.get(each.id)) for each in found]
     additions = [each for each in decisions.values() if each.action == "add" and fits(each, assessment)]
     added = [ReviewedError(each.error, _window_of(each, assessment), each.added(), "add") for each in additions]
-    return _with_ceiling_refilled(errors) + added
+    return _with_ceiling_refilled(errors, _freed_points(found, errors)) + added
 
 
 def fits(decision: Decision, assessment: Assessment) -> bool:
@@ -129,12 +130,25 @@ def _decided(found: ReviewedError, decision: Decision | None) -> ReviewedError:
     return replace(found, error=error, action=decision.action)
 
 
-def _with_ceiling_refilled(errors: list[ReviewedError]) -> list[ReviewedError]:
-    """Each rejected critical error leaves a place under the ceiling, which a waived one takes."""
-    rejected = [each.error for each in errors if each.action == "reject"]
-    places = sum(error.severity == "critical" and not error.waived for error in rejected)
-    waived = [each.id for each in errors if each.error.waived and each.action != "reject"]
-    charged = set(waived[:places])
+def _freed_points(found: Sequence[ReviewedError], decided: Sequence[ReviewedError]) -> float:
+    """Each charged critical error that is rejected or regraded lower leaves its place under the ceiling."""
+    places = 0
+    for before, after in zip(found, decided, strict=True):
+        was_charged = before.error.severity == "critical" and not before.error.waived
+        if was_charged and (after.action == "reject" or after.error.severity != "critical"):
+            places += 1
+    return places * PAPER_WEIGHTS.critical
+
+
+def _with_ceiling_refilled(errors: list[ReviewedError], freed_points: float) -> list[ReviewedError]:
+    """Waived errors are charged, the most severe first, as far as the points go. `page/decisions.js` does the same."""
+    waived = [each for each in errors if each.error.waived and each.action != "reject"]
+    charged = set()
+    for each in sorted(waived, key=lambda each: -PAPER_WEIGHTS.points(each.error.severity)):
+        points = PAPER_WEIGHTS.points(each.error.severity)
+        if points <= freed_points:
+            freed_points -= points
+            charged.add(each.id)
     return [replace(each, error=replace(each.error, waived=False)) if each.id in charged else each for each in errors]
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from judge.assessments import Assessment
 from judge.documents import Document, separate_variants
 from judge.problems import InputError
 from judge.runs.decisions import Decision
-from judge.runs.records import JudgeRecord
+from judge.runs.records import JudgeRecord, RunSettings, SampledPart, judges_as_json
 from judge.runs.run import Run
 from judge.signature import Signature
 
@@ -22,7 +22,12 @@ Runs = RunOrFolder | Sequence[RunOrFolder]
 
 
 def listed(runs: Runs) -> list[RunOrFolder]:
-    return [runs] if isinstance(runs, Run | str | os.PathLike) else list(runs)
+    """Raises `InputError` for what is neither a run nor a folder."""
+    given = [runs] if isinstance(runs, str) or not isinstance(runs, Iterable) else list(runs)
+    for each in given:
+        if not isinstance(each, Run | str | os.PathLike):
+            raise InputError(f"Give a judge.Run, as judge.evaluate returns, or its folder, not {type(each).__name__}.")
+    return given
 
 
 def first_folder(runs: Runs) -> Path | None:
@@ -53,12 +58,30 @@ def open_runs(runs: Runs) -> Run:
     missing = joint.missing_shards()
     if missing:
         log.warning("These shards are missing, so the run is incomplete: %s.", ", ".join(missing))
-    sampled = next(filter(None, (run.settings.sampled for run in opened.values())), None)
-    settings = replace(first.settings, shard=None, missing_shards=missing, sampled=sampled)
-    spending = added_up(*(run.earlier_spending for run in opened.values()))
+    settings = replace(first.settings_record, shard=None, missing_shards=missing)
+    settings = _with_samples(settings, opened, joint.documents.values())
     return Run(
-        tuple(joint.assessments.values()), joint.judges, first.scoring, settings, tuple(joint.decisions), spending
+        tuple(joint.assessments.values()),
+        judges_as_json(joint.judges),
+        first.scoring,
+        settings.as_json(),
+        tuple(joint.decisions),
+        added_up(*(run.earlier_spending for run in opened.values())),
     )
+
+
+def _with_samples(settings: RunSettings, runs: Mapping[Path, Run], documents: Iterable[Document]) -> RunSettings:
+    """The runs are one sample only if each drew the same from the same sources. Otherwise each sample is named."""
+    sources = {(document.direction, document.doc) for document in documents}
+    sample = settings.sampled
+    if sample and len(sources) <= sample.size and all(run.settings_record.sampled == sample for run in runs.values()):
+        return settings
+    parts: list[SampledPart] = []
+    for folder, run in runs.items():
+        parts += run.settings_record.sampled_parts
+        if run.settings_record.sampled:
+            parts.append(SampledPart(folder.resolve().name, run.settings_record.sampled))
+    return replace(settings, sampled=None, sampled_parts=tuple(dict.fromkeys(parts)))
 
 
 def _with_variants_apart(runs: Mapping[Path, Run]) -> dict[Path, Run]:
@@ -95,7 +118,7 @@ class _Joint:
                 raise InputError(f"{folder}: {document.id} has another text in an earlier run. Rename one system.")
         names = {judge: self._name(judge, run, folder) for judge in run.judges}
         for judge, name in names.items():
-            self._add_judge(name, run.judges[judge], run.settings.shard)
+            self._add_judge(name, run.judge_records[judge], run.settings_record.shard)
             self.original_names[name] = judge
         for assessment in run.assessments:
             name, id = names[assessment.judge], assessment.document.id
@@ -120,7 +143,7 @@ class _Joint:
         for name, record in self.judges.items():
             overlapping = any((name, document.id) in self.assessments for document in run.documents)
             same_name = judge in (name, self.original_names[name])
-            if same_name and _same_method(record.signature, run.judges[judge].signature, overlapping):
+            if same_name and _same_method(record.signature, run.judge_records[judge].signature, overlapping):
                 return name
         candidates = (judge, f"{judge} @ {folder.resolve().name}", f"{judge} @ {folder}")
         return next(name for name in candidates if name not in self.judges)

@@ -1,7 +1,6 @@
 """What a run keeps beside its verdicts: how each judge worked, and the settings."""
 
-from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
@@ -35,24 +34,8 @@ def account_from_json(record: Mapping[str, Any]) -> Account:
     )
 
 
-class _JsonView(Mapping[str, Any]):
-    """Lets a record be read by the keys that it has in `run.json` too, as released programs do."""
-
-    @abstractmethod
-    def as_json(self) -> dict[str, Any]: ...
-
-    def __getitem__(self, key: str) -> Any:
-        return self.as_json()[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.as_json())
-
-    def __len__(self) -> int:
-        return len(self.as_json())
-
-
-@dataclass(frozen=True, eq=False)
-class JudgeRecord(_JsonView):
+@dataclass(frozen=True, slots=True)
+class JudgeRecord:
     """How one judge of a run worked, and what it spent."""
 
     signature: Signature
@@ -63,7 +46,7 @@ class JudgeRecord(_JsonView):
     def as_json(self) -> dict[str, Any]:
         record = {"method": str(self.signature), "endpoint": self.endpoint, **account_as_json(self.account)}
         if self.typology != MQM_TYPOLOGY:
-            record["typology"] = dict(self.typology.types)
+            record["typology"] = {category: list(types) for category, types in self.typology.types.items()}
         return record
 
     @classmethod
@@ -75,6 +58,10 @@ class JudgeRecord(_JsonView):
         return cls(signature, account_from_json(record), typology, record.get("endpoint"))
 
 
+def judges_as_json(records: Mapping[str, JudgeRecord]) -> dict[str, dict[str, Any]]:
+    return {name: record.as_json() for name, record in records.items()}
+
+
 @dataclass(frozen=True, slots=True)
 class Sample:
     """The first `size` of `sources` source documents, in the order that `seed` gives."""
@@ -84,12 +71,24 @@ class Sample:
     seed: int
 
     @property
-    def note(self) -> str:
-        return f"This is a sample: {self.size:,} of {self.sources:,} source documents (seed {self.seed})."
+    def description(self) -> str:
+        return f"{self.size:,} of {self.sources:,} source documents (seed {self.seed})"
+
+    @property
+    def signature(self) -> str:
+        return f"{self.size}/{self.sources}(seed={self.seed})"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class RunSettings(_JsonView):
+@dataclass(frozen=True, slots=True)
+class SampledPart:
+    """A sample that was joined with runs of other documents. `run` is the name of its folder."""
+
+    run: str
+    sample: Sample
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RunSettings:
     """The settings that later commands act on."""
 
     seed: int = 0
@@ -99,6 +98,8 @@ class RunSettings(_JsonView):
     missing_shards: tuple[str, ...] = ()
     """Of a run that was joined from some of its shards."""
     sampled: Sample | None = None
+    sampled_parts: tuple[SampledPart, ...] = ()
+    """Of a joined run that no one sample describes."""
     others: Mapping[str, Any] = field(default_factory=dict)
     """All other settings, which are kept only for the reader."""
 
@@ -106,7 +107,8 @@ class RunSettings(_JsonView):
         own = {"seed": self.seed, "fail_above": self.fail_above, "fail_on": self.fail_on, "shard": self.shard}
         missing = {"missing_shards": list(self.missing_shards)} if self.missing_shards else {}
         sampled = {"sampled": asdict(self.sampled)} if self.sampled else {}
-        return {**self.others, **own, **missing, **sampled}
+        parts = {"sampled_parts": list(map(asdict, self.sampled_parts))} if self.sampled_parts else {}
+        return {**self.others, **own, **missing, **sampled, **parts}
 
     @classmethod
     def from_json(cls, settings: Mapping[str, Any]) -> Self:

@@ -14,7 +14,7 @@ from judge.mqm import Failed, Severity, Typology, Weights
 from judge.runs import storage
 from judge.runs.decisions import Decision, Decisions, index, stored_decisions
 from judge.runs.gate import Gate, GateResult
-from judge.runs.records import JudgeRecord, RunSettings
+from judge.runs.records import JudgeRecord, RunSettings, judges_as_json
 from judge.runs.scorecard import Scorecard, scorecards
 from judge.runs.scoring import Scoring
 from judge.settings import Aggregate, Settings
@@ -29,22 +29,13 @@ class Run:
     """Every judge's verdicts on every document, with the scores that follow from them."""
 
     assessments: tuple[Assessment, ...]
-    judges: Mapping[str, JudgeRecord]
+    judges: dict[str, dict[str, Any]]
+    """Each judge's method, usage and cost, as in `run.json`."""
     scoring: Scoring
-    settings: RunSettings = field(default_factory=RunSettings)
+    settings: dict[str, Any] = field(default_factory=dict)
     decisions: tuple[Decision, ...] = ()
     earlier_spending: Mapping[str, Account] = field(default_factory=dict)
     """What the commands before the last spent on this run's folder, by judge, on judges that it no longer has too."""
-
-    def __post_init__(self) -> None:
-        # Released programs may give these two as the dictionaries of `run.json`.
-        judges = {
-            name: record if isinstance(record, JudgeRecord) else JudgeRecord.from_json(name, record)
-            for name, record in self.judges.items()
-        }
-        object.__setattr__(self, "judges", judges)
-        if not isinstance(self.settings, RunSettings):
-            object.__setattr__(self, "settings", RunSettings.from_json(self.settings))
 
     def __repr__(self) -> str:
         return f"<Run of {', '.join(self.judges)}: {len(self.documents)} documents, {self.unjudged} windows unjudged>"
@@ -56,10 +47,14 @@ class Run:
         description = storage.read_description(folder)
         assessments = storage.read_assessments(folder, description.windows)
         names = dict.fromkeys(assessment.judge for assessment in assessments)
-        judges = {name: description.judges.get(name) or JudgeRecord.from_json(name, {}) for name in names}
-        decisions = stored_decisions(folder)
+        records = {name: description.judges.get(name) or JudgeRecord.from_json(name, {}) for name in names}
         return cls(
-            assessments, judges, description.scoring, description.settings, decisions, description.earlier_spending
+            assessments,
+            judges_as_json(records),
+            description.scoring,
+            description.settings.as_json(),
+            stored_decisions(folder),
+            description.earlier_spending,
         )
 
     def save(self, folder: str | os.PathLike[str], verdicts: bool = True) -> None:
@@ -80,13 +75,18 @@ class Run:
         scoring = Scoring(
             Weights.parse(weights) if weights else self.scoring.weights, aggregate or self.scoring.aggregate
         )
-        settings = replace(
-            self.settings,
-            fail_above=self.settings.fail_above if fail_above is None else given.fail_above,
-            fail_on=fail_on or self.settings.fail_on,
-            seed=self.seed if seed is None else given.seed,
-        )
-        return replace(self, scoring=scoring, settings=settings)
+        changed = given.model_dump(exclude_unset=True)
+        return replace(self, scoring=scoring, settings={**self.settings, **changed})
+
+    @cached_property
+    def judge_records(self) -> dict[str, JudgeRecord]:
+        """`judges` as typed records."""
+        return {name: JudgeRecord.from_json(name, record) for name, record in self.judges.items()}
+
+    @cached_property
+    def settings_record(self) -> RunSettings:
+        """`settings` as a typed record."""
+        return RunSettings.from_json(self.settings)
 
     @cached_property
     def documents(self) -> tuple[Document, ...]:
@@ -99,7 +99,7 @@ class Run:
 
     @property
     def missing_shards(self) -> list[str]:
-        return list(self.settings.missing_shards)
+        return list(self.settings_record.missing_shards)
 
     @property
     def complete(self) -> bool:
@@ -107,17 +107,20 @@ class Run:
 
     @property
     def seed(self) -> int:
-        return self.settings.seed
+        return self.settings_record.seed
 
     @property
     def sample_notes(self) -> list[str]:
         """What every table of a run that was made with `--sample` must say."""
-        return [self.settings.sampled.note] if self.settings.sampled else []
+        if sample := self.settings_record.sampled:
+            return [f"This is a sample: {sample.description}."]
+        parts = self.settings_record.sampled_parts
+        return [f"This includes a sample: {part.run} has {part.sample.description}." for part in parts]
 
     @property
     def accounts(self) -> dict[str, Account]:
         """Each judge's calls, tokens and dollars in the last command."""
-        return {name: record.account for name, record in self.judges.items()}
+        return {name: record.account for name, record in self.judge_records.items()}
 
     @property
     def cost(self) -> float | None:
@@ -136,21 +139,23 @@ class Run:
         used = [error.category for judgement in judgements for error in judgement.errors]
         used += [decision.category for decision in self.decisions if decision.action == "add"]
         typology = Typology({})
-        for record in self.judges.values():
+        for record in self.judge_records.values():
             typology = typology.joined(record.typology)
         return typology.joined(Typology(dict.fromkeys(used, ())))
 
     @property
     def signature(self) -> str:
         """One line that names all that decides the scores."""
-        signatures = [record.signature for record in self.judges.values()]
+        signatures = [record.signature for record in self.judge_records.values()]
         scoring = {"weights": str(self.scoring.weights)}
         if any(signature.repeats not in (None, 1) for signature in signatures):
             scoring["aggregate"] = self.scoring.aggregate
-        if sample := self.settings.sampled:
-            scoring["sample"] = f"{sample.size}/{sample.sources}(seed={sample.seed})"
-        if self.settings.shard:
-            scoring["shard"] = self.settings.shard
+        if sample := self.settings_record.sampled:
+            scoring["sample"] = sample.signature
+        if parts := self.settings_record.sampled_parts:
+            scoring["includes_samples"] = "+".join(part.sample.signature for part in parts)
+        if self.settings_record.shard:
+            scoring["shard"] = self.settings_record.shard
         return joint_signature(signatures, scoring)
 
     @cached_property
@@ -197,7 +202,7 @@ class Run:
     @cached_property
     def gate(self) -> GateResult:
         """The result of `fail_above` and `fail_on`, after any review."""
-        gate = Gate(self.settings.fail_above, self.settings.fail_on)
+        gate = Gate(self.settings_record.fail_above, self.settings_record.fail_on)
         return gate.apply(self.scorecards, shards_missing=bool(self.missing_shards))
 
     def failures(self) -> Iterator[tuple[str, Failed]]:

@@ -12,12 +12,19 @@ from judge.mqm import MqmError, Severity, Weights
 if TYPE_CHECKING:
     from judge.runs.run import Run
 
-_BY_CHARACTER = {"zh", "yue", "ja", "th", "lo", "km", "my"}
+# The ISO 15924 scripts that put no spaces between words.
+_SCRIPTS_BY_CHARACTER = frozenset(
+    "Bali Bopo Hanb Hani Hans Hant Hira Hrkt Java Jpan Kana Khmr Lana Laoo Mymr Tale Talu Tavt Thai Tibt Yiii".split()
+)
+# In any script, even romanised: a gate that was set for one of these must keep its meaning.
+_LANGUAGES_BY_CHARACTER = {"zh", "yue", "ja", "th", "lo", "km", "my"}
 _CHARACTER = regex.compile(r"[\p{L}\p{N}]")
 
 
 def unit_of(language: str) -> str:
-    return "characters" if languages.base(language) in _BY_CHARACTER else "words"
+    if languages.base(language) in _LANGUAGES_BY_CHARACTER or languages.script(language) in _SCRIPTS_BY_CHARACTER:
+        return "characters"
+    return "words"
 
 
 def length(text: str, language: str) -> int:

@@ -60,14 +60,13 @@ def _window_lines(run: "Run") -> Iterator[bytes]:
 
 
 def _described(run: "Run") -> dict[str, Any]:
-    judges = {name: record.as_json() for name, record in run.judges.items()}
     scoring = {"weights": str(run.scoring.weights), "aggregate": run.scoring.aggregate}
     return {
         "format": FORMAT,
         "signature": run.signature,
-        "settings": run.settings.as_json() | scoring,
-        "judges": judges,
-        "usage": {name: record["usage"] for name, record in judges.items()},
+        "settings": {**run.settings, **scoring},
+        "judges": run.judges,
+        "usage": {name: record.get("usage") for name, record in run.judges.items()},
         "cost": run.cost,
         "total_cost": run.total_cost,
         "earlier_spending": {name: account_as_json(account) for name, account in run.earlier_spending.items()},

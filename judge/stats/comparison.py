@@ -45,7 +45,7 @@ def compare(run: Run, windows: int = 10) -> Comparison:
     joint = replace(
         run,
         assessments=tuple(chain.from_iterable(by_judge.values())),
-        judges={**run.judges, CONSENSUS: JudgeRecord(Signature(judge=CONSENSUS))},
+        judges={**run.judges, CONSENSUS: JudgeRecord(Signature(judge=CONSENSUS)).as_json()},
         decisions=(),
     )
 

@@ -1,6 +1,9 @@
 """Each command's function gives what the command prints."""
 
+import asyncio
+import copy
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -72,3 +75,43 @@ def test_files_in_the_place_of_documents_are_refused():
 def test_the_cache_is_shown_as_a_data_frame(provider):
     judge.evaluate([report()], "gpt-4o")
     assert judge.show_cache().set_index("model")["replies"].to_dict() == {"openai:gpt-4o": 3}
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda documents: judge.evaluate(documents, 3), "3 is not a judge"),
+        (lambda documents: judge.evaluate(documents, method=3), "3 is not a method"),
+        (lambda documents: judge.evaluate(3), "not a list of judge.Document"),
+        (lambda documents: judge.score("de.md"), "not a list of judge.Document"),
+        (lambda documents: judge.terms(documents, 3), "a language model's name"),
+        (lambda documents: judge.compare(documents), "not Document"),
+        (lambda documents: judge.export(documents), "not Document"),
+        (lambda documents: judge.write_report(None), "not NoneType"),
+        (lambda documents: judge.review(["run"], "review.json"), "of one run"),
+        (lambda documents: judge.evaluate(documents, windows=3), "no setting windows. The closest is window"),
+        (lambda documents: asyncio.run(judge.evaluate_async(documents, windows=3)), "no setting windows"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_bad_input(call, message):
+    with pytest.raises(judge.InputError, match=message):
+        call([report(1)])
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda frame: frame.copy(), lambda frame: pickle.loads(pickle.dumps(frame))]
+)
+def test_a_result_keeps_its_tables_when_it_is_copied(folder, duplicate):
+    frame = judge.compare(folder)
+    frame.complete = False
+    twin = duplicate(frame)
+    pd.testing.assert_frame_equal(twin, frame)
+    assert [table.markdown() for table in twin.tables] == [table.markdown() for table in frame.tables]
+    assert twin.complete is False
+
+
+def test_meta_says_that_its_run_is_a_sample():
+    second_document = RATINGS.partition("\n")[2].replace("\td\t1", "\te\t2")
+    ratings = write("rated_ende.tsv", RATINGS + second_document)
+    (table,) = judge.meta(judge.evaluate(judge.read(ratings), sample=1), human=ratings).tables
+    assert "This is a sample: 1 of 2 source documents (seed 0)." in table.notes

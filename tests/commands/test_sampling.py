@@ -4,9 +4,11 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 import judge
 from judge.commands.source_order import source_ranks
@@ -74,8 +76,80 @@ def test_every_table_says_that_it_is_of_a_sample(cli):
     assert "sample:2/6(seed=0)" in shown
     assert note in Path("run/report.html").read_text()
     assert tables
-    assert [path.name for path in tables if note not in path.read_text() and path.stem != "cost"] == []
+    assert [path.name for path in tables if note not in path.read_text()] == []
 
 
 def test_a_sample_of_everything_is_no_sample():
     assert "sample" not in judge.evaluate(translations(2, 1), sample=2).signature
+
+
+NOTE = "This is a sample: 2 of 6 source documents (seed 0)."
+
+
+def nothing(document, window):
+    return []
+
+
+def sampled(out, judges="rules", sample=2, **settings):
+    return judge.evaluate(translations(6, 1), judges, sample=sample, out=out, report=False, **settings)
+
+
+@pytest.fixture
+def plot_texts(monkeypatch):
+    """For each plot that is saved, the texts that stand outside its panels."""
+    texts = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: texts.append([t.get_text() for t in figure.texts]))
+    return texts
+
+
+def test_every_plot_says_that_it_is_of_a_sample(plot_texts):
+    run = sampled("run", ["rules", nothing])
+    judge.write_report(run, "run")
+    judge.compare(run, out="compare")
+    assert len(plot_texts) == 2 * len(["ranking", "rules", "nothing", "scatter"])
+    assert all(NOTE in texts for texts in plot_texts)
+
+
+def test_a_comparison_of_one_sample_says_so_under_every_table(cli):
+    sampled("one")
+    sampled("other", nothing)
+    assert cli("compare", "one", "other").out.count(NOTE) == 4
+
+
+def test_the_workbook_says_that_it_is_of_a_sample():
+    (path,) = judge.export(sampled("run"), out="card.xlsx")
+    assert openpyxl.load_workbook(path)["Scorecard"]["B3"].value == NOTE
+
+
+def test_an_export_with_no_place_for_the_note_prints_it(cli):
+    sampled("run")
+    assert NOTE in cli("export", "run", "--format", "mtme").err
+
+
+def test_mqm_beside_other_metrics_says_that_it_is_of_a_sample():
+    documents = [replace(each, reference=each.translation) for each in translations(6, 1)]
+    assert NOTE in judge.score(documents, run=sampled("run")).tables[0].notes[0]
+
+
+def test_the_shards_of_a_sample_are_that_sample():
+    assert judge.open_runs([sampled(None, shard="1/2"), sampled(None, shard="2/2")]).sample_notes == [NOTE]
+
+
+def test_joined_runs_name_each_of_their_different_samples():
+    sampled("small")
+    sampled("large", nothing, sample=4, seed=1)
+    judge.open_runs(["small", "large"]).save("joined")
+    assert judge.open_runs(["joined", "small"]).sample_notes == [
+        "This includes a sample: small has 2 of 6 source documents (seed 0).",
+        "This includes a sample: large has 4 of 6 source documents (seed 1).",
+    ]
+
+
+def test_a_sample_joined_with_a_whole_run_is_not_called_the_sample():
+    joined = judge.open_runs([sampled(None), sampled(None, nothing, sample=None)])
+    assert joined.sample_notes == ["This includes a sample: run 1 has 2 of 6 source documents (seed 0)."]
+
+
+def test_equal_samples_of_other_inputs_are_not_one_sample():
+    others = judge.evaluate([report(1, doc) for doc in range(10, 16)], sample=2)
+    assert len(judge.open_runs([sampled(None), others]).sample_notes) == 2

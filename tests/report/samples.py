@@ -1,13 +1,16 @@
 """Small runs whose verdicts are given, and so need no judge."""
 
+import json
+
 import judge
 from judge.assessments import Assessment, Judgement
 from judge.documents import separate_variants
-from judge.mqm import MQM_TYPOLOGY, Judged, Typology, Weights
+from judge.mqm import MQM_TYPOLOGY, SEVERITIES, Judged, Typology, Weights
+from judge.runs.decisions import unreviewed_errors
 from judge.runs.records import JudgeRecord
 from judge.runs.scoring import Scoring
 from judge.signature import Signature
-from tests.samples import prose
+from tests.samples import prose, report, write
 
 GAME_TYPOLOGY = Typology({"lore & legend": ("voice", "name of a place"), "accuracy": ("mistranslation",)})
 
@@ -20,7 +23,7 @@ def assessment_of(name, document, verdict, terms=()):
 
 def run_from(assessments, typology=MQM_TYPOLOGY):
     names = [each.judge for each in assessments]
-    records = {name: JudgeRecord(Signature(judge=f"python:{name}"), typology=typology) for name in names}
+    records = {name: JudgeRecord(Signature(judge=f"python:{name}"), typology=typology).as_json() for name in names}
     return judge.Run(tuple(assessments), records, Scoring(Weights.parse("paper")))
 
 
@@ -55,3 +58,25 @@ def run_with_own_categories():
 def run_with_a_waived_error():
     errors = [first_word("critical"), first_word("critical", waived=True)]
     return run_of([prose("A screen.", "Uma tela.", target_lang="pt")], [errors])
+
+
+def review_of(run, *decisions):
+    """A review file of the run's only document. Each decision is an action, a new severity, or None for none."""
+    (assessment,) = run.assessments
+    rows = []
+    for found, decision in zip(unreviewed_errors(assessment), decisions, strict=True):
+        about = {"judge": assessment.judge, "document": assessment.document.id, "error": found.id}
+        if decision in SEVERITIES:
+            rows.append(about | {"action": "regrade", "severity": decision})
+        elif decision:
+            rows.append(about | {"action": decision})
+    return write("review.json", json.dumps({"format": 1, "decisions": rows}))
+
+
+def run_past_the_ceiling():
+    """Six windows with a critical error each: three are charged, and three are waived."""
+
+    def critical(document, window):
+        return [judge.MqmError(span="Pumpe", severity="critical", waived=window.index >= 3)]
+
+    return judge.evaluate([report(6)], critical, window=1)

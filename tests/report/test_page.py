@@ -8,14 +8,16 @@ from playwright.sync_api import expect, sync_playwright
 import judge
 from judge.mqm import Failed, Judged, MqmError
 from judge.report.html import write_page
+from judge.runs.decisions import reviewed_errors
 from tests.report.samples import (
     assessment_of,
     run_from,
     run_of_variants,
+    run_past_the_ceiling,
     run_with_a_waived_error,
     run_with_own_categories,
 )
-from tests.samples import prose, segmented
+from tests.samples import errors_of, prose, segmented
 
 MARKUP = '</script><!--<script><img src=x onerror="document.title=1"><b>fett</b>'
 
@@ -216,6 +218,23 @@ def test_a_decision_is_on_its_own_variant(show):
 def test_a_waived_error_says_that_it_costs_nothing(show):
     page = show(run_with_a_waived_error())
     expect(page.locator(".error .waived")).to_contain_text("it costs nothing")
+
+
+@pytest.mark.parametrize(
+    ("on_charged", "on_waived", "left"),
+    [("aaa", "aaa", 3), ("111", "aaa", 0), ("2aa", "aaa", 2), ("raa", "1ra", 1), ("raa", "122", 1), ("uuu", "raa", 2)],
+)
+def test_the_page_waives_the_same_errors_as_the_review_does(show, on_charged, on_waived, left):
+    run = run_past_the_ceiling()
+    page = show(run)
+    keys = {False: iter(on_charged), True: iter(on_waived)}
+    for error in errors_of(run):
+        press(page, ["j", next(keys[error.waived])])
+    (assessment,) = run.assessments
+    errors = reviewed_errors(assessment, judge.review(run, download_review(page)).decisions_on(assessment))
+    waived = [each.error.waived and each.action != "reject" for each in errors]
+    assert sum(waived) == left
+    assert [node.locator(".waived").is_visible() for node in page.locator(".error").all()] == waived
 
 
 def test_an_error_shows_a_category_of_the_runs_own(show):

@@ -7,7 +7,7 @@ import pytest
 import judge
 from judge.runs.decisions import unreviewed_errors
 from judge.runs.joining import open_runs
-from judge.runs.scorecard import length
+from judge.runs.scorecard import length, unit_of
 from judge.samples import sample_weights
 from tests.samples import CLEAN, error, errors_of, prose, read_rows, reply, report, report_files, segmented, write
 
@@ -99,6 +99,21 @@ def test_rrwa_drops_what_is_two_deviations_out():
     assert sum(sample_weights([5] * 9 + [50], "rrwa")) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("language", ["zh", "cmn", "lzh", "wuu", "hak", "yue", "zh-Latn", "ja", "ja-Latn", "ko-Hani"])
+def test_chinese_characters_are_counted_under_any_tag(language):
+    assert length("貨幣穩定，15年。", language) == 7
+
+
+@pytest.mark.parametrize("language", ["bo", "dz", "th", "lo", "km", "my", "shn", "ii"])
+def test_a_script_without_spaces_is_counted_in_characters(language):
+    assert unit_of(language) == "characters"
+
+
+@pytest.mark.parametrize("language", ["ko", "vi", "jv", "hi", "ar", "udm", "bo-Latn"])
+def test_a_script_with_spaces_is_counted_in_words(language):
+    assert unit_of(language) == "words"
+
+
 def test_length_is_words_or_for_chinese_characters():
     assert length("# Two words - 3.5", "en") == 3
     assert length("貨幣穩定，15年。", "zh-Hant") == 7
@@ -146,6 +161,22 @@ def test_each_segment_has_its_own_score():
 def test_a_segment_whose_window_failed_has_no_score(provider):
     provider.answer = lambda call: "Sorry." if "Gut" in call.tag("target_segment") else CLEAN
     assert two_segments(judges="gpt-4o", window=1).segment_scores["mqm"].isna().tolist() == [False, True]
+
+
+def test_the_judges_are_the_plain_dictionaries_of_run_json():
+    run = two_segments(out="run", report=False)
+    assert json.loads(json.dumps(run.judges)) == json.loads(Path("run/run.json").read_text())["judges"]
+    assert type(run.judges["rules"]) is dict
+
+
+def test_the_settings_are_a_plain_dictionary():
+    two_segments(out="run", report=False, window=2)
+    assert json.loads(json.dumps(judge.Run.open("run").settings | {"mine": 1}))["window"] == 2
+
+
+def test_rescoring_shows_in_the_settings():
+    settings = two_segments(fail_on="major").rescored(weights="council", aggregate="rrwa").settings
+    assert settings.items() >= {"weights": "council", "aggregate": "rrwa", "fail_on": "major"}.items()
 
 
 def test_a_run_can_be_built_from_the_dictionaries_of_run_json():

@@ -21,6 +21,27 @@ function decisionOn(judge, doc, error) {
   return decision?.action === "withdraw" ? undefined : decision;
 }
 
+// The errors that still cost nothing after the decisions, by the rule of runs/decisions.py.
+function stillWaived(assessment, doc) {
+  const points = index.ceiling_points;
+  const waived = [];
+  let freedPoints = 0;
+  for (const error of assessment.errors) {
+    const decision = decisionOn(assessment.judge, doc.id, error.id);
+    const severity = decision?.severity ?? error.severity;
+    const isRejected = decision?.action === "reject";
+    const wasCharged = error.severity === "critical" && !error.waived;
+    if (wasCharged && (isRejected || severity !== "critical")) freedPoints += points.critical;
+    if (error.waived && !isRejected) waived.push({ ...error, severity });
+  }
+  const left = [];
+  for (const error of waived.sort((a, b) => points[b.severity] - points[a.severity])) {
+    if (points[error.severity] <= freedPoints) freedPoints -= points[error.severity];
+    else left.push(error);
+  }
+  return left;
+}
+
 function decide(decision) {
   // Another tab may have added some since.
   if (byId("storage-warning").hidden) readBrowserDecisions();

@@ -84,6 +84,7 @@ function showMoreRows() {
   const next = view.rows.slice(view.shown, view.shown + ROWS_AT_ONCE);
   view.shown += next.length;
   byId("document").append(...next.map((row) => row.node = rowNode(row)));
+  showWaivers();
   const left = view.rows.length - view.shown;
   if (left) byId("document").append(element("button", { id: "more-rows", class: "more", onclick: showMoreRows }, `Show more (${left} windows left)`));
 }
@@ -197,10 +198,18 @@ function redraw(row, key) {
   const fresh = rowNode(row);
   row.node.replaceWith(fresh);
   row.node = fresh;
+  showWaivers();
   select(key, false)?.focus({ preventScroll: true });
 }
 
 const errorNodes = () => [...byId("document").querySelectorAll(".error")];
+
+// A decision on one error can lift the waiver of another, in any row.
+function showWaivers() {
+  const { doc } = view;
+  const keys = new Set(doc.assessments.flatMap((assessment) => stillWaived(assessment, doc).map((error) => errorKey({ assessment }, error))));
+  for (const notice of byId("document").querySelectorAll(".waived")) notice.hidden = !keys.has(notice.parentElement.key);
+}
 
 function select(key, move = true) {
   view.current = key;

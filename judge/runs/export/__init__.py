@@ -43,6 +43,8 @@ def export(run: Run, out: Path, formats: list[str] | None = None) -> list[Path]:
         log.warning(
             "The run is incomplete. What was not judged is marked so, or left out where a format cannot say it."
         )
+    for note in run.sample_notes:
+        log.warning("%s Of the exports, only the workbook says so.", note)
     if format_of_file:
         return FORMATS[format_of_file].write(run, out)
     written = []

@@ -99,6 +99,9 @@ class _ScorecardSheet:
 def add_scorecard_sheet(book: Book, run: Run) -> None:
     sheet = _ScorecardSheet(book)
     sheet.title("Translation quality scorecard")
+    for sample_note in run.sample_notes:
+        sheet.fact("Sample", sample_note)
+        sheet.skip_line()
     for result in run.gate.cards:
         _write_card(sheet, result, run.typology)
     sheet.fact("Weights", str(run.scoring.weights))
