@@ -59,6 +59,12 @@ def no_backoff(monkeypatch):
     monkeypatch.setattr("judge.engine.retrying.FIRST_BACKOFF_SECONDS", 0.001)
 
 
+@pytest.fixture
+def no_plots(monkeypatch):
+    """For a command that cannot skip its plots, in a test that does not look at them. Rendering is most of its time."""
+    monkeypatch.setattr("judge.report.figures.save", lambda *arguments: b"")
+
+
 @dataclass
 class Result:
     status: int

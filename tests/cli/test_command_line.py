@@ -49,7 +49,9 @@ def test_no_report_writes_the_scores_and_no_table_plot_or_page(cli):
 
 
 def test_text_cannot_drive_the_terminal(cli):
-    result = cli("run", write("a.tsv", "id\tsystem\ten\tde\n\x1b[2J\t[red]\x1b]0;x\x07\tIt is 12.\tEs ist 13.\n"))
+    result = cli(
+        "run", write("a.tsv", "id\tsystem\ten\tde\n\x1b[2J\t[red]\x1b]0;x\x07\tIt is 12.\tEs ist 13.\n"), "--no-report"
+    )
     assert "[red]" in result.out and not re.search("[\x1b\x07]", result.out + result.err)
 
 

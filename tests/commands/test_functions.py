@@ -50,7 +50,7 @@ def test_a_run_without_a_folder_needs_a_place_for_its_export():
         judge.export(judge.evaluate([report(3)]))
 
 
-def test_write_report_remakes_a_folder_under_other_weights(folder):
+def test_write_report_remakes_a_folder_under_other_weights(no_plots, folder):
     judge.write_report(folder, weights="1,7,10")
     assert pd.read_csv("run/scores.csv")["mqm"].max() == 7
 

@@ -68,7 +68,7 @@ def test_a_cap_finishes_the_start_of_the_same_order_for_every_system_and_judge(p
     assert {each.doc for each in sampled.documents} == whole
 
 
-def test_every_table_says_that_it_is_of_a_sample(cli):
+def test_every_table_says_that_it_is_of_a_sample(no_plots, cli):
     shown = cli("run", *report_files(6, 3), "--sample", "2", "--out", "run").out
     note = "This is a sample: 2 of 6 source documents (seed 0)."
     tables = [path for path in Path("run/tables").iterdir() if path.suffix in (".md", ".tex")]
@@ -110,7 +110,7 @@ def test_every_plot_says_that_it_is_of_a_sample(plot_texts):
     assert all(NOTE in texts for texts in plot_texts)
 
 
-def test_a_comparison_of_one_sample_says_so_under_every_table(cli):
+def test_a_comparison_of_one_sample_says_so_under_every_table(no_plots, cli):
     sampled("one")
     sampled("other", nothing)
     assert cli("compare", "one", "other").out.count(NOTE) == 4

@@ -80,7 +80,7 @@ def test_an_error_names_its_segment():
     assert errors_of(judge.evaluate([segmented(("A.", "B."), ("Red.", "Das blaue."))], blue))[0].segment == "2"
 
 
-def test_a_category_of_its_own_reaches_the_scorecard(cli):
+def test_a_category_of_its_own_reaches_the_scorecard(no_plots, cli):
     judge.evaluate(
         [HOUSE],
         marking(MqmError(span="Haus", category="lore", type="place name", severity="minor")),

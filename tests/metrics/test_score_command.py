@@ -77,13 +77,13 @@ def test_a_model_aligner_tells_unknown_wordings_apart(arguments, aligner, cli, p
     assert first_row(cli(*arguments, *aligner, "--json"))[f"consistency_{pseudo_reference}"] == (share + 1) / 2
 
 
-def test_inconsistent_terms_are_listed_beside_the_usual_wording(arguments, aligner, cli):
+def test_inconsistent_terms_are_listed_beside_the_usual_wording(no_plots, arguments, aligner, cli):
     cli(*arguments, *aligner, "--out", "out")
     listed = pd.read_csv("out/inconsistent_terms.csv")[["segment", "rendered_as", "usually"]]
     assert listed.to_numpy().tolist() == [[1, "Topf", "Kasse"], [4, "Pott", "Kasse"]]
 
 
-def test_missed_terms_are_listed_by_segment(arguments, cli):
+def test_missed_terms_are_listed_by_segment(no_plots, arguments, cli):
     cli(*arguments, "--out", "out")
     assert pd.read_csv("out/missed_terms.csv")["segment"].tolist() == [1, 4]
 
@@ -111,18 +111,18 @@ def test_outside_scores_are_joined(joined, cli):
     assert by_system(cli(*joined, "--json"), "metricx") == {"a": 4.5, "ref": 1.25}
 
 
-def test_metrics_where_lower_is_better_are_turned_round_to_correlate(joined, cli):
+def test_metrics_where_lower_is_better_are_turned_round_to_correlate(no_plots, joined, cli):
     cli(*joined, "--out", "out")
     assert set(pd.read_csv("out/tables/metric_correlations.csv")["τ"]) == {1}
 
 
-def test_outside_scores_alone_give_the_gold_first_ranking(two_conditions, cli):
+def test_outside_scores_alone_give_the_gold_first_ranking(no_plots, two_conditions, cli):
     cli(*two_conditions)
     assert pd.read_csv("out/tables/gold_first.csv")["System"].tolist() == ["a", "b"]
 
 
 @pytest.mark.parametrize(("column", "expected"), [("Score Change", 0.4), ("Rank Places gained", 1)])
-def test_outside_scores_alone_give_the_change_between_conditions(two_conditions, cli, column, expected):
+def test_outside_scores_alone_give_the_change_between_conditions(no_plots, two_conditions, cli, column, expected):
     cli(*two_conditions)
     change = pd.read_csv("out/tables/change.csv").set_index(["Metric", "System"])
     assert change.loc[("comet", "a"), column] == pytest.approx(expected)

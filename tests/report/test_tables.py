@@ -169,14 +169,13 @@ def test_an_estimate_shows_the_uncached_tokens_apart():
     assert row["Uncached tokens"] == "1,200"
 
 
-@pytest.mark.parametrize("library", ["matplotlib", "pandas"])
-def test_the_terminal_summary_loads_no_slow_library(library):
+def test_the_terminal_summary_loads_no_slow_library():
     run_of_variants().save("run")
-    script = f"""
+    script = """
 import sys, judge
 from judge.report import account_tables, folder, mqm_tables
 run = judge.Run.open("run")
 mqm_tables.summary_table(mqm_tables.Results(run)), account_tables.scorecard_table(run), account_tables.error_table(run)
-print({library!r} in sys.modules)
+print(sorted({"matplotlib", "pandas"} & sys.modules.keys()))
 """
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"

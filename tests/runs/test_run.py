@@ -119,7 +119,7 @@ def test_length_is_words_or_for_chinese_characters():
     assert length("貨幣穩定，15年。", "zh-Hant") == 7
 
 
-def test_the_gate_exits_with_4_and_report_can_change_it_and_the_weights(provider, cli):
+def test_the_gate_exits_with_4_and_report_can_change_it_and_the_weights(no_plots, provider, cli):
     provider.answer = lambda call: reply(error("Pumpe", "critical"))
     # Three sentences of 34 words in all, and 10 points.
     result = cli("run", *report_files(1, 3), "--judge", "gpt-4o", "--out", "run", "--fail-above", "294")
@@ -187,7 +187,7 @@ def test_a_run_can_be_built_from_the_dictionaries_of_run_json():
     assert rebuilt.gate.status == "fail"
 
 
-def test_a_review_adds_a_score_and_a_precision_and_leaves_the_verdicts(provider, cli):
+def test_a_review_adds_a_score_and_a_precision_and_leaves_the_verdicts(no_plots, provider, cli):
     provider.answer = lambda call: reply(error("Pumpe"), error("Wasser"), error("nachts"), error("fördert", "minor"))
     (assessment,) = judge.evaluate([report(3)], "gpt-4o", out="run", report=False).assessments
     ids, before = [each.id for each in unreviewed_errors(assessment)], Path("run/windows.jsonl").read_bytes()

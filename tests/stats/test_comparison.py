@@ -55,7 +55,7 @@ def test_the_window_on_which_the_judges_differ_most_comes_first(pair):
     assert [window["penalty"] - window["other_penalty"] for window in pair["windows"]] == [8, 4]
 
 
-def test_compare_prints_the_released_keys(run, cli):
+def test_compare_prints_the_released_keys(no_plots, run, cli):
     (printed,) = json.loads(cli("compare", "run", "--json").out)
     released = "judge other documents mean other_mean ratio document_kendall document_pearson system_kendall system_pearson span_overlap confusion windows"
     assert list(printed) == released.split()
