@@ -42,6 +42,7 @@ PASSING_FAULTS = [
     refusals.flex_unavailable(),
 ]
 STOPPING_FAULTS = [refusals.no_quota(), refusals.anthropic_monthly_cap()]
+ROUNDING = 1e-9
 
 
 def with_an_error(call):
@@ -61,20 +62,25 @@ def faulty(chance):
 
 
 async def run_until_killed(provider, calls_to_live, **options):
-    """None if it was killed."""
+    """None if it was killed. A batch that the provider holds would never end, so that brings the kill too."""
     run = asyncio.create_task(judge.evaluate_async(DOCUMENTS, JUDGES, out="run", report=False, **options))
     last_call = len(provider.calls) + calls_to_live
-    while not run.done() and len(provider.calls) < last_call:
+    while not run.done() and len(provider.calls) < last_call and not (provider.hold_batches and open_batches(provider)):
         await asyncio.sleep(0.001)
     run.cancel()
     with suppress(asyncio.CancelledError):
         return await run
 
 
+def open_batches(provider):
+    return [batch for batch in list(provider.batches.values()) if batch.status == "in_progress"]
+
+
 def finish_open_batches(provider):
     """They belong to the bill of the command that submitted them."""
+    provider.hold_batches = False
     judge.evaluate(DOCUMENTS, JUDGES, max_cost=1e-9)
-    assert all(batch.status != "in_progress" for batch in provider.batches.values())
+    assert not open_batches(provider)
 
 
 def windows_of(folder):
@@ -95,12 +101,14 @@ def test_faults_kills_and_reruns_end_as_an_undisturbed_run(provider, no_backoff,
         provider.lose_batch_answers = chance.choice([0, 1])
         provider.late_batches = chance.choice([[], [0.02]])
         cap, bill_before = chance.uniform(0.03, 0.4), provider.bill
+        provider.hold_batches = chance.choice([False, True])
         way = chance.choice([{}, {"batch": True}, {"flex": True}])
         options = {"max_cost": cap, "timeout": 0.5, "concurrency": chance.choice([1, 4, 32]), **way}
         run = asyncio.run(run_until_killed(provider, chance.choice([3, 10, 1000]), **options))
         finish_open_batches(provider)
         assert provider.bill - bill_before <= cap
         if run:
+            assert provider.bill - bill_before <= run.cost + ROUNDING
             assert len(windows_of("run")) == len(windows_of("undisturbed"))
             for got, expected in zip(windows_of("run"), windows_of("undisturbed"), strict=True):
                 assert not isinstance(got.verdict, judge.Judged) or got.errors == expected.errors
