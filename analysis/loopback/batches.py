@@ -115,6 +115,9 @@ class BatchService:
 
     async def _retrieve(self, request: web.Request) -> web.Response:
         batch = self._batch(request)
+        if self._state.garbled_batch_answers:
+            self._state.garbled_batch_answers -= 1
+            return web.Response(text="<html>Back soon.</html>", content_type="text/html")
         if batch.status == "in_progress" and not self._state.hold_batches:
             self._work_through(batch)
         return web.json_response(self._shown(batch))

@@ -2,6 +2,7 @@
 
 import json
 import time
+from dataclasses import replace
 from typing import Any
 
 from loopback import bodies, tokeniser
@@ -58,9 +59,11 @@ def complete(call: Call, state: State, anthropic: bool, batch: bool = False) -> 
         answered=1, prompt_tokens=tokens.prompt, cached_tokens=tokens.cache_read, output_tokens=tokens.output
     )
     state.times.append(time.monotonic())
+    counted = state.recount(tokens.prompt)
+    reported = replace(tokens, prompt=counted, cache_read=min(tokens.cache_read, counted))
     if anthropic:
-        return bodies.anthropic_message(call, reply, tokens)
-    return bodies.chat_completion(call, reply, tokens, state)
+        return bodies.anthropic_message(call, reply, reported)
+    return bodies.chat_completion(call, reply, reported, state)
 
 
 def _whole_reply(call: Call, answer: object) -> Stopped:

@@ -112,11 +112,15 @@ class State:
     needs_key: bool = True
     unknown_fields: tuple[str, ...] = ()
     report_usage: bool = True
+    recount: Callable[[int], int] = lambda tokens: tokens
+    """The prompt tokens that are reported, from those that are billed."""
     retire_models: bool = False
     """Whether the models that have been shut down answer 404."""
     deployments: dict[str, str] = field(default_factory=dict)
     """The model behind each of Azure's deployments that is not named after it."""
     hold_batches: bool = False
+    garbled_batch_answers: int = 0
+    """So many times, asking after a batch brings a gateway's page with status 200."""
     queue_limit: int | None = None
     lose_batch_answers: int = 0
     late_batches: list[float] = field(default_factory=list)

@@ -13,6 +13,7 @@ from judge.engine.budget import Reservation
 from judge.engine.jobs import Job, group_by_prefix
 from judge.engine.ledger import Ledger
 from judge.providers.calls import ProviderError, Rejection, RejectionKind
+from judge.providers.http_errors import redact
 from judge.providers.provider import Batches
 
 log = logging.getLogger(__name__)
@@ -57,6 +58,12 @@ class Submitter:
                 return await request()
         except TimeoutError:
             raise ProviderError(Rejection(RejectionKind.LOST, "no whole answer came within --timeout.")) from None
+        except ProviderError:
+            raise
+        except Exception as error:
+            # The SDKs pass on whatever came with status 200, such as a gateway's page of HTML.
+            cause = redact(f"{type(error).__name__}: {error}", self._ledger.model.key())
+            raise ProviderError(Rejection(RejectionKind.LOST, f"its answer could not be read ({cause}).")) from None
 
     async def submit(self, jobs: Sequence[Job]) -> None:
         """Submit as many of the jobs as the budget and the account's queue allow."""

@@ -39,6 +39,12 @@ class ChatRequests:
         if not (self._takes_cache_key or model.service.reasons(model.id)):
             self._limit_fields.reverse()
 
+    def snapshot(self) -> "ChatRequests":
+        """A copy that later refusals leave as it is."""
+        copy = ChatRequests(self._model)
+        copy._refused, copy._limit_fields = set(self._refused), list(self._limit_fields)
+        return copy
+
     def body(self, call: Call, batch: bool = False) -> Body:
         model = self._model
         body: Body = {"model": model.id, "messages": [{"role": "user", "content": self._content(call)}]}

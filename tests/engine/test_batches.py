@@ -179,3 +179,17 @@ def test_flex_is_not_sent_in_a_batch(provider):
     write("judge.toml", '[judges."gpt-5.4"]\nflex = true\n')
     assert judge.evaluate([report()], "gpt-5.4", batch=True).complete
     assert len(provider.batches) == 1
+
+
+@pytest.mark.parametrize("field", ["temperature", "prompt_cache_key", "max_completion_tokens"])
+def test_a_field_that_several_open_batches_had_refused_fails_no_window(provider, monkeypatch, field):
+    monkeypatch.setattr("judge.engine.batch_submitting.MAX_BYTES", 15_000)
+    provider.unknown_fields = (field,)
+    assert judge.evaluate([report(6, doc) for doc in range(3)], "gpt-4o", batch=True).complete
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_gateways_page_in_the_place_of_a_batch_is_asked_past(provider, no_backoff, model):
+    provider.garbled_batch_answers = 2
+    assert judge.evaluate([report()], model, batch=True).complete
+    assert len(provider.batches) == 1
