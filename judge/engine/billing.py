@@ -10,11 +10,17 @@ from judge.providers.tokens import estimate_tokens
 
 # What a server puts around a prompt: roles, and words of its own about the schema.
 _FRAME_TOKENS = 300
+_NOT_COUNTED = "the server does not say what a call used, so each counts against --max-cost at its worst case."
+_PAST_THE_LIMIT = (
+    "the server bills more output than its limit allows, so the calls in flight can pass --max-cost. "
+    "A lower --concurrency lessens that."
+)
 
 
 class Billing:
     def __init__(self, jobs: Jobs, budget: Budget, batch: bool) -> None:
         self._jobs = jobs
+        self._channel = jobs.channel
         self._tally = jobs.tally
         self._price = jobs.model.price
         self._budget = budget
@@ -51,7 +57,8 @@ class Billing:
         usage = answer.usage or Usage(call.prompt.tokens if call else 0, completion=estimate_tokens(answer.text))
         self._tally.calls += 1
         self._tally.usage += usage
-        if call and answer.usage and call.prompt.prefix in self._most_prefix_tokens:
+        is_counted = call is None or self._channel.cut_detector.has_a_true_count(call, answer)
+        if call and is_counted and call.prompt.prefix in self._most_prefix_tokens:
             prefix = call.prompt.prefix
             self._most_prefix_tokens[prefix] = min(self._most_prefix_tokens[prefix], usage.prompt)
         if self._price is None:
@@ -60,15 +67,23 @@ class Billing:
         cost = price.cost(usage, self._batch or answer.flex)
         self._spend(cost)
         self._tally.saved += price.plain(usage) - cost
+        if call and cost and self._budget.is_capped:
+            if not is_counted:
+                self._channel.warn_once(_NOT_COUNTED)
+                self._spend_in_doubt(max(0.0, self.worst_cost(call) - cost))
+            if usage.completion > call.max_output_tokens:
+                self._channel.warn_once(_PAST_THE_LIMIT)
         return cost
 
     def pay_in_doubt(self, call: Call) -> None:
         """For a call that brought no answer and may have been billed. It counts at its worst."""
-        cost = self.worst_cost(call)
         self._tally.calls += 1
-        self._tally.unconfirmed += cost
         if self._price:
-            self._spend(cost)
+            self._spend_in_doubt(self.worst_cost(call))
+
+    def _spend_in_doubt(self, dollars: float) -> None:
+        self._tally.unconfirmed += dollars
+        self._spend(dollars)
 
     def _spend(self, dollars: float) -> None:
         self._budget.spend(dollars)

@@ -5,6 +5,7 @@ estimate cannot show that, as tokenisers differ by more than such a cut. So a co
 the test: the prompt is sent again with some words added, and if the server read it whole, its count grows.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -15,11 +16,18 @@ TEST_OUTPUT_TOKENS = 16
 """Only the count is wanted, and some servers refuse a lower limit."""
 _PADDING_WORDS = 32
 _PADDING = "\n\n" + " ".join(["one two three four"] * (_PADDING_WORDS // 4))
-_LEAST_GROWTH = _PADDING_WORDS // 4
+_LEAST_PADDING_TOKENS = _PADDING_WORDS // 4
+"""A server that counts fewer for it does not count."""
+_LEAST_SHARE_OF_PADDING = 0.75
+"""Allows for rounding, and not for a server that keeps half of every prompt."""
 _PLAIN_DIFFERENCE = 8
 """Between two of our estimates."""
 _SHORTEST_CONTEXT = 250
 """A lower count is no context's size, and rather that of a server that does not count."""
+_SHORTEST_ODD_CONTEXT = 2000
+"""A context that is fitted to the memory can be of any size, but hardly below this."""
+_NO_COUNT_RATIO = 0.2
+"""No tokeniser is so thrifty."""
 # Contexts are set in round numbers, and a cut prompt is within a few tokens of the context or of its half.
 _ROUND_NUMBERS = (512, 500)
 _NEARLY_ROUND = 4
@@ -43,6 +51,10 @@ class Counted:
     count: int
 
 
+Ask = Callable[[Call], Awaitable[Outcome | None]]
+"""Sends a test, and gives None if it cannot."""
+
+
 class CutDetector:
     """What is known of one server. `cut_counts` are what it reports for the prompts that it cuts.
 
@@ -54,59 +66,100 @@ class CutDetector:
         self.cut_counts: set[int] = set()
         self.counts_tokens = True
         self._longest_whole = 0
-        self._longest_tested_estimate = 0
+        self._longest_tested = Counted(0, 0)
         self._thriftiest_ratio = _THRIFTIEST_RATIO
         self._whole_by_prefix: dict[Prefix, Counted] = {}
+        self._padding_tokens: int | None = None
+        self._testing = asyncio.Lock()
 
-    async def reading(self, call: Call, answer: Answer, ask: Callable[[Call], Awaitable[Outcome | None]]) -> Reading:
-        """`ask` sends a test, and gives None if it cannot."""
+    def has_a_true_count(self, call: Call, answer: Answer) -> bool:
+        """Some servers report no usage, and some the same few tokens for everything."""
         if answer.usage is None or not self.counts_tokens:
+            return False
+        counted = Counted(call.prompt.tokens, answer.usage.prompt)
+        return counted.count >= _SHORTEST_CONTEXT or _ratio(counted) >= _NO_COUNT_RATIO
+
+    async def reading(self, call: Call, answer: Answer, ask: Ask) -> Reading:
+        if answer.usage is None:
             return Reading.WHOLE
         counted = Counted(call.prompt.tokens, answer.usage.prompt)
-        if counted.count in self.cut_counts:
-            return Reading.CUT
-        found = await self.test(call, counted.count, ask) if self._is_suspect(call.prompt, counted) else Reading.WHOLE
+        found = self._reading_without_a_test(call, counted)
+        if found is None:
+            # One at a time, as a test can settle the doubts of those that wait.
+            async with self._testing:
+                found = self._reading_without_a_test(call, counted) or await self.test(call, counted.count, ask)
         if found is Reading.WHOLE and counted.count >= _SHORTEST_CONTEXT:
             self._whole_by_prefix[call.prompt.prefix] = counted
             self._longest_whole = max(self._longest_whole, counted.count)
             self._thriftiest_ratio = min(self._thriftiest_ratio, _ratio(counted))
         return found
 
-    async def test(self, call: Call, count: int, ask: Callable[[Call], Awaitable[Outcome | None]]) -> Reading:
+    async def test(self, call: Call, count: int, ask: Ask) -> Reading:
         """Whether the call's prompt, for which the server reported `count`, was read whole."""
         padded = await ask(_count_only(call, Prompt(call.prompt.prefix, call.prompt.suffix + _PADDING)))
         if padded is None:
             return Reading.UNKNOWN
         if not isinstance(padded, Answer):
             # A server that refuses a longer prompt does not cut this one.
-            return Reading.WHOLE if padded.kind is RejectionKind.TOO_LONG else Reading.UNKNOWN
-        if padded.usage and padded.usage.prompt >= count + _LEAST_GROWTH:
-            self._longest_tested_estimate = max(self._longest_tested_estimate, call.prompt.tokens + _PADDING_WORDS)
-            return Reading.WHOLE
-        short = await ask(_count_only(call, Prompt(NO_PREFIX, _PADDING.strip())))
-        if not isinstance(short, Answer):
+            refuses = padded.kind is RejectionKind.TOO_LONG
+            return self._tested_whole(call, count) if refuses else Reading.UNKNOWN
+        growth = _count_of(padded) - count
+        if growth >= _PADDING_WORDS:
+            return self._tested_whole(call, count)
+        padding_tokens = await self._measure_padding(call, ask)
+        if padding_tokens is None:
             return Reading.UNKNOWN
-        if short.usage is None or short.usage.prompt >= count:
+        if padding_tokens < _LEAST_PADDING_TOKENS:
             self.counts_tokens = False
             return Reading.WHOLE
+        if growth >= padding_tokens * _LEAST_SHARE_OF_PADDING:
+            return self._tested_whole(call, count)
         self.cut_counts.add(count)
         return Reading.CUT
 
-    def _is_suspect(self, prompt: Prompt, counted: Counted) -> bool:
+    async def _measure_padding(self, call: Call, ask: Ask) -> int | None:
+        """What the padding adds to a prompt that is too short to be cut."""
+        if self._padding_tokens is None:
+            once = await ask(_count_only(call, Prompt(NO_PREFIX, _PADDING.strip())))
+            twice = await ask(_count_only(call, Prompt(NO_PREFIX, _PADDING.strip() + _PADDING)))
+            if isinstance(once, Answer) and isinstance(twice, Answer):
+                self._padding_tokens = _count_of(twice) - _count_of(once)
+        return self._padding_tokens
+
+    def _tested_whole(self, call: Call, count: int) -> Reading:
+        self._longest_tested = Counted(
+            estimate=max(self._longest_tested.estimate, call.prompt.tokens + _PADDING_WORDS),
+            count=max(self._longest_tested.count, count + _PADDING_WORDS),
+        )
+        return Reading.WHOLE
+
+    def _reading_without_a_test(self, call: Call, counted: Counted) -> Reading | None:
+        if not self.counts_tokens:
+            return Reading.WHOLE
+        if counted.count in self.cut_counts:
+            return Reading.CUT
+        return None if self._is_suspect(call, counted) else Reading.WHOLE
+
+    def _is_suspect(self, call: Call, counted: Counted) -> bool:
         if counted.count < _SHORTEST_CONTEXT:
             return False
+        is_untested = counted.estimate > self._longest_tested.estimate or counted.count > self._longest_tested.count
+        # No other window of its document will show that the count is stuck.
+        stands_alone = self._wary and not call.cache_prefix and counted.count >= _SHORTEST_ODD_CONTEXT
+        if is_untested and (stands_alone or self.cut_counts):
+            return True
         could_be_a_context = _is_round(counted.count) if self._wary else is_usual_context_size(counted.count)
-        sibling = self._whole_by_prefix.get(prompt.prefix)
+        sibling = self._whole_by_prefix.get(call.prompt.prefix)
         if sibling and self._is_stuck(sibling, counted):
             return True
-        if sibling is None or prompt.prefix is NO_PREFIX:
+        if sibling is None or call.prompt.prefix is NO_PREFIX:
             return could_be_a_context or _ratio(counted) < self._thriftiest_ratio * _RATIO_TOLERANCE
         is_halved = _ratio(counted) < _ratio(sibling) * _THRIFTIEST_RATIO
         return is_halved or (could_be_a_context and counted.count >= self._longest_whole)
 
     def _is_stuck(self, earlier: Counted, later: Counted) -> bool:
         """Two prompts can have one count by chance, if they are about as long."""
-        is_untested = self._wary and later.estimate > self._longest_tested_estimate
+        is_untested = self._wary and later.estimate > self._longest_tested.estimate
         differ = abs(later.estimate - earlier.estimate) >= _PLAIN_DIFFERENCE
         return earlier.count == later.count and (differ or is_untested)
 
@@ -114,6 +167,10 @@ class CutDetector:
 def is_usual_context_size(count: int) -> bool:
     """A power of two from 2,048, or the two more that Ollama reports when it halves."""
     return count >= 2048 and any((count - more).bit_count() == 1 for more in (0, 2))
+
+
+def _count_of(answer: Answer) -> int:
+    return answer.usage.prompt if answer.usage else 0
 
 
 def _ratio(counted: Counted) -> float:

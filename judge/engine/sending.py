@@ -131,7 +131,7 @@ class Sender:
         """If not, the job has been dealt with."""
         channel = self._jobs.channel
         reading = await channel.cut_detector.reading(call, answer, self._caller.ask_aside)
-        if answer.usage is None or not channel.cut_detector.counts_tokens:
+        if not channel.cut_detector.has_a_true_count(call, answer):
             channel.warn_once("the server does not count tokens, so a prompt that it cuts would go unnoticed.")
         if reading is Reading.CUT:
             assert answer.usage is not None

@@ -73,7 +73,8 @@ _PROMPT_AND_OUTPUT = (
     _words(r"context length is (?P<context>\d+) tokens.{0,80}output tokens.{0,40} (?P<prompt>\d+) input tokens"),
     _words(r"exceed context limit: (?P<prompt>\d+) \+ \d+ > (?P<context>\d+)"),
 )
-_OUTPUT_TOO_LARGE = _words(r"max_(completion_)?tokens\W{0,2} ?is too large")
+_OUTPUT_TOO_LARGE = _words(r"max_(completion_)?tokens\W{0,2} ?is too large|\+ \W?max_new_tokens")
+_OUTPUT_LIMIT = _words(r"max_(completion_|output_|new_)?tokens")
 _KEY_SHAPE = re.compile(r"\b(sk-|AIza)[\w*-]{6,}")
 _LONGEST_MESSAGE = 400
 
@@ -139,9 +140,12 @@ def _bad_request(error: ServerError) -> _Meaning:
     most_output = _most_output_tokens(error.message)
     if most_output is not None and most_output > 0:
         return _Meaning(RejectionKind.OUTPUT_TOO_LARGE, max_output_tokens=most_output)
-    if most_output is None and _OUTPUT_TOO_LARGE.search(error.message):
+    is_too_long = error.codes & _TOO_LONG_CODES or _TOO_LONG.search(error.message)
+    # A lower output limit costs nothing to try, and less context changes the judgement.
+    blames_the_output = _OUTPUT_TOO_LARGE.search(error.message) or (is_too_long and _OUTPUT_LIMIT.search(error.message))
+    if most_output is None and blames_the_output:
         return _Meaning(RejectionKind.OUTPUT_TOO_LARGE)
-    if error.codes & _TOO_LONG_CODES or _TOO_LONG.search(error.message):
+    if is_too_long:
         return _Meaning(RejectionKind.TOO_LONG)
     if _USAGE_LIMIT.search(error.message):
         return _SPEND_LIMIT

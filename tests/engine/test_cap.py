@@ -71,3 +71,21 @@ def test_the_run_folder_keeps_the_total_over_all_commands(provider, cli):
     assert run.cost == pytest.approx(provider.bill - before_the_last)
     assert run.total_cost == pytest.approx(provider.bill)
     assert json.loads(Path("run/run.json").read_text())["total_cost"] == pytest.approx(provider.bill)
+
+
+@pytest.mark.parametrize("usage", ["none", "made up"])
+def test_the_cap_holds_at_a_server_that_does_not_say_what_it_used(provider, usage):
+    provider.thinking = 1500
+    provider.report_usage, provider.recount = usage != "none", lambda tokens: 1
+    judge.evaluate([report(90, doc) for doc in range(2)], "gpt-4o", max_cost=0.25)
+    assert 0 < provider.bill <= 0.25
+
+
+def test_output_that_is_billed_past_its_limit_brings_a_notice(provider, caplog):
+    def ignore_the_limit(call):
+        call.output_limit = None
+
+    provider.answer, provider.thinking = ignore_the_limit, 5000
+    judge.evaluate([report(30)], "gpt-4o", max_cost=0.2)
+    assert caplog.text.count("can pass --max-cost") == 1
+    assert provider.bill <= 0.2

@@ -7,6 +7,7 @@ import pytest
 
 import judge
 from loopback import refusals
+from loopback.state import Refusal
 from tests.samples import CLEAN, error, errors_of, prose, reply, report, verdicts, write
 
 
@@ -51,7 +52,7 @@ def test_a_thrifty_tokeniser_is_not_taken_for_a_cut(provider, monkeypatch):
     run = evaluate_locally(provider, [prose(source, translation, "ru", "uk")])
     assert run.complete
     assert "context_cut" not in run.signature
-    assert len(provider.calls) <= 20 + 2
+    assert len(provider.calls) <= 20 + 4
 
 
 def test_a_server_that_gives_no_counts_is_named_as_unchecked(provider, caplog):
@@ -99,3 +100,52 @@ def test_vllms_complaint_about_the_output_limit_lowers_that_and_cuts_nothing(pro
     assert "context_cut" not in run.signature
     assert provider.calls[-1].output_limit < provider.calls[0].output_limit
     assert len({call.tag("translation") for call in provider.calls}) == 1
+
+
+def one_long_window(doc):
+    return prose(
+        f"Pump {doc} " + "and its valve " * (400 + doc * 50), f"Pumpe {doc} " + "und ihr Ventil " * 400, doc=str(doc)
+    )
+
+
+@pytest.mark.parametrize("documents", [1, 4])
+def test_a_cut_to_an_odd_size_is_found_in_documents_of_one_window(provider, documents):
+    provider.truncate_at = 2777
+    mark_cut_prompts(provider)
+    run = evaluate_locally(provider, [one_long_window(doc) for doc in range(documents)])
+    assert any(call.tokens > 2777 for call in provider.calls)
+    assert not errors_of(run)
+
+
+def test_a_server_that_keeps_half_of_a_long_prompt_is_found(provider):
+    provider.recount = lambda tokens: tokens // 2 if tokens > 3000 else tokens
+    provider.answer = lambda call: reply(error()) if call.tokens > 3000 else CLEAN
+    run = evaluate_locally(provider, [report(120)])
+    assert run.complete
+    assert "context_cut" in run.signature
+    assert not errors_of(run)
+
+
+@pytest.mark.parametrize("count", [1, 1000])
+def test_a_server_with_one_count_for_everything_is_named_as_unchecked(provider, caplog, count):
+    provider.recount = lambda tokens: count
+    assert "context_cut" not in evaluate_locally(provider, [report(30)]).signature
+    assert caplog.text.count("would go unnoticed") == 1
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "max_tokens must be at most 1500, since the model's maximum context length is 4096",
+        "Input validation error: `inputs` tokens + `max_new_tokens` must be <= 4096",
+    ],
+)
+def test_a_complaint_about_the_output_limit_in_other_words_cuts_nothing(provider, complaint):
+    def answer(call):
+        if call.output_limit > 1500:
+            raise Refusal(400, "invalid_request_error", complaint)
+
+    provider.answer = answer
+    run = evaluate_locally(provider, [report(30)])
+    assert run.complete
+    assert "context_cut" not in run.signature
