@@ -186,9 +186,19 @@ class Submitter:
                 if id := await self.wait_for_it_to_show(batch, time.time()):
                     return id
                 self.submitted_twice.add(batch.token)
-            if not retry.allows_another_try(rejection, tries):
+            if not retry.allows_another_try(rejection, tries) or not self._pays_for_a_twin(batch, rejection):
                 # One that may yet show up stays noted, for the next run to look for.
                 if batch.token not in self.submitted_twice:
                     self.end(batch)
                 raise ProviderError(rejection)
             await asyncio.sleep(retry.wait(rejection, tries))
+
+    def _pays_for_a_twin(self, batch: OpenBatch, rejection: Rejection) -> bool:
+        """A lost submission may yet be run and billed. Under a cap it is repeated only if there is money for both."""
+        if rejection.kind is not RejectionKind.LOST or not self._budget.is_capped:
+            return True
+        worst_cost = self.reservations[batch.token].dollars
+        if worst_cost > self._budget.free:
+            return False
+        self._ledger.billing.spend_in_doubt(worst_cost)
+        return True

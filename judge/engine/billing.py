@@ -70,7 +70,7 @@ class Billing:
         if call and cost and self._budget.is_capped:
             if not is_counted:
                 self._channel.warn_once(_NOT_COUNTED)
-                self._spend_in_doubt(max(0.0, self.worst_cost(call) - cost))
+                self.spend_in_doubt(max(0.0, self.worst_cost(call) - cost))
             if usage.completion > call.max_output_tokens:
                 self._channel.warn_once(_PAST_THE_LIMIT)
         return cost
@@ -79,9 +79,9 @@ class Billing:
         """For a call that brought no answer and may have been billed. It counts at its worst."""
         self._tally.calls += 1
         if self._price:
-            self._spend_in_doubt(self.worst_cost(call))
+            self.spend_in_doubt(self.worst_cost(call))
 
-    def _spend_in_doubt(self, dollars: float) -> None:
+    def spend_in_doubt(self, dollars: float) -> None:
         self._tally.unconfirmed += dollars
         self._spend(dollars)
 

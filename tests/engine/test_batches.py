@@ -119,7 +119,7 @@ def test_a_batch_whose_key_is_lost_can_be_given_up(provider, monkeypatch, cli):
 
 def test_a_batch_beside_a_direct_run_pays_for_no_window_twice(provider):
     arguments, provider.latency = report_files(4, 30), 0.3
-    with start(*arguments, "--out", "direct", "--no-report") as direct:
+    with start(*arguments, "--out", "direct") as direct:
         wait_until(lambda: provider.calls, direct)
         assert judge.evaluate(read_reports(), "gpt-4o", batch=True).complete
         assert direct.wait() == 0
@@ -147,6 +147,15 @@ def test_a_batch_that_shows_only_after_its_repeat_is_cancelled(provider, monkeyp
     assert judge.evaluate([report()], "gpt-5.4", batch=True).complete
     assert [batch.status for batch in provider.batches.values()] == ["cancelled", "completed"]
     assert len(provider.calls) == 3
+
+
+@pytest.mark.parametrize(("cap", "batches"), [(0.1, 1), (1, 2)])
+def test_under_a_cap_a_lost_submission_is_repeated_only_with_money_for_both(provider, monkeypatch, cap, batches):
+    monkeypatch.setattr("judge.engine.batch_submitting.SHOW_UP_SECONDS", 0)
+    provider.late_batches = [60]
+    run = judge.evaluate([report()], "claude-sonnet-4-6", batch=True, max_cost=cap)
+    assert len(provider.batches) == batches
+    assert run.complete == (batches == 2)
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -21,6 +21,7 @@ NOBODY = 65534
 
 def start(*arguments):
     command = [sys.executable, "-m", "judge", "run", *arguments, "--judge", "gpt-4o", "--concurrency", "4"]
+    command.append("--no-report")
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
 
 
