@@ -64,7 +64,7 @@ class Account:
     cost: float | None = 0.0
     """Dollars, or None for a model with no price."""
     unconfirmed: float = 0.0
-    """The part of `cost` that is the worst case of calls that brought no answer and may have been billed."""
+    """The part of `cost` that is the worst case of calls that brought no answer or no usage, and may be billed."""
     saved: float = 0.0
     """What prefix caching, flex and batches took off the list price."""
     stopped: str | None = None

@@ -45,9 +45,7 @@ def show_spending(accounts: Mapping[str, Account]) -> None:
         usage = account.usage
         money = "no price known" if account.cost is None else f"${account.cost:,.2f}, ${account.saved:,.2f} saved"
         if account.unconfirmed:
-            money += (
-                f"; ${account.unconfirmed:,.2f} of the cost is the most that calls with no answer may have been billed"
-            )
+            money += f"; {account_tables.unconfirmed_note(account)}"
         say(
             f"{judge}: {account.calls:,} calls, {account.from_cache:,} replies from the cache; "
             f"{usage.prompt:,} prompt tokens, {usage.cached:,} cached ({usage.cached / max(1, usage.prompt):.0%}); "
@@ -63,8 +61,11 @@ def conclude(run: Run) -> int:
     errors = sum(len(judgement.errors) for assessment in run.assessments for judgement in assessment.judgements)
     if 0 < errors <= _MOST_ERRORS:
         show(account_tables.error_table(run))
-    show(mqm_tables.summary_table(mqm_tables.Results(run)))
-    if run.gate.is_set or len(run.scorecards) <= _MOST_SCORECARDS:
+    results = mqm_tables.Results(run)
+    show(mqm_tables.summary_table(results))
+    # A scorecard is of a whole delivery, so beside the scores of a part it has nothing to add.
+    scores_a_part = results.scores and results.left_out_notes
+    if run.gate.is_set or (len(run.scorecards) <= _MOST_SCORECARDS and not scores_a_part):
         show(account_tables.scorecard_table(run))
     if run.decisions:
         show(account_tables.review_table(run))
@@ -79,7 +80,9 @@ def _say_what_is_missing(run: Run) -> None:
     reasons = Counter((judge, failure.reason) for judge, failure in run.failures())
     for (judge, reason), count in reasons.most_common(_MOST_REASONS):
         say(f"{judge}: {count:,} failed: {reason}")
-    if run.unjudged:
+    if run.unjudged == 1:
+        say("1 window is not judged, so its document has no score. Run it again to go on.")
+    elif run.unjudged:
         say(f"{run.unjudged:,} windows are not judged, so their documents have no score. Run it again to go on.")
 
 

@@ -37,6 +37,10 @@ def dollars(amount: float | None) -> str:
     return f"${amount:,.2f}"
 
 
+def unconfirmed_note(account: Account) -> str:
+    return f"{dollars(account.unconfirmed)} of the cost is unconfirmed: the worst case of calls with no answer or usage"
+
+
 def coverage_table(run: Run) -> Table:
     failures = Counter(judge for judge, _ in run.failures())
     rows = []
@@ -60,11 +64,7 @@ def cost_table(accounts: Mapping[str, Account]) -> Table:
     counts = ("Calls", "From cache", "Prompt tokens", "Cached tokens", "Output tokens")
     columns = [text("Judge"), *map(integer, counts), number("Cost"), number("Saved")]
     caption = "Usage in the last run. Saved is what prefix caching, flex and batches took off the list price."
-    notes = [
-        f"{judge}: {dollars(account.unconfirmed)} of the cost is the most that unanswered calls may have cost."
-        for judge, account in accounts.items()
-        if account.unconfirmed
-    ]
+    notes = [f"{judge}: {unconfirmed_note(account)}." for judge, account in accounts.items() if account.unconfirmed]
     return Table("cost", caption, columns, rows, notes)
 
 
