@@ -177,6 +177,8 @@ class Bench:
         # A usual document is the median one. There are 55 in this direction, so the longest case repeats some.
         english = [each for each in self.documents if (each.direction, each.mode) == ("enzh", "proper")]
         english.insert(0, sorted(english, key=lambda each: len(each.source))[len(english) // 2])
+        # Loads the dictionaries and prices, which only the first case would pay for.
+        judge.evaluate(english[-1:], MODEL, dry_run=True, cache=self.fresh())
         for count in (1, 10, 100):
             source, translation = (
                 "\n\n".join(getattr(d, side) for d in english[:count]) for side in ("source", "translation")
