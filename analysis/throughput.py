@@ -20,6 +20,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import limit_use
 import openai
 from wmt25_appendix import SYSTEMS, folders
 
@@ -136,19 +137,7 @@ class Bench:
         print(f"Again, all cached: {again:.0f} s, {again / bare:.2f} of it; {calls} calls, same scores: {same}")
 
     def limits(self) -> None:
-        cases = (
-            (MODEL, "rpm", 3000, True),
-            (MODEL, "rpm", 3000, False),
-            ("claude-sonnet-4-5", "tpm", 30_000_000, True),
-        )
-        for model, unit, limit, headers in cases:
-            self.provider.reset(latency=0.3, limit_headers=headers, **{unit: limit})
-            run, figures = self.evaluate(self.some[:111], model), self.provider.figures()
-            used = figures["answered" if unit == "rpm" else "prompt_tokens"] / figures["seconds"] * 60 / limit
-            print(
-                f"Untold limit of {limit:,} {unit}, {'with' if headers else 'without'} headers: {used:.0%} used, "
-                f"{figures['rate_limited'] / figures['calls']:.1%} answered 429, {run.unjudged} windows lost"
-            )
+        limit_use.report(self.some[:111])
 
     def cap(self) -> None:
         cases: tuple[tuple[tuple[str, ...], float, dict[str, Any]], ...] = (

@@ -1,66 +1,121 @@
-"""The pacer against simulated providers, on a simulated clock."""
-
-import heapq
-import math
-from collections import deque
+"""The pacer against simulated providers, on a simulated clock. The first minute's burst is not counted as use."""
 
 import pytest
 
 from judge import Usage
 from judge.engine.pacing import Pacer
-from judge.providers.calls import Allowance, Rejection, RejectionKind
+from judge.providers.calls import Rejection, RejectionKind
+from tests.engine.simulated_limits import COUNTINGS, OUTPUT_LIMIT, Bucket, Provider, Window, best_possible, run
+
+LOW = 30_000
+RUN_SECONDS = 1200
+GIVES_UP_AFTER = 10
 
 
-def bucket(rpm, seconds):
-    size = max(1, rpm / 60 * seconds)
-    level, then = size, 0.0
-
-    def admit(now):
-        nonlocal level, then
-        level, then = min(size, level + (now - then) * rpm / 60), now
-        if level < 1:
-            return None, (1 - level) * 60 / rpm
-        level -= 1
-        return rpm - size + level, 0
-
-    return admit
-
-
-def sliding(rpm, seconds):
-    times = deque()
-
-    def admit(now):
-        while times and times[0] <= now - seconds:
-            times.popleft()
-        if len(times) >= rpm / 60 * seconds:
-            return None, times[0] + seconds - now
-        times.append(now)
-        return rpm - len(times), 0
-
-    return admit
+def pacer_for(counting, tpm=None):
+    return Pacer(tpm, COUNTINGS[counting])
 
 
 @pytest.mark.parametrize("headers", [True, False])
-@pytest.mark.parametrize("rpm", [300, 3000])
-@pytest.mark.parametrize(("kind", "seconds"), [(bucket, 1), (bucket, 60), (sliding, 1), (sliding, 60)])
-def test_an_untold_limit_is_found_and_mostly_used(kind, seconds, rpm, headers):
-    admit, pacer, flying = kind(rpm, seconds), Pacer(None, lambda usage, limit: usage.prompt), []
-    now = done = refused = 0
-    while now < 300:
-        ready = now + pacer.wait(now) if len(flying) < 64 else math.inf
-        if flying and flying[0][0] <= ready:
-            now, _, ticket, remaining, wait = heapq.heappop(flying)
-            if remaining is None:
-                refused += 1
-                pacer.refused(ticket, now, Rejection(RejectionKind.RATE_LIMIT, "", 429, math.ceil(wait)), retried=False)
-            else:
-                done += 1
-                pacer.answered(ticket, Usage(1000), {"requests": Allowance(rpm, remaining)} if headers else {})
-        else:
-            now = ready
-            ticket, (remaining, wait) = pacer.send(now, Usage(1000), 2048), admit(now)
-            heapq.heappush(
-                flying, (now + (0.02 if remaining is None else 0.5), ticket.totals["requests"], ticket, remaining, wait)
-            )
-    assert done >= 0.9 * rpm * 5
-    assert refused < 0.02 * (done + refused)
+@pytest.mark.parametrize(("kind", "seconds"), [(Bucket, 1), (Bucket, 60), (Window, 1), (Window, 60)])
+def test_a_limit_on_requests_is_found_and_mostly_used(kind, seconds, headers):
+    rpm = 600
+    record = run(pacer_for("openai"), Provider({"requests": kind(rpm, seconds)}, headers=headers), 240)
+    assert record.per_minute("requests", 60, 240) >= 0.9 * rpm
+    assert record.share_refused < 0.02
+
+
+@pytest.mark.parametrize("headers", [True, False])
+@pytest.mark.parametrize("seconds", [1, 60])
+@pytest.mark.parametrize(
+    ("counting", "expected_counting"),
+    [*((name, name) for name in COUNTINGS), ("azure", "openai"), ("anthropic", "openai"), ("openai", "anthropic")],
+)
+def test_a_low_limit_on_tokens_is_mostly_used_however_they_are_counted(counting, expected_counting, seconds, headers):
+    provider = Provider({"tokens": Bucket(LOW, seconds)}, counting, headers)
+    record = run(pacer_for(expected_counting), provider, RUN_SECONDS)
+    assert record.per_minute("tokens", 60, RUN_SECONDS) >= 0.9 * LOW
+    assert record.share_refused < (0.06 if headers else 0.15)
+
+
+@pytest.mark.parametrize("counting", COUNTINGS)
+def test_a_low_limit_is_mostly_used_without_word_of_the_next_call(counting):
+    provider = Provider({"tokens": Bucket(LOW, 1)}, counting)
+    record = run(pacer_for(counting), provider, RUN_SECONDS, describes_next=False)
+    assert record.per_minute("tokens", 60, RUN_SECONDS) >= 0.9 * LOW
+
+
+@pytest.mark.parametrize("headers", [True, False])
+@pytest.mark.parametrize("counting", ["openai", "azure"])
+def test_a_window_that_holds_few_calls_is_used_nearly_as_well_as_it_can_be(counting, headers):
+    record = run(pacer_for(counting), Provider({"tokens": Window(LOW, 60)}, counting, headers), RUN_SECONDS)
+    best = best_possible(Provider({"tokens": Window(LOW, 60)}, counting), RUN_SECONDS)
+    assert record.per_minute("tokens", 60, RUN_SECONDS) >= 0.9 * best.per_minute("tokens", 60, RUN_SECONDS)
+
+
+@pytest.mark.parametrize("headers", [True, False])
+def test_a_limit_on_output_is_mostly_used_beside_a_wider_one_on_input(headers):
+    provider = Provider({"tokens": Bucket(450_000, 60), "output_tokens": Bucket(8000, 60)}, "anthropic", headers)
+    record = run(pacer_for("anthropic"), provider, 600)
+    assert record.per_minute("output_tokens", 60, 600) >= 0.9 * 8000
+    assert record.share_refused < 0.06
+
+
+@pytest.mark.parametrize("counting", COUNTINGS)
+@pytest.mark.parametrize(("kind", "seconds"), [(Bucket, 1), (Bucket, 60), (Window, 60)])
+def test_no_job_is_given_up_where_the_provider_names_no_wait(kind, seconds, counting):
+    record = run(pacer_for(counting), Provider({"tokens": kind(LOW, seconds)}, counting, retry_after=False), 600)
+    assert 0 < record.most_refused_in_a_row < GIVES_UP_AFTER
+
+
+@pytest.mark.parametrize("describes_next", [True, False])
+@pytest.mark.parametrize("counting", COUNTINGS)
+def test_a_stated_limit_is_kept_and_used_as_the_provider_counts(counting, describes_next):
+    record = run(pacer_for(counting, tpm=LOW), Provider({}, counting), RUN_SECONDS, describes_next=describes_next)
+    assert 0.9 * LOW <= record.per_minute("tokens", 60, RUN_SECONDS) <= LOW
+
+
+def test_a_stated_limit_is_kept_under_a_higher_one_in_the_headers():
+    record = run(pacer_for("openai", tpm=LOW), Provider({"tokens": Bucket(10 * LOW, 60)}, headers=True), RUN_SECONDS)
+    assert record.per_minute("tokens", 60, RUN_SECONDS) <= LOW
+
+
+def test_a_limit_under_a_rule_that_is_not_listed_is_roughly_found():
+    record = run(pacer_for("openai"), Provider({"requests": Bucket(600, 5)}), 240)
+    assert record.per_minute("requests", 60, 240) >= 0.8 * 600
+    assert record.share_refused < 0.03
+
+
+class Changing(Bucket):
+    """Its limit becomes `later` after a minute."""
+
+    def __init__(self, limit, later):
+        super().__init__(limit, 1)
+        self._later = later
+
+    def wait(self, now, amount):
+        if now > 60 and self.limit != self._later:
+            super().__init__(self._later, 1)
+        return super().wait(now, amount)
+
+
+@pytest.mark.parametrize("later", [150, 600])
+def test_a_limit_that_changes_is_found_again(later):
+    record = run(pacer_for("openai"), Provider({"requests": Changing(300, later)}), 420)
+    assert record.per_minute("requests", 300, 420) >= 0.8 * later
+    assert record.share_refused < 0.05
+
+
+def test_a_429_before_any_call_has_passed_sets_no_limit():
+    pacer = pacer_for("openai")
+    refused = pacer.send(0, Usage(5000), OUTPUT_LIMIT)
+    pacer.refused(refused, 0.1, Rejection(RejectionKind.RATE_LIMIT, "", 429, retry_after=2), retried=False)
+    pacer.answered(pacer.send(2.1, Usage(5000), OUTPUT_LIMIT), Usage(5000), {})
+    assert pacer.wait(2.2) == 0
+
+
+def test_everything_waits_as_long_as_a_429_asks():
+    pacer = pacer_for("openai")
+    refused = pacer.send(0, Usage(5000), OUTPUT_LIMIT)
+    pacer.refused(refused, 1, Rejection(RejectionKind.RATE_LIMIT, "", 429, retry_after=7), retried=False)
+    assert pacer.wait(1) == 7
