@@ -48,12 +48,12 @@ class Caller:
         if reservation is None:
             self._ledger.stop_at_cap()
             return None
-        await self._wait_for_the_pace()
+        cached = call.prompt.prefix.tokens if prefix_is_cached else 0
+        expected = Usage(call.prompt.tokens, cached, completion=self._ledger.jobs.experience.reply_tokens)
+        await self._wait_for_the_pace(expected, call.max_output_tokens)
         if self._ledger.stopped:
             self._budget.release(reservation)
             return None
-        cached = call.prompt.prefix.tokens if prefix_is_cached else 0
-        expected = Usage(call.prompt.tokens, cached, completion=self._ledger.jobs.experience.reply_tokens)
         ticket = self._channel.pacer.send(self._loop.time(), expected, call.max_output_tokens)
         return Clearance(call, reservation, ticket)
 
@@ -87,15 +87,16 @@ class Caller:
             await asyncio.sleep(0 if is_adapted else retry.wait(outcome, tries))
         return None
 
-    async def _wait_for_the_pace(self) -> None:
-        await self._wait_for_the_pacer()
+    async def _wait_for_the_pace(self, expected: Usage, max_output_tokens: int) -> None:
+        await self._wait_for_the_pacer(expected, max_output_tokens)
         if self._channel.throttler:
             await self._channel.throttler.acquire()
             # A 429 may have come meanwhile.
-            await self._wait_for_the_pacer()
+            await self._wait_for_the_pacer(expected, max_output_tokens)
 
-    async def _wait_for_the_pacer(self) -> None:
-        while not self._ledger.stopped and (seconds := self._channel.pacer.wait(self._loop.time())):
+    async def _wait_for_the_pacer(self, expected: Usage, max_output_tokens: int) -> None:
+        pacer = self._channel.pacer
+        while not self._ledger.stopped and (seconds := pacer.wait(self._loop.time(), expected, max_output_tokens)):
             await asyncio.sleep(min(seconds, _LONGEST_SLEEP_SECONDS))
 
     async def _send(self, call: Call) -> Outcome:
