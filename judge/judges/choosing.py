@@ -43,7 +43,7 @@ def _listed(choices: JudgeChoices | None) -> list[JudgeChoice]:
 def choose_model(name: str, settings: Settings) -> Model:
     """For the jobs that only a language model can do."""
     if not isinstance(name, str):
-        raise InputError(f"This job needs a language model's name, such as openai:gpt-4o, and got {name!r:.60}.")
+        raise InputError(f"This job needs a language model's name, such as openai:gpt-5.4, and got {name!r:.60}.")
     if name == RulesJudge.name:
         raise InputError("This job needs a language model, and rules is none. Name one, such as openai:gpt-5.4.")
     return _model(name, read_entries(settings.config), settings)
