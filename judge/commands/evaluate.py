@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from judge.accounts import Watch
@@ -137,6 +138,7 @@ def _run_of(hearing: Hearing, documents: Sequence[Document], settings: Settings,
         records,
         Scoring(Weights.parse(settings.weights), settings.aggregate),
         recorded.as_json(),
+        date=datetime.now().astimezone().isoformat(timespec="seconds"),
     )
 
 

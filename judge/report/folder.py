@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from judge.report.table import SUFFIXES, Table
 from judge.runs.run import Run
+from judge.runs.run_files import identified, write_run
 from judge.runs.writing import writing
 
 if TYPE_CHECKING:
@@ -50,7 +51,8 @@ def write_report(run: Run, out: str | os.PathLike[str], *, verdicts: bool = True
 
     folder = Path(out)
     clear_report(folder)
-    run.save(folder, verdicts)
+    run = identified(run, folder)
+    write_run(run, folder, verdicts)
     results = Results(run)
     overview = _write_tables(results, folder / "tables")
     images = _write_plots(results, folder / "plots")

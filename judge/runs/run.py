@@ -11,7 +11,7 @@ from judge.accounts import Account, added_up
 from judge.assessments import Assessment
 from judge.documents import Document
 from judge.mqm import Failed, Severity, Typology, Weights
-from judge.runs import storage
+from judge.runs import run_files, storage
 from judge.runs.decisions import Decision, Decisions, index, stored_decisions
 from judge.runs.gate import Gate, GateResult
 from judge.runs.records import JudgeRecord, RunSettings, judges_as_json
@@ -36,6 +36,10 @@ class Run:
     decisions: tuple[Decision, ...] = ()
     earlier_spending: Mapping[str, Account] = field(default_factory=dict)
     """What the commands before the last spent on this run's folder, by judge, on judges that it no longer has too."""
+    date: str | None = field(default=None, kw_only=True)
+    """When the verdicts were given, as ISO 8601 with the zone. None in a folder from before this was recorded."""
+    folder_id: str | None = field(default=None, kw_only=True)
+    """A random name that the run's folder gets when it is first written, and keeps. None without a folder."""
 
     def __repr__(self) -> str:
         return f"<Run of {', '.join(self.judges)}: {len(self.documents)} documents, {self.unjudged} windows unjudged>"
@@ -55,11 +59,13 @@ class Run:
             description.settings.as_json(),
             stored_decisions(folder),
             description.earlier_spending,
+            date=description.date,
+            folder_id=description.folder_id,
         )
 
     def save(self, folder: str | os.PathLike[str], verdicts: bool = True) -> None:
         """Write the run's own files. With `verdicts` off, those that are in the folder are left as they are."""
-        storage.write_run(self, Path(folder), verdicts)
+        run_files.write_run(run_files.identified(self, Path(folder)), Path(folder), verdicts)
 
     def rescored(
         self,

@@ -1,13 +1,12 @@
-"""Write and read the files of a run folder."""
+"""Read the files of a run folder."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
-from filelock import FileLock
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from judge.accounts import Account
 from judge.assessments import Assessment, Judgement
@@ -15,13 +14,8 @@ from judge.mqm import Weights
 from judge.problems import InputError
 from judge.readers.files import read_text
 from judge.runs import rows
-from judge.runs.decisions import REVIEW_FILE, Review
-from judge.runs.records import JudgeRecord, RunSettings, account_as_json, account_from_json
+from judge.runs.records import JudgeRecord, RunSettings, account_from_json
 from judge.runs.scoring import Scoring
-from judge.runs.writing import csv_text, json_line, write_files, writing
-
-if TYPE_CHECKING:
-    from judge.runs.run import Run
 
 FORMAT = 1
 Record = TypeVar("Record")
@@ -36,44 +30,8 @@ class Description:
     settings: RunSettings
     windows: int | None
     earlier_spending: dict[str, Account]
-
-
-def write_run(run: "Run", folder: Path, verdicts: bool) -> None:
-    files: dict[str, Iterable[bytes]] = {}
-    if verdicts:
-        files["documents.jsonl"] = (json_line(rows.document_row(document)) for document in run.documents)
-        files["windows.jsonl"] = _window_lines(run)
-    if run.decisions or (folder / REVIEW_FILE).exists():
-        review = Review(format=1, decisions=list(run.decisions))
-        files[REVIEW_FILE] = [review.model_dump_json(indent=1).encode()]
-    header = list(run.score_rows[0])
-    files["scores.csv"] = [csv_text([header, *(list(row.values()) for row in run.score_rows)]).encode()]
-    files["run.json"] = [to_json(_described(run), indent=2), b"\n"]
-    with writing(folder), FileLock(folder / ".lock"):
-        write_files({folder / name: chunks for name, chunks in files.items()})
-
-
-def _window_lines(run: "Run") -> Iterator[bytes]:
-    for assessment in run.assessments:
-        for judgement in assessment.judgements:
-            yield json_line(rows.window_row(assessment.judge, assessment.document, judgement))
-
-
-def _described(run: "Run") -> dict[str, Any]:
-    scoring = {"weights": str(run.scoring.weights), "aggregate": run.scoring.aggregate}
-    return {
-        "format": FORMAT,
-        "signature": run.signature,
-        "settings": {**run.settings, **scoring},
-        "judges": run.judges,
-        "usage": {name: record.get("usage") for name, record in run.judges.items()},
-        "cost": run.cost,
-        "total_cost": run.total_cost,
-        "earlier_spending": {name: account_as_json(account) for name, account in run.earlier_spending.items()},
-        "documents": len(run.documents),
-        "windows": sum(len(assessment.judgements) for assessment in run.assessments),
-        "unjudged": run.unjudged,
-    }
+    date: str | None
+    folder_id: str | None
 
 
 def read_description(folder: Path) -> Description:
@@ -98,6 +56,8 @@ def _description(content: dict[str, Any]) -> Description:
         settings=RunSettings.from_json(settings),
         windows=content.get("windows"),
         earlier_spending={name: account_from_json(each) for name, each in content.get("earlier_spending", {}).items()},
+        date=content.get("date"),
+        folder_id=content.get("folder_id"),
     )
 
 

@@ -1,0 +1,69 @@
+"""A run's own files, as they are written."""
+
+import uuid
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from filelock import FileLock
+from pydantic_core import to_json
+
+from judge.problems import InputError
+from judge.runs import rows
+from judge.runs.decisions import REVIEW_FILE, Review
+from judge.runs.records import account_as_json
+from judge.runs.storage import FORMAT, read_description
+from judge.runs.writing import csv_text, json_line, write_files, writing
+
+if TYPE_CHECKING:
+    from judge.runs.run import Run
+
+
+def identified(run: "Run", folder: Path) -> "Run":
+    """The run with the id that `folder` has, or with a new one."""
+    try:
+        known = read_description(folder).folder_id
+    except InputError:
+        known = None
+    return replace(run, folder_id=known or uuid.uuid4().hex)
+
+
+def write_run(run: "Run", folder: Path, verdicts: bool) -> None:
+    files: dict[str, Iterable[bytes]] = {}
+    if verdicts:
+        files["documents.jsonl"] = (json_line(rows.document_row(document)) for document in run.documents)
+        files["windows.jsonl"] = _window_lines(run)
+    if run.decisions or (folder / REVIEW_FILE).exists():
+        review = Review(format=1, decisions=list(run.decisions))
+        files[REVIEW_FILE] = [review.model_dump_json(indent=1).encode()]
+    header = list(run.score_rows[0])
+    files["scores.csv"] = [csv_text([header, *(list(row.values()) for row in run.score_rows)]).encode()]
+    files["run.json"] = [to_json(_described(run), indent=2), b"\n"]
+    with writing(folder), FileLock(folder / ".lock"):
+        write_files({folder / name: chunks for name, chunks in files.items()})
+
+
+def _window_lines(run: "Run") -> Iterator[bytes]:
+    for assessment in run.assessments:
+        for judgement in assessment.judgements:
+            yield json_line(rows.window_row(assessment.judge, assessment.document, judgement))
+
+
+def _described(run: "Run") -> dict[str, Any]:
+    scoring = {"weights": str(run.scoring.weights), "aggregate": run.scoring.aggregate}
+    return {
+        "format": FORMAT,
+        "signature": run.signature,
+        "date": run.date,
+        "folder_id": run.folder_id,
+        "settings": {**run.settings, **scoring},
+        "judges": run.judges,
+        "usage": {name: record.get("usage") for name, record in run.judges.items()},
+        "cost": run.cost,
+        "total_cost": run.total_cost,
+        "earlier_spending": {name: account_as_json(account) for name, account in run.earlier_spending.items()},
+        "documents": len(run.documents),
+        "windows": sum(len(assessment.judgements) for assessment in run.assessments),
+        "unjudged": run.unjudged,
+    }
