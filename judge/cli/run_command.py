@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import judge as library
-from judge import escaping
 from judge.cli.options import CallFlags, Format, InputFlags, Judges, MethodFlags, ScoringFlags, keywords_of
 
 
@@ -24,7 +23,7 @@ def run(
 
     Args:
         inputs: Files, or folders that are searched recursively.
-        out: The run folder. Default: runs/ and the first input's name.
+        out: The run folder. Default: runs/ and the first input's name, after its folder's if another input has it.
         export: Also export in this format, to exports/ in the run folder. Repeatable.
         sample: Judge only so many source documents, spread over the input. A larger number later adds to them.
         shard: I/N judges the I-th of N parts of the documents. judge report joins the parts.
@@ -32,15 +31,20 @@ def run(
     """
     from judge.cli import outcome
     from judge.cli.progress import progress
+    from judge.commands.default_folder import default_folder
+    from judge.runs.export import check_export_folder
     from judge.settings import Settings
 
     keywords = keywords_of(method, scoring, calls, sample=sample, shard=shard, encoding=reading.encoding)
     # A mistyped flag should not wait for a large input to be read.
     Settings.from_arguments(keywords)
-    if out is None and not calls.dry_run:
-        out = _default_folder(inputs[0], shard)
     with progress() as watch:
-        result = library.evaluate(reading.read(inputs), judge, out=out, report=not no_report, watch=watch, **keywords)
+        documents = reading.read(inputs)
+        if out is None and not calls.dry_run:
+            out = default_folder(inputs[0], shard, documents)
+        if out is not None and export:
+            check_export_folder(out / "exports", export)
+        result = library.evaluate(documents, judge, out=out, report=not no_report, watch=watch, **keywords)
     if calls.dry_run or out is None:
         return outcome.show_dry_run(result)
     outcome.show_spending(result.accounts)
@@ -48,8 +52,3 @@ def run(
     exported = library.export(result, format=export, out=out / "exports") if export else []
     outcome.say_what_was_written(out, exported, report=not no_report)
     return status
-
-
-def _default_folder(first_input: Path, shard: str | None) -> Path:
-    suffix = f".shard-{shard.replace('/', '-of-')}" if shard else ""
-    return Path("runs") / escaping.file_name(first_input.resolve().stem + suffix)

@@ -28,6 +28,8 @@ def terms(
     from judge.cli.terminal import out_json, say, show
     from judge.report.account_tables import estimate_table
 
+    if out and reading.glossary and out.resolve() == reading.glossary.resolve():
+        raise library.InputError(f"{out} would be overwritten, and is this command's --glossary. Give another --out.")
     with progress() as watch:
         draft = library.terms(reading.read(inputs), judge, random=random, out=out, watch=watch, **calls.keywords())
     if calls.dry_run:

@@ -21,11 +21,10 @@ from judge.methods.method import Method
 from judge.methods.prompter import Prompter
 from judge.mqm import Severity, Weights
 from judge.problems import StorageError
-from judge.runs.decisions import stored_decisions
 from judge.runs.records import JudgeRecord, RunSettings, Sample
+from judge.runs.replacing import check_destination
 from judge.runs.run import Run
 from judge.runs.scoring import Scoring
-from judge.runs.writing import check_writable
 from judge.settings import Aggregate, LemmatizerName, PathName, Settings
 from judge.version import VERSION
 
@@ -94,9 +93,7 @@ async def evaluate_async(
     sampled = [each for each in all_documents if ranks[source_of(each)] < (settings.sample or len(ranks))]
     to_judge = shard_of(sampled, settings.shard)
     if out is not None:
-        check_writable(Path(out))
-        # A damaged review is better found before paying than after.
-        stored_decisions(Path(out))
+        check_destination(Path(out), [judge.name for judge in chosen], report and not settings.dry_run)
 
     plans = await plan_all(to_judge, settings, watch)
     assignments = [Assignment(plan, plan.windows, ranks[source_of(plan.document)]) for plan in plans]

@@ -1,11 +1,13 @@
 """`judge report`."""
 
+from functools import partial
 from pathlib import Path
 
 from judge.mqm import Severity
 from judge.problems import InputError
-from judge.report import folder
+from judge.report.folder import write_report_files
 from judge.runs.joining import Runs, first_folder, listed, open_runs
+from judge.runs.replacing import holding, holding_run
 from judge.runs.run import Run
 from judge.settings import Aggregate, PathName
 
@@ -30,8 +32,12 @@ def write_report(
     target = Path(out) if out is not None else own_folder
     if target is None:
         raise InputError("Only a single run folder is reported in place. Give out=.")
-    joined = open_runs(run)
-    joined = joined.rescored(weights=weights, aggregate=aggregate, fail_above=fail_above, fail_on=fail_on, seed=seed)
-    in_place = own_folder is not None and own_folder.resolve() == target.resolve()
-    folder.write_report(joined, target, verdicts=verdicts and not in_place)
-    return joined
+    rescored = partial(
+        Run.rescored, weights=weights, aggregate=aggregate, fail_above=fail_above, fail_on=fail_on, seed=seed
+    )
+    if own_folder is not None and own_folder.resolve() == target.resolve():
+        with holding_run(target, Run.open) as (held, stored):
+            return held.update(rescored(stored), write_report_files)
+    joined = rescored(open_runs(run))
+    with holding(target, Run.open) as held:
+        return held.replace(joined, write_report_files, verdicts=verdicts)

@@ -1,6 +1,5 @@
 """`judge terms`: make the WMT25 Terminology paper's glossaries from parallel documents."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from judge.commands.blocking import blocking
 from judge.commands.glossary_drafts import GlossaryDraft, extracted_terms, random_terms
 from judge.commands.planning import checked_documents
 from judge.documents import Document
+from judge.runs.authorship import glossary_text, is_glossary, refuse_to_overwrite
 from judge.runs.writing import write_file
 from judge.settings import LemmatizerName, PathName, Settings
 
@@ -46,8 +46,10 @@ async def terms(
     the text. With `out`, a complete glossary is written there as JSON. The other keywords are those of `evaluate`.
     """
     settings = Settings.from_arguments(locals())
+    if out is not None:
+        refuse_to_overwrite({Path(out): is_glossary})
     make = random_terms if random else extracted_terms
     draft = await make(checked_documents(documents), judge, settings, watch)
     if out is not None and draft.complete and not settings.dry_run:
-        write_file(Path(out), json.dumps(draft.entries, ensure_ascii=False, indent=1, sort_keys=True) + "\n")
+        write_file(Path(out), glossary_text(draft.entries))
     return draft

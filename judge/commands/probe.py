@@ -22,6 +22,7 @@ from judge.methods.method import Method
 from judge.methods.prompter import Prompter
 from judge.problems import InputError
 from judge.report.trust_tables import probe_table
+from judge.runs.authorship import refuse_to_overwrite, table_files
 from judge.settings import LemmatizerName, PathName, Settings
 from judge.windows.plan import plan
 
@@ -74,6 +75,8 @@ async def probe(
     settings = Settings.from_arguments(locals())
     if samples < 1:
         raise InputError(f"--samples {samples}: give 1 or more.")
+    if out is not None:
+        refuse_to_overwrite(table_files(Path(out), ["probe"]))
     chosen = choose_judges(judges, settings)
     prompter = Prompter(method or DEFAULT_METHOD, settings)
     settings = settings.model_copy(update={"gaps": prompter.gaps})

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from judge.problems import InputError
-from judge.report.folder import write_report
+from judge.report.folder import write_report_files
 from judge.runs.joining import RunOrFolder, listed
+from judge.runs.replacing import holding_run
 from judge.runs.review import apply_review
 from judge.runs.run import Run
 from judge.settings import PathName
@@ -19,6 +20,5 @@ def review(run: RunOrFolder, file: PathName) -> Run:
         raise InputError("A review is of one run. Give a judge.Run or its folder, not a list.")
     if isinstance(run, Run):
         return apply_review(run, Path(file))
-    reviewed = apply_review(Run.open(run), Path(file))
-    write_report(reviewed, run, verdicts=False)
-    return reviewed
+    with holding_run(Path(run), Run.open) as (held, stored):
+        return held.update(apply_review(stored, Path(file)), write_report_files)

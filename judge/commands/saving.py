@@ -8,9 +8,10 @@ from judge.accounts import Account, added_up
 from judge.assessments import Assessment, Judgement
 from judge.mqm import Judged
 from judge.problems import InputError
-from judge.report.folder import clear_report, write_report
+from judge.report.folder import write_report_files
 from judge.runs.decisions import stored_decisions
 from judge.runs.records import judges_as_json
+from judge.runs.replacing import holding
 from judge.runs.run import Run
 from judge.runs.storage import read_description
 
@@ -19,26 +20,15 @@ log = logging.getLogger(__name__)
 
 def save(run: Run, folder: Path, dry_run: bool, report: bool) -> Run:
     """Returns the run as it was saved: with the folder's review, and any verdicts that only the folder had."""
-    earlier = _earlier(folder) if run.unjudged else None
-    if earlier and dry_run and any(assessment.judged for assessment in earlier.assessments):
-        log.warning("%s holds judged windows, so the dry run leaves it as it is.", folder)
-        return run
-    if earlier:
-        run = _completed(run, earlier)
-    run = replace(run, decisions=stored_decisions(folder), earlier_spending=_spent_on(folder))
-    if report and not dry_run:
-        write_report(run, folder)
-    else:
-        clear_report(folder)
-        run.save(folder)
-    return run
-
-
-def _earlier(folder: Path) -> Run | None:
-    try:
-        return Run.open(folder)
-    except InputError:
-        return None
+    with holding(folder, Run.open) as held:
+        earlier = held.earlier
+        if earlier and run.unjudged:
+            if dry_run and any(assessment.judged for assessment in earlier.assessments):
+                log.warning("%s holds judged windows, so the dry run leaves it as it is.", folder)
+                return run
+            run = _completed(run, earlier)
+        run = replace(run, decisions=stored_decisions(folder), earlier_spending=_spent_on(folder))
+        return held.replace(run, write_report_files if report and not dry_run else None)
 
 
 def _spent_on(folder: Path) -> dict[str, Account]:

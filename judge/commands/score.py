@@ -8,6 +8,7 @@ from judge.commands import term_reports
 from judge.commands.blocking import blocking
 from judge.commands.planning import checked_documents, listed_documents
 from judge.commands.result_frame import ResultFrame, estimate_frame, result_frame
+from judge.commands.score_folder import check_score_folder, write_scores
 from judge.commands.term_reports import GLOSSARY_ALIGNER, NO_ALIGNER, TermReport
 from judge.documents import Document
 from judge.metrics.board import board_of
@@ -67,6 +68,8 @@ async def score(
     keywords are the flags of `judge score`. A dry run gives the aligner's estimate instead.
     """
     settings = Settings.from_arguments(locals())
+    if out is not None:
+        check_score_folder(Path(out), _paths(scores))
     scored = corpora(_scorable(listed_documents(documents), bool(scores)), settings.lemmatizer)
     terms = TermReport(list(term_reports.missed_terms(scored)))
     if aligner not in (None, NO_ALIGNER):
@@ -89,9 +92,6 @@ async def score(
         board.lower.add(board.known(metric))
     view = score_tables.view_of(board, quality, terminology, conditions, rank_by)
     if out is not None:
-        # Imported here, as only the plots need matplotlib.
-        from judge.commands.score_folder import write_scores
-
         write_scores(scored, terms, board, view, Path(out), settings.seed, notes)
     tables = [score_tables.scores_table(board), *score_tables.ranking_tables(board, view, {})]
     tables = [table.with_notes(notes) for table in tables]

@@ -20,9 +20,14 @@ def files_in(path: Path) -> list[Path]:
         if entry.name.startswith(_IGNORED_PREFIXES) or entry.name.lower() in _SYSTEM_FILES:
             continue
         links_back = entry.is_symlink() and path.resolve().is_relative_to(entry.resolve())
-        if not links_back:
+        if not links_back and not _is_run_folder(entry):
             files += files_in(entry)
     return files
+
+
+def _is_run_folder(path: Path) -> bool:
+    """One that lies among the input is output, as are the earlier runs that it keeps."""
+    return (path / "run.json").is_file() and (path / "windows.jsonl").is_file()
 
 
 def folder_of(path: Path) -> Path:

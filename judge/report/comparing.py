@@ -8,6 +8,7 @@ from judge.report.labels import mode_name
 from judge.report.mqm_tables import mqm_interval
 from judge.report.results import Results
 from judge.report.table import Table, integer, number, text
+from judge.runs.authorship import beginning_with, plot_files, refuse_to_overwrite, table_files
 from judge.runs.writing import csv_text, write_file
 from judge.stats.comparison import Comparison
 from judge.stats.consensus import CONSENSUS
@@ -33,11 +34,15 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
     from judge.report import figures
     from judge.report.scatter_plot import scatter_plot
 
-    for table in comparison_tables(comparison):
+    tables = comparison_tables(comparison)
+    consensus = folder / "consensus_errors.csv"
+    files = table_files(folder, [table.name for table in tables]) | plot_files(folder, ["scatter"])
+    refuse_to_overwrite(files | {consensus: beginning_with("judge,system,mode,direction,doc,window,gap,")})
+    for table in tables:
         table.write(folder)
     with figures.style():
         figures.save(scatter_plot(comparison), folder, "scatter", comparison.run.sample_notes)
-    write_file(folder / "consensus_errors.csv", _consensus_csv(comparison))
+    write_file(consensus, _consensus_csv(comparison))
 
 
 def _consensus_csv(comparison: Comparison) -> str:

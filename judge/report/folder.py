@@ -1,63 +1,26 @@
-"""Write a run's folder with all that is made from it."""
+"""Write the tables, plots and page that are made from a run."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from judge.report.table import SUFFIXES, Table
+from judge.report.table import Table
+from judge.runs.layout import PAGE
 from judge.runs.run import Run
-from judge.runs.run_files import identified, write_run
-from judge.runs.writing import writing
 
 if TYPE_CHECKING:
     from judge.report.results import Results
 
-_PAGE = "report.html"
-_TABLE_NAMES = (
-    "summary",
-    "mqm_scores",
-    "severity_counts",
-    "system_tests",
-    "mode_tests",
-    "scorecard",
-    "review",
-    "coverage",
-    "cost",
-)
-_PLOT_PATTERNS = ("ranking.pdf", "ranking.png", "error_types_*.pdf", "error_types_*.png")
 
-
-def clear_report(folder: Path) -> None:
-    """Remove our own tables, plots and page, so that none outlives the scores that it showed."""
-    paths = [folder / _PAGE]
-    with writing(folder):
-        for name in _TABLE_NAMES:
-            paths += [folder / "tables" / f"{name}.{suffix}" for suffix in SUFFIXES]
-        for pattern in _PLOT_PATTERNS:
-            paths += (folder / "plots").glob(pattern)
-        for path in paths:
-            if path.exists():
-                path.unlink(missing_ok=True)
-
-
-def write_report(run: Run, out: str | os.PathLike[str], *, verdicts: bool = True) -> "Results":
-    """Write the run's own files, `tables/`, `plots/` and `report.html`. See `Run.save` for `verdicts`.
-
-    Returns the statistics that they show.
-    """
-    # Here and below: a run that only clears its report should not wait for these, and least for matplotlib.
+def write_report_files(run: Run, folder: Path) -> None:
+    """Write `tables/`, `plots/` and `report.html`. `layout.report_files` must know each of their names."""
+    # Here and below: a run without a report should not wait for these, and least for matplotlib.
     from judge.report.html import write_page
     from judge.report.results import Results
 
-    folder = Path(out)
-    clear_report(folder)
-    run = identified(run, folder)
-    write_run(run, folder, verdicts)
     results = Results(run)
     overview = _write_tables(results, folder / "tables")
     images = _write_plots(results, folder / "plots")
-    write_page(run, overview, images, folder / _PAGE)
-    return results
+    write_page(run, overview, images, folder / PAGE)
 
 
 def _write_tables(results: "Results", folder: Path) -> list[Table]:

@@ -10,7 +10,6 @@ from judge.report.latex import latex_table
 from judge.runs.writing import csv_text, write_file
 
 MISSING = "–"
-SUFFIXES = ("tex", "md", "csv")
 
 
 @dataclass(frozen=True, slots=True)

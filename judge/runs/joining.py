@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
 from judge.accounts import added_up
@@ -67,6 +68,7 @@ def open_runs(runs: Runs) -> Run:
         settings.as_json(),
         tuple(joint.decisions),
         added_up(*(run.earlier_spending for run in opened.values())),
+        date=max((run.date for run in opened.values() if run.date), key=datetime.fromisoformat, default=None),
     )
 
 

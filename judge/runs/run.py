@@ -11,7 +11,7 @@ from judge.accounts import Account, added_up
 from judge.assessments import Assessment
 from judge.documents import Document
 from judge.mqm import Failed, Severity, Typology, Weights
-from judge.runs import run_files, storage
+from judge.runs import replacing, staging, storage
 from judge.runs.decisions import Decision, Decisions, index, stored_decisions
 from judge.runs.gate import Gate, GateResult
 from judge.runs.records import JudgeRecord, RunSettings, judges_as_json
@@ -47,7 +47,11 @@ class Run:
     @classmethod
     def open(cls, folder: str | os.PathLike[str]) -> Self:
         """Read a run folder. Raises `InputError` if it is none, or is damaged."""
-        folder = Path(folder)
+        with staging.readable(Path(folder)) as whole:
+            return cls._read(whole)
+
+    @classmethod
+    def _read(cls, folder: Path) -> Self:
         description = storage.read_description(folder)
         assessments = storage.read_assessments(folder, description.windows)
         names = dict.fromkeys(assessment.judge for assessment in assessments)
@@ -64,8 +68,14 @@ class Run:
         )
 
     def save(self, folder: str | os.PathLike[str], verdicts: bool = True) -> None:
-        """Write the run's own files. With `verdicts` off, those that are in the folder are left as they are."""
-        run_files.write_run(run_files.identified(self, Path(folder)), Path(folder), verdicts)
+        """Write the run's own files. With `verdicts` off, those that are in the folder are left as they are.
+
+        A report of other scores is removed, and a run with verdicts or decisions that this one lacks is kept in
+        `earlier/`.
+        """
+        with replacing.holding(Path(folder), self.open) as held:
+            if not held.holds(self):
+                held.replace(self, verdicts=verdicts)
 
     def rescored(
         self,

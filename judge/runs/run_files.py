@@ -1,47 +1,34 @@
 """A run's own files, as they are written."""
 
-import uuid
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from filelock import FileLock
 from pydantic_core import to_json
 
-from judge.problems import InputError
 from judge.runs import rows
 from judge.runs.decisions import REVIEW_FILE, Review
 from judge.runs.records import account_as_json
-from judge.runs.storage import FORMAT, read_description
-from judge.runs.writing import csv_text, json_line, write_files, writing
+from judge.runs.storage import FORMAT
+from judge.runs.writing import csv_text, json_line, write_files
 
 if TYPE_CHECKING:
     from judge.runs.run import Run
 
 
-def identified(run: "Run", folder: Path) -> "Run":
-    """The run with the id that `folder` has, or with a new one."""
-    try:
-        known = read_description(folder).folder_id
-    except InputError:
-        known = None
-    return replace(run, folder_id=known or uuid.uuid4().hex)
-
-
-def write_run(run: "Run", folder: Path, verdicts: bool) -> None:
+def write_run(run: "Run", folder: Path, verdicts: bool, has_review: bool) -> None:
+    """`has_review` is whether there is a review to replace, if only by an empty one."""
     files: dict[str, Iterable[bytes]] = {}
     if verdicts:
         files["documents.jsonl"] = (json_line(rows.document_row(document)) for document in run.documents)
         files["windows.jsonl"] = _window_lines(run)
-    if run.decisions or (folder / REVIEW_FILE).exists():
+    if run.decisions or has_review:
         review = Review(format=1, decisions=list(run.decisions))
         files[REVIEW_FILE] = [review.model_dump_json(indent=1).encode()]
     header = list(run.score_rows[0])
     files["scores.csv"] = [csv_text([header, *(list(row.values()) for row in run.score_rows)]).encode()]
     files["run.json"] = [to_json(_described(run), indent=2), b"\n"]
-    with writing(folder), FileLock(folder / ".lock"):
-        write_files({folder / name: chunks for name, chunks in files.items()})
+    write_files({folder / name: chunks for name, chunks in files.items()})
 
 
 def _window_lines(run: "Run") -> Iterator[bytes]:

@@ -1,13 +1,17 @@
 """A run in the formats that other tools read."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from judge.problems import InputError
-from judge.runs.export import its, listing, mqm_tsv, mtme, pearmut, workbook
+from judge.runs.authorship import Recogniser, refuse_to_overwrite
+from judge.runs.export import its, listing, mqm_tsv, mtme, pearmut, recognising, workbook
 from judge.runs.run import Run
+from judge.runs.staging import naming
+from judge.runs.writing import writing
 
 log = logging.getLogger(__name__)
 
@@ -18,16 +22,17 @@ class ExportFormat:
 
     default_name: str
     write: Callable[[Run, Path], list[Path]]
+    recognise: Recogniser
     suffixes: tuple[str, ...] = ()
 
 
 FORMATS = {
-    "xlsx": ExportFormat("scorecard.xlsx", workbook.write_workbook, (".xlsx",)),
-    "csv": ExportFormat("errors.csv", listing.write_csv, (".csv",)),
-    "tsv": ExportFormat("mqm.tsv", mqm_tsv.write_tsv, (".tsv",)),
-    "mtme": ExportFormat("mt-metrics-eval", mtme.write_scores),
-    "xliff": ExportFormat("issues.xlf", its.write_xliff, (".xlf", ".xliff")),
-    "pearmut": ExportFormat("pearmut.json", pearmut.write_campaign, (".json",)),
+    "xlsx": ExportFormat("scorecard.xlsx", workbook.write_workbook, recognising.is_workbook, (".xlsx",)),
+    "csv": ExportFormat("errors.csv", listing.write_csv, recognising.is_error_list, (".csv",)),
+    "tsv": ExportFormat("mqm.tsv", mqm_tsv.write_tsv, recognising.is_ratings, (".tsv",)),
+    "mtme": ExportFormat("mt-metrics-eval", mtme.write_scores, recognising.is_score_list),
+    "xliff": ExportFormat("issues.xlf", its.write_xliff, recognising.is_xliff, (".xlf", ".xliff")),
+    "pearmut": ExportFormat("pearmut.json", pearmut.write_campaign, recognising.is_campaign, (".json",)),
 }
 
 
@@ -46,11 +51,31 @@ def export(run: Run, out: Path, formats: list[str] | None = None) -> list[Path]:
     for note in run.sample_notes:
         log.warning("%s Of the exports, only the workbook says so.", note)
     if format_of_file:
-        return FORMATS[format_of_file].write(run, out)
-    written = []
-    for name in formats or FORMATS:
-        written += FORMATS[name].write(run, out / FORMATS[name].default_name)
-    return written
+        return _write(run, out.parent, {out.name: FORMATS[format_of_file]})
+    return _write(run, out, {FORMATS[name].default_name: FORMATS[name] for name in formats or FORMATS})
+
+
+def check_export_folder(folder: Path, formats: Iterable[str]) -> None:
+    """Raises `InputError` if a user's file has the usual name of one of these exports."""
+    files = [FORMATS[name] for name in formats if FORMATS[name].suffixes]
+    refuse_to_overwrite({folder / each.default_name: each.recognise for each in files})
+
+
+def _write(run: Run, folder: Path, formats: Mapping[str, ExportFormat]) -> list[Path]:
+    """`formats` are by their names in the folder. Some write several files, so all are made before any is placed."""
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".staged-", dir=folder) as temporary, naming(stage := Path(temporary), folder):
+            files = {
+                folder / path.relative_to(stage): each.recognise
+                for name, each in formats.items()
+                for path in each.write(run, stage / name)
+            }
+            refuse_to_overwrite(files)
+            for path in files:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                (stage / path.relative_to(folder)).replace(path)
+    return list(files)
 
 
 def _format_of_file(path: Path) -> str | None:

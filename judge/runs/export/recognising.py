@@ -1,0 +1,33 @@
+"""Know each export again, so that only an earlier one is overwritten."""
+
+import re
+import zipfile
+from pathlib import Path
+
+from judge.runs.authorship import beginning_with
+
+is_error_list = beginning_with("judge,system,mode,doc,segment,source,translation,span,category,type,severity,")
+is_score_list = beginning_with(r"\S+\t(?:None|-?\d+\.\d{6})\n")
+is_campaign = beginning_with(r'\{\n "campaign_id": "judge-')
+is_xliff = beginning_with(
+    r"<\?xml version='1.0' encoding='UTF-8'\?>\n"
+    r'<xliff xmlns="[^"]+" xmlns:its=.* its:version="2.0">\n  <file id="f1"'
+)
+
+_has_ratings_header = beginning_with("system\tdoc\tdocSegId\tglobalSegId\trater\t")
+_OWN_RATING = re.compile(r'\t(?:No-error\t\{\}|\{"note": .*, "segment_id": .*\})$')
+
+
+def is_ratings(path: Path) -> bool:
+    """People's ratings have the same header, and other metadata."""
+    with path.open(encoding="utf-8") as lines:
+        next(lines, "")
+        return _has_ratings_header(path) and all(map(_OWN_RATING.search, lines))
+
+
+def is_workbook(path: Path) -> bool:
+    """XlsxWriter calls itself Excel 12. A program that saves the workbook again, as for a signature, does not."""
+    with zipfile.ZipFile(path) as workbook:
+        properties = workbook.read("docProps/app.xml")
+    sheets = b"<vt:lpstr>Scorecard</vt:lpstr><vt:lpstr>Errors</vt:lpstr>"
+    return sheets in properties and b"<AppVersion>12.0000<" in properties

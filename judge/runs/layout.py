@@ -1,0 +1,67 @@
+"""The files of a run folder, and which of those that are there judge wrote."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from judge.problems import InputError
+from judge.runs import authorship
+from judge.runs.authorship import Recogniser, beginning_with, is_ours
+from judge.runs.decisions import REVIEW_FILE
+from judge.runs.storage import read_description
+
+VERDICT_FILES = ("documents.jsonl", "windows.jsonl")
+RUN_FILES = (*VERDICT_FILES, REVIEW_FILE, "scores.csv", "run.json")
+"""A run's own files. The others are made from them."""
+PAGE = "report.html"
+EARLIER = "earlier"
+
+_TABLES = ("summary", "mqm_scores", "severity_counts", "system_tests", "mode_tests", "scorecard", "coverage", "cost")
+_REVIEW_TABLE = "review"
+
+_is_description = beginning_with(r'\{\s*"format": ?\d+,\s*"signature": ?"')
+_is_verdicts = beginning_with(r'\{"judge": ?".*", ?"document": ?".*", ?"window": ?\d')
+_is_scores = beginning_with("judge,system,mode,direction,doc,windows,")
+_is_page = beginning_with(r"(?s)<!doctype html>.{0,1000}" + re.escape("content=\"default-src 'none'; img-src data:"))
+
+
+def holds_run(folder: Path) -> bool:
+    """Whole or damaged."""
+    return is_ours(folder / "run.json", _is_description) or is_ours(folder / "windows.jsonl", _is_verdicts)
+
+
+def run_files(folder: Path) -> dict[Path, Recogniser]:
+    """In a run folder these names are the run's even if damaged, as a damaged run is kept when it is replaced."""
+    is_run_folder = holds_run(folder)
+    files: dict[Path, Recogniser] = {folder / name: lambda _: is_run_folder for name in RUN_FILES}
+    files[folder / "scores.csv"] = _is_scores
+    # A review is read before it is written, wherever it came from, and is refused then if it is none.
+    files[folder / REVIEW_FILE] = lambda _: True
+    return files
+
+
+def report_files(folder: Path, judges: Iterable[str], reviewed: bool = True) -> dict[Path, Recogniser]:
+    """All that a report on these judges can have."""
+    tables = [*_TABLES, _REVIEW_TABLE] if reviewed else _TABLES
+    plots = ["ranking", *(f"error_types_{judge}" for judge in judges)]
+    return {
+        folder / PAGE: _is_page,
+        **authorship.table_files(folder / "tables", tables),
+        **authorship.plot_files(folder / "plots", plots),
+    }
+
+
+def written_files(folder: Path) -> list[Path]:
+    """The run's files and those of its report that are in the folder, without any of a user's."""
+    try:
+        judges = list(read_description(folder).judges)
+    except InputError:
+        judges = []
+    files = run_files(folder) | report_files(folder, judges)
+    return [path for path, recognise in files.items() if is_ours(path, recognise)]
+
+
+def next_earlier(folder: Path) -> Path:
+    """Where the folder's run is kept if it is replaced now."""
+    numbers = [int(path.name) for path in (folder / EARLIER).glob("*") if path.name.isdecimal()]
+    return folder / EARLIER / str(max(numbers, default=0) + 1)
