@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from pydantic import TypeAdapter, ValidationError
 
 from judge import escaping
-from judge.methods.error_labels import label_in, plain_words
+from judge.methods.error_labels import is_known, label_in, plain_words, spelling_in
 from judge.mqm import MqmError, Typology
 from judge.problems import validation_cause
 
@@ -36,7 +36,7 @@ def failure_reason(error: BaseException) -> str:
 
 
 def _checked(error: object, typology: Typology) -> MqmError:
-    """A category of the user's own is kept."""
+    """A category of the user's own is kept, and so is the type under it."""
     if not isinstance(error, MqmError):
         raise TypeError(f"errors are a list of judge.MqmError, and this list holds {type(error).__name__}")
     values = {field.name: getattr(error, field.name) for field in fields(error)}
@@ -48,7 +48,7 @@ def _checked(error: object, typology: Typology) -> MqmError:
         valid = _ERROR.validate_python(values | {"share": 1.0})
     except ValidationError as invalid:
         raise ValueError(str(validation_cause(invalid))) from None
+    if valid.category and not is_known(typology, valid.category):
+        return replace(valid, type=spelling_in(typology, valid.type))
     label = label_in(typology, valid.category, valid.type)
-    is_own = label.category != plain_words(valid.category).partition("/")[0].strip()
-    category = valid.category if valid.category and is_own else label.category
-    return replace(valid, category=category, type=label.type)
+    return replace(valid, category=label.category, type=label.type)

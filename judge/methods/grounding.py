@@ -1,13 +1,13 @@
 """Find each reported error in the text, and doubt those that the text contradicts."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from judge.documents import Document, Span, Term, Window
-from judge.methods.locating import locate
+from judge.methods.error_labels import names_an_omission
+from judge.methods.placing import Placement, Placer
 from judge.methods.templates import unescape_tags
 from judge.mqm import MqmError, Typology
 from judge.segments import name_segment
@@ -17,8 +17,6 @@ NOT_IN_WINDOW = "its span is not in the window"
 REPEATED = "it repeats another error"
 APPROVED = "its span is an approved rendering"
 
-# A quote is bounded, so that an opening mark that is never closed costs no search to the end.
-_QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]{1,2500})”|「([^」]{1,2500})」|(?<!\w)['‘](.{1,2500}?)['’](?!\w)")
 _LEADING_TRIMMINGS = re.compile(r"\W*(?:(?:the|an?)\s+)?")
 _UP_TO_LAST_LETTER = re.compile(r".*\w", re.DOTALL)
 
@@ -38,29 +36,33 @@ class _Grounder:
         self._document = document
         self._window = window
         self._typology = typology
-        self._text = document.translation[slice(*window.target)]
-        self._times_marked: Counter[Span] = Counter()
+        self._placer = Placer(document, window)
         self._seen: set[tuple[object, ...]] = set()
 
     def grounded(self, reported: MqmError) -> MqmError:
         quote = unescape_tags(reported.span)
-        place = self._given_place(reported) or self._found_place(quote)
-        source_place = self._given_source_place(reported)
-        if place:
-            self._times_marked[place] += 1
-        elif not source_place:
-            source_place = self._found_source_place(quote, reported.explanation)
+        placement = self._placement(reported, quote)
+        place, source_place = placement.target, placement.source
         error = replace(
             reported,
             span=self._document.translation[slice(*place)] if place else quote,
             start=place[0] if place else None,
             end=place[1] if place else None,
             category=reported.category or self._typology.category_of(reported.type),
-            doubt=self._doubt(reported, quote, place, source_place) or reported.doubt,
+            doubt=self._doubt(reported, quote, placement) or reported.doubt,
             source_start=source_place[0] if source_place else None,
             source_end=source_place[1] if source_place else None,
         )
         return name_segment(error, self._document, self._window)
+
+    def _placement(self, reported: MqmError, quote: str) -> Placement:
+        if given_place := self._given_place(reported):
+            placement = self._placer.at(given_place)
+        elif names_an_omission(reported.type):
+            placement = self._placer.of_omission(quote, reported.explanation)
+        else:
+            placement = self._placer.of_fault(quote, reported.explanation)
+        return replace(placement, source=self._given_source_place(reported) or placement.source)
 
     def _given_place(self, reported: MqmError) -> Span | None:
         place = reported.place
@@ -72,28 +74,12 @@ class _Grounder:
         place = reported.source_place
         return place if place and _is_within(place, self._window.source) else None
 
-    def _found_place(self, quote: str) -> Span | None:
-        # A stray space is an error too, so the quote is trimmed only if it cannot be found as it is.
-        found = locate(quote if quote in self._text else quote.strip(), self._text)
-        offset = self._window.target[0]
-        places = [(offset + start, offset + end) for start, end in found]
-        return min(places, key=self._times_marked.__getitem__, default=None)
-
-    def _found_source_place(self, quote: str, explanation: str) -> Span | None:
-        """The source words that an omission quotes. In a gap they are the whole gap unless it says otherwise."""
-        window = self._window
-        source, offset = self._document.source[slice(*window.source)], window.source[0]
-        quotes = [quote] if quote.strip() else ["".join(groups) for groups in _QUOTED.findall(explanation)]
-        for longest in sorted(quotes, key=len, reverse=True):
-            for start, end in locate(longest.strip(), source):
-                return offset + start, offset + end
-        return window.source if window.gap and not quote.strip() else None
-
-    def _doubt(self, reported: MqmError, quote: str, place: Span | None, source_place: Span | None) -> str | None:
-        identity = (reported.type, place) if place else (reported.type, quote, fold(reported.explanation))
+    def _doubt(self, reported: MqmError, quote: str, placement: Placement) -> str | None:
+        place = placement.target
+        identity = (reported.type, place or (placement.source, quote, fold(reported.explanation)))
         is_repeated = identity in self._seen
         self._seen.add(identity)
-        if quote.strip() and not place and not (reported.type == "omission" and source_place):
+        if placement.is_foreign:
             return NOT_IN_WINDOW
         if is_repeated:
             return REPEATED

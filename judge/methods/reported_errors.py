@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, model_validator
 
 from judge.engine.requests import InvalidReply
-from judge.methods.error_labels import label_in, plain_words
+from judge.methods.error_labels import label_in, names_an_omission, plain_words
 from judge.methods.json_replies import ReplyText
 from judge.methods.remarks import is_harmless, says_nothing_was_found
 from judge.mqm import OTHER, SEVERITIES, MqmError, Severity, Typology
@@ -18,7 +18,6 @@ _PLACEHOLDERS = ("none", "n/a", "na", "null", "not applicable")
 _SERIOUS = ("major", "critical")
 """An item that contradicts itself is kept if it is this severe."""
 _QUOTE = re.compile(r"[\"`]|\B['’]")
-_OMISSION = re.compile(r"omission|omitted|missing")
 _REFUSAL = re.compile(
     r"\b(?:cannot|can['’]t|could not|unable to|not able to) (?:be )?(?:evaluat|review|assess|judg|help|assist|compl)"
 )
@@ -63,7 +62,7 @@ class ReportedError(BaseModel):
     def as_error(self, typology: Typology) -> MqmError:
         """Raises `InvalidReply` if it lacks what an error needs."""
         severity = self._known_severity()
-        is_omission = _OMISSION.search(f"{self.error_category} {self.error_type}".lower())
+        is_omission = names_an_omission(f"{self.error_category} {self.error_type}")
         if "error_span" not in self.model_fields_set and not is_omission:
             raise InvalidReply('an error that is no omission has no "error_span"')
         label = label_in(typology, self.error_category, self.error_type)

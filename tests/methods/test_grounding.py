@@ -1,11 +1,15 @@
 import json
+import re
 
+import grounding_replay
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from judge import Term, Window
 from judge.methods import grounding
 from judge.methods.bundled.fsp import METHOD
-from tests.samples import error, prose, reply
+from tests.samples import error, prose, reply, segmented
 
 
 def ground(*errors):
@@ -27,7 +31,7 @@ def ground(*errors):
 )
 def test_a_span_is_found_exactly_then_loosely_then_by_close_match(span, expected):
     (found,) = ground(error(span))
-    assert found.place == pytest.approx(expected, abs=1 if " di " in span else 0)
+    assert found.place == expected
     assert found.doubt is None
 
 
@@ -54,3 +58,113 @@ def test_an_omission_points_at_the_source_that_it_quotes():
 
 def test_an_omission_that_quotes_the_source_as_its_span_is_not_doubted():
     assert ground(error("are big", type="omission"))[0].doubt is None
+
+
+def ground_in(document, *errors):
+    window = Window(0, (0, len(document.translation)), (0, len(document.source)))
+    return grounding.ground(METHOD.parse(json.dumps(reply(*errors))).errors, document, window, METHOD.typology)
+
+
+@pytest.mark.parametrize(
+    ("quote", "translation", "marked"),
+    [
+        ("in the US airspace", "It was seen entering the US airspace.", "the US airspace"),
+        ("alter the name", "This alters the name of it.", "alters the name"),
+        ("in the trade of parts", "It fell within the trade of parts.", "the trade of parts"),
+        ("volume", "Two volumes came.", "volumes"),
+        ("Fonds", "Der Investmentfonds wächst.", "Investmentfonds"),
+        ("Kühl", "Das Kühlmittel fehlt.", "Kühl"),
+        ("ß", "Er sagt, daß es geht.", "ß"),
+        ("The", "Then the pump stops.", "the"),
+        ("the pump ... at night", "Then the pump stops working at night.", "the pump stops working at night"),
+        ("香港的金融管理局公布", "今天香港金融管理局公布了数据。", "香港金融管理局公布"),
+        ("ンピューターを起動しまた", "新しいコンピューターを起動しました。", "コンピューターを起動しました"),
+        ("컴퓨터를 시작했습니가", "새 컴퓨터를 시작했습니다.", "컴퓨터를 시작했습니다"),
+        ("ครื่องสูบน้ำทำงนดี", "วันนี้เครื่องสูบน้ำทำงานดีมาก", "เครื่องสูบน้ำทำงานดี"),
+    ],
+)
+def test_a_span_keeps_whole_words_unless_it_quotes_just_a_part_of_one(quote, translation, marked):
+    (found,) = ground_in(prose("Origen.", translation), error(quote))
+    assert translation[slice(*found.place)] == marked
+
+
+@pytest.mark.parametrize("quote", ["he", "No", "design"])
+def test_a_word_is_not_found_among_the_letters_of_others(quote):
+    (found,) = ground_in(prose("Origen.", "The other kit does not say it includes ignition."), error(quote))
+    assert found.place is None
+
+
+WORDS = st.lists(st.text("abcdeé", min_size=1, max_size=9), min_size=3, max_size=12)
+
+
+@given(WORDS, st.integers(0, 40), st.integers(6, 40), st.integers(0, 39))
+def test_a_quote_with_a_slip_never_cuts_a_word(words, start, length, slip):
+    text = " ".join(words)
+    quote = text[start : start + length]
+    (found,) = ground_in(prose("Origen.", text), error(f"{quote[:slip]}x{quote[slip:]}"))
+    edges = {edge for word in re.finditer(r"\w+", text) for edge in word.span()}
+    assert set(found.place or ()) <= edges
+
+
+FERRY = segmented(
+    ("The ferry leaves at noon.", "Die Fähre legt ab."),
+    ("Tickets cost twelve euros at noon.", "Die Karten kosten in der Stadt elf Euro."),
+)
+
+
+@pytest.mark.parametrize("quote", ["twelve euros", "Twelve Euros", "cost twelf euros"])
+def test_any_error_that_quotes_the_source_is_placed_there_without_doubt(quote):
+    (found,) = ground_in(FERRY, error(quote))
+    assert FERRY.source[slice(*found.source_place)].endswith("twelve euros")
+    assert (found.place, found.segment, found.doubt) == (None, "2", None)
+
+
+def test_a_source_quote_that_is_given_twice_takes_its_two_segments():
+    found = ground_in(FERRY, *[error("at noon", type="omission")] * 2)
+    assert [(each.segment, each.doubt) for each in found] == [("1", None), ("2", None)]
+
+
+@pytest.mark.parametrize("type", ["omission", "omission (tone lost)", "terminology_omitted"])
+@pytest.mark.parametrize("missing", ["am Mittag", "in die Stadt", "Kart", "Die"])
+def test_an_omission_in_the_target_language_has_no_place_and_no_doubt(missing, type):
+    (found,) = ground_in(FERRY, error(missing, type=type))
+    assert (found.span, found.place, found.doubt) == (missing, None, None)
+
+
+def test_an_omission_in_the_target_language_takes_its_place_from_its_explanation():
+    (found,) = ground_in(FERRY, error("mittags", type="omission", explanation='"leaves at noon" lost its time.'))
+    assert (found.source_place, found.segment) == ((10, 24), "1")
+
+
+def test_an_omission_may_mark_the_words_beside_it():
+    assert ground_in(FERRY, error("legt ab", type="omission"))[0].place == (10, 17)
+
+
+def test_an_omission_of_words_that_the_source_never_had_is_doubted():
+    (found,) = ground_in(prose("渡轮中午出发。", "The ferry leaves.", "zh", "en"), error("谢谢大家", type="omission"))
+    assert found.doubt == grounding.NOT_IN_WINDOW
+
+
+def test_an_omission_from_another_window_is_doubted():
+    (found,) = grounding.ground(
+        METHOD.parse(json.dumps(reply(error("twelve euros", type="omission")))).errors,
+        FERRY,
+        Window(0, FERRY.segments[0].target, FERRY.segments[0].source),
+        METHOD.typology,
+    )
+    assert found.doubt == grounding.NOT_IN_WINDOW
+
+
+def test_real_replies_are_grounded_as_the_docs_say(data):
+    errors = grounding_replay.replay(data / "llm-replies")
+    shares = {
+        name: len(check.leftovers(errors)) / check.total(errors) for name, check in grounding_replay.CHECKS.items()
+    }
+    assert len(errors) > 6000
+    assert shares["placed spans that cut a word"] == 0
+    assert shares["source quotes, with misquotes, that have no place there"] < 0.05
+    assert shares["source quotes not placed on their words"] < 0.05
+    assert shares["source quotes doubted"] == 0
+    assert shares["omissions in the target language doubted"] == 0
+    assert shares["omissions in the target language placed on other words"] == 0
+    assert shares["errors with no type of the typology"] < 0.08
