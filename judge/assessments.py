@@ -13,6 +13,8 @@ class Judgement:
     window: Window
     verdict: Verdict
     context: Link | None = None
+    kept: bool = False
+    """The verdict is from an earlier run on the same text, and saw that run's context."""
 
     @property
     def errors(self) -> tuple[MqmError, ...]:
@@ -26,6 +28,8 @@ class Assessment:
     judge: str
     document: Document
     judgements: tuple[Judgement, ...]
+    sentences: tuple[Link, ...] = ()
+    """Of prose: each sentence with its source, as they were aligned for this run."""
 
     @property
     def judged(self) -> int:

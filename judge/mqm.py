@@ -75,6 +75,8 @@ class MqmError:
     """The share of repeated samples that found it."""
     waived: bool = False
     """It is listed and costs nothing, since its document has reached the judge's ceiling."""
+    suggestion: str | None = None
+    """The wording to put in the span's place, where the method asks for one."""
 
     @property
     def place(self) -> tuple[int, int] | None:

@@ -9,6 +9,7 @@ from judge.assessments import Assessment
 from judge.commands.asking import engine_for
 from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup
 from judge.methods.prompter import Prompter
+from judge.runs.passages import aligned_sentences
 from judge.settings import Settings
 
 
@@ -61,6 +62,6 @@ def _with_estimate(judge: str, findings: Findings) -> Findings:
 
 def _assessments(judge: str, findings: Findings, assignments: Sequence[Assignment]) -> list[Assessment]:
     return [
-        Assessment(judge, assignment.document, tuple(judgements))
-        for assignment, judgements in zip(assignments, findings.judgements, strict=True)
+        Assessment(judge, each.document, tuple(judgements), aligned_sentences(each.document, each.plan.links))
+        for each, judgements in zip(assignments, findings.judgements, strict=True)
     ]

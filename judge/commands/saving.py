@@ -9,7 +9,9 @@ from judge.assessments import Assessment, Judgement
 from judge.mqm import Judged
 from judge.problems import InputError
 from judge.report.folder import write_report_files
-from judge.runs.decisions import stored_decisions
+from judge.runs import merging
+from judge.runs.carrying import with_review_of
+from judge.runs.decisions import stored_review
 from judge.runs.records import judges_as_json
 from judge.runs.replacing import holding
 from judge.runs.run import Run
@@ -27,7 +29,11 @@ def save(run: Run, folder: Path, dry_run: bool, report: bool) -> Run:
                 log.warning("%s holds judged windows, so the dry run leaves it as it is.", folder)
                 return run
             run = _completed(run, earlier)
-        run = replace(run, decisions=stored_decisions(folder), earlier_spending=_spent_on(folder))
+        if earlier:
+            run = with_review_of(run, earlier)
+        else:
+            run = run.with_review(merging.joined(run.review, stored_review(folder)))
+        run = replace(run, earlier_spending=_spent_on(folder))
         return held.replace(run, write_report_files if report and not dry_run else None)
 
 

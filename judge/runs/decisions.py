@@ -1,27 +1,39 @@
 """A person's decisions on a judge's errors, as the report page saves them."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
 from judge.assessments import Assessment
-from judge.documents import index_at
+from judge.documents import Window, index_at
 from judge.mqm import OTHER, PAPER_WEIGHTS, MqmError, Severity
 from judge.problems import InputError, validation_cause
 from judge.readers.files import read_text
+from judge.runs.error_ids import TextId, error_ids, position_ids
+from judge.segments import name_segment
 
 REVIEW_FILE = "review.json"
 Action = Literal["accept", "reject", "regrade", "add", "withdraw"]
 
 
+class Quotation(BaseModel):
+    """The passages that a decision was made on, and where their source and translation started."""
+
+    model_config = ConfigDict(frozen=True)
+
+    source: str
+    translation: str
+    source_start: NonNegativeInt
+    start: NonNegativeInt
+
+
 class Decision(BaseModel):
     """On the error with the id `error`. An `add` has an id of its own, and describes an error that was missed.
 
-    A `withdraw` takes back a stored decision, and is not stored itself.
+    A `withdraw` takes back a stored decision. Of two decisions on one error, the one with the later `at` holds.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -38,6 +50,19 @@ class Decision(BaseModel):
     category: str = OTHER
     type: str = OTHER
     explanation: str = ""
+    source_start: int | None = None
+    source_end: int | None = None
+    segment: str | None = None
+    passage: Quotation | None = None
+    at: AwareDatetime | None = None
+    reviewer: str | None = None
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.judge, self.document, self.error
+
+    def changed(self, **fields: object) -> "Decision":
+        return self.model_copy(update=fields)
 
     def added(self) -> MqmError:
         assert self.severity is not None
@@ -49,12 +74,37 @@ class Decision(BaseModel):
             type=self.type,
             severity=self.severity,
             explanation=self.explanation,
+            source_start=self.source_start,
+            source_end=self.source_end,
         )
 
 
 class Review(BaseModel):
+    """`review.json`. A file that a reviewer hands in needs only `format` and `decisions`."""
+
     format: Literal[1]
     decisions: list[Decision]
+    lapsed: list[Decision] = []
+    """Those whose text has changed, each with that text and the error that it was on."""
+    superseded: list[Decision] = []
+    """Those that were replaced or withdrawn, and the withdrawals, by which a stale file is known."""
+
+    def __bool__(self) -> bool:
+        return bool(self.decisions or self.lapsed or self.superseded)
+
+    def renamed(self, field: Literal["judge", "document"], names: Mapping[str, str]) -> "Review":
+        def all_renamed(decisions: Sequence[Decision]) -> list[Decision]:
+            old_names = [getattr(each, field) for each in decisions]
+            return [
+                each.changed(**{field: names.get(old, old)}) for each, old in zip(decisions, old_names, strict=True)
+            ]
+
+        return Review(
+            format=1,
+            decisions=all_renamed(self.decisions),
+            lapsed=all_renamed(self.lapsed),
+            superseded=all_renamed(self.superseded),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +121,7 @@ Decisions = Mapping[tuple[str, str], Mapping[str, Decision]]
 """By judge and document, then by error id."""
 
 
-def read_decisions(path: Path) -> tuple[Decision, ...]:
+def read_review(path: Path) -> Review:
     try:
         review = Review.model_validate_json(read_text(path))
     except ValidationError as error:
@@ -79,13 +129,17 @@ def read_decisions(path: Path) -> tuple[Decision, ...]:
     for number, decision in enumerate(review.decisions, 1):
         if decision.action in ("add", "regrade") and decision.severity is None:
             raise InputError(f"{path}, decision {number}: to {decision.action} needs a severity.")
-    return tuple(review.decisions)
+    return review
+
+
+def stored_review(folder: Path) -> Review:
+    """The one that a run folder holds, which may be empty."""
+    path = folder / REVIEW_FILE
+    return read_review(path) if path.is_file() else Review(format=1, decisions=[])
 
 
 def stored_decisions(folder: Path) -> tuple[Decision, ...]:
-    """Those that a run folder holds."""
-    path = folder / REVIEW_FILE
-    return read_decisions(path) if path.is_file() else ()
+    return tuple(stored_review(folder).decisions)
 
 
 def index(decisions: Sequence[Decision]) -> Decisions:
@@ -96,14 +150,24 @@ def index(decisions: Sequence[Decision]) -> Decisions:
     return found
 
 
+def with_text_ids(decisions: Sequence[Decision], assessments: Sequence[Assessment]) -> tuple[Decision, ...]:
+    """Those that name an error by its position get the id that it has now."""
+    by_position = {(each.judge, each.document) for each in decisions if not TextId.parse(each.error)}
+    ids = {}
+    for assessment in assessments:
+        about = (assessment.judge, assessment.document.id)
+        if about in by_position:
+            for old, new in zip(position_ids(assessment), error_ids(assessment), strict=True):
+                ids[*about, old] = new
+    return tuple(each.changed(error=ids[each.key]) if each.key in ids else each for each in decisions)
+
+
 def unreviewed_errors(assessment: Assessment) -> Iterator[ReviewedError]:
-    """Each error as the judge gave it. Its id comes from what it says, so the id fits no other run's error."""
+    """Each error as the judge gave it."""
+    ids = iter(error_ids(assessment))
     for judgement in assessment.judgements:
-        window = judgement.window.index
-        for position, error in enumerate(judgement.errors):
-            content = f"{error.start} {error.span} {error.type} {error.severity} {error.explanation}"
-            digest = hashlib.blake2s(content.encode(), digest_size=3).hexdigest()
-            yield ReviewedError(f"{window}.{position}.{digest}", window, error)
+        for error in judgement.errors:
+            yield ReviewedError(next(ids), judgement.window.index, error)
 
 
 def reviewed_errors(assessment: Assessment, decisions: Mapping[str, Decision]) -> list[ReviewedError]:
@@ -111,16 +175,27 @@ def reviewed_errors(assessment: Assessment, decisions: Mapping[str, Decision]) -
     found = list(unreviewed_errors(assessment))
     errors = [_decided(each, decisions.get(each.id)) for each in found]
     additions = [each for each in decisions.values() if each.action == "add" and fits(each, assessment)]
-    added = [ReviewedError(each.error, _window_of(each, assessment), each.added(), "add") for each in additions]
+    added = [_added(each, assessment) for each in additions]
     return _with_ceiling_refilled(errors, _freed_points(found, errors)) + added
 
 
 def fits(decision: Decision, assessment: Assessment) -> bool:
     """Whether an added error's span is in the text where it says."""
-    if decision.start is None or decision.end is None:
-        return not decision.span
-    text = assessment.document.translation
-    return 0 <= decision.start < decision.end <= len(text) and text[decision.start : decision.end] == decision.span
+    error, document = decision.added(), assessment.document
+    for place, text in ((error.place, document.translation), (error.source_place, document.source)):
+        if place and not 0 <= place[0] < place[1] <= len(text):
+            return False
+    if error.place:
+        return document.translation[slice(*error.place)] == error.span
+    return not error.span or (
+        error.source_place is not None and document.source[slice(*error.source_place)] == error.span
+    )
+
+
+def _added(decision: Decision, assessment: Assessment) -> ReviewedError:
+    window = window_of(decision, assessment)
+    error = name_segment(decision.added(), assessment.document, window)
+    return ReviewedError(decision.error, window.index, error, "add")
 
 
 def _decided(found: ReviewedError, decision: Decision | None) -> ReviewedError:
@@ -152,7 +227,11 @@ def _with_ceiling_refilled(errors: list[ReviewedError], freed_points: float) -> 
     return [replace(each, error=replace(each.error, waived=False)) if each.id in charged else each for each in errors]
 
 
-def _window_of(added: Decision, assessment: Assessment) -> int:
-    if added.start is None:
-        return min(added.window, len(assessment.judgements) - 1)
-    return index_at([judgement.window for judgement in assessment.judgements], "target", added.start)
+def window_of(added: Decision, assessment: Assessment) -> Window:
+    """The window that holds an added error."""
+    windows = [judgement.window for judgement in assessment.judgements]
+    if added.start is not None:
+        return windows[index_at(windows, "target", added.start)]
+    if added.source_start is not None:
+        return windows[index_at(windows, "source", added.source_start)]
+    return windows[min(added.window, len(windows) - 1)]

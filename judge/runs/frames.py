@@ -9,6 +9,7 @@ from judge.assessments import Assessment
 from judge.documents import index_at
 from judge.mqm import Judged
 from judge.runs import rows
+from judge.runs.error_ids import error_ids
 from judge.runs.scoring import SCORES, Scoring, names_of, segment_penalties
 
 _NAMES = ["judge", "system", "mode", "direction", "doc"]
@@ -23,10 +24,11 @@ def error_frame(assessments: Sequence[Assessment]) -> pd.DataFrame:
     found = []
     for assessment in assessments:
         names = names_of(assessment)
+        ids = iter(error_ids(assessment))
         for judgement in assessment.judgements:
             place = names | {"window": judgement.window.index, "gap": judgement.window.gap}
-            found += [place | rows.error_row(error) for error in judgement.errors]
-    frame = pd.DataFrame(found, columns=[*_NAMES, "window", "gap", *rows.ERROR_FIELDS])
+            found += [place | rows.error_row(error) | {"id": next(ids)} for error in judgement.errors]
+    frame = pd.DataFrame(found, columns=[*_NAMES, "window", "gap", *rows.ERROR_FIELDS, "id"])
     return frame.astype(dict.fromkeys(_OFFSETS, "Int64"))
 
 

@@ -11,7 +11,7 @@ from judge.accounts import added_up
 from judge.assessments import Assessment
 from judge.documents import Document, separate_variants
 from judge.problems import InputError
-from judge.runs.decisions import Decision
+from judge.runs.carrying import with_review_of
 from judge.runs.records import JudgeRecord, RunSettings, SampledPart, judges_as_json
 from judge.runs.run import Run
 from judge.signature import Signature
@@ -61,15 +61,17 @@ def open_runs(runs: Runs) -> Run:
         log.warning("These shards are missing, so the run is incomplete: %s.", ", ".join(missing))
     settings = replace(first.settings_record, shard=None, missing_shards=missing)
     settings = _with_samples(settings, opened, joint.documents.values())
-    return Run(
+    joined = Run(
         tuple(joint.assessments.values()),
         judges_as_json(joint.judges),
         first.scoring,
         settings.as_json(),
-        tuple(joint.decisions),
-        added_up(*(run.earlier_spending for run in opened.values())),
+        earlier_spending=added_up(*(run.earlier_spending for run in opened.values())),
         date=max((run.date for run in opened.values() if run.date), key=datetime.fromisoformat, default=None),
     )
+    for part in joint.reviewed_parts:
+        joined = with_review_of(joined, part)
+    return joined
 
 
 def _with_samples(settings: RunSettings, runs: Mapping[Path, Run], documents: Iterable[Document]) -> RunSettings:
@@ -93,11 +95,8 @@ def _with_variants_apart(runs: Mapping[Path, Run]) -> dict[Path, Run]:
     for folder, run in runs.items():
         documents = {document.id: next(separated) for document in run.documents}
         assessments = [replace(each, document=documents[each.document.id]) for each in run.assessments]
-        decisions = [
-            each.model_copy(update={"document": documents[each.document].id}) if each.document in documents else each
-            for each in run.decisions
-        ]
-        renamed[folder] = replace(run, assessments=tuple(assessments), decisions=tuple(decisions))
+        review = run.review.renamed("document", {old: document.id for old, document in documents.items()})
+        renamed[folder] = replace(run, assessments=tuple(assessments)).with_review(review)
     return renamed
 
 
@@ -109,7 +108,7 @@ class _Joint:
     assessments: dict[tuple[str, str], Assessment] = field(default_factory=dict)
     judges: dict[str, JudgeRecord] = field(default_factory=dict)
     original_names: dict[str, str] = field(default_factory=dict)
-    decisions: list[Decision] = field(default_factory=list)
+    reviewed_parts: list[Run] = field(default_factory=list)
     shards: dict[str, set[str]] = field(default_factory=dict)
     known_missing: set[str] = field(default_factory=set)
 
@@ -126,9 +125,12 @@ class _Joint:
             name, id = names[assessment.judge], assessment.document.id
             earlier = self.assessments.get((name, id))
             if earlier is None or assessment.judged > earlier.judged:
-                self.assessments[name, id] = Assessment(name, self.documents[id], assessment.judgements)
-        for decision in run.decisions:
-            self.decisions.append(decision.model_copy(update={"judge": names.get(decision.judge, decision.judge)}))
+                self.assessments[name, id] = replace(assessment, judge=name, document=self.documents[id])
+        if run.review:
+            renamed = tuple(replace(each, judge=names[each.judge]) for each in run.assessments)
+            self.reviewed_parts.append(
+                replace(run, assessments=renamed).with_review(run.review.renamed("judge", names))
+            )
         self.known_missing.update(run.missing_shards)
 
     def _add_judge(self, name: str, record: JudgeRecord, shard: str | None) -> None:

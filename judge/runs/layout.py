@@ -7,11 +7,12 @@ from pathlib import Path
 from judge.problems import InputError
 from judge.runs import authorship
 from judge.runs.authorship import Recogniser, beginning_with, is_ours
+from judge.runs.changes import CHANGES_FILE
 from judge.runs.decisions import REVIEW_FILE
 from judge.runs.storage import read_description
 
 VERDICT_FILES = ("documents.jsonl", "windows.jsonl")
-RUN_FILES = (*VERDICT_FILES, REVIEW_FILE, "scores.csv", "run.json")
+RUN_FILES = (*VERDICT_FILES, REVIEW_FILE, CHANGES_FILE, "scores.csv", "run.json")
 """A run's own files. The others are made from them."""
 PAGE = "report.html"
 EARLIER = "earlier"

@@ -1,14 +1,12 @@
 """Store a person's decisions beside a judge's verdicts, and say what they change."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from judge.assessments import Assessment
-from judge.problems import InputError
-from judge.runs import decisions
-from judge.runs.decisions import Action, Decision
+from judge.runs import decisions, merging, notices
+from judge.runs.decisions import Action
+from judge.runs.review_intake import read_fates
 from judge.runs.run import Run
 
 
@@ -32,27 +30,20 @@ class ReviewCounts:
 
 
 def apply_review(run: Run, path: Path) -> Run:
-    """The run with the file's decisions added. If one of them does not fit the run, none is taken."""
-    assessments = {(each.judge, each.document.id): each for each in run.assessments}
-    incoming = decisions.read_decisions(path)
-    for (judge, document), on_document in decisions.index(incoming).items():
-        if (judge, document) not in assessments:
-            raise InputError(f"{path}: this run has no verdict of {judge} on {document}. Is it another run's review?")
-        _check_fit(on_document, assessments[judge, document], path)
-    withdrawn = {(each.judge, each.document, each.error) for each in incoming if each.action == "withdraw"}
-    merged = [each for group in decisions.index([*run.decisions, *incoming]).values() for each in group.values()]
-    kept = [each for each in merged if (each.judge, each.document, each.error) not in withdrawn]
-    return replace(run, decisions=tuple(kept))
-
-
-def _check_fit(on_document: Mapping[str, Decision], assessment: Assessment, path: Path) -> None:
-    ids = {each.id for each in decisions.unreviewed_errors(assessment)}
-    for id, decision in on_document.items():
-        fitting = decisions.fits(decision, assessment) if decision.action == "add" else id in ids
-        if not fitting and decision.action != "withdraw":
-            raise InputError(
-                f"{path}: the decision {id} on {decision.document} fits nothing here. Is it another run's review?"
-            )
+    """The run with the file's decisions merged into its review. A file that is about another run is refused whole."""
+    fates = read_fates(run, path)
+    merge = merging.merge(run.review, [fate.decision for fate in fates if fate.state != "lapsed"])
+    stored = {each.key for each in run.current_decisions}
+    waiting = [fate.decision for fate in fates if fate.state == "waits" and fate.decision.key not in stored]
+    lapsing = [fate.decision for fate in fates if fate.state == "lapsed"]
+    # The run's own record of a lapsed decision is the fuller one, as it quotes the text.
+    known = {each.key: each for each in run.lapsed}
+    lapsed = [*run.lapsed, *(each for each in lapsing if each.key not in known)]
+    notices.say_lapsed([known.get(each.key, each) for each in lapsing])
+    notices.say_waiting(waiting, path)
+    notices.say_replaced(merge.replaced, path)
+    notices.say_stale(merge.stale, path)
+    return run.with_review(merge.review.model_copy(update={"lapsed": lapsed}))
 
 
 def review_counts(run: Run) -> list[ReviewCounts]:

@@ -1,14 +1,17 @@
 """Records to and from the rows of a run folder, format 1."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from judge.assessments import Judgement
+from judge.assessments import Assessment, Judgement
 from judge.documents import Document, Link, Segment, Term, Window
 from judge.mqm import Failed, Judged, MqmError, Pending, Verdict
+from judge.runs.error_ids import error_ids
 
 Row = dict[str, Any]
 
@@ -21,9 +24,55 @@ def error_row(error: MqmError) -> Row:
     return {name: getattr(error, name) for name in ERROR_FIELDS}
 
 
-def document_row(document: Document) -> Row:
+def document_rows(assessments: Sequence[Assessment]) -> Iterator[Row]:
+    for assessment in _first_on_each_document(assessments).values():
+        sentences = {"sentences": _sentence_ends(assessment.sentences)} if assessment.sentences else {}
+        yield _document_row(assessment.document) | sentences
+
+
+def window_rows(assessments: Sequence[Assessment]) -> Iterator[Row]:
+    firsts = _first_on_each_document(assessments)
+    for assessment in assessments:
+        rows = [_window_row(assessment.judge, assessment.document, each) for each in assessment.judgements]
+        errors = (error for row in rows for error in row["errors"] or ())
+        for error, id in zip(errors, error_ids(assessment), strict=True):
+            error["id"] = id
+        # Joined runs may have aligned one document differently, and each judge's error ids rest on its own sentences.
+        if assessment.sentences != firsts[assessment.document.id].sentences:
+            rows[0]["sentences"] = _sentence_ends(assessment.sentences)
+        yield from rows
+
+
+def _first_on_each_document(assessments: Sequence[Assessment]) -> dict[str, Assessment]:
+    firsts: dict[str, Assessment] = {}
+    for assessment in assessments:
+        firsts.setdefault(assessment.document.id, assessment)
+    return firsts
+
+
+def _sentence_ends(sentences: Sequence[Link]) -> list[tuple[int, int]]:
+    return [(each.source[1], each.target[1]) for each in sentences]
+
+
+def sentences_of(row: Row) -> tuple[Link, ...]:
+    ends = [(0, 0), *map(_span, row.get("sentences", ()))]
+    return tuple(Link((start[0], end[0]), (start[1], end[1])) for start, end in pairwise(ends))
+
+
+def _segment_row(segment: Segment) -> Row:
+    tags = {"source_tags": segment.source_tags, "target_tags": segment.target_tags}
+    has_tags = segment.source_tags or segment.target_tags
+    return {"id": segment.id, "source": segment.source, "target": segment.target, **(tags if has_tags else {})}
+
+
+def _segment_of(row: Row) -> Segment:
+    source_tags, target_tags = tuple(row.get("source_tags", ())), tuple(row.get("target_tags", ()))
+    return Segment(row["id"], _span(row["source"]), _span(row["target"]), source_tags, target_tags)
+
+
+def _document_row(document: Document) -> Row:
     names = ("id", "system", "mode", "direction", "doc", "source_lang", "target_lang", "source", "translation")
-    segments = [{"id": each.id, "source": each.source, "target": each.target} for each in document.segments]
+    segments = [_segment_row(each) for each in document.segments]
     return {name: getattr(document, name) for name in names} | {"segments": segments}
 
 
@@ -37,11 +86,11 @@ def document_of(row: Row) -> Document:
         mode=row["mode"],
         doc=row["doc"],
         exact_direction="_" in row["direction"],
-        segments=tuple(Segment(s["id"], _span(s["source"]), _span(s["target"])) for s in row.get("segments", ())),
+        segments=tuple(map(_segment_of, row.get("segments", ()))),
     )
 
 
-def window_row(judge: str, document: Document, judgement: Judgement) -> Row:
+def _window_row(judge: str, document: Document, judgement: Judgement) -> Row:
     window, verdict, context = judgement.window, judgement.verdict, judgement.context
     row: Row = {
         "judge": judge,
@@ -53,6 +102,8 @@ def window_row(judge: str, document: Document, judgement: Judgement) -> Row:
         "terms": {term.source: term.describe() for term in window.terms},
         "context": context and {"source": context.source, "target": context.target},
     }
+    if judgement.kept:
+        row["kept"] = True
     match verdict:
         case Judged():
             row |= {"status": "ok", "reason": None, **_sample_row(verdict)}
@@ -68,6 +119,9 @@ def window_row(judge: str, document: Document, judgement: Judgement) -> Row:
 
 def _sample_row(sample: Judged) -> Row:
     errors = [error_row(error) for error in sample.errors]
+    for error in errors:
+        if error["suggestion"] is None:
+            del error["suggestion"]
     return {"errors": errors, "quality_score": sample.quality_score, "reply": sample.reply}
 
 
@@ -85,7 +139,8 @@ def judgement_of(row: Row) -> Judgement:
     target, context = _span(row["target"]), row.get("context")
     terms = tuple(_term_of(source, entry) for source, entry in (row.get("terms") or {}).items())
     window = Window(int(row["window"]), target, _span(row["source"]), terms, row.get("gap", target[0] == target[1]))
-    return Judgement(window, verdict, Link(_span(context["source"]), _span(context["target"])) if context else None)
+    excerpt = Link(_span(context["source"]), _span(context["target"])) if context else None
+    return Judgement(window, verdict, excerpt, bool(row.get("kept")))
 
 
 def _sample_of(row: Row, samples: tuple[Judged, ...] = ()) -> Judged:

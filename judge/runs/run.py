@@ -12,7 +12,8 @@ from judge.assessments import Assessment
 from judge.documents import Document
 from judge.mqm import Failed, Severity, Typology, Weights
 from judge.runs import replacing, staging, storage
-from judge.runs.decisions import Decision, Decisions, index, stored_decisions
+from judge.runs.changes import Changes, stored_changes
+from judge.runs.decisions import Decision, Decisions, Review, index, stored_review, with_text_ids
 from judge.runs.gate import Gate, GateResult
 from judge.runs.records import JudgeRecord, RunSettings, judges_as_json
 from judge.runs.scorecard import Scorecard, scorecards
@@ -40,6 +41,12 @@ class Run:
     """When the verdicts were given, as ISO 8601 with the zone. None in a folder from before this was recorded."""
     folder_id: str | None = field(default=None, kw_only=True)
     """A random name that the run's folder gets when it is first written, and keeps. None without a folder."""
+    lapsed: tuple[Decision, ...] = field(default=(), kw_only=True)
+    """Decisions that no longer apply, as their text has changed."""
+    superseded: tuple[Decision, ...] = field(default=(), kw_only=True)
+    """Decisions that were replaced or withdrawn, and the withdrawals."""
+    changes: Changes | None = field(default=None, kw_only=True)
+    """What is fixed, new and still open since an earlier run, if it was compared with one."""
 
     def __repr__(self) -> str:
         return f"<Run of {', '.join(self.judges)}: {len(self.documents)} documents, {self.unjudged} windows unjudged>"
@@ -56,15 +63,19 @@ class Run:
         assessments = storage.read_assessments(folder, description.windows)
         names = dict.fromkeys(assessment.judge for assessment in assessments)
         records = {name: description.judges.get(name) or JudgeRecord.from_json(name, {}) for name in names}
+        review = stored_review(folder)
         return cls(
             assessments,
             judges_as_json(records),
             description.scoring,
             description.settings.as_json(),
-            stored_decisions(folder),
+            tuple(review.decisions),
             description.earlier_spending,
             date=description.date,
             folder_id=description.folder_id,
+            lapsed=tuple(review.lapsed),
+            superseded=tuple(review.superseded),
+            changes=stored_changes(folder),
         )
 
     def save(self, folder: str | os.PathLike[str], verdicts: bool = True) -> None:
@@ -175,8 +186,25 @@ class Run:
         return joint_signature(signatures, scoring)
 
     @cached_property
+    def current_decisions(self) -> tuple[Decision, ...]:
+        """`decisions`, each under the id that its error has now."""
+        return with_text_ids(self.decisions, self.assessments)
+
+    @property
+    def review(self) -> Review:
+        return Review(
+            format=1, decisions=[*self.current_decisions], lapsed=[*self.lapsed], superseded=[*self.superseded]
+        )
+
+    def with_review(self, review: Review) -> Self:
+        """In place of the one that it has."""
+        return replace(
+            self, decisions=tuple(review.decisions), lapsed=tuple(review.lapsed), superseded=tuple(review.superseded)
+        )
+
+    @cached_property
     def _decisions(self) -> Decisions:
-        return index(self.decisions)
+        return index(self.current_decisions)
 
     def decisions_on(self, assessment: Assessment) -> Mapping[str, Decision]:
         return self._decisions.get((assessment.judge, assessment.document.id), {})
@@ -184,7 +212,7 @@ class Run:
     @cached_property
     def score_rows(self) -> list[dict[str, Any]]:
         """The rows of `scores.csv`."""
-        if not self.decisions:
+        if not self.decisions and not self.lapsed:
             return [self.scoring.row(each, None) for each in self.assessments]
         return [self.scoring.row(each, self.decisions_on(each)) for each in self.assessments]
 

@@ -1,13 +1,14 @@
 """A run's own files, as they are written."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 
 from judge.runs import rows
-from judge.runs.decisions import REVIEW_FILE, Review
+from judge.runs.changes import CHANGES_FILE
+from judge.runs.decisions import REVIEW_FILE
 from judge.runs.records import account_as_json
 from judge.runs.storage import FORMAT
 from judge.runs.writing import csv_text, json_line, write_files
@@ -20,21 +21,16 @@ def write_run(run: "Run", folder: Path, verdicts: bool, has_review: bool) -> Non
     """`has_review` is whether there is a review to replace, if only by an empty one."""
     files: dict[str, Iterable[bytes]] = {}
     if verdicts:
-        files["documents.jsonl"] = (json_line(rows.document_row(document)) for document in run.documents)
-        files["windows.jsonl"] = _window_lines(run)
-    if run.decisions or has_review:
-        review = Review(format=1, decisions=list(run.decisions))
-        files[REVIEW_FILE] = [review.model_dump_json(indent=1).encode()]
+        files["documents.jsonl"] = map(json_line, rows.document_rows(run.assessments))
+        files["windows.jsonl"] = map(json_line, rows.window_rows(run.assessments))
+    if run.review or has_review:
+        files[REVIEW_FILE] = [run.review.model_dump_json(indent=1).encode()]
+    if run.changes:
+        files[CHANGES_FILE] = [run.changes.as_json()]
     header = list(run.score_rows[0])
     files["scores.csv"] = [csv_text([header, *(list(row.values()) for row in run.score_rows)]).encode()]
     files["run.json"] = [to_json(_described(run), indent=2), b"\n"]
     write_files({folder / name: chunks for name, chunks in files.items()})
-
-
-def _window_lines(run: "Run") -> Iterator[bytes]:
-    for assessment in run.assessments:
-        for judgement in assessment.judgements:
-            yield json_line(rows.window_row(assessment.judge, assessment.document, judgement))
 
 
 def _described(run: "Run") -> dict[str, Any]:

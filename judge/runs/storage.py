@@ -10,6 +10,7 @@ from pydantic_core import from_json
 
 from judge.accounts import Account
 from judge.assessments import Assessment, Judgement
+from judge.documents import Document, Link
 from judge.mqm import Weights
 from judge.problems import InputError
 from judge.readers.files import read_text
@@ -62,11 +63,20 @@ def _description(content: dict[str, Any]) -> Description:
 
 
 def read_assessments(folder: Path, expected_windows: int | None) -> tuple[Assessment, ...]:
-    documents = dict(_read_rows(folder / "documents.jsonl", lambda row: (row["id"], rows.document_of(row))))
+    sentences: dict[str, tuple[Link, ...]] = {}
+    own_sentences: dict[tuple[str, str], tuple[Link, ...]] = {}
+
+    def keyed_document(row: rows.Row) -> tuple[str, Document]:
+        sentences[row["id"]] = rows.sentences_of(row)
+        return row["id"], rows.document_of(row)
+
+    documents = dict(_read_rows(folder / "documents.jsonl", keyed_document))
 
     def keyed_judgement(row: rows.Row) -> tuple[tuple[str, str], Judgement]:
         if row["document"] not in documents:
             raise ValueError(f"documents.jsonl has no {row['document']}")
+        if "sentences" in row:
+            own_sentences[row["judge"], row["document"]] = rows.sentences_of(row)
         return (row["judge"], row["document"]), rows.judgement_of(row)
 
     found: dict[tuple[str, str], list[Judgement]] = {}
@@ -79,10 +89,11 @@ def read_assessments(folder: Path, expected_windows: int | None) -> tuple[Assess
             f"{folder}: windows.jsonl has {count} rows, and should have {expected_windows or 'some'}. "
             "Run the job again."
         )
-    return tuple(
-        Assessment(judge, documents[id], tuple(sorted(judgements, key=lambda each: each.window.index)))
-        for (judge, id), judgements in found.items()
-    )
+    assessments = []
+    for (judge, id), judgements in found.items():
+        in_order = tuple(sorted(judgements, key=lambda each: each.window.index))
+        assessments.append(Assessment(judge, documents[id], in_order, own_sentences.get((judge, id), sentences[id])))
+    return tuple(assessments)
 
 
 def _read_rows(path: Path, build: Callable[[rows.Row], Record]) -> Iterator[Record]:

@@ -47,6 +47,7 @@ def compare(run: Run, windows: int = 10) -> Comparison:
         assessments=tuple(chain.from_iterable(by_judge.values())),
         judges={**run.judges, CONSENSUS: JudgeRecord(Signature(judge=CONSENSUS)).as_json()},
         decisions=(),
+        lapsed=(),
     )
 
     scores = document_scores(joint)

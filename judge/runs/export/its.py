@@ -15,7 +15,7 @@ from judge.assessments import Assessment
 from judge.documents import Span
 from judge.mqm import MQM_TYPOLOGY, MqmError
 from judge.runs.export.naming import system_name
-from judge.runs.export.passages import ReviewedPassage, passages
+from judge.runs.export.reviewed_passages import ReviewedPassage, passages
 from judge.runs.export.waivers import full_explanation
 from judge.runs.run import Run
 from judge.runs.writing import write_file

@@ -10,7 +10,7 @@ from judge.assessments import Assessment
 from judge.documents import Span
 from judge.mqm import Weights
 from judge.runs.export.naming import has_docs_in_several_directions
-from judge.runs.export.passages import ReviewedPassage, passages
+from judge.runs.export.reviewed_passages import ReviewedPassage, passages
 from judge.runs.export.waivers import full_explanation
 from judge.runs.run import Run
 from judge.runs.writing import csv_text, write_file

@@ -9,7 +9,7 @@ from pathlib import Path
 from judge import escaping
 from judge.documents import Span
 from judge.runs.export.naming import distinct_doc_names, system_name, wmt_label
-from judge.runs.export.passages import ReviewedPassage, passages
+from judge.runs.export.reviewed_passages import ReviewedPassage, passages
 from judge.runs.export.waivers import full_explanation
 from judge.runs.run import Run
 from judge.runs.writing import write_file

@@ -10,7 +10,7 @@ from judge import escaping
 from judge.documents import Document
 from judge.mqm import SEVERITIES, MqmError, Typology
 from judge.runs.export.naming import distinct_doc_names, system_name, wmt_category, wmt_type
-from judge.runs.export.passages import PassageError, ReviewedPassage, passages
+from judge.runs.export.reviewed_passages import PassageError, ReviewedPassage, passages
 from judge.runs.run import Run
 from judge.runs.writing import write_file
 

@@ -1,0 +1,142 @@
+"""The passages of a document: its segments, or in prose its aligned sentences. Errors and decisions belong to them."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from judge.assessments import Assessment
+from judge.documents import Document, Link, Span, Window, trim
+from judge.mqm import MqmError
+
+_SEMICOLONS = (";", "；")
+# Enough for all the judges of a run to share one alignment of each document.
+_CACHED_ALIGNMENTS = 2048
+
+
+class PassageText(NamedTuple):
+    """All that must stay the same for a passage to be unchanged."""
+
+    source: str
+    translation: str
+    source_tags: tuple[str, ...] = ()
+    target_tags: tuple[str, ...] = ()
+
+
+def passages_of(assessment: Assessment) -> tuple[Link, ...]:
+    """In order. Prose from a folder that does not hold its sentences is aligned now."""
+    document = assessment.document
+    if document.segments:
+        return tuple(Link(segment.source, segment.target) for segment in document.segments)
+    return assessment.sentences or _aligned_now(document)
+
+
+def aligned_sentences(document: Document, links: Sequence[Link]) -> tuple[Link, ...]:
+    """Whole sentences from the aligner's links, which also end at semicolons. None for segmented input."""
+    if document.segments:
+        return ()
+    sentences = []
+    source_start = target_start = 0
+    for link in links[:-1]:
+        texts = (document.source[slice(*link.source)], document.translation[slice(*link.target)])
+        if not any(text.rstrip().endswith(_SEMICOLONS) for text in texts):
+            source_end, target_end = link.source[1], link.target[1]
+            sentences.append(Link((source_start, source_end), (target_start, target_end)))
+            source_start, target_start = source_end, target_end
+    return (*sentences, Link((source_start, len(document.source)), (target_start, len(document.translation))))
+
+
+@lru_cache(maxsize=_CACHED_ALIGNMENTS)
+def _aligned_now(document: Document) -> tuple[Link, ...]:
+    # Imported here, as opening a run should not wait for numpy.
+    from judge.windows.alignment import align
+    from judge.windows.anchors import sides
+
+    return aligned_sentences(document, align(*sides(document, "simplemma")))
+
+
+class Passages:
+    """A document's passages, by their index."""
+
+    def __init__(self, document: Document, links: Sequence[Link]) -> None:
+        self.document = document
+        self.links = links
+        self._source_ends = [link.source[1] for link in links]
+        self._target_ends = [link.target[1] for link in links]
+
+    @classmethod
+    def of(cls, assessment: Assessment) -> "Passages":
+        return cls(assessment.document, passages_of(assessment))
+
+    def __len__(self) -> int:
+        return len(self.links)
+
+    @cached_property
+    def texts(self) -> list[PassageText]:
+        """The white space between sentences is no part of them."""
+        source, translation = self.document.source, self.document.translation
+        if self.document.segments:
+            return [
+                PassageText(
+                    source[slice(*each.source)], translation[slice(*each.target)], each.source_tags, each.target_tags
+                )
+                for each in self.document.segments
+            ]
+        return [
+            PassageText(source[slice(*each.source)].strip(), translation[slice(*each.target)].strip())
+            for each in self.links
+        ]
+
+    @cached_property
+    def ordinals(self) -> list[int]:
+        """For each passage, how many before it have the same source."""
+        seen: Counter[str] = Counter()
+        ordinals = []
+        for text in self.texts:
+            ordinals.append(seen[text.source])
+            seen[text.source] += 1
+        return ordinals
+
+    def segment_id(self, index: int) -> str | None:
+        return self.document.segments[index].id if self.document.segments else None
+
+    def extent(self, indexes: range) -> Link:
+        """From where the text of the first of these passages starts to where that of the last ends."""
+        first, last = self.links[indexes[0]], self.links[indexes[-1]]
+        source, target = (first.source[0], last.source[1]), (first.target[0], last.target[1])
+        if self.document.segments:
+            return Link(source, target)
+        return Link(trim(self.document.source, source), trim(self.document.translation, target))
+
+    def under_source(self, span: Span) -> range:
+        return _reached(self._source_ends, trim(self.document.source, span))
+
+    def under_target(self, span: Span) -> range:
+        return _reached(self._target_ends, trim(self.document.translation, span))
+
+    def under(self, stretch: Window | Link) -> range:
+        """Those that either side of a stretch reaches into."""
+        reached = []
+        if self.document.source[slice(*stretch.source)].strip():
+            reached.append(self.under_source(stretch.source))
+        if self.document.translation[slice(*stretch.target)].strip() or not reached:
+            reached.append(self.under_target(stretch.target))
+        return range(min(each.start for each in reached), max(each.stop for each in reached))
+
+    def under_error(self, error: MqmError, window: Window) -> range:
+        """Those that hold its span, or else its source words. An error with no place belongs to its whole window."""
+        if error.place:
+            return self.under_target(error.place)
+        if error.source_place:
+            return self.under_source(error.source_place)
+        return self.under(window)
+
+
+def _reached(ends: Sequence[int], span: Span) -> range:
+    """The passages that a span reaches into, given where each ends."""
+    start, end = span
+    last_index = len(ends) - 1
+    first = min(bisect_right(ends, start), last_index)
+    last = min(bisect_left(ends, end), last_index)
+    return range(first, max(first, last) + 1)
