@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from judge.assessments import Judgement
     from judge.commands.check import check
     from judge.commands.compare import compare
+    from judge.commands.diff import diff
     from judge.commands.evaluate import evaluate, evaluate_async
     from judge.commands.export_run import export
     from judge.commands.glossary_drafts import GlossaryDraft
@@ -87,6 +88,7 @@ __all__ = [
     "__version__",
     "check",
     "compare",
+    "diff",
     "evaluate",
     "evaluate_async",
     "export",
@@ -111,6 +113,7 @@ _NAMES_BY_MODULE = {
     "assessments": ("Judgement",),
     "commands.check": ("check",),
     "commands.compare": ("compare",),
+    "commands.diff": ("diff",),
     "commands.evaluate": ("evaluate", "evaluate_async"),
     "commands.export_run": ("export",),
     "commands.glossary_drafts": ("GlossaryDraft",),

@@ -89,7 +89,12 @@ class Signature:
 
     def is_same_method(self, other: "Signature") -> bool:
         """Whether the same was asked for, whatever the server made of it."""
-        return str(self.joined(other)) == str(other.joined(self))
+        return not self.differences(other)
+
+    def differences(self, other: "Signature") -> str:
+        """The keys in which the two methods differ, as a message names them."""
+        mine, theirs = self.joined(other).parts(), other.joined(self).parts()
+        return ", ".join(key for key in mine | theirs if mine.get(key) != theirs.get(key))
 
 
 def joint_signature(signatures: Sequence[Signature], scoring: dict[str, str]) -> str:
@@ -99,7 +104,7 @@ def joint_signature(signatures: Sequence[Signature], scoring: dict[str, str]) ->
         for key, value in signature.parts().items():
             values.setdefault(key, []).append(value)
     parts = {key: "+".join(each) if len(set(each)) > 1 else each[0] for key, each in values.items()}
-    return _line(parts | scoring)
+    return _line(parts | {key: _printed(value) for key, value in scoring.items()})
 
 
 def _printed(value: object) -> str:

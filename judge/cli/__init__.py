@@ -12,6 +12,7 @@ from cyclopts import App, CycloptsError, Parameter
 from judge.cli import cache_command
 from judge.cli.check_command import check
 from judge.cli.compare_command import compare
+from judge.cli.diff_command import diff
 from judge.cli.export_command import export
 from judge.cli.meta_command import meta
 from judge.cli.probe_command import probe
@@ -32,7 +33,7 @@ app = App(
     version=VERSION,
     default_parameter=Parameter(negative=(), show_default=False),
 )
-_COMMANDS: list[Callable[..., int]] = [run, check, report, compare, export, review, meta, probe, score, terms]
+_COMMANDS: list[Callable[..., int]] = [run, check, report, compare, export, review, diff, meta, probe, score, terms]
 for order, command in enumerate(_COMMANDS):
     app.command(command, sort_key=order)
 app.command(cache_command.app)

@@ -9,6 +9,7 @@ from judge.accounts import Account
 from judge.cli.status import DONE, GATE_FAILED, INCOMPLETE
 from judge.cli.terminal import out, out_json, say, show
 from judge.report import account_tables
+from judge.report.change_tables import change_counts_table
 from judge.runs.run import Run
 
 if TYPE_CHECKING:
@@ -28,7 +29,9 @@ def show_result(result: "ResultFrame", as_json: bool) -> int:
         for table in result.tables:
             show(table)
     show_spending(result.accounts)
-    return DONE if result.complete else INCOMPLETE
+    if not result.complete:
+        return INCOMPLETE
+    return DONE if result.passed else GATE_FAILED
 
 
 def show_dry_run(run: Run) -> int:
@@ -67,6 +70,8 @@ def conclude(run: Run) -> int:
     scores_a_part = results.scores and results.left_out_notes
     if run.gate.is_set or (len(run.scorecards) <= _MOST_SCORECARDS and not scores_a_part):
         show(account_tables.scorecard_table(run))
+    if run.changes:
+        show(change_counts_table(run.changes))
     if run.decisions:
         show(account_tables.review_table(run))
     out(f"Signature: {run.signature}")

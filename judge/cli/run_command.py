@@ -10,6 +10,7 @@ def run(
     *,
     judge: Judges = None,
     out: Path | None = None,
+    since: Path | None = None,
     export: list[Format] | None = None,
     sample: int | None = None,
     shard: str | None = None,
@@ -24,6 +25,7 @@ def run(
     Args:
         inputs: Files, or folders that are searched recursively.
         out: The run folder. Default: runs/ and the first input's name, after its folder's if another input has it.
+        since: An earlier run folder. Keep its verdicts and decisions on unchanged text, and judge only the rest.
         export: Also export in this format, to exports/ in the run folder. Repeatable.
         sample: Judge only so many source documents, spread over the input. A larger number later adds to them.
         shard: I/N judges the I-th of N parts of the documents. judge report joins the parts.
@@ -44,7 +46,7 @@ def run(
             out = default_folder(inputs[0], shard, documents)
         if out is not None and export:
             check_export_folder(out / "exports", export)
-        result = library.evaluate(documents, judge, out=out, report=not no_report, watch=watch, **keywords)
+        result = library.evaluate(documents, judge, out=out, since=since, report=not no_report, watch=watch, **keywords)
     if calls.dry_run or out is None:
         return outcome.show_dry_run(result)
     outcome.show_spending(result.accounts)

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from judge.accounts import Watch
 from judge.commands.blocking import blocking
-from judge.commands.judging import Hearing, hear_judges
+from judge.commands.judging import Hearing, hear_judges, run_signature
 from judge.commands.keywords import refusing_unknown_keywords
 from judge.commands.planning import checked_documents, plan_all, shard_of
 from judge.commands.saving import save
+from judge.commands.since import continuation, following
 from judge.commands.source_order import source_of, source_ranks
 from judge.documents import Document
 from judge.judges.choosing import JudgeChoices, choose_judges
@@ -21,12 +22,12 @@ from judge.methods.method import Method
 from judge.methods.prompter import Prompter
 from judge.mqm import Severity, Weights
 from judge.problems import StorageError
+from judge.runs.joining import RunOrFolder, named_run
 from judge.runs.records import JudgeRecord, RunSettings, Sample
 from judge.runs.replacing import check_destination
 from judge.runs.run import Run
 from judge.runs.scoring import Scoring
 from judge.settings import Aggregate, LemmatizerName, PathName, Settings
-from judge.version import VERSION
 
 # Paths stay on this machine, and a URL can hold a password.
 _NOT_RECORDED = {"cache", "config", "base_url", "api_key_env", "prompt", "instructions"}
@@ -38,6 +39,7 @@ async def evaluate_async(
     judges: JudgeChoices | None = "rules",
     *,
     out: PathName | None = None,
+    since: RunOrFolder | None = None,
     report: bool = True,
     watch: Watch | None = None,
     # The method
@@ -94,11 +96,17 @@ async def evaluate_async(
     to_judge = shard_of(sampled, settings.shard)
     if out is not None:
         check_destination(Path(out), [judge.name for judge in chosen], report and not settings.dry_run)
+    earlier = None if since is None else named_run(since)
 
     plans = await plan_all(to_judge, settings, watch)
+    if earlier:
+        continued = await continuation(earlier, chosen, plans, prompter, settings)
+        chosen, plans = continued.judges, continued.plans
     assignments = [Assignment(plan, plan.windows, ranks[source_of(plan.document)]) for plan in plans]
     hearing = await hear_judges(chosen, assignments, prompter, settings, watch)
     run = _run_of(hearing, all_documents, settings, sources=len(ranks))
+    if earlier and not settings.dry_run:
+        run = following(run, earlier)
     try:
         if out is not None:
             run = save(run, Path(out), settings.dry_run, report and not hearing.ended_by)
@@ -117,15 +125,7 @@ def _run_of(hearing: Hearing, documents: Sequence[Document], settings: Settings,
     glossary = _glossary_fingerprint(documents) if settings.terms else "none"
     records = {}
     for name, findings in hearing.findings.items():
-        signature = replace(
-            findings.signature,
-            window=settings.window,
-            gaps=settings.gaps,
-            terms=_terms_shown(settings),
-            glossary=glossary,
-            lemmas=settings.lemmatizer,
-            version=VERSION,
-        )
+        signature = run_signature(findings, settings, glossary)
         records[name] = JudgeRecord(signature, findings.account, findings.typology, findings.endpoint).as_json()
     recorded = RunSettings.from_json(settings.model_dump(mode="json", exclude=_NOT_RECORDED))
     if settings.sample and settings.sample < sources:
@@ -137,12 +137,6 @@ def _run_of(hearing: Hearing, documents: Sequence[Document], settings: Settings,
         recorded.as_json(),
         date=datetime.now().astimezone().isoformat(timespec="seconds"),
     )
-
-
-def _terms_shown(settings: Settings) -> str:
-    if not settings.terms:
-        return "none"
-    return "document" if settings.document_terms else "window"
 
 
 def _glossary_fingerprint(documents: Sequence[Document]) -> str:

@@ -11,6 +11,8 @@ from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup
 from judge.methods.prompter import Prompter
 from judge.runs.passages import aligned_sentences
 from judge.settings import Settings
+from judge.signature import Signature
+from judge.version import VERSION
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,20 @@ async def hear_judges(
         findings = {name: _with_estimate(name, each) for name, each in findings.items()}
     assessments = {name: _assessments(name, each, assignments) for name, each in findings.items()}
     return Hearing(assessments, findings, cancelled or engine.failure)
+
+
+def run_signature(findings: Findings, settings: Settings, glossary: str | None) -> Signature:
+    """A judge's own signature, with the run's settings. `glossary` is the glossaries' fingerprint."""
+    terms_shown = "document" if settings.document_terms else "window"
+    return replace(
+        findings.signature,
+        window=settings.window,
+        gaps=settings.gaps,
+        terms=terms_shown if settings.terms else "none",
+        glossary=glossary,
+        lemmas=settings.lemmatizer,
+        version=VERSION,
+    )
 
 
 async def _run_side_by_side(judgings: Sequence[Judging]) -> None:

@@ -22,13 +22,22 @@ class ResultFrame(pd.DataFrame):
     """What each model spent."""
     complete: bool = True
     """False if something that the rows should rest on was not judged or not answered."""
+    failures: Sequence[str] = ()
+    """Why the command's gate failed, if it has one."""
+
+    @property
+    def passed(self) -> bool:
+        return self.complete and not self.failures
 
     def copy(self, deep: bool = True) -> "ResultFrame":  # type: ignore[misc]
         """The `copy` module comes here too."""
-        return _with_results(super().copy(deep), self.json_rows, self.tables, self.accounts, self.complete)
+        return _with_results(super().copy(deep), self._results())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _with_results, (pd.DataFrame(self), self.json_rows, self.tables, dict(self.accounts), self.complete)
+        return _with_results, (pd.DataFrame(self), self._results())
+
+    def _results(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name in ResultFrame.__annotations__}
 
 
 def result_frame(
@@ -36,22 +45,19 @@ def result_frame(
     tables: Sequence[Table],
     accounts: Mapping[str, Account] | None = None,
     complete: bool = True,
+    failures: Sequence[str] = (),
+    columns: Sequence[str] | None = None,
 ) -> ResultFrame:
-    return _with_results(pd.DataFrame(list(rows)), rows, tables, accounts or {}, complete)
+    """`columns` are for a result that can have no rows."""
+    results = {"json_rows": rows, "tables": tables, "accounts": dict(accounts or {})}
+    cells = pd.DataFrame(list(rows), columns=None if columns is None else list(columns))
+    return _with_results(cells, results | {"complete": complete, "failures": failures})
 
 
-def _with_results(
-    cells: pd.DataFrame,
-    rows: Sequence[Mapping[str, Any]],
-    tables: Sequence[Table],
-    accounts: Mapping[str, Account],
-    complete: bool,
-) -> ResultFrame:
+def _with_results(cells: pd.DataFrame, results: Mapping[str, object]) -> ResultFrame:
     frame = ResultFrame(cells)
-    frame.json_rows = rows
-    frame.tables = tables
-    frame.accounts = accounts
-    frame.complete = complete
+    for name, value in results.items():
+        setattr(frame, name, value)
     return frame
 
 

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from judge import escaping
 from judge.accounts import Account
-from judge.assessments import Assessment
 from judge.mqm import SEVERITIES
 from judge.report.labels import mode_name
 from judge.report.table import Table, integer, number, text
-from judge.runs.decisions import ReviewedError, reviewed_errors
+from judge.runs.decisions import reviewed_errors
 from judge.runs.export.category_totals import category_totals
 from judge.runs.export.naming import distinct_doc_names
 from judge.runs.export.waivers import waiver_note
+from judge.runs.place_names import PlaceNames
 from judge.runs.review import review_counts
 from judge.runs.run import Run
 from judge.runs.scorecard import Scorecard
@@ -104,31 +104,17 @@ def error_table(run: Run) -> Table:
     for assessment in run.assessments:
         document = assessment.document
         section = f"{doc_names[document.id]} ({document.system}), judged by {assessment.judge}"
+        places = PlaceNames(document)
         for reviewed in reviewed_errors(assessment, run.decisions_on(assessment)):
             if reviewed.action == "reject":
                 continue
             error = reviewed.error
             severity = f"{error.severity} (waived)" if error.waived else error.severity
             explanation = escaping.shortened(error.explanation, _MAX_EXPLANATION_CHARACTERS)
-            rows.append([section, _where(reviewed, assessment), severity, error.type, explanation])
+            where = places.of(error, assessment.judgements[reviewed.window].window.source)
+            rows.append([section, where, severity, error.type, explanation])
     columns = [text("Document"), text("Where"), text("Severity"), text("Type"), text("Explanation")]
     return Table("errors", "Errors.", columns, rows, run.sample_notes, sections=True)
-
-
-def _where(reviewed: ReviewedError, assessment: Assessment) -> str:
-    """The error's segment, or in prose its line."""
-    error = reviewed.error
-    if error.segment:
-        return error.segment
-    if error.start is not None:
-        return f"line {_line_number(assessment.document.translation, error.start)}"
-    window_start, _ = assessment.judgements[reviewed.window].window.source
-    source_start = window_start if error.source_start is None else error.source_start
-    return f"source line {_line_number(assessment.document.source, source_start)}"
-
-
-def _line_number(content: str, offset: int) -> int:
-    return content.count("\n", 0, offset) + 1
 
 
 def review_table(run: Run) -> Table:

@@ -24,7 +24,11 @@ class Change:
     """The document's id in the new run."""
     id: str
     error: MqmError
+    where: str = ""
+    """Its segment, or in prose its line."""
     rejected: bool = False
+    raised_again: bool = False
+    """It is open and was rejected before, but that decision has lapsed with its text."""
     source: str = ""
     translation: str = ""
     now: str | None = None

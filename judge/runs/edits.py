@@ -38,6 +38,17 @@ class Edit:
             return None
         return found
 
+    def successors_of(self, indexes: range) -> set[int]:
+        """The new passages that these have become, edited or not."""
+        found = set()
+        for index in indexes:
+            if index in self.pairs.successors:
+                found.add(self.pairs.successors[index])
+            elif not self.new.document.segments:
+                spans = self._edited_source.sentences_of(self.old.texts[index].source)
+                found |= {self.new.under_source(span).start for span in spans}
+        return found
+
     def _found_by_text(self, then: Link) -> Link | None:
         sources = self._edited_source.spans_of(self.old.document.source[slice(*then.source)])
         targets = self._edited_translation.spans_of(self.old.document.translation[slice(*then.target)])
@@ -85,6 +96,11 @@ class _Sentences:
             return []
         spans = [(start, start + len(wanted)) for start in starts if self._text.startswith(wanted, start)]
         return [(start, end) for start, end in spans if end in self._ends]
+
+    def sentences_of(self, wanted: str) -> list[Span]:
+        """Where each of its sentences stands."""
+        pieces = [wanted[slice(*span)] for span in _piece_spans(wanted, self._language)]
+        return [span for piece in pieces for span in self.spans_of(piece)]
 
 
 def _piece_spans(text: str, language: str) -> list[Span]:

@@ -1,11 +1,12 @@
 """Which error in a document's new version is which in the old one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from judge.assessments import Assessment
 from judge.documents import Span, overlap
 from judge.mqm import MqmError
-from judge.runs.decisions import unreviewed_errors
+from judge.runs.decisions import Action, ReviewedError
 from judge.runs.edits import Edit, shifted
 from judge.runs.error_ids import source_words
 from judge.runs.matching import Matching
@@ -20,13 +21,15 @@ class Sighting:
     error: MqmError
     passages: range
     source_words: str
+    action: Action | None
 
 
-def sightings(assessment: Assessment, passages: Passages) -> list[Sighting]:
+def sightings(assessment: Assessment, passages: Passages, errors: Iterable[ReviewedError]) -> list[Sighting]:
     found = []
-    for each in unreviewed_errors(assessment):
+    for each in errors:
         indexes = passages.under_error(each.error, assessment.judgements[each.window].window)
-        found.append(Sighting(each.id, each.error, indexes, source_words(each.error, assessment.document.source)))
+        words = source_words(each.error, assessment.document.source)
+        found.append(Sighting(each.id, each.error, indexes, words, each.action))
     return found
 
 

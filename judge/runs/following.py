@@ -6,7 +6,7 @@ from typing import Literal
 
 from judge.assessments import Assessment
 from judge.runs import additions
-from judge.runs.decisions import Decision
+from judge.runs.decisions import Decision, unreviewed_errors
 from judge.runs.edits import Edit
 from judge.runs.error_ids import TextId, passage_digest
 from judge.runs.error_pairs import Sighting, on_new_text, same_errors, sightings
@@ -34,8 +34,8 @@ class Version:
 
     @cached_property
     def errors(self) -> dict[str, Sighting]:
-        found = sightings(self.assessment, self.passages) if self.is_by_the_judge else []
-        return {each.id: each for each in found}
+        errors = unreviewed_errors(self.assessment) if self.is_by_the_judge else ()
+        return {each.id: each for each in sightings(self.assessment, self.passages, errors)}
 
     @cached_property
     def passage_by_digest(self) -> dict[str, int]:

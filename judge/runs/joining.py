@@ -31,6 +31,22 @@ def listed(runs: Runs) -> list[RunOrFolder]:
     return given
 
 
+@dataclass(frozen=True, slots=True)
+class NamedRun:
+    """`name` is that of the run's folder, for messages and signatures."""
+
+    name: str
+    run: Run
+
+
+def named_run(run: RunOrFolder) -> NamedRun:
+    if listed(run) != [run]:
+        raise InputError("Give one judge.Run or its folder, not a list.")
+    if isinstance(run, Run):
+        return NamedRun(f"the run of {run.date}" if run.date else "the other run", run)
+    return NamedRun(Path(run).resolve().name, Run.open(run))
+
+
 def first_folder(runs: Runs) -> Path | None:
     """The first run's folder, if it is given as one."""
     first = next(iter(listed(runs)), None)

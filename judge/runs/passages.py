@@ -109,6 +109,16 @@ class Passages:
             return Link(source, target)
         return Link(trim(self.document.source, source), trim(self.document.translation, target))
 
+    def with_space_after(self, indexes: range) -> Link:
+        """From where the first of these passages starts to where the next one does, as windows are cut."""
+        start, end = self._corner(indexes.start), self._corner(indexes.stop)
+        return Link((start[0], end[0]), (start[1], end[1]))
+
+    def _corner(self, index: int) -> tuple[int, int]:
+        if index == len(self.links):
+            return len(self.document.source), len(self.document.translation)
+        return (self.links[index].source[0], self.links[index].target[0]) if index else (0, 0)
+
     def under_source(self, span: Span) -> range:
         return _reached(self._source_ends, trim(self.document.source, span))
 

@@ -100,6 +100,8 @@ class RunSettings:
     sampled: Sample | None = None
     sampled_parts: tuple[SampledPart, ...] = ()
     """Of a joined run that no one sample describes."""
+    since: str | None = None
+    """The name of the run whose verdicts on unchanged text were kept."""
     others: Mapping[str, Any] = field(default_factory=dict)
     """All other settings, which are kept only for the reader."""
 
@@ -108,7 +110,8 @@ class RunSettings:
         missing = {"missing_shards": list(self.missing_shards)} if self.missing_shards else {}
         sampled = {"sampled": asdict(self.sampled)} if self.sampled else {}
         parts = {"sampled_parts": list(map(asdict, self.sampled_parts))} if self.sampled_parts else {}
-        return {**self.others, **own, **missing, **sampled, **parts}
+        since = {"since": self.since} if self.since else {}
+        return {**self.others, **own, **missing, **sampled, **parts, **since}
 
     @classmethod
     def from_json(cls, settings: Mapping[str, Any]) -> Self:

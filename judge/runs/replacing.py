@@ -62,7 +62,7 @@ class HeldFolder:
         """Returns the run with the folder's id. With `verdicts` off, those in the folder are left as they are."""
         return self._write(run, reporter, verdicts, self._loss(run, verdicts))
 
-    def update(self, run: "Run", reporter: Reporter) -> "Run":
+    def update(self, run: "Run", reporter: Reporter | None) -> "Run":
         """The same for the folder's own run after a review or under other weights, which is meant to replace it."""
         return self._write(run, reporter, verdicts=False, loss=None)
 

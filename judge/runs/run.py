@@ -183,6 +183,9 @@ class Run:
             scoring["includes_samples"] = "+".join(part.sample.signature for part in parts)
         if self.settings_record.shard:
             scoring["shard"] = self.settings_record.shard
+        judgements = [judgement for assessment in self.assessments for judgement in assessment.judgements]
+        if kept := sum(judgement.kept for judgement in judgements):
+            scoring["since"] = f"{self.settings_record.since or 'earlier'}(kept={kept}/{len(judgements)})"
         return joint_signature(signatures, scoring)
 
     @cached_property

@@ -163,9 +163,13 @@ def _window_edges(side: Side, span: Span, window: int) -> list[int]:
     return [*edges, last_end]
 
 
+def max_window_length(window: int) -> int:
+    return _CHARACTERS_PER_SENTENCE * max(window, _DEFAULT_WINDOW)
+
+
 def _window_firsts(spans: Sequence[Span], window: int) -> Iterator[int]:
     """The index of each window's first span. A window has at most `window` spans, and fewer if they are long."""
-    max_length = _CHARACTERS_PER_SENTENCE * max(window, _DEFAULT_WINDOW)
+    max_length = max_window_length(window)
     first = window_start = 0
     for index, (start, end) in enumerate(spans):
         if index == 0 or index - first == window or end - window_start > max_length:

@@ -44,12 +44,17 @@ def plan(document: Document, settings: Settings) -> Plan:
         extents = prose.extents(settings.window, settings.gaps)
 
     shown = occurrences if settings.terms else ()
+    return Plan(document, windows_over(_with_blank_sides(extents, document), shown, settings), tuple(links), shown)
+
+
+def windows_over(extents: Sequence[Extent], shown: Sequence[Occurrence], settings: Settings) -> tuple[Window, ...]:
+    """Each with its terms."""
     document_terms = _distinct_terms(shown) if settings.document_terms else ()
     windows = []
-    for index, extent in enumerate(_with_blank_sides(extents, document)):
+    for index, extent in enumerate(extents):
         terms = document_terms or _distinct_terms(starting_in(shown, extent.source))
         windows.append(Window(index, extent.target, extent.source, terms, extent.gap))
-    return Plan(document, tuple(windows), tuple(links), shown)
+    return tuple(windows)
 
 
 def _warn_of_misfit_segments(document: Document) -> None:

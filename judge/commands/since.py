@@ -1,0 +1,129 @@
+"""`judge run --since`: keep an earlier run's verdicts on unchanged text, and ask only about the rest."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from judge.assessments import Assessment, Judgement
+from judge.commands.judging import hear_judges, run_signature
+from judge.documents import Document, Link
+from judge.judges.keeping import KeepingJudge
+from judge.judges.protocol import Judge
+from judge.judges.rules_judge import RulesJudge
+from judge.methods.prompter import Prompter
+from judge.mqm import Judged
+from judge.runs.carrying import with_review_of
+from judge.runs.diffing import RunDiff
+from judge.runs.document_pairs import document_pairs
+from judge.runs.edits import Edit
+from judge.runs.joining import NamedRun
+from judge.runs.kept_windows import kept_judgement, window_now
+from judge.runs.passages import Passages, aligned_sentences
+from judge.runs.run import Run
+from judge.settings import Settings
+from judge.windows.extents import Extent
+from judge.windows.plan import Plan
+from judge.windows.refitting import refitted
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Continuation:
+    """The judges, each with the verdicts that it keeps, and the plans whose windows those verdicts are on."""
+
+    judges: list[Judge]
+    plans: list[Plan]
+
+
+async def continuation(
+    earlier: NamedRun, judges: Sequence[Judge], plans: Sequence[Plan], prompter: Prompter, settings: Settings
+) -> Continuation:
+    keeping = await _of_the_same_method(judges, earlier, prompter, settings)
+    successors = document_pairs(earlier.run.documents, [plan.document for plan in plans])
+    if not successors:
+        log.warning("No document of %s has the name or the source of one here, so nothing is kept.", earlier.name)
+    old_assessments: dict[str, list[Assessment]] = {}
+    for old in earlier.run.assessments:
+        new = successors.get(old.document.id)
+        if new and old.judge in keeping and _languages(old.document) == _languages(new):
+            old_assessments.setdefault(new.id, []).append(old)
+
+    kept: dict[str, dict[str, Mapping[int, Judgement]]] = {name: {} for name in keeping}
+    new_plans = []
+    for plan in plans:
+        new_plan, by_judge = _continued(plan, old_assessments.get(plan.document.id, []), settings)
+        new_plans.append(new_plan)
+        for name, judgements in by_judge.items():
+            kept[name][plan.document.id] = judgements
+    windows = sum(len(plan.windows) for plan in new_plans)
+    for name, by_document in kept.items():
+        count = sum(map(len, by_document.values()))
+        log.warning(
+            "%s keeps its verdicts of %s on %s of %s windows.", name, earlier.name, f"{count:,}", f"{windows:,}"
+        )
+    return Continuation(
+        [KeepingJudge(each, kept[each.name]) if each.name in kept else each for each in judges], new_plans
+    )
+
+
+def following(run: Run, earlier: NamedRun) -> Run:
+    """The new run with the earlier one's review, and with what has changed since."""
+    run = with_review_of(run, earlier.run)
+    settings = replace(run.settings_record, since=earlier.name).as_json()
+    compared = RunDiff.of(earlier.run, run)
+    return replace(run, settings=settings, changes=compared.changes(earlier.name) if compared.pairs else None)
+
+
+async def _of_the_same_method(
+    judges: Sequence[Judge], earlier: NamedRun, prompter: Prompter, settings: Settings
+) -> list[str]:
+    """The judges that would be asked just as they were then. The rules cost nothing, and always judge again."""
+    candidates = [judge for judge in judges if not isinstance(judge, RulesJudge)]
+    hearing = await hear_judges(candidates, [], prompter, settings.model_copy(update={"dry_run": True}), None)
+    names = []
+    for name, findings in hearing.findings.items():
+        record = earlier.run.judge_records.get(name)
+        if record is None:
+            log.warning("%s is not a judge of %s, so it is asked about everything.", name, earlier.name)
+            continue
+        then = record.signature
+        # Glossary entries are compared window by window, and an upgrade changes no reply.
+        now = replace(run_signature(findings, settings, then.glossary), lemmas=then.lemmas, version=then.version)
+        if differing := now.differences(then):
+            log.warning("%s had another %s in %s, so it is asked about everything.", name, differing, earlier.name)
+        else:
+            names.append(name)
+    return names
+
+
+def _languages(document: Document) -> tuple[str, str]:
+    return document.source_lang, document.target_lang
+
+
+def _continued(
+    plan: Plan, olds: Sequence[Assessment], settings: Settings
+) -> tuple[Plan, dict[str, dict[int, Judgement]]]:
+    """All judges share their windows, so those of the one that had judged the most are kept."""
+    if not olds:
+        return plan, {}
+    document = plan.document
+    leading = max(olds, key=lambda each: each.judged)
+    passages = Passages.of(Assessment("", document, (), aligned_sentences(document, plan.links)))
+    edit = Edit(Passages.of(leading), passages)
+    unchanged = {old.judge: _unchanged(old, edit) for old in olds}
+    fixed = [Extent(now.source, now.target, old.window.gap) for now, old in unchanged[leading.judge].items()]
+    plan = refitted(plan, fixed, settings)
+
+    by_judge = {}
+    for name, old_judgements in unchanged.items():
+        found = [(old_judgements.get(Link(window.source, window.target)), window) for window in plan.windows]
+        moved = [kept_judgement(old, window, edit) for old, window in found if old and old.window.gap == window.gap]
+        by_judge[name] = {each.window.index: each for each in moved if each}
+    return plan, by_judge
+
+
+def _unchanged(old: Assessment, edit: Edit) -> dict[Link, Judgement]:
+    """The verdicts whose text is unchanged, by where that text is now."""
+    judged = [each for each in old.judgements if isinstance(each.verdict, Judged)]
+    return {now: each for each in judged if (now := window_now(each.window, edit))}
