@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from judge.commands.saving import save_with_review
 from judge.mqm import Severity
 from judge.problems import InputError
 from judge.report.folder import write_report_files
@@ -25,8 +26,8 @@ def write_report(
 ) -> Run:
     """Write a run's own files, `tables/`, `plots/` and `report.html`, without the network. Returns the run.
 
-    `run` is a run or its folder, or several to join. `out` is by default a single run's own folder. With `verdicts`
-    off, those that are in `out` are left as they are. The other keywords are those of `Run.rescored`.
+    `run` is a run or its folder, or several to join. `out` is by default a single run's own folder, and keeps its
+    review. With `verdicts` off, those that are in `out` are left as they are. The other keywords are `Run.rescored`'s.
     """
     own_folder = first_folder(run) if len(listed(run)) == 1 else None
     target = Path(out) if out is not None else own_folder
@@ -40,4 +41,4 @@ def write_report(
             return held.update(rescored(stored), write_report_files)
     joined = rescored(open_runs(run))
     with holding(target, Run.open) as held:
-        return held.replace(joined, write_report_files, verdicts=verdicts)
+        return save_with_review(joined, held, write_report_files, verdicts)

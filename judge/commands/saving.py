@@ -13,7 +13,7 @@ from judge.runs import merging
 from judge.runs.carrying import with_review_of
 from judge.runs.decisions import stored_review
 from judge.runs.records import judges_as_json
-from judge.runs.replacing import holding
+from judge.runs.replacing import HeldFolder, Reporter, holding
 from judge.runs.run import Run
 from judge.runs.storage import read_description
 
@@ -29,12 +29,17 @@ def save(run: Run, folder: Path, dry_run: bool, report: bool) -> Run:
                 log.warning("%s holds judged windows, so the dry run leaves it as it is.", folder)
                 return run
             run = _completed(run, earlier)
-        if earlier:
-            run = with_review_of(run, earlier)
-        else:
-            run = run.with_review(merging.joined(run.review, stored_review(folder)))
         run = replace(run, earlier_spending=_spent_on(folder))
-        return held.replace(run, write_report_files if report and not dry_run else None)
+        return save_with_review(run, held, write_report_files if report and not dry_run else None)
+
+
+def save_with_review(run: Run, held: HeldFolder, reporter: Reporter | None, verdicts: bool = True) -> Run:
+    """Replace the folder's run, and carry its review over to the new one."""
+    if held.earlier:
+        run = with_review_of(run, held.earlier)
+    else:
+        run = run.with_review(merging.joined(run.review, stored_review(held.path)))
+    return held.replace(run, reporter, verdicts=verdicts, has_its_review=True)
 
 
 def _spent_on(folder: Path) -> dict[str, Account]:

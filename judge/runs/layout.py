@@ -22,6 +22,7 @@ _REVIEW_TABLE = "review"
 
 _is_description = beginning_with(r'\{\s*"format": ?\d+,\s*"signature": ?"')
 _is_verdicts = beginning_with(r'\{"judge": ?".*", ?"document": ?".*", ?"window": ?\d')
+_is_changes = beginning_with(r'\{"since":".*","errors":\[')
 _is_scores = beginning_with("judge,system,mode,direction,doc,windows,")
 _is_page = beginning_with(r"(?s)<!doctype html>.{0,1000}" + re.escape("content=\"default-src 'none'; img-src data:"))
 
@@ -36,6 +37,7 @@ def run_files(folder: Path) -> dict[Path, Recogniser]:
     is_run_folder = holds_run(folder)
     files: dict[Path, Recogniser] = {folder / name: lambda _: is_run_folder for name in RUN_FILES}
     files[folder / "scores.csv"] = _is_scores
+    files[folder / CHANGES_FILE] = _is_changes
     # A review is read before it is written, wherever it came from, and is refused then if it is none.
     files[folder / REVIEW_FILE] = lambda _: True
     return files

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from judge.assessments import Assessment
 from judge.mqm import Judged
+from judge.runs.decisions import Review
 from judge.signature import Signature
 
 if TYPE_CHECKING:
@@ -53,5 +54,6 @@ def _verdicts(assessment: Assessment) -> Iterator[object]:
             yield tuple(judgement.window.source), tuple(judgement.window.target), replies
 
 
-def lost_decisions(earlier: "Run", run: "Run") -> int:
-    return len(set(earlier.decisions) - set(run.decisions))
+def lost_decisions(earlier: Review, review: Review) -> int:
+    """One that has lapsed or was superseded is still on record."""
+    return len({*earlier.decisions, *earlier.lapsed} - {*review.decisions, *review.lapsed, *review.superseded})

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from judge.problems import InputError
 from judge.runs import layout, staging
 from judge.runs.authorship import refuse_to_overwrite
-from judge.runs.decisions import REVIEW_FILE, stored_decisions
+from judge.runs.decisions import REVIEW_FILE, stored_review
 from judge.runs.losses import lost_decisions, lost_verdicts
 from judge.runs.run_files import write_run
 from judge.runs.storage import read_description
@@ -32,7 +32,7 @@ def check_destination(folder: Path, judges: Iterable[str], report: bool) -> None
     """Raise now what would stop a run of these judges from being saved after it is paid for."""
     check_writable(folder)
     with staging.readable(folder) as whole:
-        reviewed = bool(stored_decisions(whole))
+        reviewed = bool(stored_review(whole))
         files = layout.run_files(folder)
         if report:
             files |= layout.report_files(folder, judges, reviewed)
@@ -58,9 +58,14 @@ class HeldFolder:
             equal, _, _ = filecmp.cmpfiles(stage, self.path, names, shallow=False)
         return len(equal) == len(names)
 
-    def replace(self, run: "Run", reporter: Reporter | None = None, *, verdicts: bool = True) -> "Run":
-        """Returns the run with the folder's id. With `verdicts` off, those in the folder are left as they are."""
-        return self._write(run, reporter, verdicts, self._loss(run, verdicts))
+    def replace(
+        self, run: "Run", reporter: Reporter | None = None, *, verdicts: bool = True, has_its_review: bool = False
+    ) -> "Run":
+        """Returns the run with the folder's id. With `verdicts` off, those in the folder are left as they are.
+
+        `has_its_review` says that the folder's decisions were carried over, which may have given them other ids.
+        """
+        return self._write(run, reporter, verdicts, self._loss(run, verdicts, has_its_review))
 
     def update(self, run: "Run", reporter: Reporter | None) -> "Run":
         """The same for the folder's own run after a review or under other weights, which is meant to replace it."""
@@ -89,15 +94,14 @@ class HeldFolder:
     def _has_review(self) -> bool:
         return (self.path / REVIEW_FILE).exists()
 
-    def _loss(self, run: "Run", verdicts: bool) -> str | None:
+    def _loss(self, run: "Run", verdicts: bool, has_its_review: bool) -> str | None:
         """Why the earlier run must be kept, if it must."""
-        if self.earlier is None:
-            if layout.holds_run(self.path):
-                return "does not open"
-            return "has a review that this one lacks" if set(stored_decisions(self.path)) - set(run.decisions) else None
+        if self.earlier is None and layout.holds_run(self.path):
+            return "does not open"
+        review = self.earlier.review if self.earlier else stored_review(self.path)
         counts = {
-            "verdict": lost_verdicts(self.earlier, run) if verdicts else 0,
-            "decision": lost_decisions(self.earlier, run),
+            "verdict": lost_verdicts(self.earlier, run) if self.earlier and verdicts else 0,
+            "decision": 0 if has_its_review else lost_decisions(review, run.review),
         }
         lost = [f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
         return f"has {' and '.join(lost)} that this one lacks" if lost else None

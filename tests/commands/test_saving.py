@@ -118,6 +118,23 @@ def test_saving_a_run_without_the_folders_decisions_keeps_them():
     assert len(judge.Run.open("run/earlier/1").decisions) == 1
 
 
+def test_joining_the_parts_again_keeps_the_review_of_the_whole():
+    parts = [f"part-{doc}" for doc in "01"]
+    for part in parts:
+        run_into(part, [faulty(part)], "rules")
+    judge.review("whole", rejection(judge.write_report(parts, "whole")))
+    judge.review(parts[1], rejection(judge.Run.open(parts[1])))
+    judge.write_report(parts, "whole")
+    assert [row["mqm"] - row["mqm_reviewed"] for row in judge.Run.open("whole").score_rows] == [5, 5]
+    assert not Path("whole/earlier").exists()
+
+
+def test_a_decision_that_follows_its_text_to_another_name_is_not_lost():
+    judge.review("run", rejection(run_into(documents=[faulty()], judges="rules")))
+    assert len(run_into(documents=[faulty("renamed")], judges="rules").decisions) == 1
+    assert not Path("run/earlier").exists()
+
+
 def test_saving_other_scores_removes_the_page_and_saving_the_same_does_not():
     run = run_into(documents=[faulty()], judges="rules", report=True)
     run.save("run")

@@ -24,7 +24,6 @@ pytestmark = [
 FOLDER = Path("run")
 DONE, KILLED, REFUSED, CRASHED = 0, 9, 2, 1
 NEED_SPACE = {"open", "os.mkdir", "os.rename"}
-CHANGES = NEED_SPACE | {"os.remove", "os.rmdir"}
 
 
 def paid(document, window):
@@ -95,12 +94,21 @@ def restore(copy):
     shutil.copytree(copy, FOLDER)
 
 
+def is_change(event, arguments):
+    if event == "open":
+        return bool(arguments[2] & (os.O_WRONLY | os.O_RDWR))
+    if event == "os.mkdir":
+        return not Path(arguments[0]).exists()
+    if event == "os.remove":
+        return not str(arguments[0]).endswith(".partial") or Path(arguments[0]).exists()
+    return event in ("os.rename", "os.rmdir")
+
+
 def in_child(work, fault):
     """`fault` is called before each change to a file or folder."""
 
     def hook(event, arguments):
-        reads = event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        if event in CHANGES and not reads:
+        if is_change(event, arguments):
             fault(event)
 
     if child := os.fork():
@@ -137,8 +145,7 @@ def opened_read_only():
     reading, writing = os.pipe()
 
     def refuse(event, arguments):
-        reads = event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        if event in CHANGES and not reads and Path(str(arguments[0])).absolute().is_relative_to(FOLDER.absolute()):
+        if is_change(event, arguments) and Path(str(arguments[0])).absolute().is_relative_to(FOLDER.absolute()):
             raise OSError(errno.EROFS, os.strerror(errno.EROFS))
 
     def read():
