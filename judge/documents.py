@@ -119,17 +119,21 @@ class Document:
     """WMT25's control glossary. Metrics read it; a judge never does."""
     exact_direction: bool = False
     """Whether `direction` names regions and scripts. It is set where a run has several variants of a language."""
+    domain: str = ""
+    """The kind of text, such as `news`. Results can be split by it. No prompt shows it."""
+    skipped_rows: int = 0
+    """How many malformed rows were skipped in the whole input that the document was read from."""
 
     def __post_init__(self) -> None:
         self._check_types()
         for field in ("source_lang", "target_lang"):
             object.__setattr__(self, field, languages.tag(getattr(self, field)))
-        for field in ("source", "translation", "system", "mode", "doc"):
+        for field in ("source", "translation", "system", "mode", "doc", "domain"):
             object.__setattr__(self, field, escaping.encodable(getattr(self, field)))
 
     def _check_types(self) -> None:
         """A data frame gives NaN for an empty cell and numbers for ids, which would fail later and far from here."""
-        for field in ("source", "translation", "source_lang", "target_lang", "system", "mode", "doc"):
+        for field in ("source", "translation", "source_lang", "target_lang", "system", "mode", "doc", "domain"):
             if not isinstance(value := getattr(self, field), str):
                 raise InputError(f"A document's {field} is {value!r:.60}. Give a string.")
         if not isinstance(self.glossary, Glossary):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # More would scroll the summary off the screen. The page has them all.
 _MOST_SCORECARDS = 4
 _MOST_ERRORS = 12
+_MOST_DOMAIN_ROWS = 16
 _MOST_REASONS = 5
 _MOST_FILES = 6
 
@@ -60,12 +61,16 @@ def conclude(run: Run) -> int:
     """An incomplete run never passes, and has not failed either: it exits with 3."""
     # Imported here, as a dry run needs no pandas.
     from judge.report import mqm_tables
+    from judge.report.domain_table import domain_table
 
     errors = sum(len(judgement.errors) for assessment in run.assessments for judgement in assessment.judgements)
     if 0 < errors <= _MOST_ERRORS:
         show(account_tables.error_table(run))
     results = mqm_tables.Results(run)
     show(mqm_tables.summary_table(results))
+    by_domain = domain_table(results)
+    if by_domain and len(by_domain.rows) <= _MOST_DOMAIN_ROWS:
+        show(by_domain)
     # A scorecard is of a whole delivery, so beside the scores of a part it has nothing to add.
     scores_a_part = results.scores and results.left_out_notes
     if run.gate.is_set or (len(run.scorecards) <= _MOST_SCORECARDS and not scores_a_part):

@@ -26,9 +26,12 @@ def write_report_files(run: Run, folder: Path) -> None:
 def _write_tables(results: "Results", folder: Path) -> list[Table]:
     """Returns those that the page shows."""
     from judge.report import account_tables, mqm_tables
+    from judge.report.domain_table import domain_table
 
     run = results.run
     overview = [mqm_tables.summary_table(results), account_tables.scorecard_table(run)]
+    if by_domain := domain_table(results):
+        overview.append(by_domain)
     if run.decisions:
         overview.append(account_tables.review_table(run))
     overview.append(account_tables.coverage_table(run))

@@ -83,6 +83,8 @@ class Results:
             notes.append("The scores are of a sample: the documents that are complete.")
         if self.run.missing_shards:
             notes.append(f"Incomplete: shards {', '.join(self.run.missing_shards)} are missing.")
+        if skipped := max(document.skipped_rows for document in self.run.documents):
+            notes.append(f"Malformed rows of the input were skipped ({skipped:,}), so these scores are of the rest.")
         if not notes:
             notes.append("No document is left out.")
         if self._some_system_lacks_a_direction():

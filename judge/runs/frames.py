@@ -23,22 +23,24 @@ def score_frame(score_rows: Sequence[dict[str, Any]]) -> pd.DataFrame:
 def error_frame(assessments: Sequence[Assessment]) -> pd.DataFrame:
     found = []
     for assessment in assessments:
-        names = names_of(assessment)
+        names = names_of(assessment) | {"domain": assessment.document.domain}
         ids = iter(error_ids(assessment))
         for judgement in assessment.judgements:
             place = names | {"window": judgement.window.index, "gap": judgement.window.gap}
             found += [place | rows.error_row(error) | {"id": next(ids)} for error in judgement.errors]
-    frame = pd.DataFrame(found, columns=[*_NAMES, "window", "gap", *rows.ERROR_FIELDS, "id"])
+    frame = pd.DataFrame(found, columns=[*_NAMES, "window", "gap", *rows.ERROR_FIELDS, "id", "domain"])
     return frame.astype(dict.fromkeys(_OFFSETS, "Int64"))
 
 
 def segment_frame(assessments: Sequence[Assessment], scoring: Scoring) -> pd.DataFrame:
     found = [row for assessment in assessments for row in _segment_rows(assessment, scoring)]
-    return pd.DataFrame(found, columns=[*_NAMES, "segment", "source", "translation", "mqm"]).astype({"mqm": float})
+    columns = [*_NAMES, "segment", "source", "translation", "mqm", "domain"]
+    return pd.DataFrame(found, columns=columns).astype({"mqm": float})
 
 
 def _segment_rows(assessment: Assessment, scoring: Scoring) -> Iterator[dict[str, Any]]:
-    document, names = assessment.document, names_of(assessment)
+    document = assessment.document
+    names = names_of(assessment) | {"domain": document.domain}
     penalties = segment_penalties(assessment, scoring)
     if not document.segments:
         texts = {"source": document.source, "translation": document.translation}

@@ -17,7 +17,17 @@ RUN_FILES = (*VERDICT_FILES, REVIEW_FILE, CHANGES_FILE, "scores.csv", "run.json"
 PAGE = "report.html"
 EARLIER = "earlier"
 
-_TABLES = ("summary", "mqm_scores", "severity_counts", "system_tests", "mode_tests", "scorecard", "coverage", "cost")
+_TABLES = (
+    "summary",
+    "mqm_scores",
+    "severity_counts",
+    "system_tests",
+    "mode_tests",
+    "domains",
+    "scorecard",
+    "coverage",
+    "cost",
+)
 _REVIEW_TABLE = "review"
 
 _is_description = beginning_with(r'\{\s*"format": ?\d+,\s*"signature": ?"')

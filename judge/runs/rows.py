@@ -73,7 +73,8 @@ def _segment_of(row: Row) -> Segment:
 def _document_row(document: Document) -> Row:
     names = ("id", "system", "mode", "direction", "doc", "source_lang", "target_lang", "source", "translation")
     segments = [_segment_row(each) for each in document.segments]
-    return {name: getattr(document, name) for name in names} | {"segments": segments}
+    added = {"domain": document.domain, "skipped_rows": document.skipped_rows}
+    return {name: getattr(document, name) for name in names} | {"segments": segments} | added
 
 
 def document_of(row: Row) -> Document:
@@ -85,6 +86,8 @@ def document_of(row: Row) -> Document:
         system=row["system"],
         mode=row["mode"],
         doc=row["doc"],
+        domain=row.get("domain") or "",
+        skipped_rows=int(row.get("skipped_rows") or 0),
         exact_direction="_" in row["direction"],
         segments=tuple(map(_segment_of, row.get("segments", ()))),
     )

@@ -215,9 +215,11 @@ class Run:
     @cached_property
     def score_rows(self) -> list[dict[str, Any]]:
         """The rows of `scores.csv`."""
-        if not self.decisions and not self.lapsed:
-            return [self.scoring.row(each, None) for each in self.assessments]
-        return [self.scoring.row(each, self.decisions_on(each)) for each in self.assessments]
+        rows = []
+        for each in self.assessments:
+            decisions = self.decisions_on(each) if self.decisions or self.lapsed else None
+            rows.append(self.scoring.row(each, decisions) | {"domain": each.document.domain})
+        return rows
 
     @property
     def scores(self) -> "pd.DataFrame":
