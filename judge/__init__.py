@@ -39,7 +39,8 @@ if TYPE_CHECKING:
     from judge.providers.provider import Provider, Service
     from judge.providers.registry import register_provider
     from judge.readers.collection import read
-    from judge.readers.ratings import RatedSegment, read_ratings
+    from judge.readers.rated_segments import RatedSegment
+    from judge.readers.ratings import read_ratings
     from judge.runs.gate import GateResult
     from judge.runs.joining import open_runs
     from judge.runs.run import Run
@@ -138,7 +139,8 @@ _NAMES_BY_MODULE = {
     "providers.provider": ("Provider", "Service"),
     "providers.registry": ("register_provider",),
     "readers.collection": ("read",),
-    "readers.ratings": ("RatedSegment", "read_ratings"),
+    "readers.rated_segments": ("RatedSegment",),
+    "readers.ratings": ("read_ratings",),
     "runs.gate": ("GateResult",),
     "runs.joining": ("open_runs",),
     "runs.run": ("Run",),

@@ -40,7 +40,7 @@ class InputFlags(Flags):
     source: Path | None = None
     """The original, or a folder of them, for translations that do not hold it."""
     testset: Path | None = None
-    """The folder of a WMT25 Terminology test set."""
+    """The folder of a WMT25 or WMT26 Terminology test set."""
     glossary: Path | None = None
     """A term base: CSV, TSV, XLSX, TBX or JSON."""
     source_lang: str | None = None
@@ -51,6 +51,12 @@ class InputFlags(Flags):
     """Only this system. Repeatable."""
     mode: list[str] | None = None
     """Only this terminology mode. Repeatable."""
+    domain: list[str] | None = None
+    """Only this domain. Repeatable."""
+    name: str | None = None
+    """The system's name in the results, for input that has one system."""
+    skip_bad_rows: bool = False
+    """Go on past a malformed row and list it. Its segment is left out for every system."""
     input_format: Annotated[str | None, Parameter(name="--format")] = None
     """text, lines, xliff, tmx, po, table, jsonl, wmt-xml, ratings or sgml, where the suffix does not say."""
     encoding: str | None = None
@@ -67,7 +73,7 @@ class InputFlags(Flags):
     """The column or JSON key of the document."""
 
     def read(self, inputs: list[Path], reference: Path | None = None) -> "list[Document]":
-        renamed = {"system": "systems", "mode": "modes", "input_format": "format"}
+        renamed = {"system": "systems", "mode": "modes", "domain": "domains", "input_format": "format"}
         keywords = {renamed.get(name, name): value for name, value in self.keywords().items()}
         return library.read(inputs, reference=reference, **keywords)
 

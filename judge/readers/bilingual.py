@@ -1,27 +1,28 @@
 """Tables and JSON Lines with the source and the translation side by side."""
 
 import logging
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from judge import languages
 from judge.documents import Document
-from judge.languages import LanguagePair
 from judge.problems import InputError
-from judge.readers.columns import ColumnRole, Heading, headings, meaning, rival_languages, text_columns
+from judge.readers import wmt25_humeval
+from judge.readers.columns import Heading, headings, meaning, rival_languages, text_columns
 from judge.readers.files import label
 from judge.readers.grids import TableRow
-from judge.readers.json_files import MAX_KEYS, JsonRow, read_rows
+from judge.readers.json_files import MAX_KEYS, JsonRow, kind_of, read_rows
 from judge.readers.language_marks import announce
-from judge.readers.read_options import ReadOptions
+from judge.readers.read_options import ReadOptions, agreed_language
+from judge.readers.row_documents import documents_of
 from judge.readers.sheets import Sheet, read_sheets
-from judge.readers.units import Unit, join
+from judge.readers.table_rows import RowLayout, fact_columns, named_units
 
 log = logging.getLogger(__name__)
 
 _WANTED = "source and target columns. Head them with their languages, or give --source-column and --target-column"
+_OTHER_ROLES = ("id", "doc", "system", "reference")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +34,12 @@ class _ChosenColumns:
 
 
 def read_table(path: Path, options: ReadOptions) -> list[Document]:
-    sheets = read_sheets(path, options.encoding, partial(_is_header, path=path, options=options), _WANTED)
+    is_header = partial(_is_header, path=path, options=options)
+    sheets = read_sheets(path, options.encoding, is_header, _WANTED, marks_faults=options.bad_rows.skip)
     documents = []
     for sheet in sheets:
         doc_prefix = sheet.name if len(sheets) > 1 else ""
-        documents += _documents(sheet, options, doc_prefix)
+        documents += _documents(sheet, _layout(sheet.header, options, sheet.place), options, doc_prefix)
     return documents
 
 
@@ -51,26 +53,42 @@ def _is_header(cells: list[str], path: Path, options: ReadOptions) -> bool:
 
 
 def read_json_lines(path: Path, options: ReadOptions) -> list[Document]:
-    json_rows = [_flattened(row) for row in read_rows(path, options.encoding)]
+    json_rows = [_flattened(row) for row in read_rows(path, options)]
     if not json_rows:
         raise InputError(f"{path}: the file is empty.")
+    first = next((row for row in json_rows if not row.fault), None)
+    if first is None:
+        raise InputError(str(json_rows[0].fault))
+    if wmt25_humeval.is_humeval(first):
+        return wmt25_humeval.documents(json_rows, path, options)
     key_by_label = {}
     for row in json_rows:
         key_by_label.update({label(key): key for key in row.fields})
     if len(key_by_label) > MAX_KEYS:
         raise InputError(f"{path}: its rows have over {MAX_KEYS:,} different keys, so it is no table of translations.")
     header = list(key_by_label.values())
-    chosen = _choose_columns(header, options, f"{path}, line {json_rows[0].line}")
+    layout = _layout(header, options, f"{path}, line {first.line}")
+    rows = [_table_row(row, header, layout, path) for row in json_rows]
+    return _documents(Sheet("", str(path), header, rows), layout, options, "")
 
-    rows = []
-    for row in json_rows:
-        values = {label(key): value for key, value in row.fields.items()}
-        for key in (header[chosen.source], header[chosen.target]):
-            if label(key) not in values or isinstance(values[label(key)], list | bool):
-                raise InputError(f'{path}, line {row.line}: no text under "{key}". Use "" where there is none.')
-        cells = ["" if value is None else str(value) for value in map(values.get, key_by_label)]
-        rows.append(TableRow(row.line, cells))
-    return _documents(Sheet("", str(path), header, rows), options, "")
+
+def _table_row(row: JsonRow, header: list[str], layout: RowLayout, path: Path) -> TableRow:
+    """Null is an empty cell. Texts must be strings, while a name or an id can be a number too."""
+    if row.fault:
+        return TableRow(row.line, [], row.fault)
+    values = {label(key): value for key, value in row.fields.items()}
+    cells = [""] * len(header)
+    for name, index in layout.columns.items():
+        key = header[index]
+        value = values.get(label(key))
+        is_missing = name in ("source", "target") and label(key) not in values
+        allowed = str if name in ("source", "target", "reference") else str | int | float
+        if is_missing or not (value is None or isinstance(value, allowed)):
+            found = "" if is_missing else f" (found {kind_of(value)})"
+            fault = f'{path}, line {row.line}: no text under "{key}"{found}. Use "" where there is none.'
+            return TableRow(row.line, [], fault)
+        cells[index] = "" if value is None else str(value)
+    return TableRow(row.line, cells)
 
 
 def _flattened(row: JsonRow) -> JsonRow:
@@ -117,50 +135,44 @@ def _choose_columns(header: list[str], options: ReadOptions, place: str) -> _Cho
     return _ChosenColumns(only(sources, "source", options.source_lang), only(targets, "target", options.target_lang))
 
 
-def _language_pair(sheet: Sheet, found: list[Heading], chosen: _ChosenColumns, options: ReadOptions) -> LanguagePair:
-    """What the header leaves in doubt is said aloud."""
-    source, target = found[chosen.source], found[chosen.target]
-    pair = options.pair(sheet.place, source.language, target.language)
-    if not options.source_lang and not meaning(sheet.header[chosen.source]).language:
-        announce(sheet.place, pair.source, "source")
-    if not options.target_lang and not meaning(sheet.header[chosen.target]).language:
-        announce(sheet.place, pair.target, "target")
+def _layout(header: list[str], options: ReadOptions, place: str) -> RowLayout:
+    """A text column that is headed by its language has that one, whatever the rows say."""
+    chosen = _choose_columns(header, options, place)
+    found = headings(header, options.source_lang, options.target_lang)
+    facts = fact_columns(header)
+
+    def language(side: str, index: int, given: str | None) -> str | None:
+        if found[index].language is None and ("pair" in facts or f"{side}_lang" in facts):
+            return None
+        agreed = agreed_language(place, found[index].language, given, side)
+        if not given and not meaning(header[index]).language:
+            announce(place, agreed, side)
+        return agreed
+
+    source_lang = language("source", chosen.source, options.source_lang)
+    target_lang = language("target", chosen.target, options.target_lang)
     user_chose = options.source_lang or options.target_lang or options.source_column or options.target_column
-    if not user_chose and source.role is None and target.role is None:
-        log.warning("%s: taking %s as the source, as it comes first. --source-lang sets it.", sheet.place, pair.source)
-    return pair
+    if not user_chose and found[chosen.source].role is None and found[chosen.target].role is None:
+        log.warning("%s: taking %s as the source, as it comes first. --source-lang sets it.", place, source_lang)
 
-
-def _other_columns(
-    sheet: Sheet, found: list[Heading], chosen: _ChosenColumns, target_lang: str, options: ReadOptions
-) -> dict[ColumnRole, int]:
-    """The first column of each role, unless the user named another."""
-    rivals = rival_languages(found, target_lang)
-    columns: dict[ColumnRole, int] = {}
-    for index, heading in enumerate(found):
-        if heading.role and heading.language not in rivals and index not in (chosen.source, chosen.target):
-            columns.setdefault(heading.role, index)
+    columns = facts | _other_columns(found, chosen, target_lang)
     if options.id_column:
-        columns["id"] = _column_named(options.id_column, sheet.header, sheet.place)
+        columns["id"] = _column_named(options.id_column, header, place)
     if options.doc_column:
-        columns["doc"] = _column_named(options.doc_column, sheet.header, sheet.place)
+        columns["doc"] = _column_named(options.doc_column, header, place)
+    return RowLayout(columns | {"source": chosen.source, "target": chosen.target}, source_lang, target_lang)
+
+
+def _other_columns(found: list[Heading], chosen: _ChosenColumns, target_lang: str | None) -> dict[str, int]:
+    """The first column of each role that a row's names and reference are in."""
+    rivals = rival_languages(found, target_lang) if target_lang else set()
+    columns: dict[str, int] = {}
+    for index, heading in enumerate(found):
+        is_free = heading.language not in rivals and index not in (chosen.source, chosen.target)
+        if heading.role and heading.role in _OTHER_ROLES and is_free:
+            columns.setdefault(heading.role, index)
     return columns
 
 
-def _documents(sheet: Sheet, options: ReadOptions, doc_prefix: str) -> list[Document]:
-    chosen = _choose_columns(sheet.header, options, sheet.place)
-    found = headings(sheet.header, options.source_lang, options.target_lang)
-    pair = _language_pair(sheet, found, chosen, options)
-    other_columns = _other_columns(sheet, found, chosen, pair.target, options)
-
-    units_by_name: dict[tuple[str, str], list[Unit]] = defaultdict(list)
-    doc = system = ""
-    for number, row in enumerate(sheet.rows, 1):
-        values = {role: row.cells[index] for role, index in other_columns.items()}
-        # Merged cells hold their value in the first row only.
-        doc = values.get("doc") or doc
-        system = values.get("system") or system
-        id = values.get("id") or str(number)
-        unit = Unit(id, row.cells[chosen.source], row.cells[chosen.target], reference=values.get("reference"))
-        units_by_name[system, doc].append(unit)
-    return [join(units, pair, f"{doc_prefix} {doc}".strip(), system) for (system, doc), units in units_by_name.items()]
+def _documents(sheet: Sheet, layout: RowLayout, options: ReadOptions, doc_prefix: str) -> list[Document]:
+    return documents_of(named_units(sheet, layout, options, doc_prefix), options, sheet.place)

@@ -9,11 +9,13 @@ from pathlib import Path
 from judge import languages
 from judge.documents import Document, separate_variants
 from judge.problems import InputError
-from judge.readers import glossaries, wmt25
+from judge.readers import glossaries, mtme_outputs, wmt25, wmt25_general, wmt26
+from judge.readers.bad_rows import BadRows, evened_out
 from judge.readers.folders import files_in, folder_of
 from judge.readers.formats import BILINGUAL, PAIRED, format_of
 from judge.readers.pairing import Pairing
 from judge.readers.read_options import ReadOptions
+from judge.readers.selection import chosen, renamed
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +40,9 @@ def read(
     target_column: str | None = None,
     id_column: str | None = None,
     doc_column: str | None = None,
+    domains: str | Iterable[str] | None = None,
+    name: str | None = None,
+    skip_bad_rows: bool = False,
 ) -> list[Document]:
     """Read translations into documents. The keywords are the input flags of `judge run`; None means the default.
 
@@ -45,7 +50,7 @@ def read(
         inputs: Files, or folders that are searched recursively.
         source: The original, or a folder of them, for translations that do not hold it.
         reference: A reference translation, or a folder of them, for the same translations.
-        testset: The folder of a WMT25 Terminology test set. The inputs are then submissions to it.
+        testset: The folder of a WMT25 or WMT26 Terminology test set. The inputs are then submissions to it.
         glossary: A term base: CSV, TSV, XLSX, TBX or JSON.
         doc_ids: For parallel lines: a file with each line's document in its last tab-separated column.
         source_lang: A tag or a name. By default it comes from the file or its name.
@@ -59,6 +64,10 @@ def read(
         target_column: The column or JSON key of the translation.
         id_column: The column or JSON key of the segment's id.
         doc_column: The column or JSON key of the document.
+        domains: Keep only this domain, or these. By default all are kept.
+        name: The system's name, in the place of the one from its file or folder. The input must have one system.
+        skip_bad_rows: Go on past a malformed row, and list it as a warning of the `judge` logger. Its segment is left
+            out for every system.
 
     Raises:
         InputError: With the file and line, for anything that is missing, mismatched or ambiguous.
@@ -80,14 +89,16 @@ def read(
         target_column=target_column,
         id_column=id_column,
         doc_column=doc_column,
+        bad_rows=BadRows(skip_bad_rows),
     )
-    if options.testset:
-        documents = _read_submissions(paths, options.testset, options)
-    else:
-        documents = list(_read_files(paths, options))
+    documents = _read_inputs(paths, options)
     if not documents:
         raise InputError(f"{', '.join(map(str, paths)) or 'The input'}: no translations found.")
-    documents = _chosen(documents, options)
+    documents = chosen(documents, options, _names(domains))
+    if options.bad_rows.messages:
+        documents = evened_out(separate_variants(documents), len(options.bad_rows.messages))
+    if name is not None:
+        documents = renamed(documents, name)
     if options.glossary:
         documents = glossaries.attach(documents, options.glossary, options.encoding)
     return separate_variants(documents)
@@ -103,30 +114,36 @@ def _names(value: str | Iterable[str] | None) -> tuple[str, ...]:
     return (value,) if isinstance(value, str) else tuple(value)
 
 
-def _chosen(documents: list[Document], options: ReadOptions) -> list[Document]:
-    """The documents of the chosen systems and modes. A name that chooses none is a mistake."""
-    kept = [document for document in documents if options.wants(document.system, document.mode)]
-    _check_found("--system", options.systems, {each.system for each in kept}, {each.system for each in documents})
-    _check_found("--mode", options.modes, {each.mode for each in kept}, {each.mode for each in documents})
-    return kept
+def _read_inputs(paths: Sequence[Path], options: ReadOptions) -> list[Document]:
+    """A shared task's files are read together, as they share a test set. Any other is read by its format."""
+    if options.testset:
+        return _read_submissions(paths, options.testset, options)
+    if options.source and options.source.suffix.lower() == ".jsonl" and options.format in (None, "jsonl"):
+        outputs = [file for file in _files_below(paths, ".jsonl") if file.resolve() != options.source.resolve()]
+        return wmt25_general.read(outputs, options.source, options)
+    is_left_open = not (options.source or options.format)
+    in_mtme_folders = [path for path in paths if is_left_open and mtme_outputs.is_in_folder(path)]
+    documents = [document for path in in_mtme_folders for document in mtme_outputs.read(path, options)]
+    return documents + list(_read_files([path for path in paths if path not in in_mtme_folders], options))
 
 
-def _check_found(flag: str, wanted: Sequence[str], kept: set[str], offered: set[str]) -> None:
-    for name in wanted:
-        if name.casefold() not in map(str.casefold, kept):
-            raise InputError(f"{flag} {name}: not in the input (found: {', '.join(sorted(offered))}).")
-
-
-def _read_submissions(paths: Sequence[Path], testset: Path, options: ReadOptions) -> list[Document]:
-    # A file that two inputs lead to is read once.
+def _files_below(paths: Sequence[Path], suffix: str) -> list[Path]:
+    """Those that are named, and a folder's that have the suffix. A file that two inputs lead to comes once."""
     files = {}
     for path in paths:
         for file in files_in(path):
-            if file == path or file.suffix.lower() == ".jsonl":
+            if file == path or file.suffix.lower() == suffix:
                 files[file.resolve()] = file
-    if not files:
-        return []
-    return wmt25.read(list(files.values()), files_in(testset), options)
+    return list(files.values())
+
+
+def _read_submissions(paths: Sequence[Path], testset: Path, options: ReadOptions) -> list[Document]:
+    test_files = files_in(testset)
+    json_files = _files_below(paths, ".json")
+    jsonl_files = _files_below(paths, ".jsonl")
+    if any(map(wmt26.is_submission, json_files)) or (json_files and not jsonl_files):
+        return wmt26.read(json_files, test_files, options)
+    return wmt25.read(jsonl_files, test_files, options) if jsonl_files else []
 
 
 def _read_files(paths: Sequence[Path], options: ReadOptions) -> Iterator[Document]:
@@ -165,6 +182,8 @@ def _formats_below(path: Path, side_files: set[Path], options: ReadOptions) -> d
         is_named_by_user = file == path
         if not is_named_by_user and file.resolve() in side_files:
             continue
+        if wmt26.is_submission(file) and not options.format:
+            raise InputError(f"{file}: this is a WMT26 file. Give its test set's folder with --testset.")
         if (wmt25.is_submission(file) or wmt25.is_test_file(file)) and not options.format:
             raise InputError(f"{file}: this is a WMT25 file. Give its test set's folder with --testset.")
         format = format_of(file, options)

@@ -28,13 +28,14 @@ ColumnRole = Literal[
 ]
 
 _HEADERS_BY_ROLE: dict[ColumnRole, str] = {
-    "source": "source, src, source text, source term, source segment, term, terms, original, source string",
+    "source": "source, src, source text, source term, source segment, term, terms, original, source string, src text",
     "target": "target, tgt, trg, target text, target term, target segment, translation, translations, mt, hypothesis,"
-    " hyp, output, approved, preferred, rendering, renderings, targets, target string, translated text",
-    "reference": "reference, ref",
+    " hyp, output, approved, preferred, rendering, renderings, targets, target string, translated text, tgt text,"
+    " hypothesis segment",
+    "reference": "reference, ref, reference segment",
     "id": "id, segment id, seg id, segid, key, string id, unit id, no, nr, #, segment, index",
     "doc": "doc, document, doc id, docid, document id",
-    "system": "system",
+    "system": "system, system id, system name",
     "synonyms": "synonym, synonyms, admitted, variants, alternatives, alternative",
     "forbidden": "forbidden, forbidden term, forbidden terms, banned, prohibited, do not use, avoid, blacklist",
     "deprecated": "deprecated, deprecated term, deprecated terms, obsolete, superseded",

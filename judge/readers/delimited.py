@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from judge.readers.files import MAX_FILE_BYTES, read_text
@@ -18,8 +19,11 @@ _QUOTED_TSV_CELL = re.compile(r'(?:^|\t)"((?:[^"]|"")*+)"(?=\t|$)', re.MULTILINE
 _REASON_TO_QUOTE = re.compile(r'[",;\t\n]')
 
 
-def read_grids(path: Path, encoding: str | None) -> Iterator[Grid]:
-    """The file split at each separator that it might have, the likeliest first."""
+def read_grids(path: Path, encoding: str | None, marks_faults: bool = False) -> Iterator[Grid]:
+    """The file split at each separator that it might have, the likeliest first.
+
+    With `marks_faults`, a quote out of place spoils its row and not the grid.
+    """
     text = read_text(path, encoding)
     separators = _CSV_SEPARATORS if path.suffix.lower() == ".csv" else _OTHER_SEPARATORS
     if stated := _SEPARATOR_LINE.match(text):
@@ -30,6 +34,8 @@ def read_grids(path: Path, encoding: str | None) -> Iterator[Grid]:
         grid = _split_with_quotes(text, separator, path)
         if separator == "\t" and (grid.fault or not _is_quoted_tsv(text, grid)):
             grid = _split_at_tabs(text)
+        elif grid.fault and marks_faults:
+            grid = _split_line_by_line(text, separator, path)
         if grid.rows:
             yield grid
 
@@ -49,6 +55,22 @@ def _split_with_quotes(text: str, separator: str, path: Path) -> Grid:
     except csv.Error as error:
         fault = f"{path}, line {line}: a quoted cell is not closed properly ({error}). Double each quote inside a cell."
     return Grid(trimmed(rows), fault=fault)
+
+
+def _split_line_by_line(text: str, separator: str, path: Path) -> Grid:
+    """Once a quote is out of place, nothing says where a cell of several lines ends. Its lines are all malformed."""
+    rows = []
+    for number, line in enumerate(text.split("\n"), 1):
+        grid = _split_with_quotes(line, separator, path)
+        if grid.fault or line.count('"') % 2:
+            rows.append(TableRow(number, [], f"{path}, line {number}: a quoted cell is not closed properly."))
+        else:
+            rows += [TableRow(number, row.cells) for row in grid.rows]
+    width = max((len(row.cells) for row in takewhile(lambda row: not row.fault, rows)), default=0)
+    for index, row in enumerate(rows):
+        if index and rows[index - 1].fault and not row.fault and len(row.cells) < width:
+            rows[index] = TableRow(row.line, [], f"{path}, line {row.line}: seems to be inside the cell above it.")
+    return Grid(rows)
 
 
 def _split_at_tabs(text: str) -> Grid:

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class TableRow:
+    """A row with a `fault` is malformed, and its cells mean nothing. The message has its file and line."""
+
     line: int
     cells: list[str]
+    fault: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,6 @@ def trimmed(rows: Iterable[TableRow]) -> list[TableRow]:
     kept = []
     for row in rows:
         cells = [cell.strip().lstrip("\ufeff") for cell in row.cells]
-        if any(cells):
-            kept.append(TableRow(row.line, cells))
+        if any(cells) or row.fault:
+            kept.append(TableRow(row.line, cells, row.fault))
     return kept

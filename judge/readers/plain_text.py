@@ -1,6 +1,8 @@
 """Translations whose source is another file: prose, Word documents and parallel lines."""
 
 from collections import defaultdict
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from judge.documents import Document
@@ -37,27 +39,39 @@ def _prose(path: Path, encoding: str | None) -> str:
 def read_lines(path: Path, source: Path, reference: Path | None, options: ReadOptions) -> list[Document]:
     """Line n of each file is segment n. `options.doc_ids` gives each line's document, in its last column."""
     pair = options.pair(path)
-    sources = _lines(source, options.encoding, keep=0)
-
-    def parallel_lines(file: Path) -> list[str]:
-        lines = _lines(file, options.encoding, keep=len(sources))
-        if len(lines) != len(sources):
-            first_unmatched = min(len(lines), len(sources)) + 1
-            raise InputError(
-                f"{file}, line {first_unmatched}: it has {len(lines)} lines, but {source} has {len(sources)}. "
-                "Make them parallel, or use --format text to have the sentences aligned."
-            )
-        return lines
-
+    sources = source_lines(source, options.encoding)
+    parallel_lines = partial(lines_beside, source=source, count=len(sources), encoding=options.encoding)
     references = parallel_lines(reference) if reference else None
     doc_lines = parallel_lines(options.doc_ids) if options.doc_ids else None
     targets = parallel_lines(path)
     units_by_doc: dict[str, list[Unit]] = defaultdict(list)
+    domains_by_doc: dict[str, set[str]] = defaultdict(set)
     for index, (source_line, target_line) in enumerate(zip(sources, targets, strict=True)):
-        doc = doc_lines[index].strip().split("\t")[-1] if doc_lines else ""
+        *before, doc = doc_lines[index].strip().split("\t") if doc_lines else [""]
         reference_line = references[index] if references else None
         units_by_doc[doc].append(Unit(str(index + 1), source_line, target_line, reference=reference_line))
-    return [join(units, pair, doc) for doc, units in units_by_doc.items()]
+        domains_by_doc[doc].add(before[0] if len(before) == 1 else "")
+    return [replace(join(units, pair, doc), domain=_only(domains_by_doc[doc])) for doc, units in units_by_doc.items()]
+
+
+def _only(domains: set[str]) -> str:
+    """WMT's files have the domain before the document. What changes within a document is something else."""
+    return next(iter(domains)) if len(domains) == 1 else ""
+
+
+def source_lines(path: Path, encoding: str | None) -> list[str]:
+    return _lines(path, encoding, keep=0)
+
+
+def lines_beside(file: Path, source: Path, count: int, encoding: str | None) -> list[str]:
+    """The lines of a file that must have as many as `source`."""
+    lines = _lines(file, encoding, keep=count)
+    if len(lines) != count:
+        raise InputError(
+            f"{file}, line {min(len(lines), count) + 1}: it has {len(lines)} lines, but {source} has {count}. "
+            "Make them parallel, or use --format text to have the sentences aligned."
+        )
+    return lines
 
 
 def _lines(path: Path, encoding: str | None, keep: int) -> list[str]:

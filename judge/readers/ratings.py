@@ -3,8 +3,8 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import nullcontext
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
@@ -13,12 +13,15 @@ from judge.documents import Document, Span
 from judge.languages import LanguagePair
 from judge.mqm import OTHER, SEVERITIES, WMT_WEIGHTS
 from judge.problems import InputError
+from judge.readers import wmt25_humeval
 from judge.readers.archives import first_tar_member, is_gzip
+from judge.readers.bad_rows import BadRows
 from judge.readers.decoding import decode
 from judge.readers.delimited import read_grids
 from judge.readers.files import label, read_bytes, read_text, split_lines
 from judge.readers.grids import TableRow
 from judge.readers.language_marks import likely_language, plain_language
+from judge.readers.rated_segments import HumanError, RatedSegment
 from judge.readers.read_options import ReadOptions
 from judge.readers.sheets import HEADER_SEARCH_ROWS
 from judge.readers.units import Unit, join
@@ -38,37 +41,6 @@ _TYPE_BY_CATEGORY = {"non-translation": "non translation", "fluency/punctuation"
 
 _TWO_LETTER_CODES = re.compile(r"(?<![a-z])([a-z]{2})-?([a-z]{2})(?![a-z])")
 _HYPHENATED_CODES = re.compile(r"(?<![a-z])([a-z]{2,3})-(?=([a-z]{2,3})(?![a-z]))")
-
-
-@dataclass(frozen=True, slots=True)
-class HumanError:
-    """`span` is in the segment's target, and None for a mark in the source or no mark at all."""
-
-    category: str
-    severity: str
-    weight: float
-    span: Span | None
-
-
-@dataclass(frozen=True, slots=True)
-class RatedSegment:
-    """`raters` has everyone who rated the segment; an empty list is a clean rating."""
-
-    system: str
-    doc: str
-    id: str
-    source: str
-    target: str
-    raters: dict[str, list[HumanError]] = field(default_factory=dict)
-
-    @property
-    def score(self) -> float:
-        """The mean of the raters' penalties."""
-        total = 0.0
-        for errors in self.raters.values():
-            for error in errors:
-                total += error.weight
-        return total / len(self.raters)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -104,7 +76,7 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
     named = None if options.source_lang and options.target_lang else _languages_in_name(path)
     pair = options.pair(path, named.source, named.target) if named else options.pair(path)
     units_by_name: dict[tuple[str, str], list[Unit]] = defaultdict(list)
-    for segment in read_ratings(path, options.encoding):
+    for segment in _rated_segments(path, options.encoding, options.bad_rows):
         units_by_name[segment.system, segment.doc].append(Unit(segment.id, segment.source, segment.target))
     return [join(units, pair, doc, system) for (system, doc), units in units_by_name.items()]
 
@@ -123,27 +95,15 @@ def _languages_in_name(path: Path) -> LanguagePair | None:
 
 
 def read_ratings(path: str | os.PathLike[str], encoding: str | None = None) -> list[RatedSegment]:
-    """The segments of each system in the order of their ids."""
-    segments: dict[tuple[str, str, str], RatedSegment] = {}
-    for rating in _ratings(Path(path), encoding):
-        target = _without_marks(rating.target).strip()
-        key = (rating.system, rating.doc, rating.id)
-        if key not in segments:
-            source = _without_marks(rating.source).strip()
-            segments[key] = RatedSegment(rating.system, rating.doc, rating.id, source, target)
-        segment = segments[key]
-        if target != segment.target:
-            raise InputError(
-                f"{rating.place}: segment {rating.id} of {rating.system} has another target in an earlier row."
-            )
-        errors = segment.raters.setdefault(rating.rater, [])
-        if weight := _weight(rating):
-            errors.append(HumanError(rating.category, rating.severity, weight, _marked_span(rating.target)))
-    # Ids are numbers, so the shorter is the smaller.
-    return sorted(segments.values(), key=lambda segment: (segment.system, len(segment.id), segment.id))
+    """The segments of each system in the order of their ids, from MQM ratings or from WMT25's JSON Lines."""
+    if Path(path).suffix.lower() == ".jsonl":
+        return wmt25_humeval.ratings(Path(path), encoding)
+    return _rated_segments(Path(path), encoding, None)
 
 
-def _ratings(path: Path, encoding: str | None) -> Iterator[_Rating]:
+def _rated_segments(path: Path, encoding: str | None, bad_rows: BadRows | None) -> list[RatedSegment]:
+    """`bad_rows` is for reading the texts alone. Without a row, a segment's human score would be too good."""
+    checking_row = bad_rows.checking_row if bad_rows else nullcontext
     rows = _published_rows(path, encoding) or _spreadsheet_rows(path, encoding)
     if not rows:
         raise InputError(f"{path}, line 1: MQM ratings need the columns {', '.join(_COLUMNS)} and a segment id.")
@@ -151,16 +111,38 @@ def _ratings(path: Path, encoding: str | None) -> Iterator[_Rating]:
     labels = _labels(header)
     columns = {name: labels.index(name) for name in _COLUMNS}
     columns["id"] = next(labels.index(name) for name in _ID_COLUMNS if name in labels)
-    last_needed = max(columns.values())
+    segments: dict[tuple[str, str, str], RatedSegment] = {}
     for row in body:
-        place = f"{path}, line {row.line}"
-        if len(row.cells) <= last_needed or any(row.cells[len(labels) :]):
-            raise InputError(f"{place}: has {len(row.cells)} fields, and the header {len(labels)}.")
-        if row.cells == header.cells:
-            continue
-        values = {name: row.cells[index].strip() for name, index in columns.items()}
-        values["severity"] = values["severity"].lower()
-        yield _Rating(place=place, **values)
+        if row.cells != header.cells:
+            with checking_row():
+                _add(_rating(row, columns, len(labels), path), segments)
+    # Ids are numbers, so the shorter is the smaller.
+    return sorted(segments.values(), key=lambda segment: (segment.system, len(segment.id), segment.id))
+
+
+def _rating(row: TableRow, columns: dict[str, int], width: int, path: Path) -> _Rating:
+    place = f"{path}, line {row.line}"
+    if len(row.cells) <= max(columns.values()) or any(row.cells[width:]):
+        raise InputError(f"{place}: has {len(row.cells)} fields, and the header {width}.")
+    values = {name: row.cells[index].strip() for name, index in columns.items()}
+    values["severity"] = values["severity"].lower()
+    return _Rating(place=place, **values)
+
+
+def _add(rating: _Rating, segments: dict[tuple[str, str, str], RatedSegment]) -> None:
+    weight = _weight(rating)
+    target = _without_marks(rating.target).strip()
+    key = (rating.system, rating.doc, rating.id)
+    if key not in segments:
+        source = _without_marks(rating.source).strip()
+        segments[key] = RatedSegment(rating.system, rating.doc, rating.id, source, target)
+    if target != segments[key].target:
+        raise InputError(
+            f"{rating.place}: segment {rating.id} of {rating.system} has another target in an earlier row."
+        )
+    errors = segments[key].raters.setdefault(rating.rater, [])
+    if weight:
+        errors.append(HumanError(rating.category, rating.severity, weight, _marked_span(rating.target)))
 
 
 def _published_rows(path: Path, encoding: str | None) -> list[TableRow]:

@@ -1,12 +1,13 @@
 """What the user can say about the input files."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge import languages
 from judge.languages import LanguagePair
 from judge.problems import InputError
+from judge.readers.bad_rows import BadRows
 
 log = logging.getLogger(__name__)
 
@@ -30,12 +31,13 @@ class ReadOptions:
     target_column: str | None = None
     id_column: str | None = None
     doc_column: str | None = None
+    bad_rows: BadRows = field(default_factory=BadRows)
 
     def pair(self, place: object, source: str | None = None, target: str | None = None) -> LanguagePair:
         """The two languages, from what the file states and what the user gave. They must agree."""
         return LanguagePair(
-            _agreed_language(place, source, self.source_lang, "source"),
-            _agreed_language(place, target, self.target_lang, "target"),
+            agreed_language(place, source, self.source_lang, "source"),
+            agreed_language(place, target, self.target_lang, "target"),
         )
 
     def wants(self, system: str, mode: str) -> bool:
@@ -46,7 +48,7 @@ def _is_chosen(name: str, chosen: tuple[str, ...]) -> bool:
     return not chosen or name.casefold() in map(str.casefold, chosen)
 
 
-def _agreed_language(place: object, stated: str | None, given: str | None, side: str) -> str:
+def agreed_language(place: object, stated: str | None, given: str | None, side: str) -> str:
     found = languages.recognise(stated) if stated else None
     if given is None:
         if found is None:

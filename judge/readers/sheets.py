@@ -31,15 +31,26 @@ class Sheet:
 
 
 def read_sheets(
-    path: Path, encoding: str | None, is_header: HeaderTest, wanted: str, default_header: list[str] | None = None
+    path: Path,
+    encoding: str | None,
+    is_header: HeaderTest,
+    wanted: str,
+    default_header: list[str] | None = None,
+    marks_faults: bool = False,
 ) -> list[Sheet]:
-    """The tables of a file. `wanted` says what a header needs; `default_header` serves a table that has none."""
+    """The tables of a file. `wanted` says what a header needs; `default_header` serves a table that has none.
+
+    With `marks_faults` a malformed row comes with its `fault`. Otherwise it is refused.
+    """
     if path.suffix.lower() in xlsx.SUFFIXES:
         grids = list(xlsx.read_grids(path))
         sheets = _worksheets(grids, path, is_header, wanted)
     else:
-        grids = list(delimited.read_grids(path, encoding))
+        grids = list(delimited.read_grids(path, encoding, marks_faults))
         sheets = _text_table(grids, path, is_header)
+    faults = (row.fault for sheet in sheets for row in sheet.rows if row.fault)
+    if not marks_faults and (fault := next(faults, None)):
+        raise InputError(fault)
     if not grids:
         raise InputError(f"{path}: the file is empty.")
     if not sheets and default_header:
@@ -75,8 +86,8 @@ def _text_table(grids: list[Grid], path: Path, is_header: HeaderTest) -> list[Sh
             continue
         if grid.fault:
             raise InputError(grid.fault)
-        _check_no_surplus_cells(grid.rows[header_index:], path)
-        return [_sheet(grid, header_index, str(path))]
+        checked = Grid(_with_surplus_marked(grid.rows[header_index:], path))
+        return [_sheet(checked, 0, str(path))]
     return []
 
 
@@ -95,16 +106,14 @@ def _header_index(grid: Grid, is_header: HeaderTest) -> int | None:
     return None
 
 
-def _check_no_surplus_cells(rows: list[TableRow], path: Path) -> None:
+def _with_surplus_marked(rows: list[TableRow], path: Path) -> list[TableRow]:
     """In a text file, a cell beyond the header means that a separator stands unquoted inside a cell."""
-    header, *body = rows
-    width = max(number for number, cell in enumerate(header.cells, 1) if cell)
-    for row in body:
-        if any(row.cells[width:]):
-            raise InputError(
-                f"{path}, line {row.line}: has more cells than the header's {width}. "
-                "Put quotes around text that holds the separator, or name the column."
-            )
+    width = max(number for number, cell in enumerate(rows[0].cells, 1) if cell)
+    advice = "Put quotes around text that holds the separator, or name the column."
+    cause = f"has more cells than the header's {width}. {advice}"
+    return [
+        TableRow(row.line, [], f"{path}, line {row.line}: {cause}") if any(row.cells[width:]) else row for row in rows
+    ]
 
 
 def _sheet(grid: Grid, header_index: int, place: str) -> Sheet:
@@ -114,6 +123,6 @@ def _sheet(grid: Grid, header_index: int, place: str) -> Sheet:
     for row in grid.rows[header_index + 1 :]:
         cells = (row.cells + padding)[: len(header)]
         # Tables that were joined repeat their header.
-        if cells != header:
-            rows.append(TableRow(row.line, cells))
+        if cells != header or row.fault:
+            rows.append(TableRow(row.line, cells, row.fault))
     return Sheet(grid.name, place, header, rows)

@@ -44,6 +44,17 @@ def join(units: Iterable[Unit], pair: tuple[str, str], doc: str, system: str = "
     )
 
 
+def units_of(document: Document) -> list[Unit]:
+    """What `join` makes the document of. Prose has none."""
+    lines = document.reference.split("\n") if document.reference is not None else []
+    references = lines if len(lines) == len(document.segments) else [None] * len(document.segments)
+    units = []
+    for segment, reference in zip(document.segments, references, strict=True):
+        source, target = document.source[slice(*segment.source)], document.translation[slice(*segment.target)]
+        units.append(Unit(segment.id, source, target, segment.source_tags, segment.target_tags, reference))
+    return units
+
+
 def _unique_ids(units: Iterable[Unit]) -> Iterator[str]:
     seen: Counter[str] = Counter()
     for unit in units:

@@ -9,7 +9,7 @@ from pathlib import Path
 from judge.documents import NO_GLOSSARY, Document, Glossary, Segment
 from judge.languages import LanguagePair
 from judge.problems import InputError
-from judge.readers.json_files import JsonRow, read_rows
+from judge.readers.json_files import JsonRow, read_rows, text_under, with_plain_keys
 from judge.readers.json_repeats import RepeatSharingDecoder
 from judge.readers.read_options import ReadOptions
 
@@ -50,8 +50,11 @@ class _TestRow:
 
 @dataclass(frozen=True, slots=True)
 class _TestSet:
+    """`rows` are by their index, and lack those that were skipped."""
+
     path: Path
-    rows: list[_TestRow]
+    rows: dict[int, _TestRow]
+    length: int
 
 
 class _GlossaryColumn:
@@ -101,9 +104,9 @@ def read(paths: Sequence[Path], test_files: Sequence[Path], options: ReadOptions
             )
         key = (test_file, submission.direction)
         if key not in test_sets:
-            test_sets[key] = _read_test_set(test_file, submission, options.encoding)
-        documents += _documents(submission, test_sets[key], options.encoding)
-    if not documents:
+            test_sets[key] = _read_test_set(test_file, submission, options)
+        documents += _documents(submission, test_sets[key], options)
+    if not test_sets:
         offered = dict.fromkeys(f"{submission.team} ({submission.mode})" for submission in submissions)
         raise InputError(f"--system and --mode choose no submission (found: {', '.join(offered)}).")
     return documents
@@ -128,9 +131,9 @@ def _language(key: str) -> str:
     return "zh-Hant" if key == "zh" else key
 
 
-def _documents(submission: _Submission, test_set: _TestSet, encoding: str | None) -> Iterator[Document]:
-    translations = _read_translations(submission, test_set, encoding)
-    for index, (row, translation) in enumerate(zip(test_set.rows, translations, strict=True)):
+def _documents(submission: _Submission, test_set: _TestSet, options: ReadOptions) -> Iterator[Document]:
+    for index, translation in _read_translations(submission, test_set, options).items():
+        row = test_set.rows[index]
         # A row of Track 1 is one sentence, and a row of Track 2 is prose.
         whole_row = Segment(str(index), (0, len(row.source)), (0, len(translation)))
         yield Document(
@@ -148,37 +151,27 @@ def _documents(submission: _Submission, test_set: _TestSet, encoding: str | None
         )
 
 
-def _rows_with_plain_keys(path: Path, submission: _Submission, encoding: str | None) -> list[JsonRow]:
+def _rows_with_plain_keys(path: Path, submission: _Submission, options: ReadOptions) -> list[JsonRow]:
     """The rows of the submission or of its test file."""
     # Nine tenths of a Track 2 file are the year's glossaries, repeated in every row.
     decoder = RepeatSharingDecoder() if submission.year else None
-    rows = []
-    for row in read_rows(path, encoding, decoder):
-        fields = {key.strip().lower(): value for key, value in row.fields.items()}
-        rows.append(JsonRow(row.line, fields))
-    return rows
+    return [with_plain_keys(row) for row in read_rows(path, options, decoder)]
 
 
-def _text(row: JsonRow, key: str, path: Path) -> str:
-    value = row.fields.get(key)
-    if not isinstance(value, str):
-        keys = ", ".join(row.fields)
-        raise InputError(f'{path}, line {row.line}: no text under "{key}" (keys: {keys}). Use "" where there is none.')
-    return value.replace("\r\n", "\n") if "\r" in value else value
-
-
-def _read_test_set(path: Path, submission: _Submission, encoding: str | None) -> _TestSet:
+def _read_test_set(path: Path, submission: _Submission, options: ReadOptions) -> _TestSet:
     keys = submission.keys
     proper = _GlossaryColumn("proper")
     random = _GlossaryColumn("random")
-    rows = []
-    for row in _rows_with_plain_keys(path, submission, encoding):
-        if "proper" not in row.fields:
-            raise InputError(f'{path}, line {row.line}: no "proper" glossary, so this is not a WMT25 test set.')
-        source = _text(row, keys.source, path)
-        reference = _text(row, keys.target, path) if keys.target in row.fields else None
-        rows.append(_TestRow(row.line, source, reference, proper.of(row, path), random.of(row, path)))
-    return _TestSet(path, rows)
+    json_rows = _rows_with_plain_keys(path, submission, options)
+    rows = {}
+    for index, row in enumerate(json_rows):
+        with options.bad_rows.checking_row():
+            if "proper" not in row.fields and not row.fault:
+                raise InputError(f'{path}, line {row.line}: no "proper" glossary, so this is not a WMT25 test set.')
+            source = text_under(keys.source, row, path)
+            reference = text_under(keys.target, row, path) if keys.target in row.fields else None
+            rows[index] = _TestRow(row.line, source, reference, proper.of(row, path), random.of(row, path))
+    return _TestSet(path, rows, len(json_rows))
 
 
 def _is_renderings(value: object) -> bool:
@@ -187,30 +180,35 @@ def _is_renderings(value: object) -> bool:
     return isinstance(value, str)
 
 
-def _read_translations(submission: _Submission, test_set: _TestSet, encoding: str | None) -> list[str]:
-    """One for each row of the test set. Rows pair by position, so their sources must agree."""
+def _read_translations(submission: _Submission, test_set: _TestSet, options: ReadOptions) -> dict[int, str]:
+    """By the index of the test set's row. Rows pair by position, so their numbers and their sources must agree."""
     path = submission.path
-    rows = _rows_with_plain_keys(path, submission, encoding)
-    counts_differ = len(rows) != len(test_set.rows)
-    counts = f"it has {len(rows)} rows, and the test set {len(test_set.rows)}"
-    translations = []
-    for row, expected in zip(rows, test_set.rows, strict=False):
-        if not _is_same_text(_text(row, submission.keys.source, path), expected.source):
-            cause = counts if counts_differ else "rows pair by position"
-            raise InputError(
-                f"{path}, line {row.line}: the source is not that of {test_set.path}, line {expected.line}; {cause}."
-            )
-        translations.append(_text(row, submission.keys.target, path))
-    if counts_differ:
-        line = _line_of_row(rows, len(translations))
-        raise InputError(f"{path}, line {line}: {counts} ({test_set.path}). Submit one row for each.")
+    rows = _rows_with_plain_keys(path, submission, options)
+    if len(rows) != test_set.length:
+        raise InputError(
+            f"{path}, line {_first_unpaired_line(rows, submission, test_set)}: it has {len(rows)} rows, "
+            f"and the test set {test_set.length} ({test_set.path}). Submit one row for each."
+        )
+    translations = {}
+    for index, expected in test_set.rows.items():
+        row = rows[index]
+        with options.bad_rows.checking_row():
+            if not _is_same_text(text_under(submission.keys.source, row, path), expected.source):
+                raise InputError(
+                    f"{path}, line {row.line}: the source is not that of {test_set.path}, line {expected.line}; "
+                    "rows pair by position."
+                )
+            translations[index] = text_under(submission.keys.target, row, path)
     return translations
 
 
-def _line_of_row(rows: list[JsonRow], index: int) -> int:
-    """Where the row stands, or would stand if it were there."""
-    if index < len(rows):
-        return rows[index].line
+def _first_unpaired_line(rows: list[JsonRow], submission: _Submission, test_set: _TestSet) -> int:
+    for index, row in enumerate(rows[: test_set.length]):
+        source = str(row.fields.get(submission.keys.source))
+        if index in test_set.rows and not _is_same_text(source, test_set.rows[index].source):
+            return row.line
+    if len(rows) > test_set.length:
+        return rows[test_set.length].line
     return rows[-1].line + 1 if rows else 1
 
 

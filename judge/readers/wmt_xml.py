@@ -1,5 +1,6 @@
 """WMT's XML: documents with a source, references and systems' outputs."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from judge.documents import Document
@@ -25,7 +26,8 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
             units = _units(sources, _segments(output, path), _references(doc, language, path), place)
             system = output.get("system", "") if has_outputs else "ref" + output.get("translator", "")
             pair = options.pair(place, source.get("lang"), language)
-            documents.append(join(units, pair, doc.get("id") or str(number), system))
+            document = join(units, pair, doc.get("id") or str(number), system)
+            documents.append(replace(document, domain=doc.get("domain", "")))
     return documents
 
 

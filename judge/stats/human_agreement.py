@@ -14,7 +14,7 @@ from judge.assessments import Assessment
 from judge.documents import Segment
 from judge.mqm import MqmError
 from judge.problems import InputError
-from judge.readers.ratings import HumanError, RatedSegment
+from judge.readers.rated_segments import HumanError, RatedSegment
 from judge.runs.run import Run
 from judge.runs.scoring import Scoring, segment_penalties
 from judge.stats.agreement import MarkedSpan, SpanScore, acc_eq, pairwise_accuracy, soft_pairwise_accuracy
@@ -87,7 +87,9 @@ def human_agreement(run: Run, ratings: Sequence[RatedSegment], seed: int = 0) ->
         if assessment.complete and assessment.document.segments:
             opinions[assessment.judge] |= _judge_opinions(assessment, run.scoring, rated)
 
-    systems = sorted({document.system for document in run.documents} & {key.system for key in rated})
+    # One file can rate several directions, each with its own systems.
+    in_both = {(each.system, each.doc) for each in run.documents} & {(key.system, key.doc) for key in rated}
+    systems = sorted({system for system, _ in in_both})
     if len(systems) < 2:
         raise InputError("The run and the ratings share fewer than two systems. Make the run with: judge run RATINGS")
     keys = _shared_segments(systems, rated, list(opinions.values()))
@@ -169,7 +171,7 @@ def _rater_against_rater(rated: _Ratings, systems: int, seed: int) -> HumanAgree
     for segment in rated.values():
         raters = sorted(segment.raters)[:rater_count]
         for position, rater in enumerate(raters):
-            penalties[position].append(sum(error.weight for error in segment.raters[rater]))
+            penalties[position].append(segment.penalty_of(rater))
         for one, other in combinations(raters, 2):
             spans.add(_human_spans(segment.raters[one]), _human_spans(segment.raters[other]))
     matrices = [_matrix(each, systems) for each in penalties]
