@@ -46,7 +46,7 @@ def evened_out(documents: Sequence[Document], skipped_rows: int) -> list[Documen
     by_source: dict[tuple[str, str, str], list[Document]] = defaultdict(list)
     for document in documents:
         by_source[document.mode, document.direction, document.doc].append(document)
-    evened = {}
+    evened: dict[str, Document] = {}
     for translations in by_source.values():
         evened |= {each.id: each for each in _with_shared_segments(translations)}
     return [replace(evened[each.id], skipped_rows=skipped_rows) for each in documents if each.id in evened]

@@ -9,7 +9,7 @@ from pathlib import Path
 from judge import languages
 from judge.documents import Document, separate_variants
 from judge.problems import InputError
-from judge.readers import glossaries, mtme_outputs, wmt25, wmt25_general, wmt26
+from judge.readers import glossaries, mtme_outputs, submissions, wmt25, wmt26
 from judge.readers.bad_rows import BadRows, evened_out
 from judge.readers.folders import files_in, folder_of
 from judge.readers.formats import BILINGUAL, PAIRED, format_of
@@ -117,33 +117,13 @@ def _names(value: str | Iterable[str] | None) -> tuple[str, ...]:
 def _read_inputs(paths: Sequence[Path], options: ReadOptions) -> list[Document]:
     """A shared task's files are read together, as they share a test set. Any other is read by its format."""
     if options.testset:
-        return _read_submissions(paths, options.testset, options)
+        return submissions.read_terminology(paths, options.testset, options)
     if options.source and options.source.suffix.lower() == ".jsonl" and options.format in (None, "jsonl"):
-        outputs = [file for file in _files_below(paths, ".jsonl") if file.resolve() != options.source.resolve()]
-        return wmt25_general.read(outputs, options.source, options)
+        return submissions.read_general(paths, options.source, options)
     is_left_open = not (options.source or options.format)
     in_mtme_folders = [path for path in paths if is_left_open and mtme_outputs.is_in_folder(path)]
     documents = [document for path in in_mtme_folders for document in mtme_outputs.read(path, options)]
     return documents + list(_read_files([path for path in paths if path not in in_mtme_folders], options))
-
-
-def _files_below(paths: Sequence[Path], suffix: str) -> list[Path]:
-    """Those that are named, and a folder's that have the suffix. A file that two inputs lead to comes once."""
-    files = {}
-    for path in paths:
-        for file in files_in(path):
-            if file == path or file.suffix.lower() == suffix:
-                files[file.resolve()] = file
-    return list(files.values())
-
-
-def _read_submissions(paths: Sequence[Path], testset: Path, options: ReadOptions) -> list[Document]:
-    test_files = files_in(testset)
-    json_files = _files_below(paths, ".json")
-    jsonl_files = _files_below(paths, ".jsonl")
-    if any(map(wmt26.is_submission, json_files)) or (json_files and not jsonl_files):
-        return wmt26.read(json_files, test_files, options)
-    return wmt25.read(jsonl_files, test_files, options) if jsonl_files else []
 
 
 def _read_files(paths: Sequence[Path], options: ReadOptions) -> Iterator[Document]:

@@ -44,7 +44,8 @@ _HEADERS_BY_ROLE: dict[ColumnRole, str] = {
     "status": "status, term status, usage, usage status",
     "note": "note, notes, comment, comments, definition, description, context, remark, remarks, usage note",
     # Words that are also the codes or names of languages.
-    "other": "pos, tag, url, sku, max, min, len, row, app, age, cat, lang, date, type, name, file, case, line, male",
+    "other": "pos, tag, url, sku, max, min, len, row, app, age, cat, lang, date, type, name, file, case, line, male,"
+    " is bad source, set id",
 }
 _ROLE_BY_HEADER = {header: role for role, headers in _HEADERS_BY_ROLE.items() for header in headers.split(", ")}
 _RENDERING_ROLES = ("synonyms", "forbidden", "deprecated")

@@ -38,7 +38,8 @@ class MtmeFolder:
 
     def pairs(self) -> list[str]:
         """Those that have outputs."""
-        return sorted({file.parent.name for file in _files(self.root / SYSTEM_OUTPUTS, "", ".txt").values()})
+        folders = sorted((self.root / SYSTEM_OUTPUTS).iterdir())
+        return [folder.name for folder in folders if self.output_files(folder.name)]
 
     def source_file(self, pair: str) -> Path:
         return self.root / _SOURCES / f"{pair}.txt"

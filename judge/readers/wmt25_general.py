@@ -32,9 +32,9 @@ def read(paths: Sequence[Path], source: Path, options: ReadOptions) -> list[Docu
     """A file is a system, and has every document of the directions that it entered. The documents are prose."""
     rows = _rows_by_id(source, options)
     sources = {}
-    for id, row in rows.items():
+    for id, json_row in rows.items():
         with options.bad_rows.checking_row():
-            sources[id] = _source_row(id, row, source, options)
+            sources[id] = _source_row(id, json_row, source, options)
     pairs = chosen_pairs([row.pair for row in sources.values()], options, source)
 
     wanted = [path for path in paths if options.wants(path.stem, "default")]
