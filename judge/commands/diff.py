@@ -14,9 +14,9 @@ from judge.report.folder import write_report_files
 from judge.runs import rows
 from judge.runs.carrying import with_review_of
 from judge.runs.changes import Change, Changes
-from judge.runs.diffing import RunDiff
 from judge.runs.joining import NamedRun, RunOrFolder, named_run
 from judge.runs.layout import PAGE
+from judge.runs.redelivery.diffing import RunDiff
 from judge.runs.replacing import holding_run
 from judge.runs.run import Run
 from judge.settings import Settings

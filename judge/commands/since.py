@@ -13,12 +13,12 @@ from judge.judges.rules_judge import RulesJudge
 from judge.methods.prompter import Prompter
 from judge.mqm import Judged
 from judge.runs.carrying import with_review_of
-from judge.runs.diffing import RunDiff
-from judge.runs.document_pairs import document_pairs
-from judge.runs.edits import Edit
 from judge.runs.joining import NamedRun
-from judge.runs.kept_windows import kept_judgement, window_now
 from judge.runs.passages import Passages, aligned_sentences
+from judge.runs.redelivery.diffing import RunDiff
+from judge.runs.redelivery.document_pairs import document_pairs
+from judge.runs.redelivery.edits import Edit
+from judge.runs.redelivery.kept_windows import kept_judgement, window_now
 from judge.runs.run import Run
 from judge.settings import Settings
 from judge.windows.extents import Extent

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from judge.assessments import Assessment
 from judge.documents import Link, Span, index_at, trim
 from judge.runs.decisions import Decision, Quotation, fits, window_of
-from judge.runs.edits import shifted
 from judge.runs.passages import Passages
+from judge.runs.redelivery.edits import shifted
 
 
 def quotation(passages: Passages, indexes: range) -> Quotation:

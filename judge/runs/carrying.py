@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from judge.runs import additions, merging, notices
 from judge.runs.decisions import Decision, Review, with_text_ids
-from judge.runs.document_pairs import document_pairs
 from judge.runs.error_ids import TextId
-from judge.runs.following import Fate, Redelivery, Version
 from judge.runs.passages import passages_of
+from judge.runs.redelivery.document_pairs import document_pairs
+from judge.runs.redelivery.following import Fate, Redelivery, Version
 from judge.runs.run import Run
 
 

@@ -65,4 +65,4 @@ def _say(heading: str, lines: Sequence[str]) -> None:
     listed = [escaping.one_line(line) for line in lines[:_MOST_LISTED]]
     if len(lines) > _MOST_LISTED:
         listed.append(f"and {len(lines) - _MOST_LISTED:,} more")
-    log.warning("%s", "\n  ".join([heading, *listed]))
+    log.warning("%s %s.", heading, "; ".join(listed))

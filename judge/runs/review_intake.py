@@ -10,7 +10,7 @@ from judge.problems import InputError
 from judge.runs.carrying import Versions
 from judge.runs.decisions import Decision, index, read_review, with_text_ids
 from judge.runs.error_ids import TextId
-from judge.runs.following import Fate
+from judge.runs.redelivery.following import Fate
 from judge.runs.run import Run
 
 log = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from judge.assessments import Judgement
 from judge.documents import Link, Span, Window, trim
 from judge.mqm import Judged, MqmError
-from judge.runs.edits import Edit, shifted
 from judge.runs.passages import Passages
+from judge.runs.redelivery.edits import Edit, shifted
 from judge.segments import name_segment
 
 _SIDES = ("source", "target")

@@ -10,11 +10,11 @@ from judge.mqm import Judged
 from judge.runs.additions import quotation
 from judge.runs.changes import Change, ChangeKind, Changes
 from judge.runs.decisions import reviewed_errors
-from judge.runs.document_pairs import document_pairs
-from judge.runs.edits import Edit
-from judge.runs.error_pairs import Sighting, have_like_source_words, on_new_text, same_errors, sightings
 from judge.runs.passages import Passages
 from judge.runs.place_names import PlaceNames
+from judge.runs.redelivery.document_pairs import document_pairs
+from judge.runs.redelivery.edits import Edit
+from judge.runs.redelivery.error_pairs import Sighting, have_like_source_words, on_new_text, same_errors, sightings
 from judge.runs.run import Run
 
 

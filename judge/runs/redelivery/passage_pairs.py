@@ -8,8 +8,8 @@ from operator import attrgetter
 
 from rapidfuzz import fuzz
 
-from judge.runs.matching import Matching
 from judge.runs.passages import Passages, PassageText
+from judge.runs.redelivery.matching import Matching
 
 # Out of 100. An edited source is at least this like what it was; a new sentence in the same place rarely is.
 _LEAST_LIKENESS = 60

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from judge.assessments import Assessment
 from judge.documents import Span, overlap
-from judge.mqm import MqmError
+from judge.mqm import Judged, MqmError
 from judge.runs.decisions import Action, ReviewedError
-from judge.runs.edits import Edit, shifted
 from judge.runs.error_ids import source_words
-from judge.runs.matching import Matching
 from judge.runs.passages import Passages
+from judge.runs.redelivery.edits import Edit, shifted
+from judge.runs.redelivery.matching import Matching
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,14 +22,20 @@ class Sighting:
     passages: range
     source_words: str
     action: Action | None
+    origin: tuple[str, str, str] | None
+    """A model's reply, its window's translation and the error's explanation: these stay if it is grounded anew."""
 
 
 def sightings(assessment: Assessment, passages: Passages, errors: Iterable[ReviewedError]) -> list[Sighting]:
     found = []
     for each in errors:
-        indexes = passages.under_error(each.error, assessment.judgements[each.window].window)
+        judgement = assessment.judgements[each.window]
+        indexes = passages.under_error(each.error, judgement.window)
+        reply = judgement.verdict.reply if isinstance(judgement.verdict, Judged) and each.action != "add" else None
+        shown = assessment.document.translation[slice(*judgement.window.target)]
+        origin = (reply, shown, each.error.explanation) if reply else None
         words = source_words(each.error, assessment.document.source)
-        found.append(Sighting(each.id, each.error, indexes, words, each.action))
+        found.append(Sighting(each.id, each.error, indexes, words, each.action, origin))
     return found
 
 
@@ -65,6 +71,7 @@ def same_errors(old: list[Sighting], new: list[Sighting], edit: Edit) -> dict[st
         lambda each: (_kind(each), each.error.explanation) if _place(each) == each.passages else None,
         is_in_a_shifted_window,
     )
+    matching.if_alone(lambda each: each.origin, lambda _, other: edit.carried_over.issuperset(other.passages))
     return {old[old_index].id: new[new_index].id for old_index, new_index in matching.pairs.items()}
 
 

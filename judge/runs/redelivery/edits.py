@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from judge.documents import Link, Span, trim
-from judge.runs.passage_pairs import passage_pairs
 from judge.runs.passages import Passages
+from judge.runs.redelivery.passage_pairs import passage_pairs
 
 # A sentence that stands more often than this among the edited ones cannot be told from its copies.
 _MOST_COPIES = 8

@@ -7,10 +7,10 @@ from typing import Literal
 from judge.assessments import Assessment
 from judge.runs import additions
 from judge.runs.decisions import Decision, unreviewed_errors
-from judge.runs.edits import Edit
 from judge.runs.error_ids import TextId, passage_digest
-from judge.runs.error_pairs import Sighting, on_new_text, same_errors, sightings
 from judge.runs.passages import Passages
+from judge.runs.redelivery.edits import Edit
+from judge.runs.redelivery.error_pairs import Sighting, on_new_text, same_errors, sightings
 
 
 @dataclass(frozen=True, slots=True)
