@@ -71,33 +71,34 @@ def is_known(typology: Typology, category: str) -> bool:
 
 def label_in(typology: Typology, category: str, type: str) -> Label:
     """A type that nothing in the typology fits keeps the judge's words. `Accuracy/Omission` can be in either field."""
-    category_parts, type_parts = _parts(category), _parts(type)
+    parts = _parts(type) + _parts(category)
     # The schema makes a judge choose a category, and it takes `other` where it sees no fit.
     categories = [name for name in typology.categories if name != OTHER]
-    stated = _spelt(categories, [category, *category_parts[:1]])
-    parts = type_parts + category_parts
+    stated = _spelt(categories, [category, *_parts(category)[:1]])
     named = stated or _spelt(categories, parts) or _mentioned(categories, parts)
-    own_types = _types_of(typology, [named] if named else [])
-    all_types = [name for name in _types_of(typology, typology.categories) if name != OTHER]
-
-    def home_of(found: str) -> str:
-        return named if named and found in own_types else typology.category_of(found)
-
-    if found := _spelt(own_types + all_types, [type, *type_parts[:1]]):
-        return Label(stated or home_of(found), found)
     if plain_words(type) == OTHER:
         return Label(named or OTHER, OTHER)
-    if found := _spelt(own_types, parts) or _spelt(all_types, parts):
-        return Label(home_of(found), found)
-    # Under `terminology`, `omitted` means more than it does alone.
-    in_context = [f"{named} {part}" for part in parts if part != plain_words(named or "")] or parts
-    if found := _implied(own_types, in_context) or _implied(all_types, parts):
-        return Label(home_of(found), found)
-    details = [part for part in parts if not _spelt(typology.categories, [part])]
-    if not details and len(own_types) == 1:
-        return Label(home_of(own_types[0]), own_types[0])
+
+    spelt = _spelt(_types_of(typology, typology.categories), [type, *_parts(type)[:1]])
+    if spelt and stated:
+        return Label(stated, spelt)
+    if found := spelt or _fitting_type(typology, named, parts):
+        return Label(named if named and found in typology.types[named] else typology.category_of(found), found)
     own_words = plain_words(type).rpartition("/")[2].strip() or plain_words(category).partition("/")[2].strip()
     return Label(named or OTHER, own_words or OTHER)
+
+
+def _fitting_type(typology: Typology, category: str | None, parts: Sequence[str]) -> str | None:
+    """The label's own category is tried before the others. If it has one type, its bare name stands for that."""
+    own_types = typology.types[category] if category else ()
+    all_types = [name for name in _types_of(typology, typology.categories) if name != OTHER]
+    details = [part for part in parts if not _spelt(typology.categories, [part])]
+    if not details and len(own_types) == 1:
+        return own_types[0]
+    # Under `terminology`, `omitted` means more than it does alone.
+    in_context = [f"{category} {detail}" for detail in details] or parts
+    spelt = _spelt(own_types, parts) or _spelt(all_types, parts)
+    return spelt or _implied(own_types, in_context) or _implied(all_types, parts)
 
 
 def _types_of(typology: Typology, categories: Iterable[str]) -> list[str]:

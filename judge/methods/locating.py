@@ -11,7 +11,7 @@ from judge.windows.words import UNSPACED, fold
 
 _SPACED_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u00ad\u200d]--[{UNSPACED}]]"
 # Both match at an offset. No script parts a letter from its marks.
-_INSIDE_A_WORD = regex.compile(rf"(?<={_SPACED_LETTER}){_SPACED_LETTER}|(?<=\p{{L}}\p{{M}}*)\p{{M}}", regex.V1)
+_INSIDE_A_WORD = regex.compile(rf"(?<={_SPACED_LETTER}){_SPACED_LETTER}|(?<=[\p{{L}}\p{{M}}])\p{{M}}", regex.V1)
 # A judge may well quote a Korean noun without its particle, or half a loanword. A guess at its quote may not.
 _INSIDE_A_RUN = regex.compile(
     r"(?<=\p{Hangul})\p{Hangul}|(?<=[\p{Katakana}ー])[\p{Katakana}ー]|(?<=[เ-ไເ-ໄ]).|[ะาำະາຳ]"

@@ -1,6 +1,5 @@
 """The systems' outputs in an mt-metrics-eval folder, as documents."""
 
-import logging
 from pathlib import Path
 
 from judge.documents import Document
@@ -10,10 +9,7 @@ from judge.readers.read_options import ReadOptions
 from judge.readers.row_documents import NamedUnit, chosen_pairs, documents_of, pair_in
 from judge.readers.units import Unit
 
-log = logging.getLogger(__name__)
-
-_CANARY = "canary"
-"""The domain of the line by which WMT24 detects training on its test set."""
+# As in `system-outputs/en-de/NAME.txt`.
 _DEPTH_OF_AN_OUTPUT = 3
 
 
@@ -58,8 +54,6 @@ def _units(
 ) -> list[NamedUnit]:
     """The reference is the first by name, unless the user gives one. It is none for its own copy among the outputs."""
     segments = folder.segments(name)
-    if any(segment.domain == _CANARY for segment in segments):
-        log.warning("%s: skipped the canary.", folder.source_file(name))
     reference_files = {"": options.reference} if options.reference else folder.reference_files(name)
     reference_name = min(reference_files, default=None)
     references = None if reference_name is None else folder.lines(reference_files[reference_name], name, len(segments))
@@ -70,6 +64,5 @@ def _units(
         for index, segment in enumerate(segments):
             reference = references[index] if references and system != reference_name else None
             unit = Unit(segment.id, segment.source, targets[index], reference=reference)
-            if segment.domain != _CANARY:
-                units.append(NamedUnit(unit=unit, system=system, doc=segment.doc, pair=pair, domain=segment.domain))
+            units.append(NamedUnit(unit=unit, system=system, doc=segment.doc, pair=pair, domain=segment.domain))
     return units

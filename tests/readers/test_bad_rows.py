@@ -89,3 +89,13 @@ def test_a_skipped_row_of_a_wmt25_submission_keeps_the_others_with_their_sources
         ("ende/0", "One", "Eins"),
         ("ende/2", "Three", "Drei"),
     ]
+
+
+def test_true_is_no_rendering_of_a_term():
+    with pytest.raises(judge.InputError, match=r"terms\.json, entry 1: expected text"):
+        judge.read(write("a.jsonl", FIRST), glossary=write("terms.json", '{"one": true}'))
+
+
+def test_nan_is_no_rendering_of_a_term():
+    (document,) = judge.read(write("a.jsonl", FIRST), glossary=write("terms.json", '{"one": ["Eins", NaN]}'))
+    assert document.glossary.terms[0].renderings == ("Eins",)

@@ -162,11 +162,11 @@ def test_meta_takes_the_human_scores_and_their_spans():
 @pytest.fixture
 def mtme():
     for pair, texts in {"en-de": "Eins\nZwei\nDrei\n", "en-cs_CZ": "Jedna\nDva\nTři\n"}.items():
-        write(f"wmt/sources/{pair}.txt", "GUID\nOne\nTwo\nThree\n")
-        write(f"wmt/documents/{pair}.docs", "canary\tcanary\nnews\ta\nnews a\nsocial\tb\n")
-        write(f"wmt/system-outputs/{pair}/GPT-4.1.txt", "GUID\n" + texts)
+        write(f"wmt/sources/{pair}.txt", "One\nTwo\nThree\n")
+        write(f"wmt/documents/{pair}.docs", "news\ta\nnews a\nsocial\tb\n")
+        write(f"wmt/system-outputs/{pair}/GPT-4.1.txt", texts)
     for name in ("references/en-de.refA.txt", "system-outputs/en-de/refA.txt"):
-        write(f"wmt/{name}", "GUID\n1\n2\n3\n")
+        write(f"wmt/{name}", "1\n2\n3\n")
 
 
 def test_an_mtme_folder_gives_each_systems_documents(mtme):
@@ -181,12 +181,12 @@ def test_an_mtme_folder_gives_each_systems_documents(mtme):
 
 @pytest.mark.parametrize("path", ["wmt/system-outputs/en-cs_CZ", "wmt/system-outputs/en-cs_CZ/GPT-4.1.txt"])
 def test_a_part_of_an_mtme_folder_finds_its_sources(mtme, path):
-    assert [(each.target_lang, each.segments[0].id) for each in judge.read(path)] == [("cs-CZ", "2"), ("cs-CZ", "4")]
+    assert [(each.target_lang, each.segments[0].id) for each in judge.read(path)] == [("cs-CZ", "1"), ("cs-CZ", "3")]
 
 
 def test_an_mtme_output_of_another_length_is_refused_even_when_skipping(mtme):
-    Path("wmt/system-outputs/en-de/refA.txt").write_text("GUID\n1\n3\n")
-    with pytest.raises(judge.InputError, match=r"refA\.txt, line 4: it has 3 lines"):
+    Path("wmt/system-outputs/en-de/refA.txt").write_text("1\n3\n")
+    with pytest.raises(judge.InputError, match=r"refA\.txt, line 3: it has 2 lines"):
         judge.read("wmt", skip_bad_rows=True)
 
 

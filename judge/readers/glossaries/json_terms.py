@@ -1,6 +1,7 @@
 """JSON glossaries: a mapping from terms to renderings, or a list of records."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -94,12 +95,14 @@ def _as_sheet(records: list[_TermRecord], path: Path) -> Sheet:
     rows = []
     for number, record in enumerate(records, 1):
         place = f"{path}, entry {number}"
-        rows.append(TableRow(number, [_as_cell(record.get(key), place) for key in header]))
+        rows.append(TableRow(number, [_as_cell(record.get(key), key, place) for key in header]))
     return Sheet("", str(path), header, rows)
 
 
-def _as_cell(value: Any, place: str) -> str:
-    items = _as_list(value)
-    if any(isinstance(item, dict | list) for item in items):
+def _as_cell(value: Any, key: str, place: str) -> str:
+    """NaN is a data frame's empty cell. True and false can answer `forbidden`, but are no term."""
+    items = [item for item in _as_list(value) if not (isinstance(item, float) and math.isnan(item))]
+    not_text = dict | list | bool if meaning(key).holds_text else dict | list
+    if any(isinstance(item, not_text) for item in items):
         raise InputError(f"{place}: expected text or a list of texts, found {value!r:.60}.")
     return _ITEM_SEPARATOR.join(str(item).strip() for item in items if item is not None)
