@@ -9,7 +9,7 @@ def meta(runs: list[Path], /, *, human: Path, weights: str = "wmt", seed: int = 
 
     Args:
         runs: Run folders made from the ratings file.
-        human: The ratings: WMT's TSV, or a .tar.gz that holds it.
+        human: The ratings: WMT's TSV, a .tar.gz that holds it, or WMT25's human scores as JSON Lines.
         weights: For the judge's errors. The default is the scheme of the human scores.
         seed: For the sign flips.
     """
