@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from judge.documents import Document, Glossary, Segment, Term, Window
     from judge.engine.requests import InvalidReply
     from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup
-    from judge.methods.method import Method, Reply
+    from judge.methods.method import Method, MethodSettings, Reply
     from judge.methods.mqm_method import MqmMethod
     from judge.mqm import Failed, Judged, MqmError, Pending, Typology
     from judge.problems import InputError, StorageError
@@ -65,6 +65,7 @@ __all__ = [
     "Judgement",
     "Judging",
     "Method",
+    "MethodSettings",
     "Model",
     "MqmError",
     "MqmMethod",
@@ -129,7 +130,7 @@ _NAMES_BY_MODULE = {
     "documents": ("Document", "Glossary", "Segment", "Term", "Window"),
     "engine.requests": ("InvalidReply",),
     "judges.protocol": ("Assignment", "Findings", "Judge", "Judging", "Setup"),
-    "methods.method": ("Method", "Reply"),
+    "methods.method": ("Method", "MethodSettings", "Reply"),
     "methods.mqm_method": ("MqmMethod",),
     "mqm": ("Failed", "Judged", "MqmError", "Pending", "Typology"),
     "problems": ("InputError", "StorageError"),

@@ -10,6 +10,10 @@ from judge.problems import InputError
 Severity = Literal["minor", "major", "critical"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
+Measure = Literal["mqm", "quality"]
+"""A document's penalty for its errors, or the mean of its windows' scores from 0 to 100."""
+BEST_QUALITY = 100
+
 OTHER = "other"
 """The category and the type of an error that fits no other."""
 

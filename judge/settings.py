@@ -15,6 +15,9 @@ Aggregate = Literal["mean", "rrwa"]
 LemmatizerName = Literal["simplemma", "stanza"]
 PathName = str | os.PathLike[str]
 Count = Annotated[int, Field(ge=1)]
+Context = Annotated[int, Field(ge=100)]
+Cuts = Literal["sentences", "aligned", "wmt25"]
+"""What a window of prose counts: our sentences, aligned pairs of sentences, or the WMT25 organisers' sentences."""
 
 
 def default_cache() -> Path:
@@ -34,7 +37,7 @@ class Settings(BaseModel):
     prompt: Path | None = None
     instructions: Path | None = None
     encoding: str | None = None
-    context: Annotated[int, Field(ge=100)] = 10_000
+    context: Context = 10_000
     repeats: Annotated[int, Field(ge=1, le=100)] = 1
     aggregate: Aggregate = "mean"
     weights: str = "paper"
@@ -43,6 +46,9 @@ class Settings(BaseModel):
     fail_on: Severity | None = None
     shard: str | None = None
     sample: Count | None = None
+    # Only a method sets these two. Its context gives way to a judge's own.
+    cuts: Cuts = "sentences"
+    method_context: Context | None = None
 
     cache: Path = Field(default_factory=default_cache)
     config: Path | None = None

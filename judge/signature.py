@@ -35,6 +35,8 @@ class Signature:
     code: str | None = None
     """The fingerprint of a function's source."""
     window: int | None = None
+    cuts: str | None = None
+    """What a window of prose counts, unless it is our sentences."""
     gaps: bool | None = None
     terms: str | None = None
     glossary: str | None = None
@@ -43,8 +45,13 @@ class Signature:
     """The method's name, unless it is the default."""
     typology: str | None = None
     """The fingerprint of a typology that is not the usual one."""
+    suggestions: bool | None = None
+    result: str | None = None
+    """The score by which systems are ranked, unless it is `mqm`."""
     prompt: str | None = None
     """The fingerprint of the template."""
+    reference: str | None = None
+    """The fingerprint of the references, where the prompt shows them."""
     instructions: str | None = None
     context: int | None = None
     context_cut: int | None = None

@@ -82,11 +82,11 @@ class InputFlags(Flags):
 @dataclass(frozen=True, kw_only=True)
 class MethodFlags(Flags):
     method: str | None = None
-    """What a model is asked. Default: fsp, the WMT25 Terminology paper's."""
+    """What a model is asked: fsp (the default), wmt25, segment, esa, or a TOML file."""
     window: int | None = None
     """Sentences or segments in a window. Default: 3."""
     no_gaps: bool = False
-    """No windows for source that has no translation: exactly the paper's windows."""
+    """No windows for source that has no translation."""
     no_terms: bool = False
     """Show the judge no glossary."""
     document_terms: bool = False

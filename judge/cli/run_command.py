@@ -11,6 +11,7 @@ def run(
     judge: Judges = None,
     out: Path | None = None,
     since: Path | None = None,
+    reference: Path | None = None,
     export: list[Format] | None = None,
     sample: int | None = None,
     shard: str | None = None,
@@ -26,6 +27,7 @@ def run(
         inputs: Files, or folders that are searched recursively.
         out: The run folder. Default: runs/ and the first input's name, after its folder's if another input has it.
         since: An earlier run folder. Keep its verdicts and decisions on unchanged text, and judge only the rest.
+        reference: The reference, or a folder of them, for a prompt that shows it.
         export: Also export in this format, to exports/ in the run folder. Repeatable.
         sample: Judge only so many source documents, spread over the input. A larger number later adds to them.
         shard: I/N judges the I-th of N parts of the documents. judge report joins the parts.
@@ -41,7 +43,7 @@ def run(
     # A mistyped flag should not wait for a large input to be read.
     Settings.from_arguments(keywords)
     with progress() as watch:
-        documents = reading.read(inputs)
+        documents = reading.read(inputs, reference)
         if out is None and not calls.dry_run:
             out = default_folder(inputs[0], shard, documents)
         if out is not None and export:

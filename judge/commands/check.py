@@ -51,7 +51,7 @@ async def check(
     judges: JudgeChoices,
     *,
     watch: Watch | None = None,
-    method: Method | str | None = None,
+    method: Method | PathName | None = None,
     context: int | None = None,
     config: PathName | None = None,
     base_url: str | None = None,
@@ -65,11 +65,11 @@ async def check(
     The reply cache is not used, as the point is how the service behaves now. `complete` is False if a judge failed,
     or does not read the longest prompts that `context` allows.
     """
-    given = Settings.from_arguments(locals())
-    examinations = [_examination(judge) for judge in choose_judges(judges, given)]
-    prompter, document = Prompter(method or DEFAULT_METHOD, given), example_document()
+    prompter = Prompter(method or DEFAULT_METHOD, Settings.from_arguments(locals()))
+    examinations = [_examination(judge) for judge in choose_judges(judges, prompter.settings)]
+    document = example_document()
     with tempfile.TemporaryDirectory() as cache:
-        settings = given.model_copy(update={"cache": Path(cache), "gaps": prompter.gaps})
+        settings = prompter.settings.model_copy(update={"cache": Path(cache)})
         planned = plan(document, settings)
         assignment = Assignment(planned, planned.windows)
         async with engine_for(settings, watch) as engine:

@@ -30,7 +30,7 @@ from judge.runs.scoring import Scoring
 from judge.settings import Aggregate, LemmatizerName, PathName, Settings
 
 # Paths stay on this machine, and a URL can hold a password.
-_NOT_RECORDED = {"cache", "config", "base_url", "api_key_env", "prompt", "instructions"}
+_NOT_RECORDED = {"cache", "config", "base_url", "api_key_env", "prompt", "instructions", "method_context"}
 
 
 @refusing_unknown_keywords
@@ -43,7 +43,7 @@ async def evaluate_async(
     report: bool = True,
     watch: Watch | None = None,
     # The method
-    method: Method | str | None = None,
+    method: Method | PathName | None = None,
     window: int | None = None,
     gaps: bool = True,
     terms: bool = True,
@@ -86,14 +86,14 @@ async def evaluate_async(
     Windows that could not be judged raise nothing: check `Run.complete`. Bad input raises `InputError` before
     anything is sent, and a cache or folder that cannot be written raises `StorageError`.
     """
-    settings = Settings.from_arguments(locals())
+    prompter = Prompter(method or DEFAULT_METHOD, Settings.from_arguments(locals()))
+    settings = prompter.settings
     chosen = choose_judges(judges, settings)
-    prompter = Prompter(method or DEFAULT_METHOD, settings)
-    settings = settings.model_copy(update={"gaps": prompter.gaps})
     all_documents = checked_documents(documents)
     ranks = source_ranks(all_documents, settings.seed)
     sampled = [each for each in all_documents if ranks[source_of(each)] < (settings.sample or len(ranks))]
     to_judge = shard_of(sampled, settings.shard)
+    prompter.check_references(to_judge)
     if out is not None:
         check_destination(Path(out), [judge.name for judge in chosen], report and not settings.dry_run)
     earlier = None if since is None else named_run(since)
@@ -104,7 +104,7 @@ async def evaluate_async(
         chosen, plans = continued.judges, continued.plans
     assignments = [Assignment(plan, plan.windows, ranks[source_of(plan.document)]) for plan in plans]
     hearing = await hear_judges(chosen, assignments, prompter, settings, watch)
-    run = _run_of(hearing, all_documents, settings, sources=len(ranks))
+    run = _run_of(hearing, all_documents, prompter, sources=len(ranks))
     if earlier and not settings.dry_run:
         run = following(run, earlier)
     try:
@@ -121,11 +121,12 @@ async def evaluate_async(
 evaluate = blocking(evaluate_async)
 
 
-def _run_of(hearing: Hearing, documents: Sequence[Document], settings: Settings, sources: int) -> Run:
+def _run_of(hearing: Hearing, documents: Sequence[Document], prompter: Prompter, sources: int) -> Run:
+    settings = prompter.settings
     glossary = _glossary_fingerprint(documents) if settings.terms else "none"
     records = {}
     for name, findings in hearing.findings.items():
-        signature = run_signature(findings, settings, glossary)
+        signature = run_signature(findings, settings, glossary, prompter.reference_fingerprint(documents))
         records[name] = JudgeRecord(signature, findings.account, findings.typology, findings.endpoint).as_json()
     recorded = RunSettings.from_json(settings.model_dump(mode="json", exclude=_NOT_RECORDED))
     if settings.sample and settings.sample < sources:

@@ -51,15 +51,17 @@ async def hear_judges(
     return Hearing(assessments, findings, cancelled or engine.failure)
 
 
-def run_signature(findings: Findings, settings: Settings, glossary: str | None) -> Signature:
-    """A judge's own signature, with the run's settings. `glossary` is the glossaries' fingerprint."""
+def run_signature(findings: Findings, settings: Settings, glossary: str | None, reference: str | None) -> Signature:
+    """A judge's own signature, with the run's settings. `glossary` and `reference` are fingerprints."""
     terms_shown = "document" if settings.document_terms else "window"
     return replace(
         findings.signature,
         window=settings.window,
+        cuts=None if settings.cuts == "sentences" else settings.cuts,
         gaps=settings.gaps,
         terms=terms_shown if settings.terms else "none",
         glossary=glossary,
+        reference=reference if findings.signature.prompt else None,
         lemmas=settings.lemmatizer,
         version=VERSION,
     )

@@ -39,7 +39,7 @@ async def probe(
     out: PathName | None = None,
     watch: Watch | None = None,
     # The method
-    method: Method | str | None = None,
+    method: Method | PathName | None = None,
     window: int | None = None,
     gaps: bool = True,
     terms: bool = True,
@@ -77,9 +77,9 @@ async def probe(
         raise InputError(f"--samples {samples}: give 1 or more.")
     if out is not None:
         refuse_to_overwrite(table_files(Path(out), ["probe"]))
-    chosen = choose_judges(judges, settings)
     prompter = Prompter(method or DEFAULT_METHOD, settings)
-    settings = settings.model_copy(update={"gaps": prompter.gaps})
+    settings = prompter.settings
+    chosen = choose_judges(judges, settings)
     trials = await _trials(checked_documents(documents), samples, settings, watch)
     hearing = await hear_judges(chosen, _assignments(trials, settings), prompter, settings, watch)
     if hearing.ended_by:

@@ -39,7 +39,7 @@ class Continuation:
 async def continuation(
     earlier: NamedRun, judges: Sequence[Judge], plans: Sequence[Plan], prompter: Prompter, settings: Settings
 ) -> Continuation:
-    keeping = await _of_the_same_method(judges, earlier, prompter, settings)
+    keeping = await _of_the_same_method(judges, earlier, prompter, [plan.document for plan in plans])
     successors = document_pairs(earlier.run.documents, [plan.document for plan in plans])
     if not successors:
         log.warning("No document of %s has the name or the source of one here, so nothing is kept.", earlier.name)
@@ -76,9 +76,10 @@ def following(run: Run, earlier: NamedRun) -> Run:
 
 
 async def _of_the_same_method(
-    judges: Sequence[Judge], earlier: NamedRun, prompter: Prompter, settings: Settings
+    judges: Sequence[Judge], earlier: NamedRun, prompter: Prompter, documents: Sequence[Document]
 ) -> list[str]:
     """The judges that would be asked just as they were then. The rules cost nothing, and always judge again."""
+    settings, reference = prompter.settings, prompter.reference_fingerprint(documents)
     candidates = [judge for judge in judges if not isinstance(judge, RulesJudge)]
     hearing = await hear_judges(candidates, [], prompter, settings.model_copy(update={"dry_run": True}), None)
     names = []
@@ -89,7 +90,8 @@ async def _of_the_same_method(
             continue
         then = record.signature
         # Glossary entries are compared window by window, and an upgrade changes no reply.
-        now = replace(run_signature(findings, settings, then.glossary), lemmas=then.lemmas, version=then.version)
+        now = run_signature(findings, settings, then.glossary, reference)
+        now = replace(now, lemmas=then.lemmas, version=then.version)
         if differing := now.differences(then):
             log.warning("%s had another %s in %s, so it is asked about everything.", name, differing, earlier.name)
         else:

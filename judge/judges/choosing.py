@@ -84,6 +84,7 @@ def _model(name: str, entries: Mapping[str, ModelEntry], settings: Settings) -> 
         base_url=settings.base_url or None,
         api_key_env=settings.api_key_env or None,
         context=settings.context if "context" in settings.model_fields_set else None,
+        method_context=settings.method_context,
         concurrency=settings.concurrency,
         rpm=settings.rpm,
         tpm=settings.tpm,

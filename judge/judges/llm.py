@@ -108,9 +108,11 @@ class _ModelJudging:
             parameters=tuple(parameters),
             method=None if method.name == DEFAULT_METHOD else method.name,
             typology=None if method.typology == MQM_TYPOLOGY else fingerprint(json.dumps(dict(method.typology.types))),
+            suggestions=getattr(method, "suggestions", False) or None,
+            result=None if prompter.result == "mqm" else prompter.result,
             prompt=prompter.template.fingerprint,
             instructions=prompter.instructions_name or "none",
-            context=model.context,
+            context=model.context if prompter.shows_context else None,
             max_errors=model.max_items(prompter.reply_format.schema),
             repeats=self.setup.settings.repeats,
         )

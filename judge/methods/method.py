@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from judge.mqm import MqmError, Typology
+from judge.mqm import Measure, MqmError, Typology
+from judge.settings import Cuts
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +16,23 @@ class Reply:
     quality_score: int | None = None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MethodSettings:
+    """A method's own defaults for the settings of the same names. None leaves the usual one, and a flag wins."""
+
+    window: int | None = None
+    cuts: Cuts | None = None
+    gaps: bool | None = None
+    terms: bool | None = None
+    document_terms: bool | None = None
+    context: int | None = None
+    result: Measure = "mqm"
+    """The score by which systems are ranked."""
+
+
 class Method(Protocol):
+    """It may also have `settings`, a `MethodSettings`."""
+
     @property
     def name(self) -> str:
         """Stands in the signature."""

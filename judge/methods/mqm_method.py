@@ -1,18 +1,18 @@
 """A method whose reply is a JSON list of MQM errors with a quality score."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import BaseModel
 
 from judge.engine.requests import InvalidReply
 from judge.methods.json_replies import STRING, FoundObject, find_object, strict_object
-from judge.methods.method import Reply
+from judge.methods.method import MethodSettings, Reply
 from judge.methods.reported_errors import ReportedError
-from judge.mqm import MQM_TYPOLOGY, SEVERITIES, Typology
+from judge.mqm import BEST_QUALITY, MQM_TYPOLOGY, SEVERITIES, Typology
 
-_BEST_SCORE = 100
+SUGGESTION = {"suggestion": STRING}
 _POOR_SCORE = 33
 """The prompt's mark for a stretch that is hard to follow. Such a stretch has errors."""
 _NUMBER = r"\d{1,3}(?:\.\d+)?"
@@ -31,6 +31,9 @@ class MqmMethod:
     name: str
     template: str
     typology: Typology = MQM_TYPOLOGY
+    suggestions: bool = False
+    """Whether each error has a `suggestion`."""
+    settings: MethodSettings = field(default_factory=MethodSettings)
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -40,19 +43,35 @@ class MqmMethod:
             error_category=STRING | {"enum": list(self.typology.categories)},
             error_type=STRING,
             severity=STRING | {"enum": list(SEVERITIES)},
+            **(SUGGESTION if self.suggestions else {}),
         )
-        return strict_object(errors={"type": "array", "items": error}, quality_score={"type": "integer"})
+        return reply_schema(error)
 
     def parse(self, text: str) -> Reply:
-        """A reply with errors is forgiven much. One without must be plainly an answer, and nothing else."""
-        found = find_object(text, "errors")
-        reported = found.validated(_ReportedErrors)
-        if any(_lists_errors(value) for name, value in found.fields.items() if name != "errors"):
-            raise InvalidReply('the JSON lists errors under another key; put them all under "errors"')
-        errors = [each.as_error(self.typology) for each in reported.errors if not each.is_no_error()]
-        if not errors:
-            _require_plainly_clean(found, reported)
-        return Reply(errors, _score(reported.quality_score))
+        reply = read_reply(text, self.typology, self.suggestions)
+        if not reply.errors and reply.quality_score is not None and reply.quality_score <= _POOR_SCORE:
+            # A gap's target is empty, so a model may give it 0 whether or not it found the text.
+            raise InvalidReply(
+                f'the reply lists no error, yet its "quality_score" is {reply.quality_score} of {BEST_QUALITY}; '
+                f"list the errors and omissions or, if nothing is wrong or missing, score it {BEST_QUALITY}"
+            )
+        return reply
+
+
+def reply_schema(error: dict[str, Any]) -> dict[str, Any]:
+    return strict_object(errors={"type": "array", "items": error}, quality_score={"type": "integer"})
+
+
+def read_reply(text: str, typology: Typology, suggestions: bool) -> Reply:
+    """A reply with errors is forgiven much. One without must be plainly an answer, and nothing else."""
+    found = find_object(text, "errors")
+    reported = found.validated(_ReportedErrors)
+    if any(_lists_errors(value) for name, value in found.fields.items() if name != "errors"):
+        raise InvalidReply('the JSON lists errors under another key; put them all under "errors"')
+    errors = [each.as_error(typology, suggestions) for each in reported.errors if not each.is_no_error()]
+    if not errors:
+        _require_plainly_clean(found, reported)
+    return Reply(errors, _score(reported.quality_score))
 
 
 def _lists_errors(value: Any) -> bool:
@@ -64,17 +83,8 @@ def _require_plainly_clean(found: FoundObject, reported: _ReportedErrors) -> Non
     found.require_nothing_else(_ReportedErrors.model_fields)
     if any(each.is_refusal() for each in reported.errors):
         raise InvalidReply("the reply says that the text was not reviewed")
-    if reported.quality_score is None:
-        return
-    score = _score(reported.quality_score)
-    if score is None:
-        raise InvalidReply(f'"quality_score" is not a number from 0 to {_BEST_SCORE}')
-    if score <= _POOR_SCORE:
-        # A gap's target is empty, so a model may give it 0 whether or not it found the text.
-        raise InvalidReply(
-            f'the reply lists no error, yet its "quality_score" is {score} of {_BEST_SCORE}; '
-            f"list the errors and omissions or, if nothing is wrong or missing, score it {_BEST_SCORE}"
-        )
+    if reported.quality_score is not None and _score(reported.quality_score) is None:
+        raise InvalidReply(f'"quality_score" is not a number from 0 to {BEST_QUALITY}')
 
 
 def _score(value: Any) -> int | None:
@@ -83,12 +93,12 @@ def _score(value: Any) -> int | None:
         value = _written_score(value)
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None
-    return round(value) if 0 <= value <= _BEST_SCORE else None
+    return round(value) if 0 <= value <= BEST_QUALITY else None
 
 
 def _written_score(text: str) -> float | None:
     written = _WRITTEN_SCORE.fullmatch(" ".join(text.lower().replace(",", ".").split()))
     if not written:
         return None
-    scale = float(written["scale"] or _BEST_SCORE)
-    return float(written["points"]) * (_BEST_SCORE / scale) if scale else None
+    scale = float(written["scale"] or BEST_QUALITY)
+    return float(written["points"]) * (BEST_QUALITY / scale) if scale else None

@@ -1,14 +1,18 @@
 """A run's method, with the template and the brief that its flags give."""
 
 import logging
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from judge.documents import Document
 from judge.engine.requests import InvalidReply, ReplyFormat
 from judge.methods.bundled import bundled_method
 from judge.methods.checking import checked_errors, checked_quality_score, failure_reason
-from judge.methods.method import Method, Reply
+from judge.methods.esa_method import EsaMethod
+from judge.methods.method import Method, MethodSettings, Reply
+from judge.methods.method_files import read_method
 from judge.methods.mqm_method import MqmMethod
 from judge.methods.templates import Template, escape_tags
 from judge.mqm import Typology
@@ -16,7 +20,7 @@ from judge.problems import InputError
 from judge.providers.calls import ReplySchema
 from judge.readers import docx
 from judge.readers.files import read_text
-from judge.settings import Settings
+from judge.settings import PathName, Settings
 from judge.signature import fingerprint
 
 log = logging.getLogger(__name__)
@@ -35,18 +39,41 @@ _METHOD_PARTS: dict[str, Any] = {
 
 
 class Prompter:
-    def __init__(self, method: Method | str, settings: Settings) -> None:
-        self.method = bundled_method(method) if isinstance(method, str) else _checked_method(method)
+    """`settings` are the given ones, with the method's where none is given."""
+
+    def __init__(self, method: Method | PathName, settings: Settings) -> None:
+        self.method = _chosen(method)
+        own: MethodSettings = getattr(self.method, "settings", MethodSettings())
+        self.result = own.result
+        settings = _with_defaults(settings, own)
         self.template = _template(self.method, settings)
         self.reply_format = ReplyFormat(_schema(self.method), _CheckedParser(self.method))
-        self.gaps = settings.gaps and "source_segment" in self.template.variables
+        self.gaps = settings.gaps and self.template.uses("source_segment", "window_source")
         if settings.gaps and not self.gaps:
             place = self.template.place
             log.warning("%s does not use source_segment, so there are no gap windows, as with --no-gaps.", place)
+        self.settings = settings.model_copy(update={"gaps": self.gaps})
+        self.shows_context = self.template.uses("src", "output_seq", "reference")
+        self.shows_reference = self.template.uses("reference", "window_reference")
         self.instructions = ""
         self.instructions_name: str | None = None
         if settings.instructions:
             self._add_instructions(settings.instructions, settings.encoding)
+
+    def reference_fingerprint(self, documents: Sequence[Document]) -> str | None:
+        """None unless the prompt shows references."""
+        if not self.shows_reference:
+            return None
+        references = sorted({document.reference for document in documents if document.reference is not None})
+        return fingerprint(ascii(references)) if references else "none"
+
+    def check_references(self, documents: Sequence[Document]) -> None:
+        lacking = sum(document.reference is None for document in documents) if self.shows_reference else 0
+        if lacking:
+            counts = f"{lacking:,} of {len(documents):,}"
+            log.warning(
+                "%s shows the reference, which %s documents lack. Give --reference.", self.template.place, counts
+            )
 
     def _add_instructions(self, path: Path, encoding: str | None) -> None:
         text = docx.read_text(path) if path.suffix.lower() == ".docx" else read_text(path, encoding)
@@ -80,11 +107,31 @@ class _CheckedParser:
 
     def _checked(self, reply: Reply) -> Reply:
         # Our own parser has validated its errors already.
-        if type(self._method) is MqmMethod:
+        if type(self._method) in (MqmMethod, EsaMethod):
             return reply
         if not isinstance(reply, Reply):
             raise TypeError(f"parse returns a judge.Reply, and this one returned {type(reply).__name__}")
         return Reply(checked_errors(reply.errors, self._method.typology), checked_quality_score(reply.quality_score))
+
+
+def _chosen(method: Method | PathName) -> Method:
+    if isinstance(method, os.PathLike) or (isinstance(method, str) and method.lower().endswith(".toml")):
+        return read_method(Path(method))
+    return bundled_method(method) if isinstance(method, str) else _checked_method(method)
+
+
+def _with_defaults(settings: Settings, own: MethodSettings) -> Settings:
+    """A switch that stands as usual counts as not given, since the flags can only turn it one way."""
+    usual = Settings()
+    is_given = {name: getattr(settings, name) != getattr(usual, name) for name in ("gaps", "terms", "document_terms")}
+    is_given |= {"window": "window" in settings.model_fields_set, "cuts": False}
+    changes = {name: getattr(own, name) for name, given in is_given.items() if not given}
+    changes = {name: value for name, value in changes.items() if value is not None} | {"method_context": own.context}
+    if settings.document_terms:
+        changes["terms"] = True
+    if not changes.get("terms", settings.terms):
+        changes["document_terms"] = False
+    return Settings.of(**settings.model_dump(exclude_unset=True) | changes)
 
 
 def _checked_method(method: Method) -> Method:
@@ -106,6 +153,12 @@ def _template(method: Method, settings: Settings) -> Template:
         template = Template(method.template, f"The template of {method.name}")
     if "target_segment" not in template.variables:
         raise InputError(f"{template.place}: never shows the window. Add {{{{ target_segment }}}}.")
+    if template.always_shows("source_segment"):
+        log.warning(
+            "%s shows source_segment in every prompt, but only a gap has one: it is empty for all other windows. "
+            "For the window's source, use window_source.",
+            template.place,
+        )
     return template
 
 

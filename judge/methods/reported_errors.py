@@ -5,10 +5,12 @@ from typing import Any
 
 from pydantic import BaseModel, model_validator
 
+from judge import escaping
 from judge.engine.requests import InvalidReply
 from judge.methods.error_labels import label_in, names_an_omission, plain_words
 from judge.methods.json_replies import ReplyText
 from judge.methods.remarks import is_harmless, says_nothing_was_found
+from judge.methods.templates import unescape_tags
 from judge.mqm import OTHER, SEVERITIES, MqmError, Severity, Typology
 
 _FREE_SEVERITIES = ("neutral", "none")
@@ -29,6 +31,7 @@ class ReportedError(BaseModel):
     error_category: ReplyText = ""
     error_type: ReplyText = ""
     severity: ReplyText = ""
+    suggestion: Any = None
 
     @model_validator(mode="before")
     @classmethod
@@ -59,7 +62,7 @@ class ReportedError(BaseModel):
     def is_refusal(self) -> bool:
         return bool(_REFUSAL.search(self.explanation.lower()))
 
-    def as_error(self, typology: Typology) -> MqmError:
+    def as_error(self, typology: Typology, with_suggestion: bool = False) -> MqmError:
         """Raises `InvalidReply` if it lacks what an error needs."""
         severity = self._known_severity()
         is_omission = names_an_omission(f"{self.error_category} {self.error_type}")
@@ -72,7 +75,12 @@ class ReportedError(BaseModel):
             type=label.type,
             severity=severity,
             explanation=self.explanation,
+            suggestion=self._suggested_text() if with_suggestion else None,
         )
+
+    def _suggested_text(self) -> str | None:
+        """An error counts even without one."""
+        return unescape_tags(escaping.encodable(self.suggestion)) if isinstance(self.suggestion, str) else None
 
     def _known_severity(self) -> Severity:
         for severity in SEVERITIES:

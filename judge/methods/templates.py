@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from importlib.resources import files
 
-from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError, meta
+from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError, meta, nodes
 from jinja2.sandbox import SandboxedEnvironment
 
 from judge.problems import InputError
@@ -39,10 +39,23 @@ class Template:
         self.place = place
         self.fingerprint = fingerprint(text)
         try:
-            self.variables = meta.find_undeclared_variables(_ENVIRONMENT.parse(text))
+            self._tree = _ENVIRONMENT.parse(text)
+            self.variables = meta.find_undeclared_variables(self._tree)
             self._template = _ENVIRONMENT.from_string(text)
         except TemplateSyntaxError as error:
             raise InputError(f"{place}, line {error.lineno}: not a valid Jinja template ({error.message}).") from None
+
+    def uses(self, *variables: str) -> bool:
+        """Any of them."""
+        return not self.variables.isdisjoint(variables)
+
+    def always_shows(self, variable: str) -> bool:
+        """Whether it uses the variable and never tests if it is empty."""
+        tests = [branch.test for branch in self._tree.find_all(nodes.If)]
+        tests += [choice.test for choice in self._tree.find_all(nodes.CondExpr)]
+        tests += [either.left for either in self._tree.find_all(nodes.Or)]
+        names = [name for test in tests for name in (test, *test.find_all(nodes.Name)) if isinstance(name, nodes.Name)]
+        return self.uses(variable) and all(name.name != variable for name in names)
 
     def render(self, values: Mapping[str, object]) -> str:
         """The caller has passed each text through `escape_tags`."""

@@ -4,16 +4,18 @@ import json
 from dataclasses import dataclass
 
 from judge import languages
-from judge.documents import Link, Window
+from judge.documents import Link, Span, Window
 from judge.engine.requests import Request
 from judge.methods.excerpts import Excerpts
 from judge.methods.prompter import Prompter
+from judge.methods.references import References
 from judge.methods.templates import escape_tags
 from judge.providers.calls import NO_PREFIX, Prefix, Prompt
 from judge.windows.plan import Plan
 
 _JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _LEAST_CONTEXT_TOKENS = 50
+_WINDOW_VARIABLES = ("source_segment", "window_source", "window_reference", "target_segment", "terminology_dict")
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -28,9 +30,13 @@ class WindowRequest(Request):
     def excerpt(self) -> Link | None:
         """What it shows, unless that is the whole document."""
         shown = self.prompts.excerpts.around(self.window, self.context)
+        if not self.prompts.shows_context:
+            shown = Link(self.window.source, self.window.target)
         return None if shown == self.prompts.excerpts.whole else shown
 
     def smaller(self) -> "WindowRequest | None":
+        if not self.prompts.shows_context:
+            return None
         excerpts = self.prompts.excerpts
         shown = excerpts.tokens(excerpts.around(self.window, self.context))
         context = min(self.context, excerpts.whole_tokens) // 2
@@ -54,6 +60,8 @@ class DocumentPrompts:
 
     def __init__(self, prompter: Prompter, plan: Plan) -> None:
         self.excerpts = Excerpts(plan.document, plan.windows)
+        self.shows_context = prompter.shows_context
+        self._references = References(plan.document, prompter.settings.lemmatizer)
         self._prompter = prompter
         self._document = plan.document
         self._frames: dict[Link, _Frame] = {}
@@ -69,13 +77,19 @@ class DocumentPrompts:
         return WindowRequest(prompt, repeat, rank, prompts=self, window=window, context=context)
 
     def _window_values(self, window: Window) -> dict[str, object]:
-        gap_source = self._document.source[slice(*window.source)] if window.gap else ""
+        source = escape_tags(self._document.source[slice(*window.source)].strip())
         terms = {term.source: term.describe() for term in window.terms}
         return {
-            "source_segment": escape_tags(gap_source.strip()),
+            "source_segment": source if window.gap else "",
+            "window_source": source,
+            "window_reference": self._reference("window_reference", window.source),
             "target_segment": escape_tags(self._document.translation[slice(*window.target)].strip()),
             "terminology_dict": escape_tags(_JSON.encode(terms)),
         }
+
+    def _reference(self, variable: str, source: Span) -> str:
+        """Aligning a reference takes time, so it is done only for a template that shows it."""
+        return escape_tags(self._references.of(source).strip()) if self._prompter.template.uses(variable) else ""
 
     def _frame(self, excerpt: Link) -> _Frame:
         document, prompter = self._document, self._prompter
@@ -84,14 +98,15 @@ class DocumentPrompts:
             "src": escape_tags(document.source[slice(*excerpt.source)]),
             "tgt_lang": languages.name(document.target_lang),
             "output_seq": escape_tags(document.translation[slice(*excerpt.target)]),
+            "reference": self._reference("reference", excerpt.source),
             "instructions": prompter.instructions,
             "typology": prompter.method.typology.types,
             "gaps": prompter.gaps,
             "excerpt": excerpt != self.excerpts.whole,
         }
         # The prefix is the whole lines that two quite different windows have in common.
-        one = prompter.template.render(values | {"source_segment": "", "target_segment": "1", "terminology_dict": "1"})
-        two = prompter.template.render(values | {"source_segment": "2", "target_segment": "2", "terminology_dict": "2"})
+        one = prompter.template.render(values | dict.fromkeys(_WINDOW_VARIABLES, "1") | {"source_segment": ""})
+        two = prompter.template.render(values | dict.fromkeys(_WINDOW_VARIABLES, "2"))
         end = one.rfind("\n", 0, _common_length(one, two)) + 1
         return _Frame(values, Prefix(one[:end]))
 

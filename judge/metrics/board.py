@@ -134,10 +134,12 @@ class Board:
         """Add each judge's mean MQM scores as a metric."""
         scores = [each for each in system_scores(document_scores(run)) if each.direction != ALL]
         for judge, of_judge in grouped(scores, lambda each: each.judge).items():
-            metric = "mqm" if len(run.judges) == 1 else f"mqm_{judge}"
-            self.lower.add(metric)
+            measure = run.measure(judge)
+            metric = measure if len(run.judges) == 1 else f"{measure}_{judge}"
+            if measure == "mqm":
+                self.lower.add(metric)
             rows = [
-                {"system": each.system, "mode": each.mode, "direction": each.direction, metric: each.means.mqm}
+                {"system": each.system, "mode": each.mode, "direction": each.direction, metric: each.result}
                 for each in of_judge
             ]
             self.join(rows, "the run")

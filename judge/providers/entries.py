@@ -70,6 +70,8 @@ class ModelFlags:
     base_url: str | None = None
     api_key_env: str | None = None
     context: int | None = None
+    method_context: int | None = None
+    """The default of `context` under the run's method."""
     concurrency: int | None = None
     rpm: int | None = None
     tpm: int | None = None
@@ -96,6 +98,7 @@ def build_model(name: str, entry: ModelEntry, flags: ModelFlags) -> Model:
     defaults: dict[str, JsonValue] = {}
     if _takes_temperature(entry, service, family) and "temperature" not in entry.parameters:
         defaults["temperature"] = _SAMPLING_TEMPERATURE if flags.sampling else 0
+    method_context = None if service.reserves_context else flags.method_context
     return Model(
         name=name,
         provider=entry.provider,
@@ -109,7 +112,7 @@ def build_model(name: str, entry: ModelEntry, flags: ModelFlags) -> Model:
         optional_parameters=frozenset(defaults),
         reasons=reasons,
         max_output_tokens=entry.max_tokens,
-        context=flags.context or entry.context or DEFAULT_CONTEXT,
+        context=flags.context or entry.context or method_context or DEFAULT_CONTEXT,
         concurrency=flags.concurrency or entry.concurrency or service.concurrency,
         rpm=flags.rpm or entry.rpm,
         tpm=flags.tpm or entry.tpm,

@@ -136,6 +136,7 @@ def _base_url(address: str) -> str:
 
 SERVICE = Service(
     connect=_connect,
+    reserves_context=True,
     endpoint=f"http://127.0.0.1:{_USUAL_PORT}",
     endpoint_variable="OLLAMA_BASE_URL",
     host_variable="OLLAMA_HOST",

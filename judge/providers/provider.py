@@ -112,6 +112,8 @@ class Service:
     """Whether it takes `prompt_cache_key`, and so is known to take OpenAI's other newer fields."""
     may_cut_prompts: Callable[["Model"], bool] = lambda model: bool(model.base_url) and not model.at_usual_endpoint
     """Whether a long prompt could be cut without a word, rather than refused."""
+    reserves_context: bool = False
+    """Whether we set the server's context, so that a longer one takes memory on the user's machine."""
     bounds_lists: bool = False
     """Whether the lists of a reply are held to a length."""
     model_identity: Callable[[str], str] = str

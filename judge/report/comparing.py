@@ -60,7 +60,7 @@ def _rankings_table(comparison: Comparison) -> Table:
     results = Results(comparison.run)
     columns = [text("Mode"), text("System")]
     for judge in results.judges:
-        columns += [number(judge, "MQM"), integer(judge, "Rank")]
+        columns += [number(judge, "Quality" if judge in results.by_quality else "MQM"), integer(judge, "Rank")]
     rows = []
     for mode in results.modes:
         for system in results.systems_in(mode):

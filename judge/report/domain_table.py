@@ -26,8 +26,11 @@ def domain_table(results: Results) -> Table | None:
             names = [domain, score.judge, mode_name(score.mode), direction_name(score.direction), score.system]
             rows.append([*names, score.rank, mqm_interval(score), score.documents])
     columns = [text(head) for head in ("Domain", "Judge", "Mode", "Direction", "System")]
-    columns += [integer("Rank"), number("MQM", digits=results.digits), integer("Docs")]
-    caption = f"MQM for each document by domain, lower is better (weights {results.run.scoring.weights})."
+    columns += [integer("Rank"), number(results.result_name, digits=results.digits), integer("Docs")]
+    caption = results.result_caption(
+        f"MQM for each document by domain, lower is better (weights {results.run.scoring.weights}).",
+        "Quality from 0 to 100 by domain, higher is better.",
+    )
     notes = [results.uncertainty_note, "Documents differ in length, so compare systems within a domain, not domains."]
     return Table("domains", caption, columns, rows, notes + results.coverage_notes, sections=True)
 
@@ -37,7 +40,7 @@ def _scores_in_order(documents: list[DocumentScore], results: Results) -> list[S
 
     def position(score: SystemScore) -> tuple[float, ...]:
         judge, mode = results.judges.index(score.judge), results.modes.index(score.mode)
-        return judge, mode, directions.index(score.direction), score.means.mqm
+        return judge, mode, directions.index(score.direction), score.badness
 
     scores = system_scores(documents, results.run.seed)
     return sorted((score for score in scores if score.direction in directions), key=position)

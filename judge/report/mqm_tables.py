@@ -28,7 +28,7 @@ class _Measure:
 
 
 def mqm_interval(score: SystemScore) -> Interval:
-    return Interval(score.means.mqm, score.low, score.high)
+    return Interval(score.result, score.low, score.high)
 
 
 def _mean_of(name: str) -> Callable[[SystemScore], object]:
@@ -53,7 +53,10 @@ def summary_table(results: Results) -> Table:
             for system in sorted(results.systems_in(mode), key=partial(results.mqm_or_worst, judge, mode)):
                 rows.append([section, system, *_values(results, measures, judge, mode, system)])
     columns = [text("Judge"), text("System"), *(measure.column for measure in measures)]
-    caption = f"MQM for each document, lower is better (weights {results.run.scoring.weights})."
+    caption = results.result_caption(
+        f"MQM for each document, lower is better (weights {results.run.scoring.weights}).",
+        "Quality from 0 to 100, higher is better.",
+    )
     notes = [results.uncertainty_note, *results.coverage_notes]
     return Table("summary", caption, columns, rows, notes, sections=True)
 
@@ -61,7 +64,8 @@ def summary_table(results: Results) -> Table:
 def _summary_measures(results: Results) -> list[_Measure]:
     """The last few only where they have something to say."""
     means = [score.means for score in results.scores]
-    heads = {str(severity): severity.title() for severity in SEVERITIES}
+    heads = {"mqm": "MQM"} if results.by_quality else {}
+    heads |= {severity: severity.title() for severity in SEVERITIES}
     if any(each.mqm_gaps for each in means):
         heads["mqm_gaps"] = "Gaps"
     if any(each.mqm_verified != each.mqm for each in means):
@@ -70,9 +74,11 @@ def _summary_measures(results: Results) -> list[_Measure]:
         heads["mqm_sd"] = "Spread"
     if any(not math.isnan(each.mqm_reviewed) for each in means):
         heads["mqm_reviewed"] = "Reviewed"
+    if results.result_name != "Quality" and any(not math.isnan(each.quality) for each in means):
+        heads["quality"] = "Quality"
     return [
         _Measure(integer("Rank"), attrgetter("rank")),
-        _Measure(number("MQM", digits=results.digits), mqm_interval),
+        _Measure(number(results.result_name, digits=results.digits), mqm_interval),
         _Measure(integer("Docs"), attrgetter("documents")),
         *(_Measure(number(head, digits=results.digits), _mean_of(name)) for name, head in heads.items()),
     ]
@@ -84,11 +90,14 @@ def weighted_table(results: Results) -> Table:
     measures = []
     for direction in results.directions:
         column = number(direction_name(direction), digits=results.digits)
-        value = mqm_interval if direction == overall else _mean_of("mqm")
+        value = mqm_interval if direction == overall else attrgetter("result")
         measures.append(_Measure(column, value, direction))
     if len(results.systems) > 1:
         measures.append(_Measure(integer("Rank"), attrgetter("rank"), overall))
-    caption = f"Weighted MQM score, the mean over documents (lower is better; weights {results.run.scoring.weights})."
+    caption = results.result_caption(
+        f"Weighted MQM score, the mean over documents (lower is better; weights {results.run.scoring.weights}).",
+        "Quality from 0 to 100, the mean over documents (higher is better).",
+    )
     notes = [results.uncertainty_note, *results.coverage_notes]
     return _table_of_judges(results, "mqm_scores", caption, measures, notes)
 
@@ -159,5 +168,8 @@ def _paired_table(results: Results, between: Contrast, within_head: str) -> Tabl
         [test.judge, test.within, test.first, test.second, test.documents, test.difference, test.p, test.p_holm]
         for test in paired_tests(results.documents, between, results.run.seed)
     ]
-    caption = f"Paired sign-flip tests between {between}s. A negative difference in MQM favours the first."
+    sign = results.result_caption(
+        "A negative difference in MQM favours the first.", "A positive difference in quality favours the first."
+    )
+    caption = f"Paired sign-flip tests between {between}s. {sign}"
     return Table(f"{between}_tests", caption, columns, rows, results.coverage_notes, sections=True)

@@ -31,7 +31,8 @@ def ranking_plot(results: Results) -> Figure | None:
         _draw_judge(panel, results, judge, systems)
     panels[0].set_yticks(range(len(systems)), [short(system) for system in systems])
 
-    caption = "MQM for each document (lower is better)"
+    caption = results.result_caption("MQM for each document (lower is better).", "Quality (higher is better).")
+    caption = caption.removesuffix(".")
     if results.has_intervals:
         caption += ", with 95% intervals"
     if len(systems) < len(results.systems):
@@ -56,7 +57,7 @@ def _draw_judge(panel: Axes, results: Results, judge: str, systems: Sequence[str
         look = series(index)
         lows = [score.low for score in scores]
         highs = [score.high for score in scores]
-        means = [score.means.mqm for score in scores]
+        means = [score.result for score in scores]
         panel.hlines(rows, lows, highs, look.colour, linewidth=1.2)
         panel.plot(means, rows, look.marker, color=look.colour, markersize=4, label=mode_name(mode))
     _, right = panel.get_xlim()

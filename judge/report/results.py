@@ -35,7 +35,27 @@ class Results:
     def mqm_or_worst(self, judge: str, mode: str, system: str) -> float:
         """For sorting: a system that has no score comes last."""
         score = self.score(judge, mode, system)
-        return score.means.mqm if score else math.inf
+        return score.badness if score else math.inf
+
+    @cached_property
+    def by_quality(self) -> list[str]:
+        """The judges whose result is a score from 0 to 100, and not a penalty."""
+        return [judge for judge in self.judges if self.run.measure(judge) == "quality"]
+
+    @property
+    def result_name(self) -> str:
+        """For the head of a column that all judges share."""
+        if not self.by_quality:
+            return "MQM"
+        return "Quality" if self.by_quality == self.judges else "Result"
+
+    def result_caption(self, for_mqm: str, for_quality: str) -> str:
+        """The one that fits the judges, or both."""
+        if not self.by_quality:
+            return for_mqm
+        if self.by_quality == self.judges:
+            return for_quality
+        return f"{for_mqm} For {', '.join(self.by_quality)}: {for_quality[0].lower()}{for_quality[1:]}"
 
     @cached_property
     def systems(self) -> list[str]:
@@ -53,7 +73,7 @@ class Results:
         """How many decimals of a score are shown."""
         if self._most_documents <= _FEW_DOCUMENTS:
             return 1
-        median = statistics.median(score.means.mqm for score in self.scores)
+        median = statistics.median(score.result for score in self.scores)
         return 2 if median < _LOW_MQM else 1
 
     @property

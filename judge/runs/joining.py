@@ -178,4 +178,6 @@ class _Joint:
 
 def _same_method(one: Signature, other: Signature, same_documents: bool) -> bool:
     # Other documents come with other glossaries, and are still the same judge's work.
-    return one.is_same_method(other if same_documents else replace(other, glossary=one.glossary))
+    return one.is_same_method(
+        other if same_documents else replace(other, glossary=one.glossary, reference=one.reference)
+    )

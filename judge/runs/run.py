@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from judge.accounts import Account, added_up
 from judge.assessments import Assessment
 from judge.documents import Document
-from judge.mqm import Failed, Severity, Typology, Weights
+from judge.mqm import Failed, Measure, Severity, Typology, Weights
 from judge.runs import replacing, staging, storage
 from judge.runs.changes import Changes, stored_changes
 from judge.runs.decisions import Decision, Decisions, Review, index, stored_review, with_text_ids
@@ -131,6 +131,10 @@ class Run:
     @property
     def complete(self) -> bool:
         return not self.unjudged and not self.missing_shards
+
+    def measure(self, judge: str) -> Measure:
+        """The score that is this judge's result."""
+        return "quality" if self.judge_records[judge].signature.result == "quality" else "mqm"
 
     @property
     def seed(self) -> int:

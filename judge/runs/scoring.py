@@ -8,12 +8,13 @@ from typing import Any
 from judge.assessments import Assessment, Judgement
 from judge.mqm import SEVERITIES, Judged, MqmError, Weights
 from judge.runs.decisions import Decision, reviewed_errors
+from judge.runs.quality import quality
 from judge.samples import sample_weights
 from judge.segments import segments_of
 from judge.settings import Aggregate
 
 _SUMS = (*SEVERITIES, "mqm", "mqm_gaps", "mqm_verified")
-SCORES = (*_SUMS, "mqm_sd", "mqm_reviewed")
+SCORES = (*_SUMS, "mqm_sd", "mqm_reviewed", "quality")
 _DIGITS = 6
 
 
@@ -59,6 +60,7 @@ class Scoring:
             return row | dict.fromkeys(SCORES)
         scores: dict[str, float | None] = {**self._sums(assessment), "mqm_sd": self._spread(assessment)}
         scores["mqm_reviewed"] = None if decisions is None else self._reviewed(assessment, decisions)
+        scores["quality"] = quality(assessment)
         return row | {name: None if value is None else round(value, _DIGITS) for name, value in scores.items()}
 
     def _sums(self, assessment: Assessment) -> dict[str, float]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from judge.mqm import Measure
 from judge.runs.run import Run
 from judge.stats.grouping import grouped
 from judge.stats.resampling import Array
@@ -23,6 +24,7 @@ class MqmScores:
     mqm_verified: float
     mqm_sd: float
     mqm_reviewed: float
+    quality: float
 
 
 SCORE_NAMES = tuple(field.name for field in fields(MqmScores))
@@ -38,10 +40,15 @@ class DocumentScore:
     direction: str
     doc: str
     scores: MqmScores
+    measure: Measure = "mqm"
+
+    @property
+    def result(self) -> float:
+        return self.scores.quality if self.measure == "quality" else self.scores.mqm
 
     @property
     def complete(self) -> bool:
-        return not math.isnan(self.scores.mqm)
+        return not math.isnan(self.result)
 
     @property
     def task(self) -> tuple[str, str, str, str]:
@@ -61,6 +68,7 @@ def document_scores(run: Run) -> list[DocumentScore]:
             direction=row["direction"],
             doc=row["doc"],
             scores=MqmScores(**scores),
+            measure=run.measure(row["judge"]),
         )
         documents.append(document)
     return documents
@@ -95,14 +103,14 @@ def left_out(documents: Sequence[DocumentScore]) -> list[LeftOut]:
     return counts
 
 
-def mqm_matrix(rows: Sequence[Sequence[DocumentScore]], sources: Sequence[DocumentScore]) -> Array:
-    """Returns (rows, sources): the MQM score, or NaN where a row lacks a source.
+def result_matrix(rows: Sequence[Sequence[DocumentScore]], sources: Sequence[DocumentScore]) -> Array:
+    """Returns (rows, sources): the result, or NaN where a row lacks a source.
 
     There is a column for each direction and doc of `sources`, in the order in which they first come.
     """
     columns = list(grouped(sources, lambda each: (each.direction, each.doc)))
     matrix = np.empty((len(rows), len(columns)))
     for index, row in enumerate(rows):
-        by_source = {(each.direction, each.doc): each.scores.mqm for each in row}
+        by_source = {(each.direction, each.doc): each.result for each in row}
         matrix[index] = [by_source.get(column, math.nan) for column in columns]
     return matrix

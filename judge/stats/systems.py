@@ -10,8 +10,9 @@ from typing import Literal
 
 import numpy as np
 
+from judge.mqm import Measure
 from judge.stats import ALL
-from judge.stats.document_scores import SCORE_NAMES, DocumentScore, MqmScores, comparable, mqm_matrix
+from judge.stats.document_scores import SCORE_NAMES, DocumentScore, MqmScores, comparable, result_matrix
 from judge.stats.grouping import grouped
 from judge.stats.resampling import Array, clusters, holm, intervals, paired_p
 
@@ -20,7 +21,7 @@ Contrast = Literal["system", "mode"]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SystemScore:
-    """`low` and `high` bound the mean MQM score at 95%. Systems that cannot be told apart share a `rank`."""
+    """`low` and `high` bound the `result` at 95%. Systems that cannot be told apart share a `rank`."""
 
     judge: str
     mode: str
@@ -31,11 +32,22 @@ class SystemScore:
     low: float
     high: float
     rank: int
+    measure: Measure = "mqm"
+
+    @property
+    def result(self) -> float:
+        """The mean MQM score, or under a method such as `esa` the mean quality."""
+        return self.means.quality if self.measure == "quality" else self.means.mqm
+
+    @property
+    def badness(self) -> float:
+        """For sorting, best first."""
+        return -self.result if self.measure == "quality" else self.result
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PairedTest:
-    """Two systems `within` a mode, or two modes within a system. `difference` is the first's MQM less the second's."""
+    """Two systems `within` a mode, or two modes within a system. `difference` is the first less the second."""
 
     judge: str
     within: str
@@ -65,9 +77,10 @@ def _ranked_systems(documents: Sequence[DocumentScore], direction: str, seed: in
     systems = [system for system in sorted(by_system) if len(by_system[system]) == len(sources)]
     if not systems:
         return
-    matrix = mqm_matrix([by_system[system] for system in systems], documents)
+    matrix = result_matrix([by_system[system] for system in systems], documents)
     bounds = intervals(matrix, seed).tolist()
-    ranks = clusters(matrix.mean(axis=1), paired_p(matrix, seed))
+    measure = documents[0].measure
+    ranks = clusters(matrix.mean(axis=1) * (-1 if measure == "quality" else 1), paired_p(matrix, seed))
     for system, (low, high), rank in zip(systems, bounds, ranks, strict=True):
         yield SystemScore(
             judge=documents[0].judge,
@@ -79,6 +92,7 @@ def _ranked_systems(documents: Sequence[DocumentScore], direction: str, seed: in
             low=low,
             high=high,
             rank=rank,
+            measure=measure,
         )
 
 
@@ -102,7 +116,7 @@ def paired_tests(documents: Sequence[DocumentScore], between: Contrast, seed: in
     for (judge, within), group in grouped(comparable(documents), attrgetter("judge", held_fixed)).items():
         by_name = grouped(group, attrgetter(between))
         names = sorted(by_name)
-        matrix = mqm_matrix([by_name[name] for name in names], group)
+        matrix = result_matrix([by_name[name] for name in names], group)
         p_values = _p_values_on_shared_sources(matrix, seed)
         adjusted = dict(zip(p_values, holm(list(p_values.values())), strict=True))
         for first, second in p_values:

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from judge.documents import Document, Link, Segment, Span
+from judge.settings import Cuts
 from judge.windows.anchors import Side
-from judge.windows.sentences import join_pieces
+from judge.windows.cuts import aligned_starts, wmt25_starts
+from judge.windows.sentences import Piece, join_pieces
 from judge.windows.term_matching import Occurrence, starting_in
 from judge.windows.words import size
 
@@ -72,6 +74,7 @@ class AlignedProse:
     target: Side
     links: Sequence[Link]
     occurrences: Sequence[Occurrence]
+    cuts: Cuts = "sentences"
 
     def extents(self, window: int, gaps: bool) -> list[Extent]:
         """Windows of whole target sentences. With `gaps`, source that has no translation gets windows of its own."""
@@ -109,7 +112,7 @@ class AlignedProse:
         target_start, _ = links[0].target
         _, source_end = links[-1].source
         _, target_end = links[-1].target
-        first_edge, *inner_edges, last_edge = _window_edges(self.target, (target_start, target_end), window)
+        first_edge, *inner_edges, last_edge = self._target_edges(links, (target_start, target_end), window)
         starts = [_WindowStart(source_start, first_edge)]
         for edge in inner_edges:
             link = links[bisect_right(links, edge, key=_target_end)]
@@ -117,6 +120,13 @@ class AlignedProse:
             starts.append(_WindowStart(source_edge, edge))
         starts.append(_WindowStart(source_end, last_edge))
         return _extents_between(starts)
+
+    def _target_edges(self, links: Sequence[Link], span: Span, window: int) -> list[int]:
+        if self.cuts == "aligned":
+            return [*aligned_starts(self.document, links)[::window], span[1]]
+        if self.cuts == "wmt25":
+            return [*wmt25_starts(self.document, _pieces_in(self.target, span), span)[::window], span[1]]
+        return _window_edges(self.target, span, window)
 
     def _source_edge(self, link: Link, target_edge: int) -> int:
         """Where to cut a link's source when its translation runs over the edge of a window. No term is cut."""
@@ -149,12 +159,14 @@ def _break_near(text: str, span: Span, position: int) -> int:
     return space + 1 if space >= 0 else position
 
 
+def _pieces_in(side: Side, span: Span) -> Sequence[Piece]:
+    first, stop = (bisect_left(side.pieces, offset, key=lambda piece: piece.start) for offset in span)
+    return side.pieces[first:stop]
+
+
 def _window_edges(side: Side, span: Span, window: int) -> list[int]:
     """The offsets at which windows over the sentences in the span start, and then where the last one ends."""
-    start, end = span
-    first_piece = bisect_left(side.pieces, start, key=lambda piece: piece.start)
-    stop_piece = bisect_left(side.pieces, end, key=lambda piece: piece.start)
-    sentences = join_pieces(side.pieces[first_piece:stop_piece])
+    sentences = join_pieces(_pieces_in(side, span))
     edges = []
     for first in _window_firsts(sentences, window):
         sentence_start, _ = sentences[first]

@@ -40,7 +40,7 @@ def plan(document: Document, settings: Settings) -> Plan:
             raise InputError(f"{document.id}: longer than the limit of {MAX_PROSE:,} characters. Split it.")
         source, target = sides(document, settings.lemmatizer)
         links = align(source, target)
-        prose = AlignedProse(document, source, target, links, occurrences)
+        prose = AlignedProse(document, source, target, links, occurrences, settings.cuts)
         extents = prose.extents(settings.window, settings.gaps)
 
     shown = occurrences if settings.terms else ()

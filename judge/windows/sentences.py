@@ -80,6 +80,10 @@ def join_pieces(parts: Sequence[Piece]) -> list[Span]:
     return spans
 
 
+def ends_with_full_stop(text: str) -> bool:
+    return text.rstrip().rstrip(_CLOSERS).rstrip().endswith(_FULL_STOPS)
+
+
 def _lines(text: str) -> Iterator[Span]:
     start = 0
     for line_end in _LINE_END.finditer(text):
@@ -128,7 +132,7 @@ def _is_sentence(line: str, start: int, end: int) -> bool:
 def _clauses(text: str, start: int, end: int, ends_line: bool) -> Iterator[Piece]:
     """The pieces of one sentence, or of a line that has no full stop."""
     sentence = text[start:end]
-    has_full_stop = sentence.rstrip().rstrip(_CLOSERS).rstrip().endswith(_FULL_STOPS)
+    has_full_stop = ends_with_full_stop(sentence)
     clause_ends = [start + offset for offset in _clause_breaks(sentence)]
     for clause_end in (*clause_ends, end):
         while clause_end - start > MAX_SENTENCE and text[start + MAX_SENTENCE : clause_end].strip():

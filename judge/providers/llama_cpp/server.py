@@ -141,6 +141,7 @@ SERVICE = Service(
     takes_temperature=True,
     concurrency=1,
     may_cut_prompts=lambda model: False,
+    reserves_context=True,
     bounds_lists=True,
     model_identity=weights_identity,
     check_installed=_server_program,
