@@ -98,6 +98,21 @@ class Provider:
         return limits if self.headers else {}
 
 
+class Busy(Provider):
+    """Besides keeping its limits, it refuses a `share` of all calls at random."""
+
+    def __init__(self, enforced, share, wait, seed=0, headers=False):
+        super().__init__(enforced, headers=headers)
+        self._share = share
+        self._wait = wait
+        self._chance = random.Random(seed)
+
+    def call(self, now, usage):
+        if self._chance.random() < self._share:
+            return Rejection(RejectionKind.RATE_LIMIT, "", 429, self._wait)
+        return super().call(now, usage)
+
+
 @dataclass(frozen=True)
 class Job:
     expected: Usage

@@ -5,7 +5,7 @@ import pytest
 from judge import Usage
 from judge.engine.pacing import Pacer
 from judge.providers.calls import Rejection, RejectionKind
-from tests.engine.simulated_limits import COUNTINGS, OUTPUT_LIMIT, Bucket, Provider, Window, best_possible, run
+from tests.engine.simulated_limits import COUNTINGS, OUTPUT_LIMIT, Bucket, Busy, Provider, Window, best_possible, run
 
 LOW = 30_000
 RUN_SECONDS = 1200
@@ -104,6 +104,28 @@ def test_a_limit_that_changes_is_found_again(later):
     record = run(pacer_for("openai"), Provider({"requests": Changing(300, later)}), 420)
     assert record.per_minute("requests", 300, 420) >= 0.8 * later
     assert record.share_refused < 0.05
+
+
+# The last number is the calls a minute that the pacer of 0.1.0 made against the same provider.
+@pytest.mark.parametrize(
+    ("rpm", "share", "wait", "released"),
+    [
+        (None, 0.005, None, 4340),
+        (None, 0.005, 1, 2692),
+        (None, 0.05, None, 1124),
+        (None, 0.05, 1, 528),
+        (3000, 0.05, None, 926),
+        (3000, 0.05, 1, 492),
+    ],
+)
+def test_stray_429s_cost_no_more_than_in_the_first_release(rpm, share, wait, released):
+    provider = Busy({"requests": Bucket(rpm, 1)} if rpm else {}, share, wait, headers=True)
+    assert run(pacer_for("openai"), provider, 30).per_minute("requests", 0, 30) >= released
+
+
+def test_stray_429s_do_not_wear_down_a_limit_that_was_found():
+    record = run(pacer_for("openai"), Busy({"requests": Bucket(600, 1)}, 0.05, wait=1), 120)
+    assert record.per_minute("requests", 0, 120) >= 0.25 * 600
 
 
 def test_a_429_before_any_call_has_passed_sets_no_limit():

@@ -11,6 +11,7 @@ from judge.engine.pacing.learned_limit import Guess, best_guesses
 from judge.engine.pacing.measures import USUAL_MEASURES, Counting, Load, Measure
 from judge.engine.pacing.proven_pace import ProvenPace
 from judge.engine.pacing.schedule import Schedule
+from judge.engine.pacing.strays import LimitSigns
 from judge.providers.calls import Limits, Rejection
 
 # Until the first answer, calls gather speed, so that a wrong key or a low limit shows after a few.
@@ -40,6 +41,7 @@ class Pacer:
         # The last 429, until a later call is answered.
         self._unsettled: Refusal | None = None
         self._proven = ProvenPace()
+        self._signs = LimitSigns()
         self._known: list[Schedule] = []
         self._guessed: dict[Guess, Schedule] = {}
         self._failed_guesses = 0
@@ -62,6 +64,9 @@ class Pacer:
             return 0.0
         load = self._log.load_after(last) if expected is None else self._log.likely_load(expected, max_output_tokens)
         times = [self._paused_until, last.at + self._opening_gap]
+        if self._refusals and not self._signs.show_a_limit:
+            # If there is a limit after all, it shows after a few calls.
+            times.append(last.at + _LEAST_OPENING_GAP)
         times += [schedule.ready_at(load) for schedule in self._known]
         if self._guessed:
             # The guesses are rivals, and only a 429 can rule out a wrong one.
@@ -72,6 +77,7 @@ class Pacer:
         """`expected` is our estimate of the call, with the prefix as cached if an earlier reply has cached it."""
         ticket = Ticket(now, expected, max_output_tokens)
         load = self._log.add(ticket)
+        self._signs.sent(ticket)
         for schedule in self._schedules():
             schedule.sent(now, load)
         if self._opening_gap:
@@ -96,6 +102,7 @@ class Pacer:
     def refused(self, ticket: Ticket, now: float, rejection: Rejection, retried: bool) -> None:
         """A 429. Everything waits. `retried` says that this request was refused before."""
         self._log.remove(ticket)
+        self._signs.refused(ticket, rejection.retry_after)
         self._paused_until = max(self._paused_until, now + (rejection.retry_after or 0))
         # A call that was on its way when the last 429 came says nothing new.
         if ticket.at >= self._refused_at:
@@ -167,10 +174,20 @@ class Pacer:
         known = self._known_limits.most_likely(self._refusals)
         self._known = [Schedule(limit.rule, limit.per_minute, self._log) for limit in known]
         unexplained = [each for each in self._refusals if not any(limit.explains(each) for limit in known)]
-        if known and len(unexplained) < _UNEXPLAINED_TO_DOUBT_KNOWN_LIMITS:
+        if not self._signs.show_a_limit or (known and len(unexplained) < _UNEXPLAINED_TO_DOUBT_KNOWN_LIMITS):
             unexplained = []
         guesses = best_guesses(unexplained, expected=self._log.measures[0], floors=self._proven.per_minute)
         self._guessed = {guess: Schedule(guess.rule, self._limit_to_try(guess, 0, 0), self._log) for guess in guesses}
+        self._doubt_a_falling_guess()
+
+    def _doubt_a_falling_guess(self) -> None:
+        if not self._guessed or self._last_sent is None:
+            return
+        load = self._log.load_after(self._last_sent)
+        paces = [schedule.limit / max(1, load[schedule.rule.measure]) for schedule in self._guessed.values()]
+        self._signs.guessed(max(paces))
+        if not self._signs.show_a_limit:
+            self._guessed = {}
 
     def _schedules(self) -> list[Schedule]:
         return [*self._known, *self._guessed.values()]
