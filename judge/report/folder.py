@@ -20,7 +20,7 @@ def write_report_files(run: Run, folder: Path) -> None:
     results = Results(run)
     overview = _write_tables(results, folder / "tables")
     images = _write_plots(results, folder / "plots")
-    write_page(run, overview, images, folder / PAGE)
+    write_page(results, overview, images, folder / PAGE)
 
 
 def _write_tables(results: "Results", folder: Path) -> list[Table]:

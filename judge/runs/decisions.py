@@ -216,7 +216,7 @@ def _freed_points(found: Sequence[ReviewedError], decided: Sequence[ReviewedErro
 
 
 def _with_ceiling_refilled(errors: list[ReviewedError], freed_points: float) -> list[ReviewedError]:
-    """Waived errors are charged, the most severe first, as far as the points go. `page/decisions.js` does the same."""
+    """Waived errors are charged, the most severe first, as far as the points go. The page does the same."""
     waived = [each for each in errors if each.error.waived and each.action != "reject"]
     charged = set()
     for each in sorted(waived, key=lambda each: -PAPER_WEIGHTS.points(each.error.severity)):

@@ -29,7 +29,7 @@ class Merge:
 def merge(stored: Review, incoming: Iterable[Decision]) -> Merge:
     """Of two that were made at the same time, the incoming one holds, unless it has been superseded before."""
     superseded = {_identity(each): each for each in stored.superseded}
-    latest = {each.key: each for each in (*_withdrawals(stored), *stored.decisions)}
+    latest = {each.key: each for each in (*withdrawals(stored), *stored.decisions)}
     replaced, stale = [], []
     for decision in incoming:
         known = latest.get(decision.key)
@@ -52,14 +52,14 @@ def merge(stored: Review, incoming: Iterable[Decision]) -> Merge:
 def joined(one: Review, other: Review) -> Review:
     """Two stored reviews of the same text as one. At the same time, the other's decision holds."""
     decided = {each.key for each in other.decisions}
-    withdrawals = [each for each in _withdrawals(other) if each.key not in decided]
-    review = merge(one, [*withdrawals, *other.decisions]).review
+    withdrawn = [each for each in withdrawals(other) if each.key not in decided]
+    review = merge(one, [*withdrawn, *other.decisions]).review
     superseded = {_identity(each): each for each in (*other.superseded, *review.superseded)}
     lapsed = {_identity(each): each for each in (*one.lapsed, *other.lapsed)}
     return Review(format=1, decisions=review.decisions, lapsed=[*lapsed.values()], superseded=[*superseded.values()])
 
 
-def _withdrawals(review: Review) -> list[Decision]:
+def withdrawals(review: Review) -> list[Decision]:
     """The latest last."""
     return sorted((each for each in review.superseded if each.action == "withdraw"), key=_time)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from judge import languages
+from judge.assessments import Assessment
 from judge.mqm import MqmError, Severity, Weights
 
 if TYPE_CHECKING:
@@ -74,13 +75,19 @@ class Scorecard:
             self.penalties[cell] = self.penalties.get(cell, 0) + share * weights.of(error)
 
 
+def card_key(assessment: Assessment) -> tuple[str, str, str, str]:
+    """The judge, system, mode and language pair of the scorecard that it counts towards."""
+    document = assessment.document
+    return assessment.judge, document.system, document.mode, f"{document.source_lang} → {document.target_lang}"
+
+
 def scorecards(run: "Run") -> list[Scorecard]:
     cards: dict[tuple[str, str, str, str], Scorecard] = {}
     sources = {(document.source, document.source_lang) for document in run.documents}
     lengths = {source: length(*source) for source in sources}
     for assessment in run.assessments:
         document = assessment.document
-        key = (assessment.judge, document.system, document.mode, f"{document.source_lang} → {document.target_lang}")
+        key = card_key(assessment)
         card = cards.setdefault(key, Scorecard(*key, unit_of(document.source_lang)))
         card.length += lengths[document.source, document.source_lang]
         card.documents += 1

@@ -3,12 +3,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import judge
 from judge.mqm import Failed, Judged, MqmError
-from judge.report.html import write_page
 from judge.runs.decisions import reviewed_errors
+from tests.report.pages import download_review, press
 from tests.report.samples import (
     assessment_of,
     run_from,
@@ -20,36 +20,6 @@ from tests.report.samples import (
 from tests.samples import errors_of, prose, segmented
 
 MARKUP = '</script><!--<script><img src=x onerror="document.title=1"><b>fett</b>'
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
-
-
-@pytest.fixture
-def open_page(browser):
-    """Opens the documents of `run/`. No test may raise an error in the page, or make it ask the network."""
-    page = browser.new_page()
-    problems = []
-
-    def check_request(request):
-        if not request.url.startswith(("file:", "data:", "blob:")):
-            problems.append(request.url)
-
-    def open_documents():
-        page.goto(Path("run/report.html").resolve().as_uri())
-        page.click("#to-documents")
-        expect(page.locator(".row.heads")).to_be_visible()
-        return page
-
-    page.on("pageerror", lambda problem: problems.append(problem))
-    page.on("request", check_request)
-    yield open_documents
-    page.close()
-    assert problems == []
 
 
 @pytest.fixture(scope="module")
@@ -74,30 +44,9 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture
-def page(open_page, folder):
+def page(visit, folder):
     shutil.copytree(folder, "run")
-    return open_page()
-
-
-@pytest.fixture
-def show(open_page):
-    def write_and_open(run):
-        write_page(run, [], {}, Path("run/report.html"))
-        return open_page()
-
-    return write_and_open
-
-
-def press(page, keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def download_review(page):
-    with page.expect_download() as saved:
-        page.click("#download")
-    saved.value.save_as("review.json")
-    return Path("review.json")
+    return visit("run", "#documents")
 
 
 def test_the_overview_has_the_signature(page):
@@ -128,11 +77,15 @@ def test_a_window_shows_its_terms(page):
         ("type", "spelling", 1, 2),
         ("judge", "gpt-4o", 3, 1),
         ("system", "two", 1, 2),
+        ("show", "undecided", 2, 3),
+        ("show", "disputed", 1, 3),
+        ("show", "unjudged", 1, 0),
     ],
 )
-def test_a_filter_leaves_only_what_matches(page, name, value, documents, errors):
+def test_a_filter_leaves_what_matches_and_never_hides_an_unjudged_document(page, name, value, documents, errors):
     page.select_option(f"#filter-{name}", value)
-    expect(page.locator("#list a")).to_have_count(documents)
+    expect(page.locator("#count")).to_have_text(f"{documents} of 3 documents")
+    expect(page.locator("#list a", has_text="not fully judged")).to_have_count(1)
     expect(page.locator(".error")).to_have_count(errors)
 
 
@@ -189,44 +142,46 @@ def test_decisions_come_back_as_a_reviewed_score(reviewed, cli):
     assert reviewed_scores(reviewed, cli) == [5 + 1, 10]
 
 
-def test_a_decision_stored_with_the_run_can_be_undone_in_another_browser(reviewed, cli):
+def test_a_decision_stored_with_the_run_can_be_withdrawn_in_another_browser(reviewed, cli):
     reviewed_scores(reviewed, cli)
     reviewed.evaluate("localStorage.clear()")
     reviewed.reload()
-    press(reviewed, "ju")
+    reviewed.get_by_label("Severity", exact=True).nth(1).select_option("critical")
+    reviewed.get_by_role("button", name="Accept").first.click()
     assert reviewed_scores(reviewed, cli) == [10 + 1, 10]
+    assert "regrade" not in {each.action for each in judge.Run.open("run").decisions}
 
 
 def test_the_list_tells_variants_apart(show):
-    page = show(run_of_variants())
+    page = show(run_of_variants(), "#documents")
     expect(page.locator("#list .note")).to_have_text(["en→pt-BR", "en→pt-PT"])
 
 
 def test_the_direction_filter_picks_a_variant(show):
-    page = show(run_of_variants())
+    page = show(run_of_variants(), "#documents")
     page.select_option("#filter-direction", label="en→pt-PT")
     expect(page.locator(".error .severity")).to_have_text("minor")
 
 
 def test_a_decision_is_on_its_own_variant(show):
-    page = show(run_of_variants())
+    page = show(run_of_variants(), "#documents")
     press(page, "njr")
     (decision,) = json.loads(download_review(page).read_text())["decisions"]
     assert decision["document"] == "translation/default/en_pt-PT/manual"
 
 
 def test_a_waived_error_says_that_it_costs_nothing(show):
-    page = show(run_with_a_waived_error())
+    page = show(run_with_a_waived_error(), "#documents")
     expect(page.locator(".error .waived")).to_contain_text("it costs nothing")
 
 
 @pytest.mark.parametrize(
     ("on_charged", "on_waived", "left"),
-    [("aaa", "aaa", 3), ("111", "aaa", 0), ("2aa", "aaa", 2), ("raa", "1ra", 1), ("raa", "122", 1), ("uuu", "raa", 2)],
+    [("aaa", "aaa", 3), ("111", "aaa", 0), ("2aa", "aaa", 2), ("raa", "1ra", 1), ("raa", "122", 1), ("xxx", "raa", 2)],
 )
 def test_the_page_waives_the_same_errors_as_the_review_does(show, on_charged, on_waived, left):
     run = run_past_the_ceiling()
-    page = show(run)
+    page = show(run, "#documents")
     keys = {False: iter(on_charged), True: iter(on_waived)}
     for error in errors_of(run):
         press(page, ["j", next(keys[error.waived])])
@@ -238,14 +193,32 @@ def test_the_page_waives_the_same_errors_as_the_review_does(show, on_charged, on
 
 
 def test_an_error_shows_a_category_of_the_runs_own(show):
-    page = show(run_with_own_categories())
+    page = show(run_with_own_categories(), "#documents")
     expect(page.locator(".error").first).to_contain_text("lore & legend")
 
 
 def test_a_missed_error_can_be_added_to_a_category_of_the_runs_own(show):
-    page = show(run_with_own_categories())
+    page = show(run_with_own_categories(), "#documents")
     page.click(".add")
     page.select_option("#missed-type", "name of a place")
     page.click("#missed-save")
     (decision,) = json.loads(download_review(page).read_text())["decisions"]
     assert decision["category"] == "lore & legend"
+
+
+def test_the_translation_is_headed_as_such_and_not_by_its_judge(page):
+    expect(page.locator("#heads > div").nth(1)).to_have_text("Translation judged by gpt-4o · MQM 10 before review")
+
+
+def test_a_doubt_is_explained_on_its_error(page):
+    expect(page.locator(".doubt")).to_contain_text("counts in MQM, but not in Verified")
+
+
+def test_a_large_page_is_packed_and_shows_the_same(show):
+    filler = "Wort " * 250_000
+    document = prose("The house.", f"😀 Das Haus {MARKUP}. {filler}")
+    error = MqmError(span="Haus", start=6, end=10, category="accuracy", severity="major")
+    page = show(run_from([assessment_of("mine", document, Judged((error,)))]), "#documents?search=nothing")
+    assert Path("run/report.html").stat().st_size < len(filler) / 4
+    page.click("#to-overview")
+    expect(page.locator("#worst-errors q")).to_have_text("Haus")

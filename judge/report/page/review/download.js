@@ -1,0 +1,29 @@
+// The review file, as `judge review` takes it.
+const REVIEW_FILE = "review.json";
+
+// `chosen` gives the decisions of this browser that go into the file.
+function downloadReview(chosen) {
+  readBrowser();
+  const inFile = chosen();
+  for (const made of inFile) {
+    made.decision.reviewer ??= browser.reviewer.trim() || undefined;
+    made.downloaded = true;
+    made.wasEverDownloaded = true;
+  }
+  writeBrowser();
+  const review = { format: 1, decisions: inFile.map((made) => made.decision) };
+  const file = new Blob([JSON.stringify(review, null, 1)], { type: "application/json" });
+  element("a", { href: URL.createObjectURL(file), download: REVIEW_FILE }).click();
+}
+
+// A page that is served, and not opened as a file, cannot know its folder.
+function runFolder() {
+  if (location.protocol !== "file:") return "RUN";
+  const path = decodeURIComponent(location.pathname);
+  const folder = path.slice(0, path.lastIndexOf("/"));
+  const isOnWindows = /^\/[A-Za-z]:/.test(folder);
+  if (isOnWindows) return `"${folder.slice(1)}"`;
+  return /^[\w./-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`;
+}
+
+const reviewCommand = () => `judge review ${runFolder()} ${REVIEW_FILE}`;
