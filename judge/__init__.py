@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from judge.commands.make_terms import terms
     from judge.commands.manage_cache import merge_cache, prune_cache, show_cache
     from judge.commands.meta import meta
+    from judge.commands.penalties import penalties, penalties_async
     from judge.commands.probe import probe
     from judge.commands.result_frame import ResultFrame
     from judge.commands.review_run import review
@@ -97,6 +98,8 @@ __all__ = [
     "merge_cache",
     "meta",
     "open_runs",
+    "penalties",
+    "penalties_async",
     "probe",
     "prune_cache",
     "read",
@@ -123,6 +126,7 @@ _NAMES_BY_MODULE = {
     "commands.make_terms": ("terms",),
     "commands.manage_cache": ("merge_cache", "prune_cache", "show_cache"),
     "commands.meta": ("meta",),
+    "commands.penalties": ("penalties", "penalties_async"),
     "commands.probe": ("probe",),
     "commands.result_frame": ("ResultFrame",),
     "commands.review_run": ("review",),

@@ -73,7 +73,7 @@ class Signature:
         return _line(self.parts())
 
     @classmethod
-    def parse(cls, text: str) -> Self:
+    def parse(cls, text: str) -> "Signature":
         """From its text, as a run folder keeps it. Raises `ValueError` for any other."""
         values: dict[str, Any] = dict(part.split(":", 1) for part in text.split("|"))
         if split := _WITH_PARAMETERS.fullmatch(values.get("judge", "")):
@@ -81,7 +81,7 @@ class Signature:
             values["parameters"] = _BETWEEN_PARAMETERS.split(split["parameters"])
         if "refused" in values:
             values["refused"] = values["refused"].split(",")
-        return TypeAdapter(cls).validate_python(values)
+        return _SIGNATURE.validate_python(values)
 
     def without(self, refused: Iterable[str]) -> Self:
         """As the requests were really sent, once the server had refused these fields."""
@@ -102,6 +102,9 @@ class Signature:
         """The keys in which the two methods differ, as a message names them."""
         mine, theirs = self.joined(other).parts(), other.joined(self).parts()
         return ", ".join(key for key in mine | theirs if mine.get(key) != theirs.get(key))
+
+
+_SIGNATURE = TypeAdapter(Signature)
 
 
 def joint_signature(signatures: Sequence[Signature], scoring: dict[str, str]) -> str:

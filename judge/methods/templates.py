@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from importlib.resources import files
 
+import jinja2
 from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError, meta, nodes
 from jinja2.sandbox import SandboxedEnvironment
 
@@ -15,6 +17,7 @@ _TAG_NAMES = "(?:source|target)(?:_language|_segment)?|translation|terminology|i
 _REST_OF_TAG = rf"(?=\s*+/?\s*+(?:{_TAG_NAMES})\s*+[/>])"
 _TAG = re.compile("<" + _REST_OF_TAG, re.IGNORECASE)
 _ESCAPED_TAG = re.compile("&lt;" + _REST_OF_TAG, re.IGNORECASE)
+_CACHED_TEMPLATES = 16
 _ENVIRONMENT = SandboxedEnvironment(undefined=StrictUndefined, autoescape=False)
 
 
@@ -32,6 +35,13 @@ def bundled_text(name: str) -> str:
     return (files("judge.prompts") / f"{name}.jinja").read_text(encoding="utf-8")
 
 
+@lru_cache(maxsize=_CACHED_TEMPLATES)
+def _compiled(text: str) -> tuple[nodes.Template, frozenset[str], jinja2.Template]:
+    """Cached, as `judge.penalties` comes here at every call."""
+    variables = meta.find_undeclared_variables(_ENVIRONMENT.parse(text))
+    return _ENVIRONMENT.parse(text), frozenset(variables), _ENVIRONMENT.from_string(text)
+
+
 class Template:
     """`place` names it in messages."""
 
@@ -39,9 +49,7 @@ class Template:
         self.place = place
         self.fingerprint = fingerprint(text)
         try:
-            self._tree = _ENVIRONMENT.parse(text)
-            self.variables = meta.find_undeclared_variables(self._tree)
-            self._template = _ENVIRONMENT.from_string(text)
+            self._tree, self.variables, self._template = _compiled(text)
         except TemplateSyntaxError as error:
             raise InputError(f"{place}, line {error.lineno}: not a valid Jinja template ({error.message}).") from None
 

@@ -6,7 +6,9 @@ import urllib.request
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
+from ssl import SSLContext
 from typing import Any
 
 from pydantic_core import to_json
@@ -21,6 +23,7 @@ _PAST_THE_DEADLINE_SECONDS = 30.0
 _CONNECT_SECONDS = 15.0
 # The engine bounds the calls in flight, so the pool need not.
 _MOST_CONNECTIONS = 4096
+_TRUST_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +58,7 @@ class Connection:
             base_url=model.base_url,
             max_retries=0,
             timeout=httpx2.Timeout(read_seconds, connect=_CONNECT_SECONDS),
-            http_client=transport(limits=pool),
+            http_client=transport(limits=pool, verify=_tls_context(*map(os.environ.get, _TRUST_VARIABLES))),
             default_headers=self._default_headers(sdk_name, model),
             default_query={"api-version": model.api_version} if model.api_version and sdk_name == "openai" else None,
         )
@@ -102,6 +105,14 @@ class Connection:
 
     async def close(self) -> None:
         await self.client.close()
+
+
+@cache
+def _tls_context(*trust_settings: str | None) -> SSLContext:
+    """Reading the certificates takes longer than all else in a small job. The arguments are only the cache's key."""
+    import httpx2
+
+    return httpx2.create_ssl_context()
 
 
 def parse_body(content: bytes) -> Any:

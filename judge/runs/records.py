@@ -114,8 +114,11 @@ class RunSettings:
         return {**self.others, **own, **missing, **sampled, **parts, **since}
 
     @classmethod
-    def from_json(cls, settings: Mapping[str, Any]) -> Self:
+    def from_json(cls, settings: Mapping[str, Any]) -> "RunSettings":
         """Raises `ValueError` for what no release wrote."""
         others = dict(settings)
         own = {name: others.pop(name) for name in cls.__dataclass_fields__ if name in others}
-        return TypeAdapter(cls).validate_python(own | {"others": others})
+        return _RUN_SETTINGS.validate_python(own | {"others": others})
+
+
+_RUN_SETTINGS = TypeAdapter(RunSettings)

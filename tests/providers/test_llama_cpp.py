@@ -1,5 +1,6 @@
 import subprocess
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
@@ -7,7 +8,7 @@ import judge
 from tests.conftest import needs
 from tests.released.pinned import DOCUMENTS
 from tests.released.test_interface import RELEASE, released_cache
-from tests.samples import report, segmented, verdicts, write
+from tests.samples import EXAMPLES, report, segmented, verdicts, write
 
 SMOL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -35,6 +36,18 @@ def test_a_real_small_model_answers_under_the_schema_and_its_server_stops(progra
     assert judge.evaluate(documents, SMOL, context=500).judges[SMOL]["usage"]["calls"] == 0
     broken = judge.evaluate(documents, f"local:{write('broken.gguf', 'x' * 100)}")
     assert "could not start" in verdicts(broken)[0].reason
+
+
+@pytest.mark.parametrize(
+    "method", ["wmt25", "segment", "esa", EXAMPLES / "games.toml"], ids=lambda each: Path(each).stem
+)
+def test_a_real_small_model_answers_under_each_methods_schema(program, monkeypatch, method):
+    program("llama-server")
+    needs(find_spec("gguf"), "the local extra")
+    monkeypatch.setenv("LLAMA_ARG_THREADS", "1")
+    write("judge.toml", f'[judges."{SMOL}"]\nmax_tokens = 700\ncontext = 500\n')
+    run = judge.evaluate([segmented(("The door is red.", "Die Tür ist blau."))], SMOL, method=method)
+    assert run.complete, verdicts(run)
 
 
 @pytest.mark.parametrize(("setting", "cap"), [("", 12), ("max_tokens = 900", 2)])
