@@ -83,6 +83,9 @@ def conclude(run: Run) -> int:
     if not run.complete:
         _say_what_is_missing(run)
         return INCOMPLETE
+    if run.gate.status == "incomplete":
+        say("Malformed rows were skipped, so the gate cannot pass. Correct them, and run it again.")
+        return INCOMPLETE
     return DONE if run.gate.passed else GATE_FAILED
 
 

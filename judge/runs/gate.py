@@ -63,8 +63,11 @@ class Gate:
     def is_set(self) -> bool:
         return self.fail_above is not None or self.fail_on is not None
 
-    def apply(self, cards: Sequence[Scorecard], shards_missing: bool) -> GateResult:
-        results = (CardResult(card, "incomplete") if shards_missing else self._result(card) for card in cards)
+    def apply(self, cards: Sequence[Scorecard], shards_missing: bool, rows_skipped: bool = False) -> GateResult:
+        """What is left after skipping malformed rows can fail, but it cannot pass for the whole."""
+        results = [CardResult(card, "incomplete") if shards_missing else self._result(card) for card in cards]
+        if rows_skipped:
+            results = [CardResult(each.card, "incomplete") if each.status == "pass" else each for each in results]
         return GateResult(tuple(results), self.is_set)
 
     def _result(self, card: Scorecard) -> CardResult:

@@ -256,7 +256,8 @@ class Run:
     def gate(self) -> GateResult:
         """The result of `fail_above` and `fail_on`, after any review."""
         gate = Gate(self.settings_record.fail_above, self.settings_record.fail_on)
-        return gate.apply(self.scorecards, shards_missing=bool(self.missing_shards))
+        rows_skipped = any(document.skipped_rows for document in self.documents)
+        return gate.apply(self.scorecards, bool(self.missing_shards), rows_skipped)
 
     def failures(self) -> Iterator[tuple[str, Failed]]:
         """Each failed window's judge and verdict."""

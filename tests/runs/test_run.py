@@ -212,3 +212,10 @@ def test_a_review_adds_a_score_and_a_precision_and_leaves_the_verdicts(no_plots,
     assert judge.Run.open("run").scores.loc[0, ["mqm", "mqm_reviewed"]].tolist() == [16, 5 + 10 + 1 + 1]
     assert Path("run/windows.jsonl").read_bytes() == before
     assert judge.evaluate([report(3)], "gpt-4o", out="run", report=False).scores.loc[0, "mqm_reviewed"] == 17
+
+
+@pytest.mark.parametrize(("flags", "status"), [([], 0), (["--fail-on", "major"], 3)])
+def test_a_gate_does_not_pass_where_a_row_was_skipped(cli, flags, status):
+    write("a.jsonl", '{"source": "Good.", "target": "Gut."}\n{"source": "Bad.", "target": \n')
+    languages = ["--source-lang", "en", "--target-lang", "de"]
+    assert cli("run", "a.jsonl", *languages, "--skip-bad-rows", "--no-report", *flags).status == status
