@@ -71,9 +71,9 @@ def main() -> None:
     parser.add_argument("--judge", default="openai:gpt-5.4")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as cache:
-        print_overhead("openai:gpt-5.4", Path(cache))
+        print_overhead("openai:gpt-5.4", Path(cache, "timing"))
         if arguments.data:
-            print_costs(arguments.data, arguments.judge, Path(cache))
+            print_costs(arguments.data, arguments.judge, Path(cache, "empty"))
 
 
 if __name__ == "__main__":

@@ -26,6 +26,8 @@ from judge.signature import fingerprint
 log = logging.getLogger(__name__)
 
 _TYPICAL_REPLY_TOKENS = 200
+# One sentence has a third of the errors of three, and the same JSON around them.
+_TYPICAL_REPLY_TOKENS_FOR_ONE = 80
 # For a server that is held to a length: more errors than this in three sentences are a loop.
 _MOST_ERRORS = 12
 _LONGEST_ERROR_TOKENS = 400
@@ -47,7 +49,7 @@ class Prompter:
         self.result = own.result
         settings = _with_defaults(settings, own)
         self.template = _template(self.method, settings)
-        self.reply_format = ReplyFormat(_schema(self.method), _CheckedParser(self.method))
+        self.reply_format = ReplyFormat(_schema(self.method, settings.window), _CheckedParser(self.method))
         self.gaps = settings.gaps and self.template.uses("source_segment", "window_source")
         if settings.gaps and not self.gaps:
             place = self.template.place
@@ -162,12 +164,12 @@ def _template(method: Method, settings: Settings) -> Template:
     return template
 
 
-def _schema(method: Method) -> ReplySchema:
+def _schema(method: Method, window: int) -> ReplySchema:
     json: dict[str, Any] = dict(method.schema)
     return ReplySchema(
         name="mqm",
         json=json,
-        typical_tokens=_TYPICAL_REPLY_TOKENS,
+        typical_tokens=_TYPICAL_REPLY_TOKENS if window > 1 else _TYPICAL_REPLY_TOKENS_FOR_ONE,
         max_items=_MOST_ERRORS,
         item_tokens=_LONGEST_ERROR_TOKENS,
     )
