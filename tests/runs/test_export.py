@@ -118,7 +118,7 @@ def test_the_scorecard_says_why_a_delivery_fails():
         ("out/errors.csv", ","),
         ("out/mqm.tsv", "\t"),
         ("run/scores.csv", ","),
-        (f"out/{SCORES}/en-de/judge_gpt_4o-src.sys.score", "\t"),
+        (f"out/{SCORES}/en-de/judge_gpt_4o_incomplete-src.sys.score", "\t"),
     ],
 )
 def test_a_name_that_looks_like_a_formula_is_guarded_in_a_text_export(exports, name, separator):
@@ -135,11 +135,7 @@ def test_the_tsv_reads_back_as_ratings_without_the_unjudged_segment(exports):
 
 def test_a_span_reads_back_from_the_tsv(exports):
     segment = read_ratings(exports / "mqm.tsv")[0]
-    assert segment.target[slice(*segment.raters["gpt-4o"][0].span)] == "Hund"
-
-
-def test_score_files_say_none_for_an_incomplete_document(exports):
-    assert (exports / SCORES / "en-de/judge_gpt_4o-src.seg.score").read_text() == "_=mt\tNone\n" * 4
+    assert segment.target[slice(*segment.raters["AutoMQM-gpt-4o"][0].span)] == "Hund"
 
 
 @pytest.mark.parametrize(
@@ -160,9 +156,10 @@ def test_the_xliff_has_an_its_issue_for_each_error(exports):
 
 
 def test_each_its_issue_is_referred_to_from_the_text(exports):
+    """In the form that its.sch of XLIFF 2.1 demands."""
     root = etree.parse(exports / "issues.xlf")
     references = root.xpath("//@*[local-name() = 'locQualityIssuesRef']")
-    assert sorted(references) == [f"#{id}" for id in root.xpath("//@xml:id")]
+    assert sorted(references) == sorted(f"#its={id}" for id in root.xpath("//@xml:id"))
 
 
 def test_an_omission_marks_the_source_in_xliff(exports):

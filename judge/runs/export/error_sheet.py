@@ -12,7 +12,17 @@ _MAX_ERRORS = 1_048_575
 # Darker than the plots' colours, as these are for text on white.
 _SEVERITY_COLOURS = {"minor": "#8a6d00", "major": "#c55a00", "critical": "#b0124a"}
 # In characters.
-_WIDTHS = {"source": 50, "translation": 50, "explanation": 45, "span": 20, "type": 22, "doc": 16, "category": 12}
+_WIDTHS = {
+    "source": 50,
+    "translation": 50,
+    "explanation": 45,
+    "span": 20,
+    "type": 22,
+    "doc": 16,
+    "category": 12,
+    "id": 19,
+    "suggestion": 30,
+}
 _DEFAULT_WIDTH = 10
 
 

@@ -23,27 +23,24 @@ from judge.runs.writing import write_file
 _XLIFF = "urn:oasis:names:tc:xliff:document:2.0"
 _ITS = "http://www.w3.org/2005/11/its"
 _XML = "http://www.w3.org/XML/1998/namespace"
-# A unit's id must be an XML name token.
-_UNIT_ID = re.compile(r"[._-]*[A-Za-z0-9][A-Za-z0-9._-]*")
+# An id must be an XML name token.
+_NAME_TOKEN = re.compile(r"[._-]*[A-Za-z0-9][A-Za-z0-9._-]*")
 
 # ITS rates from 0 to 100. These keep the paper's 1, 5 and 10 in proportion.
 _ITS_SEVERITIES = {"minor": "10", "major": "50", "critical": "100"}
 # ITS has a closed list of types. An error gets the one for its type, else that for its category, else `other`.
-_ITS_TYPE_OF_TYPE = {
-    "addition": "addition",
+_ITS_NAMES = {
     "character encoding": "characters",
-    "grammar": "grammar",
-    "inconsistency": "inconsistency",
-    "markup": "markup",
-    "mistranslation": "mistranslation",
-    "omission": "omission",
     "punctuation": "typographical",
-    "register": "register",
     "spelling": "misspelling",
     "untranslated text": "untranslated",
     "wrong language": "locale-violation",
 }
-_ITS_TYPE_OF_CATEGORY = {"terminology": "terminology", "style": "style"}
+_ITS_TYPES = frozenset(
+    "addition characters duplication formatting grammar inconsistency inconsistent-entities internationalization legal "
+    "length locale-specific-content locale-violation markup misspelling mistranslation non-conformance numbers "
+    "omission pattern-problem register style terminology typographical untranslated whitespace".split()
+)
 
 # lxml's stubs have no public name for the type of an element.
 Element: TypeAlias = Any
@@ -75,7 +72,7 @@ class _IssueSpan:
 
     @property
     def attributes(self) -> dict[str, str]:
-        return {"id": self.marker_id, "type": "its:generic", f"{{{_ITS}}}locQualityIssuesRef": f"#{self.issue_id}"}
+        return {"id": self.marker_id, "type": "its:generic", f"{{{_ITS}}}locQualityIssuesRef": f"#its={self.issue_id}"}
 
 
 def write_xliff(run: Run, path: Path) -> list[Path]:
@@ -112,17 +109,19 @@ def _root(run: Run, file: _XliffFile, assessments: Sequence[Assessment]) -> Elem
     for number, assessment in enumerate(assessments, 1):
         file_element = _add(root, "file", {"id": f"f{number}", "original": assessment.document.doc})
         for passage in passages(run, assessment):
-            _add_unit(file_element, passage, numbered_id=f"f{number}u{passage.number}")
+            _add_unit(file_element, passage, file_id=f"f{number}")
     return root
 
 
-def _add_unit(file_element: Element, passage: ReviewedPassage, numbered_id: str) -> None:
-    unit_id = passage.id if _UNIT_ID.fullmatch(passage.id) else numbered_id
+def _add_unit(file_element: Element, passage: ReviewedPassage, file_id: str) -> None:
+    numbered_id = f"{file_id}u{passage.number}"
+    unit_id = passage.id if _NAME_TOKEN.fullmatch(passage.id) else numbered_id
     unit = _add(file_element, "unit", {"id": unit_id, "name": passage.id})
     source_spans = []
     target_spans = []
     for number, placed in enumerate(passage.standing, 1):
-        issue_id = f"{numbered_id}e{number}"
+        # An error's id is unique only within its document, and an `xml:id` cannot start with a digit.
+        issue_id = f"{file_id}.{placed.id}" if _NAME_TOKEN.fullmatch(placed.id) else f"{numbered_id}e{number}"
         issues = _add(unit, "locQualityIssues", {f"{{{_XML}}}id": issue_id}, _ITS)
         _add(issues, "locQualityIssue", _issue_attributes(placed.error), _ITS)
         if placed.target:
@@ -140,13 +139,17 @@ def _add_unit(file_element: Element, passage: ReviewedPassage, numbered_id: str)
 
 
 def _issue_attributes(error: MqmError) -> dict[str, str]:
-    its_type = _ITS_TYPE_OF_TYPE.get(error.type) or _ITS_TYPE_OF_CATEGORY.get(error.category, "other")
-    # ITS has no attribute for a category of the user's own, so the comment names it.
+    names = [_ITS_NAMES.get(name, name.replace(" ", "-")) for name in (error.type, error.category)]
+    its_type = next((name for name in names if name in _ITS_TYPES), "other")
+    # ITS has no attribute for a category of the user's own or for a suggestion, so the comment has them.
     label = error.type if error.category in MQM_TYPOLOGY.types else f"{error.category}/{error.type}"
+    comment = f"{error.severity.title()} {label}: {full_explanation(error)}"
+    if error.suggestion is not None:
+        comment += f' Suggestion: "{error.suggestion}"'
     return {
         "locQualityIssueType": its_type,
         "locQualityIssueSeverity": _ITS_SEVERITIES[error.severity],
-        "locQualityIssueComment": f"{error.severity.title()} {label}: {full_explanation(error)}",
+        "locQualityIssueComment": comment,
     }
 
 

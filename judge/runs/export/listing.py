@@ -42,6 +42,8 @@ class ListedError:
     start: int | None = None
     end: int | None = None
     direction: str
+    id: str = ""
+    suggestion: str | None = None
     source_span: Span | None = None
 
     @property
@@ -50,7 +52,7 @@ class ListedError:
 
 
 def columns_of(run: Run) -> list[str]:
-    """`direction` is there only where it tells documents apart, and last, so that no other column moves."""
+    """`direction` is there only where it tells documents apart."""
     columns = [field.name for field in fields(ListedError)]
     columns.remove("source_span")
     if not has_docs_in_several_directions(run.documents):
@@ -95,6 +97,8 @@ def _passage_rows(assessment: Assessment, passage: ReviewedPassage, weights: Wei
             review=placed.action or "",
             start=start,
             end=end,
+            id=placed.id,
+            suggestion=error.suggestion,
             source_span=placed.source,
         )
 

@@ -1,6 +1,7 @@
 """WMT's table of MQM ratings, which Marot reads."""
 
 import json
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,14 +9,21 @@ from pathlib import Path
 
 from judge import escaping
 from judge.documents import Span
+from judge.runs.export.marot_weights import weights_notice
 from judge.runs.export.naming import distinct_doc_names, system_name, wmt_label
-from judge.runs.export.reviewed_passages import ReviewedPassage, passages
+from judge.runs.export.reviewed_passages import PassageError, ReviewedPassage, passages
 from judge.runs.export.waivers import full_explanation
 from judge.runs.run import Run
 from judge.runs.writing import write_file
 
+log = logging.getLogger(__name__)
+
 _HEADER = "system doc docSegId globalSegId rater source target category severity metadata".split()
 _NO_ERROR = "No-error"
+# WMT's severity for a remark that costs nothing.
+_WAIVED = "Neutral"
+# Marot averages all raters into one score of people's, except those whose names start so.
+_MACHINE_RATER = "AutoMQM-"
 # The format has no quoting, so whatever ends a cell or a line must go.
 _BREAKS = re.compile("[\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 _START_OF_MARK = re.compile("<(?=/?v>)")
@@ -37,15 +45,20 @@ def write_tsv(run: Run, path: Path) -> list[Path]:
     doc_names = distinct_doc_names(run.documents)
     global_numbers: dict[tuple[str, int], int] = {}
     lines = [_line(_HEADER)]
+    points = {}
     for assessment in run.assessments:
         system = system_name(assessment.document)
         doc = doc_names[assessment.document.id]
         for passage in passages(run, assessment):
             global_number = global_numbers.setdefault((doc, passage.number), len(global_numbers) + 1)
-            place = [system, doc, str(passage.number), str(global_number), assessment.judge]
+            place = [system, doc, str(passage.number), str(global_number), _MACHINE_RATER + assessment.judge]
             for rating in _ratings(passage):
                 cells = [*place, rating.source, rating.target, rating.category, rating.severity, rating.metadata]
                 lines.append(_line(cells))
+            for error in (placed.error for placed in passage.standing if not placed.error.waived):
+                points[f"{error.severity.title()}:{wmt_label(error)}"] = run.scoring.weights.of(error)
+    if notice := weights_notice(points):
+        log.warning("%s: %s", path.name, notice)
     return [write_file(path, "".join(lines))]
 
 
@@ -55,15 +68,28 @@ def _ratings(passage: ReviewedPassage) -> Iterator[_TsvRating]:
     if not standing and not passage.why_unjudged:
         yield _TsvRating(_marked(passage.source, None), _marked(passage.target, None), _NO_ERROR, _NO_ERROR, "{}")
     for placed in standing:
-        metadata = {"note": full_explanation(placed.error), "segment_id": passage.id}
         yield _TsvRating(
             # A row has one mark, so the source gets it only if the translation cannot.
             source=_marked(passage.source, None if placed.target else placed.source),
             target=_marked(passage.target, placed.target),
             category=wmt_label(placed.error),
-            severity=placed.error.severity.title(),
-            metadata=json.dumps(metadata, ensure_ascii=False),
+            severity=_WAIVED if placed.error.waived else placed.error.severity.title(),
+            metadata=json.dumps(_metadata(placed, passage), ensure_ascii=False),
         )
+
+
+def _metadata(placed: PassageError, passage: ReviewedPassage) -> dict[str, str]:
+    """Marot shows `note` and `corrected_translation`, and can filter by the others."""
+    error = placed.error
+    metadata = {"note": full_explanation(error), "segment_id": passage.id, "id": placed.id}
+    if error.suggestion is None:
+        return metadata
+    metadata["suggestion"] = error.suggestion
+    # A span that runs on into the next segment cannot be replaced in this one.
+    if placed.target and passage.target[slice(*placed.target)] == error.span:
+        start, end = placed.target
+        metadata["corrected_translation"] = passage.target[:start] + error.suggestion + passage.target[end:]
+    return metadata
 
 
 def _marked(text: str, span: Span | None) -> str:

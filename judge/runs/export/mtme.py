@@ -1,9 +1,13 @@
-"""mt-metrics-eval's score files. Prose is one segment."""
+"""mt-metrics-eval's score files. Prose is one segment.
 
+That tool refuses `None` in a metric's file, and fills in a missing system with 0, which here is a perfect score. So
+what is unjudged gets a score below all others, and the metric's name says that it is incomplete.
+"""
+
+import logging
 import statistics
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from judge import escaping, languages
@@ -14,27 +18,24 @@ from judge.runs.run import Run
 from judge.runs.scoring import Scoring, segment_penalties
 from judge.runs.writing import write_file
 
+log = logging.getLogger(__name__)
 
-@dataclass(frozen=True, slots=True)
-class _SystemPenalties:
-    """A document's and the system's are means over their segments. None where anything is unjudged or missing."""
+# What an unjudged segment costs beyond the worst judged one: WMT's weight for a segment that is not translated.
+_UNJUDGED_SURCHARGE = 25
 
-    segments: list[float | None]
-    documents: list[float | None]
-    overall: float | None
+_Penalties = Mapping[str, Mapping[str, list[float]]]
+"""Each segment's, by system and then by document."""
 
 
 def write_scores(run: Run, folder: Path) -> list[Path]:
-    """Three files for each judge and language pair."""
-    groups: dict[tuple[str, str], list[Assessment]] = defaultdict(list)
+    """A file for each judge, language pair and level."""
+    by_pair: dict[str, list[Assessment]] = defaultdict(list)
     for assessment in run.assessments:
-        groups[assessment.judge, _language_pair(assessment.document)].append(assessment)
+        by_pair[_language_pair(assessment.document)].append(assessment)
     written = []
-    for (judge, pair), assessments in groups.items():
-        # There a hyphen separates the metric's name from its reference.
-        metric = "judge_" + escaping.file_name(judge).replace("-", "_")
-        for level, content in _score_files(assessments, run.scoring).items():
-            written.append(write_file(folder / "metric-scores" / pair / f"{metric}-src.{level}.score", content))
+    for pair, assessments in by_pair.items():
+        for judge in dict.fromkeys(each.judge for each in assessments):
+            written += _write_metric(judge, assessments, run.scoring, folder / "metric-scores" / pair)
     return written
 
 
@@ -46,46 +47,55 @@ def _language_pair(document: Document) -> str:
     return "-".join(languages.base(tag) for tag in tags)
 
 
-def _score_files(assessments: Sequence[Assessment], scoring: Scoring) -> dict[str, str]:
-    """The text of each level's file. Lines are told apart by their order alone, so all systems get equally many."""
-    by_system: dict[str, dict[str, Assessment]] = defaultdict(dict)
-    for assessment in assessments:
-        by_system[system_name(assessment.document)][assessment.document.doc] = assessment
-    segment_counts = {}
-    for by_doc in by_system.values():
-        for doc, assessment in by_doc.items():
-            segment_counts[doc] = len(assessment.document.segments) or 1
+def _write_metric(judge: str, assessments: Sequence[Assessment], scoring: Scoring, folder: Path) -> list[Path]:
+    """Lines are told apart by their order alone, so each system of the pair gets one for each of its segments."""
+    own = [each for each in assessments if each.judge == judge]
+    found = {(system_name(each.document), each.document.doc): segment_penalties(each, scoring) for each in own}
+    complete = {(system_name(each.document), each.document.doc) for each in own if each.complete}
+    stand_in = max(map(max, found.values())) + _UNJUDGED_SURCHARGE
+    sources = {each.document.doc: each.document for each in assessments}
 
-    lines: dict[str, list[str]] = {"seg": [], "doc": [], "sys": []}
-    for system, by_doc in by_system.items():
-        penalties = _system_penalties(by_doc, segment_counts, scoring)
-        # White space separates a line's fields.
-        name = escaping.cell("_".join(system.split()), guard="_")
-        lines["seg"] += [_line(name, penalty) for penalty in penalties.segments]
-        lines["doc"] += [_line(name, penalty) for penalty in penalties.documents]
-        lines["sys"].append(_line(name, penalties.overall))
-    return {level: "".join(of_level) for level, of_level in lines.items()}
+    penalties: dict[str, dict[str, list[float]]] = defaultdict(dict)
+    unjudged = 0
+    for system in dict.fromkeys(system_name(each.document) for each in assessments):
+        for doc, source in sources.items():
+            if (system, doc) in complete:
+                penalties[system][doc] = found[system, doc]
+            else:
+                penalties[system][doc] = [stand_in] * (len(source.segments) or 1)
+                unjudged += 1
 
-
-def _system_penalties(
-    by_doc: Mapping[str, Assessment], segment_counts: Mapping[str, int], scoring: Scoring
-) -> _SystemPenalties:
-    segments: list[float | None] = []
-    documents: list[float | None] = []
-    for doc, segment_count in segment_counts.items():
-        if doc in by_doc and by_doc[doc].complete:
-            penalties = segment_penalties(by_doc[doc], scoring)
-            segments += penalties
-            documents.append(statistics.fmean(penalties))
-        else:
-            segments += [None] * segment_count
-            documents.append(None)
-    known = [penalty for penalty in segments if penalty is not None]
-    overall = statistics.fmean(known) if len(known) == len(segments) else None
-    return _SystemPenalties(segments, documents, overall)
+    # There a hyphen separates the metric's name from its reference.
+    metric = "judge_" + escaping.file_name(judge).replace("-", "_")
+    if unjudged:
+        metric += "_incomplete"
+        log.warning(
+            "mt-metrics-eval takes no gaps. In %s for %s, each segment of an unjudged or missing document (%s in all) "
+            "scores %g, below every judged one.",
+            *(metric, folder.name, f"{unjudged:,}", -stand_in),
+        )
+    files = _score_files(penalties, {doc: source.domain for doc, source in sources.items()})
+    return [write_file(folder / f"{metric}-src.{level}.score", "".join(lines)) for level, lines in files.items()]
 
 
-def _line(system: str, penalty: float | None) -> str:
-    """Higher is better there, so the score is the negated penalty."""
-    score = "None" if penalty is None else f"{-penalty:z.6f}"
-    return f"{system}\t{score}\n"
+def _score_files(penalties: _Penalties, domains: Mapping[str, str | None]) -> dict[str, list[str]]:
+    """The lines of each level's file. Above `seg`, a score is the mean over segments."""
+    lines: dict[str, list[str]] = defaultdict(list)
+    for system, by_doc in penalties.items():
+        segments = []
+        by_domain: dict[str, list[float]] = defaultdict(list)
+        for doc, of_doc in by_doc.items():
+            segments += of_doc
+            by_domain[domains[doc] or ""] += of_doc
+            lines["seg"] += [_line([system], penalty) for penalty in of_doc]
+            lines["doc"].append(_line([system], statistics.fmean(of_doc)))
+        lines["sys"].append(_line([system], statistics.fmean(segments)))
+        if all(by_domain):
+            lines["domain"] += [_line([domain, system], statistics.fmean(each)) for domain, each in by_domain.items()]
+    return lines
+
+
+def _line(names: Sequence[str], penalty: float) -> str:
+    """White space separates the fields. Higher is better there, so the score is the negated penalty."""
+    fields = [escaping.cell("_".join(name.split()), guard="_") for name in names]
+    return "\t".join([*fields, f"{-penalty:z.6f}"]) + "\n"

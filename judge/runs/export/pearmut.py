@@ -97,6 +97,8 @@ def _error_span(placed: PassageError, translation: str, menu: _CategoryMenu) -> 
         "end_i": last_unit,
         "severity": placed.error.severity,
         "category": menu.label_of(placed.error),
+        "id": placed.id,
+        **({} if placed.error.suggestion is None else {"suggestion": placed.error.suggestion}),
     }
 
 

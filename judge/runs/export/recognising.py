@@ -7,7 +7,7 @@ from pathlib import Path
 from judge.runs.authorship import beginning_with
 
 is_error_list = beginning_with("judge,system,mode,doc,segment,source,translation,span,category,type,severity,")
-is_score_list = beginning_with(r"\S+\t(?:None|-?\d+\.\d{6})\n")
+is_score_list = beginning_with(r"(?:\S+\t){1,2}(?:None|-?\d+\.\d{6})\n")
 is_campaign = beginning_with(r'\{\n "campaign_id": "judge-')
 is_xliff = beginning_with(
     r"<\?xml version='1.0' encoding='UTF-8'\?>\n"

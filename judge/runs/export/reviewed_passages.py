@@ -15,6 +15,7 @@ from judge.segments import segments_of
 class PassageError:
     """An error with its spans inside the passage, and what a reviewer did with it."""
 
+    id: str
     error: MqmError
     target: Span | None
     source: Span | None
@@ -63,7 +64,7 @@ def passages(run: Run, assessment: Assessment) -> list[ReviewedPassage]:
         index = segments[0] if segments else reviewed.window
         target = _span_inside(error.place, links[index].target)
         source = _span_inside(error.source_place, links[index].source)
-        found[index].errors.append(PassageError(error, target, source, reviewed.action))
+        found[index].errors.append(PassageError(reviewed.id, error, target, source, reviewed.action))
     return found
 
 
