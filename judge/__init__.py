@@ -39,9 +39,9 @@ if TYPE_CHECKING:
     from judge.providers.prices import Price
     from judge.providers.provider import Provider, Service
     from judge.providers.registry import register_provider
+    from judge.readers.any_ratings import read_ratings
     from judge.readers.collection import read
     from judge.readers.rated_segments import RatedSegment
-    from judge.readers.ratings import read_ratings
     from judge.runs.gate import GateResult
     from judge.runs.joining import open_runs
     from judge.runs.run import Run
@@ -145,7 +145,7 @@ _NAMES_BY_MODULE = {
     "providers.registry": ("register_provider",),
     "readers.collection": ("read",),
     "readers.rated_segments": ("RatedSegment",),
-    "readers.ratings": ("read_ratings",),
+    "readers.any_ratings": ("read_ratings",),
     "runs.gate": ("GateResult",),
     "runs.joining": ("open_runs",),
     "runs.run": ("Run",),

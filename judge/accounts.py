@@ -67,6 +67,8 @@ class Account:
     """The part of `cost` that is the worst case of calls that brought no answer or no usage, and may be billed."""
     saved: float = 0.0
     """What prefix caching, flex and batches took off the list price."""
+    reused: float = 0.0
+    """What the replies from the cache cost when they were asked for."""
     stopped: str | None = None
     """Why the judge gave up before the end."""
     estimate: Estimate | None = None
@@ -81,6 +83,7 @@ class Account:
             cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
             unconfirmed=self.unconfirmed + other.unconfirmed,
             saved=self.saved + other.saved,
+            reused=self.reused + other.reused,
             stopped=self.stopped or other.stopped,
         )
 
@@ -110,6 +113,7 @@ class Tally:
     cost: float | None = 0.0
     unconfirmed: float = 0.0
     saved: float = 0.0
+    reused: float = 0.0
     stopped: str | None = None
 
     def account(self, estimate: Estimate | None = None) -> Account:
@@ -122,6 +126,7 @@ class Tally:
             cost=self.cost,
             unconfirmed=self.unconfirmed,
             saved=self.saved,
+            reused=self.reused,
             stopped=self.stopped,
             estimate=estimate,
         )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from judge.commands.result_frame import ResultFrame, result_frame
-from judge.readers.ratings import read_ratings
+from judge.readers.any_ratings import read_ratings
 from judge.report.trust_tables import meta_table
 from judge.runs.joining import Runs, open_runs
 from judge.settings import PathName

@@ -24,6 +24,7 @@ class CachedReply:
     estimated_tokens: int | None = None
     """Our estimate of the prompt. Format 1 did not keep it."""
     refused_fields: tuple[str, ...] = ()
+    cost: float = 0.0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,12 +61,12 @@ class Cache:
             for start in range(0, len(keys), _KEYS_AT_ONCE):
                 some = keys[start : start + _KEYS_AT_ONCE]
                 rows = self._database.execute(
-                    "SELECT key, reply, prompt_tokens, estimated_tokens, refused"
+                    "SELECT key, reply, prompt_tokens, estimated_tokens, refused, cost"
                     f" FROM replies LEFT JOIN reply_notes USING (key) WHERE key IN ({','.join('?' * len(some))})",
                     some,
                 )
-                for key, text, counted, estimated, refused in rows:
-                    found[key] = CachedReply(text, counted, estimated, database.names_in(refused))
+                for key, text, counted, estimated, refused, cost in rows:
+                    found[key] = CachedReply(text, counted, estimated, database.names_in(refused), cost or 0.0)
         return found
 
     def put(self, reply: NewReply) -> None:

@@ -168,6 +168,7 @@ class Jobs:
             self._released_counts[job] = Counted(request.prompt.tokens, reply.prompt_tokens)
         self.finish(job, Replied(reply.text, value, request, reply.prompt_tokens, reply.refused_fields + left_out))
         self.tally.from_cache += job.copies
+        self.tally.reused += reply.cost
 
     def _reopen_cut_prompts_of_format_1(self) -> None:
         """Its replies were not tested for cuts. A whole document whose count stayed at a context's size was cut."""

@@ -1,14 +1,13 @@
 """Scores from other tools, such as COMET's: a row for each system, and a column for each metric."""
 
 import logging
-import math
-import unicodedata
 from pathlib import Path
 from typing import Any
 
 from judge.problems import InputError
 from judge.readers.columns import meaning
 from judge.readers.files import label
+from judge.readers.segment_scores import score_of
 from judge.readers.sheets import read_sheets
 
 log = logging.getLogger(__name__)
@@ -19,7 +18,6 @@ _KEYS = ("system", "mode", "direction")
 # What `judge score` writes beside its scores.
 _NOT_SCORES = {"documents", "aligner", "bleu signature", "chrf signature", ""}
 _SUMMARY_ROWS = {"total", "average", "mean", "sum"}
-_NO_SCORE = {"", "-", "–", "none", "nan", "n/a", "na"}
 
 
 def read_scores(path: Path, encoding: str | None = None) -> list[dict[str, Any]]:
@@ -62,7 +60,7 @@ def _columns_by_name(header: list[str], place: str) -> dict[str, int]:
 
 def _value(name: str, cell: str, column: str, place: str) -> str | float | None:
     if name not in _KEYS:
-        return _number(cell, f"{place}, column {column}")
+        return score_of(cell, f"{place}, column {column}")
     if not cell:
         raise InputError(f"{place}: the {column} is empty. Fill it in, or delete the row.")
     return _direction(cell) if name == "direction" else cell
@@ -72,17 +70,3 @@ def _direction(cell: str) -> str:
     """As a document's direction is written: `ende` for `EN-DE`, and `en_pt-BR` as it stands."""
     names_variants = "_" in cell and "-" in cell
     return cell if names_variants else label(cell).replace(" ", "")
-
-
-def _number(cell: str, place: str) -> float | None:
-    if cell.lower() in _NO_SCORE:
-        return None
-    # A score is never in the thousands, so a comma is a decimal comma.
-    plain = unicodedata.normalize("NFKC", cell).replace(",", ".").replace("−", "-")
-    try:
-        value = float(plain)
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise InputError(f"{place}: {cell!r} is not a number.")
-    return value

@@ -1,8 +1,11 @@
 """People's ratings of a segment, whichever file they come from."""
 
-from dataclasses import dataclass, field
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from judge.documents import Span
+from judge.languages import LanguagePair
 
 BEST_SCORE = 100
 
@@ -29,6 +32,19 @@ class RatedSegment:
     raters: dict[str, list[HumanError]] = field(default_factory=dict)
     scores: dict[str, float] = field(default_factory=dict)
     """Each rater's score from 0 to 100, where the scheme has one, as ESA has."""
+    pair: LanguagePair | None = None
+    """Its languages, if the file says them."""
+    penalty: float | None = None
+    """Where the file scores the segment as a whole. A file of scores alone leaves the texts and `doc` empty."""
+    has_spans: bool = True
+
+    @property
+    def is_rated(self) -> bool:
+        return self.penalty is not None or bool(self.raters)
+
+    def with_mean_of(self, penalties: Mapping[str, float | None]) -> "RatedSegment":
+        given = [penalty for penalty in penalties.values() if penalty is not None]
+        return replace(self, penalty=statistics.fmean(given) if given else None)
 
     def penalty_of(self, rater: str) -> float:
         """What the rater's score lacks of 100, or with no score the weights of the errors."""
@@ -39,4 +55,24 @@ class RatedSegment:
     @property
     def score(self) -> float:
         """The mean of the raters' penalties."""
+        if self.penalty is not None:
+            return self.penalty
         return sum(map(self.penalty_of, self.raters)) / len(self.raters)
+
+
+@dataclass(frozen=True, slots=True)
+class SegmentRatings:
+    """What a file or a folder holds. With `by_line` the ids only count each system's lines."""
+
+    name: str
+    segments: Sequence[RatedSegment]
+    by_line: bool = False
+    note: str = ""
+    """How it was read, where there was a choice."""
+
+
+def span_in_stripped(span: Span, text: str) -> Span | None:
+    """None if nothing of it is left."""
+    indent = len(text) - len(text.lstrip())
+    start, end = max(0, span[0] - indent), min(len(text.strip()), span[1] - indent)
+    return (start, end) if start < end else None

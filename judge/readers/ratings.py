@@ -1,6 +1,5 @@
 """WMT's human MQM ratings: one row for each error of each rater."""
 
-import os
 import re
 from collections import defaultdict
 from contextlib import nullcontext
@@ -13,7 +12,7 @@ from judge.documents import Document, Span
 from judge.languages import LanguagePair
 from judge.mqm import OTHER, SEVERITIES, WMT_WEIGHTS
 from judge.problems import InputError
-from judge.readers import wmt25_humeval
+from judge.readers import xlsx
 from judge.readers.archives import first_tar_member, is_gzip
 from judge.readers.bad_rows import BadRows
 from judge.readers.decoding import decode
@@ -94,11 +93,17 @@ def _languages_in_name(path: Path) -> LanguagePair | None:
     return None
 
 
-def read_ratings(path: str | os.PathLike[str], encoding: str | None = None) -> list[RatedSegment]:
-    """The segments of each system in the order of their ids, from MQM ratings or from WMT25's JSON Lines."""
-    if Path(path).suffix.lower() == ".jsonl":
-        return wmt25_humeval.ratings(Path(path), encoding)
-    return _rated_segments(Path(path), encoding, None)
+def names_severities(path: Path, encoding: str | None) -> bool:
+    """Whether a table is meant as ratings of errors, and not of scores, even if it lacks one of their columns."""
+    return (
+        path.suffix.lower() not in xlsx.SUFFIXES
+        and "severity" in read_text(path, encoding)[:_HEADER_CHARACTERS].lower()
+    )
+
+
+def mqm_ratings(path: Path, encoding: str | None) -> list[RatedSegment]:
+    """The segments of each system in the order of their ids."""
+    return _rated_segments(path, encoding, None)
 
 
 def _rated_segments(path: Path, encoding: str | None, bad_rows: BadRows | None) -> list[RatedSegment]:

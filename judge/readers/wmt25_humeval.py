@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from judge.documents import Document, Span
 from judge.mqm import OTHER, SEVERITIES, WMT_WEIGHTS
 from judge.problems import InputError, validation_cause
-from judge.readers.json_files import JsonRow, read_rows, with_plain_keys
-from judge.readers.rated_segments import BEST_SCORE, HumanError, RatedSegment
+from judge.readers.json_files import JsonRow, with_plain_keys
+from judge.readers.rated_segments import BEST_SCORE, HumanError, RatedSegment, span_in_stripped
 from judge.readers.read_options import ReadOptions
 from judge.readers.row_documents import NamedUnit, documents_of
 from judge.readers.units import Unit
@@ -39,7 +39,7 @@ class _SegmentRow(BaseModel):
         return len(self.segment), self.segment
 
 
-class _Mark(BaseModel):
+class EsaMark(BaseModel):
     """`end_i` is included. Both are `missing` for an omission."""
 
     start_i: int | str | None = Field(default=None, union_mode="left_to_right")
@@ -50,7 +50,7 @@ class _Mark(BaseModel):
 class _Annotation(BaseModel):
     score: float = Field(ge=0, le=BEST_SCORE)
     annotator: str | int = ""
-    errors: list[_Mark] = []
+    errors: list[EsaMark] = []
 
 
 _ANNOTATIONS = TypeAdapter(dict[str, list[_Annotation]])
@@ -85,10 +85,10 @@ def documents(json_rows: Sequence[JsonRow], path: Path, options: ReadOptions) ->
     return documents_of(units, options, path)
 
 
-def ratings(path: Path, encoding: str | None) -> list[RatedSegment]:
+def ratings(json_rows: Sequence[JsonRow], path: Path) -> list[RatedSegment]:
     """The segments that somebody scored, system by system."""
     rated = []
-    for json_row in read_rows(path, ReadOptions(encoding=encoding)):
+    for json_row in json_rows:
         row = _segment_row(json_row, path)
         place = f"{path}, line {json_row.line}"
         try:
@@ -116,29 +116,30 @@ def _segment_row(row: JsonRow, path: Path) -> _SegmentRow:
 
 def _rated_segment(row: _SegmentRow, system: str, annotations: Sequence[_Annotation]) -> RatedSegment:
     target = row.tgt_text[system] or ""
-    segment = RatedSegment(system, row.doc, row.segment, row.src_text.strip(), target.strip())
-    for number, annotation in enumerate(annotations, 1):
-        # One person can have scored a segment twice.
-        name = str(annotation.annotator)
-        rater = f"{name}#{number}" if name in segment.raters else name
-        segment.raters[rater] = [error for mark in annotation.errors if (error := _human_error(mark, target))]
-        segment.scores[rater] = annotation.score
+    pair, _ = pair_and_domain_in(row.doc_id)
+    segment = RatedSegment(system, row.doc, row.segment, row.src_text.strip(), target.strip(), pair=pair)
+    for annotation in annotations:
+        add_rating(segment, str(annotation.annotator), annotation.score, annotation.errors, target)
     return segment
 
 
-def _human_error(mark: _Mark, target: str) -> HumanError | None:
+def add_rating(segment: RatedSegment, annotator: str, score: float, marks: Sequence[EsaMark], target: str) -> None:
+    # One person can have scored a segment twice.
+    rater = f"{annotator}#{len(segment.raters) + 1}" if annotator in segment.raters else annotator
+    segment.raters[rater] = [error for mark in marks if (error := _human_error(mark, target))]
+    segment.scores[rater] = score
+
+
+def _human_error(mark: EsaMark, target: str) -> HumanError | None:
     """None for a mark that was given no severity."""
     for severity in SEVERITIES:
         if severity == mark.severity.lower():
             category = "omission" if mark.start_i == "missing" else OTHER
-            return HumanError(category, severity, WMT_WEIGHTS.points(severity), _span_in_stripped(mark, target))
+            return HumanError(category, severity, WMT_WEIGHTS.points(severity), _marked_span(mark, target))
     return None
 
 
-def _span_in_stripped(mark: _Mark, target: str) -> Span | None:
+def _marked_span(mark: EsaMark, target: str) -> Span | None:
     if not isinstance(mark.start_i, int) or not isinstance(mark.end_i, int):
         return None
-    indent = len(target) - len(target.lstrip())
-    start = max(0, mark.start_i - indent)
-    end = min(len(target.strip()), mark.end_i + 1 - indent)
-    return (start, end) if start < end else None
+    return span_in_stripped((mark.start_i, mark.end_i + 1), target)

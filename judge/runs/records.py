@@ -14,7 +14,7 @@ from judge.signature import Signature
 def account_as_json(account: Account) -> dict[str, Any]:
     counts = {"calls": account.calls, "from_cache": account.from_cache, "rate_limited": account.rate_limited}
     tokens = {f"{kind}_tokens": count for kind, count in asdict(account.usage).items()}
-    money = {"cost": account.cost, "unconfirmed": account.unconfirmed, "saved": account.saved}
+    money = {"cost": account.cost, "unconfirmed": account.unconfirmed, "saved": account.saved, "reused": account.reused}
     estimate = {"estimate": asdict(account.estimate)} if account.estimate else {}
     return {"usage": counts | tokens, **money, "stopped": account.stopped, **estimate}
 
@@ -29,6 +29,7 @@ def account_from_json(record: Mapping[str, Any]) -> Account:
         cost=record.get("cost"),
         unconfirmed=record.get("unconfirmed") or 0.0,
         saved=record.get("saved") or 0.0,
+        reused=record.get("reused") or 0.0,
         stopped=record.get("stopped"),
         estimate=Estimate(**record["estimate"]) if record.get("estimate") else None,
     )

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 import judge
-from judge.readers.ratings import read_ratings
+from judge.readers.any_ratings import read_ratings
 from judge.runs.export import export
 from tests.report.samples import run_of, run_of_variants, run_with_a_waived_error, run_with_own_categories
 from tests.samples import error, prose, reply, segmented

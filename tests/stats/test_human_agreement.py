@@ -5,7 +5,7 @@ import pytest
 from oracle_agreement import oracle_run
 
 import judge
-from judge.readers.ratings import read_ratings
+from judge.readers.any_ratings import read_ratings
 from judge.stats.human_agreement import agreement_rows, human_agreement
 from tests.samples import write
 
