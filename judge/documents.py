@@ -1,5 +1,6 @@
 """The records of what is judged. Offsets count Unicode code points, end excluded."""
 
+import dataclasses
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -123,12 +124,14 @@ class Document:
     """The kind of text, such as `news`. Results can be split by it. No prompt shows it."""
     skipped_rows: int = 0
     """How many malformed rows were skipped in the whole input that the document was read from."""
+    file: str = dataclasses.field(default="", compare=False)
+    """The name of the translation's file, for the report. It is without its folder, as reports are passed on."""
 
     def __post_init__(self) -> None:
         self._check_types()
         for field in ("source_lang", "target_lang"):
             object.__setattr__(self, field, languages.tag(getattr(self, field)))
-        for field in ("source", "translation", "system", "mode", "doc", "domain"):
+        for field in ("source", "translation", "system", "mode", "doc", "domain", "file"):
             object.__setattr__(self, field, escaping.encodable(getattr(self, field)))
 
     def _check_types(self) -> None:

@@ -188,7 +188,7 @@ def _named(documents: list[Document], file: Path, system: str, doc: str) -> Iter
     for document in with_text:
         if document.system and document.doc:
             # A file that names its systems names its documents too, and other files may use the same names.
-            yield document
+            yield replace(document, file=file.name)
         else:
             full_doc = "/".join(part for part in (doc, document.doc) if part)
-            yield replace(document, system=document.system or system or "translation", doc=full_doc)
+            yield replace(document, system=document.system or system or "translation", doc=full_doc, file=file.name)

@@ -120,6 +120,7 @@ def _entries(results: Results, tallies: page_scores.Tallies, builder: ChunkBuild
             mode=document.mode,
             direction=document.direction,
             doc=document.doc,
+            file=document.file,
             source_lang=document.source_lang,
             target_lang=document.target_lang,
             fingerprint=_fingerprint(document),

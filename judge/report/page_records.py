@@ -52,6 +52,7 @@ class PageEntry(NamedTuple):
     mode: str
     direction: str
     doc: str
+    file: str
     source_lang: str
     target_lang: str
     fingerprint: str

@@ -73,7 +73,7 @@ def _segment_of(row: Row) -> Segment:
 def _document_row(document: Document) -> Row:
     names = ("id", "system", "mode", "direction", "doc", "source_lang", "target_lang", "source", "translation")
     segments = [_segment_row(each) for each in document.segments]
-    added = {"domain": document.domain, "skipped_rows": document.skipped_rows}
+    added = {"domain": document.domain, "skipped_rows": document.skipped_rows, "file": document.file}
     return {name: getattr(document, name) for name in names} | {"segments": segments} | added
 
 
@@ -88,6 +88,7 @@ def document_of(row: Row) -> Document:
         doc=row["doc"],
         domain=row.get("domain") or "",
         skipped_rows=int(row.get("skipped_rows") or 0),
+        file=row.get("file") or "",
         exact_direction="_" in row["direction"],
         segments=tuple(map(_segment_of, row.get("segments", ()))),
     )

@@ -9,7 +9,7 @@ import judge
 from judge.mqm import Judged, MqmError
 from tests.report.pages import delivery, figures, marked_pairs, marker, press, reload
 from tests.report.samples import assessment_of, first_word, run_from, run_of
-from tests.samples import prose
+from tests.samples import MANUAL, prose
 
 PHONE = {"viewport": {"width": 360, "height": 640}}
 
@@ -42,6 +42,11 @@ def test_a_delivery_opens_on_its_result_penalty_file_and_date(show, long_deliver
     expect(page.locator("#answer .penalty")).to_have_text("16")
     expect(page.locator("#answer h2")).to_have_text("app.xlf")
     expect(page.locator("#answer time")).to_contain_text("4 March 2026")
+
+
+def test_the_file_is_named_in_full_even_after_the_run_is_opened_again(show, cli):
+    cli("run", *MANUAL, "--out", "run", "--no-report")
+    expect(show(judge.Run.open("run")).locator("#answer h2")).to_have_text("manual.de.md")
 
 
 def test_the_worst_errors_are_links_to_their_text(show, long_delivery):

@@ -11,8 +11,18 @@ from judge.assessments import Assessment, Judgement
 from judge.mqm import SEVERITIES, Judged, MqmError
 from judge.report.results import Results
 from judge.samples import combine
-from tests.report.pages import delivery, download_review, downloaded_decisions, figures, marker, press, reload
+from tests.report.pages import (
+    delivery,
+    download_review,
+    downloaded_decisions,
+    figures,
+    marked_pairs,
+    marker,
+    press,
+    reload,
+)
 from tests.report.samples import run_from
+from tests.runs.deliveries import as_prose
 from tests.samples import segmented
 
 pytestmark = pytest.mark.usefixtures("no_plots")
@@ -72,6 +82,26 @@ def test_undo_takes_back_one_step_at_a_time_even_after_a_reload(page):
         penalties += figures(page, "#standing data")
         press(page, "u")
     assert penalties == [2, 7, 11, 16]
+
+
+def test_undo_goes_back_to_another_document_and_keeps_the_filters(show):
+    run = judge.evaluate([delivery(1, {1: "major"}, doc) for doc in "ab"], marker)
+    page = show(run, "#documents?show=undecided")
+    press(page, "jrju")
+    expect(page.locator("#document-head h2 > bdi")).to_have_text("a")
+    expect(page.locator(".error.undecided:focus")).to_be_visible()
+    expect(page.get_by_label("Show", exact=True)).to_have_value("undecided")
+
+
+def test_a_missed_error_in_prose_stays_on_its_sentence_after_a_redelivery(show):
+    pairs = marked_pairs(6, {})
+    page = show(judge.evaluate([as_prose(pairs)], marker), "#documents")
+    press(page, ["J", "J", "m", "Shift+Tab", "Control+End", *["Shift+ArrowLeft"] * 4, "Enter"])
+    pairs[3] = ("The valve is shut.", "Das Ventil ist zu.")
+    later = judge.evaluate([as_prose(pairs)], marker)
+    (decision,) = judge.review(later, download_review(page)).decisions
+    source = later.documents[0].source
+    assert decision.added().source_place == (len(source) - len("day."), len(source))
 
 
 def test_an_undone_decision_is_in_the_file_only_if_it_was_downloaded_before(page):

@@ -7,11 +7,6 @@ const focusedError = () => document.activeElement.closest(".error")?.error;
 const focusedRow = () => document.activeElement.closest("#rows > .row")?.row;
 const errorNodeIn = (parent, key) => [...parent.querySelectorAll(".error")].find((node) => node.key === key);
 
-function errorAbout(subject) {
-  const score = scoreAbout(subject);
-  return score && reviewedErrors(score).find((error) => error.id === subject.error);
-}
-
 const rememberedError = () => errorAbout({ judge: state["judged-by"], document: state.document, error: state.error });
 
 function focusNode(node) {
@@ -29,11 +24,12 @@ function focusError(error) {
   return Boolean(node);
 }
 
-// Wherever the error is, and whatever hides it.
+// Wherever the error is. The filters are cleared only if they hide it.
 function revealError(subject) {
   const error = errorAbout(subject);
-  if (!error) return;
-  if (state.view !== "documents" || !focusError(error)) goTo(errorAddress(subject));
+  if (!error || focusError(error)) return;
+  goTo(entryAddress(error.assessment.doc.entry));
+  if (!focusError(error)) goTo(errorAddress(subject));
 }
 
 // Returns a function that puts the focus back after rows are drawn again.

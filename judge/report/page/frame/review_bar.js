@@ -24,8 +24,8 @@ function drawNextStep() {
   byId("undo").disabled = !stepToUndo();
   byId("next-step").hidden = !unstored.length;
   byId("next-step-text").textContent = isDownloaded
-    ? "Downloaded. Send the file to whoever keeps the run, or store it yourself and reload:"
-    : "Your decisions are only in this browser. Download them, then store them in the run:";
+    ? "Downloaded. Send the file to whoever keeps the run, or give it to this command and reload:"
+    : "Your decisions are only in this browser. Download them, then give that file to:";
   byId("review-command").textContent = reviewCommand();
   byId("storage-warning").hidden = browser.keeps;
 }

@@ -16,8 +16,9 @@ function gateRule() {
 
 const runDate = () => index.date && element("time", { datetime: index.date }, shownDate(index.date));
 
+// A document that was not read from a file has only its name.
 function fileNames() {
-  const names = distinct(entries.map((entry) => entry.doc));
+  const names = distinct(entries.map((entry) => entry.file || entry.doc));
   const more = names.length > NAMED_FILES && ` and ${fixed(names.length - NAMED_FILES, 0)} more`;
   return [joined(names.slice(0, NAMED_FILES).map(isolated), ", "), more];
 }

@@ -27,15 +27,9 @@ function passageNode(doc, side, span, errors) {
   return Object.assign(node, { side, span: [from, to] });
 }
 
-// The errors that are listed under one row and reach into others.
-const longErrors = remembered((errors) => errors.filter((error) => {
-  const span = spanOf(error, "target");
-  return span && !isRejected(error) && (span[0] < error.row.target[0] || span[1] > error.row.target[1]);
-}));
-
 function errorsToMark(row, assessment) {
   const [start, end] = row.target;
-  const reaching = longErrors(reviewedErrors(assessment.score)).filter((error) => error.start < end && error.end > start);
+  const reaching = longErrors(assessment.score).filter((error) => error.start < end && error.end > start);
   return distinct([...standingIn(row, assessment), ...reaching]);
 }
 

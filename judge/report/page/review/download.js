@@ -19,7 +19,8 @@ function downloadReview(chosen) {
 // A page that is served, and not opened as a file, cannot know its folder.
 function runFolder() {
   if (location.protocol !== "file:") return "RUN";
-  const path = decodeURIComponent(location.pathname);
+  // Unlike decodeURIComponent, this does not fail on a name that is not UTF-8.
+  const path = new URLSearchParams(`path=${location.pathname.replace(/[+&]/g, encodeURIComponent)}`).get("path");
   const folder = path.slice(0, path.lastIndexOf("/"));
   const isOnWindows = /^\/[A-Za-z]:/.test(folder);
   if (isOnWindows) return `"${folder.slice(1)}"`;

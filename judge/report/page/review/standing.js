@@ -46,6 +46,19 @@ const errorsByRow = remembered((score) => grouped(reviewedErrors(score), (error)
 const errorsIn = (row, assessment) => errorsByRow(assessment.score).get(row) ?? [];
 const standingIn = (row, assessment) => errorsIn(row, assessment).filter((error) => !isRejected(error));
 
+const errorsById = remembered((score) => new Map(reviewedErrors(score).map((error) => [error.id, error])));
+
+function errorAbout(subject) {
+  const score = scoreAbout(subject);
+  return score && errorsById(score).get(subject.error);
+}
+
+// The errors that are listed under one row and reach into others.
+const longErrors = remembered((score) => reviewedErrors(score).filter((error) => {
+  const span = spanOf(error, "target");
+  return span && !isRejected(error) && (span[0] < error.row.target[0] || span[1] > error.row.target[1]);
+}));
+
 // What counts towards the score. A document that has no decision is not opened for it.
 const standingTally = remembered((score) => {
   if (!decisionsOn(score).length) return tallyOf(score.tally);
@@ -74,6 +87,6 @@ function disagreementOn(entry) {
 }
 
 function forgetStanding(score) {
-  for (const recall of [reviewedErrors, errorsByRow, standingTally, reviewedMqm]) recall.forget(score);
+  for (const recall of [reviewedErrors, errorsByRow, errorsById, longErrors, standingTally, reviewedMqm]) recall.forget(score);
   cardAfterReview.forget(score.card);
 }
