@@ -123,18 +123,18 @@ def test_a_suggested_fix_is_shown(show):
 
 
 @pytest.mark.parametrize(
-    ("explanation", "direction", "isolated"),
+    ("explanation", "direction", "phrases"),
     [
         ('"שלום" should be "היי", "הי".', "ltr", ["שלום", "היי", "הי"]),
         ("שלום עולם גדול is wrong.", "ltr", ["שלום עולם גדול"]),
         ('"Save" תורגם לא נכון.', "rtl", []),
     ],
 )
-def test_an_explanation_runs_in_the_direction_of_its_own_words(show, explanation, direction, isolated):
+def test_an_explanation_runs_in_the_direction_of_its_own_words(show, explanation, direction, phrases):
     error = MqmError(span="שלום", start=0, end=4, category="accuracy", severity="major", explanation=explanation)
     page = show(run_of([prose("Hi.", "שלום.", target_lang="he")], [[error]]), "#documents")
     expect(page.locator(".error .explanation")).to_have_css("direction", direction)
-    assert page.locator(".error .explanation bdi").all_text_contents() == isolated
+    assert page.locator(".error .explanation bdi").all_text_contents() == phrases
 
 
 def test_penalty_and_result_are_on_a_phones_first_screen(show, long_delivery):

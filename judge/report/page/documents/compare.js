@@ -55,8 +55,15 @@ function comparedColumn(entry) {
   const judge = byId("compare-judge").value;
   const assessment = assessmentOf(entry, judge);
   const heading = element("h3", {}, isolated(systemAndMode(entry)));
-  if (!assessment) return element("section", {}, heading, element("p", { class: "unjudged" }, `Not judged by ${judge}.`));
-  return element("section", {}, heading, note("Whole document: ", scoreSentence(assessment.score)), comparedText(comparison.row, assessment));
+  if (!assessment)
+    return element("section", {}, heading, element("p", { class: "unjudged" }, `Not judged by ${judge}.`));
+  return element(
+    "section",
+    {},
+    heading,
+    note("Whole document: ", scoreSentence(assessment.score)),
+    comparedText(comparison.row, assessment),
+  );
 }
 
 function systemChoice(name) {
@@ -74,7 +81,12 @@ function drawComparison() {
   const { entry, rows } = row.doc;
   fill(byId("compare-title"), isolated(entry.doc), ", ", rowName(row));
   fill(byId("compare-source"), passageNode(row.doc, "source", row.source, []));
-  fill(byId("compare-columns"), translationsOf(entry).filter((each) => chosen.has(systemAndMode(each))).map(comparedColumn));
+  fill(
+    byId("compare-columns"),
+    translationsOf(entry)
+      .filter((each) => chosen.has(systemAndMode(each)))
+      .map(comparedColumn),
+  );
   byId("compare-previous").disabled = row === rows[0];
   byId("compare-next").disabled = row === rows.at(-1);
 }
@@ -103,7 +115,10 @@ function setUpComparison() {
     comparison.row = comparison.row.doc.rows[comparison.row.number + by];
     drawComparison();
   };
-  fill(byId("compare-judge"), index.judges.map((judge) => element("option", { value: judge }, judge)));
+  fill(
+    byId("compare-judge"),
+    index.judges.map((judge) => element("option", { value: judge }, judge)),
+  );
   byId("compare-judge").parentElement.hidden = !hasSeveralJudges;
   byId("compare-judge").addEventListener("change", drawComparison);
   byId("compare-previous").addEventListener("click", step(-1));

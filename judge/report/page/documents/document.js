@@ -11,23 +11,27 @@ const isListed = (error) => !view.hiddenErrors.has(errorKey(error));
 const listedIn = (row) => view.assessments.flatMap((assessment) => errorsIn(row, assessment)).filter(isListed);
 const drawnRow = (row) => rowNode(row, view.assessments, isListed);
 
+function unjudgedWarning({ judge, unjudged }) {
+  const what = ` left ${counted(unjudged, "window")} of this document unjudged.`;
+  return unjudged > 0 && element("p", { class: "warning" }, isolated(judge), what);
+}
+
 function documentNotes(doc) {
   const windows = view.assessments.flatMap((assessment) => assessment.windows);
-  const incomplete = doc.entry.scores.filter((score) => score.unjudged);
-  const noun = doc.isSegmented ? "segment" : "passage";
+  const allRows = counted(doc.rows.length, doc.isSegmented ? "segment" : "passage");
   return [
-    incomplete.map((score) => element("p", { class: "warning" }, isolated(score.judge), ` left ${counted(score.unjudged, "window")} of this document unjudged.`)),
+    doc.entry.scores.map(unjudgedWarning),
     windows.some((window) => window.excerpt) && note("The judge saw this long document a part at a time."),
     windows.some((window) => window.kept) && note(tag("kept verdict", "kept"), ` ${KEPT_MEANING}`),
     state.doubt && note(`Doubted: ${DOUBT_MEANING}`),
-    view.rows.length < doc.rows.length && note(`The filters leave ${fixed(view.rows.length, 0)} of ${counted(doc.rows.length, noun)}.`),
+    view.rows.length < doc.rows.length && note(`The filters leave ${fixed(view.rows.length, 0)} of ${allRows}.`),
   ];
 }
 
 function drawHeads() {
-  const heads = view.assessments.map((assessment) => {
-    const facts = element("small", {}, "judged by ", isolated(assessment.judge), " · ", scoreSentence(assessment.score));
-    return element("div", {}, "Translation ", facts);
+  const heads = view.assessments.map(({ judge, score }) => {
+    const facts = ["judged by ", isolated(judge), " · ", scoreSentence(score)];
+    return element("div", {}, "Translation ", element("small", {}, facts));
   });
   fill(byId("heads"), element("div", { class: "source-head" }, "Source"), heads);
 }
@@ -47,7 +51,12 @@ function openDocument(entry) {
   view.rows = shownRows(doc);
   const errors = view.assessments.flatMap((assessment) => reviewedErrors(assessment.score));
   view.hiddenErrors = new Set(errors.filter((error) => !isErrorShown(error)).map(errorKey));
-  const subtitle = element("small", {}, isolated(systemAndMode(entry)), ` · ${entry.source_lang} → ${entry.target_lang}`);
+  const subtitle = element(
+    "small",
+    {},
+    isolated(systemAndMode(entry)),
+    ` · ${entry.source_lang} → ${entry.target_lang}`,
+  );
   fill(byId("document-head"), element("h2", {}, isolated(entry.doc), " ", subtitle), documentNotes(doc));
   drawHeads();
   drawRowsFrom(0);
@@ -76,7 +85,10 @@ function drawEarlierRows() {
 
 function finishDrawing() {
   const later = view.rows.length - view.past;
-  Object.assign(byId("earlier-rows"), { hidden: !view.first, textContent: `Show earlier (${fixed(view.first, 0)} more)` });
+  Object.assign(byId("earlier-rows"), {
+    hidden: !view.first,
+    textContent: `Show earlier (${fixed(view.first, 0)} more)`,
+  });
   Object.assign(byId("more-rows"), { hidden: !later, textContent: `Show more (${fixed(later, 0)} left)` });
   highlightSearch();
 }
@@ -109,7 +121,14 @@ function highlightSearch() {
     if (!node.parentElement.closest(".passage, .segment, .explanation")) continue;
     const text = node.data.toLowerCase();
     for (let start = text.indexOf(query); start >= 0; start = text.indexOf(query, start + query.length)) {
-      found.add(new StaticRange({ startContainer: node, startOffset: start, endContainer: node, endOffset: start + query.length }));
+      found.add(
+        new StaticRange({
+          startContainer: node,
+          startOffset: start,
+          endContainer: node,
+          endOffset: start + query.length,
+        }),
+      );
     }
   }
   CSS.highlights.set("found", found);

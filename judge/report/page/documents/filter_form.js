@@ -28,7 +28,9 @@ function showChoices() {
   }
   const isFiltered = FILTERS.some((name) => state[name]);
   byId("clear-filters").hidden = !isFiltered;
-  byId("filters-summary").textContent = isFiltered ? "Search, filters and order (some are set)" : "Search, filters and order";
+  byId("filters-summary").textContent = isFiltered
+    ? "Search, filters and order (some are set)"
+    : "Search, filters and order";
 }
 
 function clearFilters() {
@@ -37,9 +39,18 @@ function clearFilters() {
 }
 
 function setUpFilters() {
-  const addedTypes = [...latestDecisions.keys()].flatMap(decisionsOn).filter(isAdded).map((decision) => decision.type);
-  offerChoices("system", entries.map((entry) => entry.system));
-  offerChoices("mode", entries.map((entry) => entry.mode));
+  const addedTypes = [...latestDecisions.keys()]
+    .flatMap(decisionsOn)
+    .filter(isAdded)
+    .map((decision) => decision.type);
+  offerChoices(
+    "system",
+    entries.map((entry) => entry.system),
+  );
+  offerChoices(
+    "mode",
+    entries.map((entry) => entry.mode),
+  );
   offerChoices("direction", Object.keys(index.direction_names), (direction) => index.direction_names[direction]);
   offerChoices("judge", index.judges);
   offerChoices("severity", SEVERITIES);

@@ -48,7 +48,8 @@ function rowFilter(doc) {
   return (row) => {
     if (state.show === "unjudged" && !isRowUnjudged(row)) return false;
     if (state.show === "disputed" && !isDisputed(row)) return false;
-    if (filtersErrors() && !assessments.some((assessment) => errorsIn(row, assessment).some(isErrorShown))) return false;
+    if (filtersErrors() && !assessments.some((assessment) => errorsIn(row, assessment).some(isErrorShown)))
+      return false;
     return !query || rowHolds(row, query);
   };
 }

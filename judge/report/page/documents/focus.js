@@ -52,7 +52,10 @@ function showFocus(target) {
   if (!card) return;
   card.classList.add("current");
   for (const mark of byId("rows").querySelectorAll("mark")) {
-    mark.classList.toggle("current", mark.subjects.some((subject) => subjectKey(subject) === card.key));
+    mark.classList.toggle(
+      "current",
+      mark.subjects.some((subject) => subjectKey(subject) === card.key),
+    );
   }
   remember({ "judged-by": card.error.assessment.judge, error: card.error.id });
 }
@@ -92,8 +95,12 @@ function setUpFocus() {
     if (mark && getSelection().isCollapsed) revealError(mark.subjects[0]);
   });
   let scrolling;
-  addEventListener("scroll", () => {
-    clearTimeout(scrolling);
-    scrolling = setTimeout(rememberScroll, SCROLL_PAUSE_MS);
-  }, { capture: true });
+  addEventListener(
+    "scroll",
+    () => {
+      clearTimeout(scrolling);
+      scrolling = setTimeout(rememberScroll, SCROLL_PAUSE_MS);
+    },
+    { capture: true },
+  );
 }

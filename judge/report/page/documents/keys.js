@@ -66,23 +66,25 @@ function focusSearch() {
   controlOf("search").focus();
 }
 
-const KEYS = new Map(Object.entries({
-  j: () => stepError(1),
-  k: () => stepError(-1),
-  J: () => stepRow(1),
-  K: () => stepRow(-1),
-  n: () => stepDocument(1),
-  p: () => stepDocument(-1),
-  a: onFocusedError(accept),
-  r: onFocusedError(reject),
-  1: onFocusedError((error) => regrade(error, "minor")),
-  2: onFocusedError((error) => regrade(error, "major")),
-  3: onFocusedError((error) => regrade(error, "critical")),
-  u: undo,
-  m: () => markMissed(cellAtHand()),
-  c: () => compareSystems(focusedRow() ?? topRow()),
-  "/": focusSearch,
-}));
+const KEYS = new Map(
+  Object.entries({
+    j: () => stepError(1),
+    k: () => stepError(-1),
+    J: () => stepRow(1),
+    K: () => stepRow(-1),
+    n: () => stepDocument(1),
+    p: () => stepDocument(-1),
+    a: onFocusedError(accept),
+    r: onFocusedError(reject),
+    1: onFocusedError((error) => regrade(error, "minor")),
+    2: onFocusedError((error) => regrade(error, "major")),
+    3: onFocusedError((error) => regrade(error, "critical")),
+    u: undo,
+    m: () => markMissed(cellAtHand()),
+    c: () => compareSystems(focusedRow() ?? topRow()),
+    "/": focusSearch,
+  }),
+);
 
 function onKey(event) {
   const isForBrowser = event.ctrlKey || event.metaKey || event.altKey;

@@ -6,21 +6,22 @@ const list = { entries: [], matching: 0, drawn: 0, choices: null };
 function entryNode(entry) {
   const scores = shownScores(entry);
   const undecided = sum(scores.map((score) => score.errors - decidedCount(score)));
-  const direction = hasSeveralDirections && element("span", { class: "note" }, ` ${index.direction_names[entry.direction]}`);
+  const direction =
+    hasSeveralDirections && element("span", { class: "note" }, ` ${index.direction_names[entry.direction]}`);
   const progress = scores.some(decidedCount) && (undecided ? `${undecided} undecided` : "all decided");
   const facts = joined([!isOneDelivery && isolated(systemAndMode(entry)), progress]);
   const title = `MQM by ${scores.map((score) => score.judge).join(" / ")}`;
-  const node = element("a", { href: entryAddress(entry), "aria-current": entry.id === state.document ? "true" : undefined },
-    element("span", {}, isolated(entry.doc), direction, element("small", {}, facts), isUnjudged(entry) && tag("not fully judged", "incomplete")),
-    element("span", { class: "number", title }, joined(scores.map((score) => figure(reviewedMqm(score))), " / ")));
-  return element("li", {}, node);
+  const warning = isUnjudged(entry) && tag("not fully judged", "incomplete");
+  const name = element("span", {}, isolated(entry.doc), direction, element("small", {}, facts), warning);
+  const mqm = element("span", { class: "number", title }, judgesScores(scores));
+  const current = entry.id === state.document ? "true" : undefined;
+  return element("li", {}, element("a", { href: entryAddress(entry), "aria-current": current }, name, mqm));
 }
 
 function drawList() {
   const items = list.entries.slice(0, list.drawn).map(entryNode);
-  if (list.matching < items.length) {
-    items.splice(list.matching, 0, element("li", { class: "divider" }, "Not fully judged, so listed whatever the filters"));
-  }
+  const divider = element("li", { class: "divider" }, "Not fully judged, so listed whatever the filters");
+  if (list.matching < items.length) items.splice(list.matching, 0, divider);
   const listMore = () => {
     list.drawn += LISTED_AT_ONCE;
     drawList();
@@ -36,7 +37,12 @@ function updateList() {
   const choices = JSON.stringify(CHOICES.map((name) => state[name]));
   if (choices === list.choices) return;
   const { matching, unjudged } = filteredEntries();
-  Object.assign(list, { entries: [...matching, ...unjudged], matching: matching.length, drawn: LISTED_AT_ONCE, choices });
+  Object.assign(list, {
+    entries: [...matching, ...unjudged],
+    matching: matching.length,
+    drawn: LISTED_AT_ONCE,
+    choices,
+  });
 }
 
 function showInList(entry) {

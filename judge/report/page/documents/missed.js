@@ -5,7 +5,8 @@ const boxOf = (side) => byId(`missed-${side}`);
 // The translation's cell that holds the selection or the focus, or else the first in its row.
 function cellAtHand() {
   const selection = getSelection();
-  const selected = !selection.isCollapsed && selection.getRangeAt(0).startContainer.parentElement.closest("#rows .passage");
+  const selected =
+    !selection.isCollapsed && selection.getRangeAt(0).startContainer.parentElement.closest("#rows .passage");
   const node = selected || document.activeElement;
   const row = node.closest("#rows > .row") ?? nodeOfRow(topRow());
   return node.closest(".target") ?? row?.querySelector(".target");
@@ -24,14 +25,21 @@ function suggestType() {
   if (missed.isTypeChosen) return;
   const usual = markedSpan("target") ? "mistranslation" : "omission";
   const options = [...byId("missed-type").options];
-  byId("missed-type").selectedIndex = Math.max(0, options.findIndex((option) => option.value === usual));
+  byId("missed-type").selectedIndex = Math.max(
+    0,
+    options.findIndex((option) => option.value === usual),
+  );
 }
 
 function showMarked() {
   if (!missed.row) return;
-  const quoted = (side, name) => markedSpan(side) && [quotation(textOf(missed.row.doc, side).slice(markedSpan(side))), ` in the ${name}`];
+  const quoted = (side, name) =>
+    markedSpan(side) && [quotation(textOf(missed.row.doc, side).slice(markedSpan(side))), ` in the ${name}`];
   const marked = joined([quoted("source", "source"), quoted("target", "translation")], " and ");
-  fill(byId("missed-span"), marked.length ? ["Marked: ", marked] : "Nothing is marked, so the error is about the whole passage.");
+  fill(
+    byId("missed-span"),
+    marked.length ? ["Marked: ", marked] : "Nothing is marked, so the error is about the whole passage.",
+  );
   suggestType();
 }
 
@@ -87,7 +95,9 @@ function setUpMissed() {
     box.addEventListener("keydown", (event) => event.key === "Enter" && saveMissed(event));
     for (const name of ["select", "keyup", "pointerup"]) box.addEventListener(name, showMarked);
   }
-  byId("missed-type").addEventListener("change", () => { missed.isTypeChosen = true; });
+  byId("missed-type").addEventListener("change", () => {
+    missed.isTypeChosen = true;
+  });
   byId("missed-form").addEventListener("submit", saveMissed);
   byId("missed-cancel").addEventListener("click", () => byId("missed").close());
 }

@@ -23,7 +23,9 @@ const chunkAt = remembered((number) => parsed(chunkParts[number]));
 // A record is stored as an array, and the index names the values of each kind.
 function record(kind, values) {
   const named = {};
-  index.fields[kind].forEach((name, place) => { named[name] = values[place]; });
+  index.fields[kind].forEach((name, place) => {
+    named[name] = values[place];
+  });
   return named;
 }
 

@@ -33,8 +33,8 @@ function loadAssessment(values, doc, chunk) {
 }
 
 const assessmentOf = (entry, judge) => documentOf(entry).assessments.find((each) => each.judge === judge);
-const textOf = (doc, side) => side === "source" ? doc.source : doc.translation;
-const languageOf = (doc, side) => side === "source" ? doc.entry.source_lang : doc.entry.target_lang;
+const textOf = (doc, side) => (side === "source" ? doc.source : doc.translation);
+const languageOf = (doc, side) => (side === "source" ? doc.entry.source_lang : doc.entry.target_lang);
 const rowAt = (doc, side, offset) => doc.rows[placeAt(doc.rows, side, offset)];
 
 // Segments and other judges' windows need not end where a window does.
@@ -56,7 +56,8 @@ const windowsByRow = remembered((assessment) => {
 });
 
 const windowsIn = (row, assessment) => windowsByRow(assessment)[row.number];
-const whyUnjudged = (row, assessment) => distinct(windowsIn(row, assessment).flatMap((window) => window.why_unjudged ?? []));
+const whyUnjudged = (row, assessment) =>
+  distinct(windowsIn(row, assessment).flatMap((window) => window.why_unjudged ?? []));
 const rowsById = remembered((doc) => grouped(doc.rows, (row) => row.id));
 
 // The row under which an error is listed.

@@ -24,27 +24,34 @@ function fileNames() {
 }
 
 function measure(title, value, before) {
-  return element("div", {}, element("dt", {}, title), element("dd", {}, value, before && element("small", {}, `${before} before review`)));
+  return element(
+    "div",
+    {},
+    element("dt", {}, title),
+    element("dd", {}, value, before && element("small", {}, `${before} before review`)),
+  );
 }
 
 function cardMeasures(card) {
   const after = cardAfterReview(card);
   const before = cardBeforeReview(card);
   const hasDecisions = scoresByCard.get(card).some((score) => decisionsOn(score).length);
-  const earlier = (text) => hasDecisions && text;
+  const penalty = figure(after.penalty, shownScore(after.penalty), "penalty");
+  const perThousand = figure(after.perThousand, fixed(after.perThousand, 1));
   const counts = SEVERITIES.map((severity, place) => {
     const count = after.counts[place];
     const countBefore = shownScore(before.counts[place]);
     return measure(capitalised(severity), figure(count), countBefore !== shownScore(count) && countBefore);
   });
-  const name = [`${card.pair} · ${fixed(card.length, 0)} source ${card.unit} · judged by `, isolated(card.judge)];
+  const measures = [
+    measure(`Penalty ${reviewStage(hasDecisions)}`, penalty, hasDecisions && shownScore(before.penalty)),
+    measure(`Per 1,000 ${card.unit}`, perThousand, hasDecisions && fixed(before.perThousand, 1)),
+    counts.toReversed(),
+  ];
   return [
-    element("p", { class: "card-name" }, name, " ", after.status !== "no gate" && statusTag(after)),
-    element("dl", { class: "measures" },
-      measure(`Penalty ${reviewStage(hasDecisions)}`, figure(after.penalty, undefined, "penalty"), earlier(shownScore(before.penalty))),
-      measure(`Per 1,000 ${card.unit}`, figure(after.perThousand, fixed(after.perThousand, 1)), earlier(fixed(before.perThousand, 1))),
-      counts.toReversed()),
-    card.unjudged > 0 && note(`No penalty is given while ${counted(card.unjudged, "window")} of it ${card.unjudged === 1 ? "is" : "are"} unjudged.`),
+    element("p", { class: "card-name" }, cardName(card), " ", after.status !== "no gate" && statusTag(after)),
+    element("dl", { class: "measures" }, measures),
+    card.unjudged > 0 && note(`There is no penalty until all is judged: ${counted(card.unjudged, "window")} to go.`),
   ];
 }
 
@@ -53,11 +60,16 @@ function verdictNode() {
   const before = worstStatus(cards.map(cardBeforeReview));
   const stage = status === before ? reviewStage() : `after review (${before} before)`;
   const heading = element("strong", { id: "verdict" }, STATUS_HEADINGS[status]);
-  return element("p", { class: `verdict ${status.replace(" ", "-")}` }, heading, status !== "no gate" && element("small", {}, stage));
+  return element(
+    "p",
+    { class: `verdict ${status.replace(" ", "-")}` },
+    heading,
+    status !== "no gate" && element("small", {}, stage),
+  );
 }
 
 // An error that costs nothing comes after all that do.
-const gravity = (error) => error.waived ? -1 : severityRank(error);
+const gravity = (error) => (error.waived ? -1 : severityRank(error));
 
 // Only the documents that can hold them are opened.
 function worstErrors() {
@@ -70,27 +82,41 @@ function worstErrors() {
 
 function errorLink(error) {
   const { doc, judge } = error.assessment;
-  const where = joined([entries.length > 1 && documentName(doc.entry), rowName(error.row, error), hasSeveralJudges && isolated(judge)]);
+  const where = joined([
+    entries.length > 1 && documentName(doc.entry),
+    rowName(error.row, error),
+    hasSeveralJudges && isolated(judge),
+  ]);
   const title = link(errorAddress(subjectOfError(error)), typeName(error.type), " ", quotation(quotedText(error)));
-  return element("li", {},
+  return element(
+    "li",
+    {},
     element("div", { class: "head" }, severityTag(error.severity), title, element("small", {}, where)),
-    mixedText(error.explanation, "explanation"));
+    mixedText(error.explanation, "explanation"),
+  );
 }
 
 function worstErrorsNode() {
   const worst = worstErrors();
-  if (!worst.length) return note(entries.some(isUnjudged) ? "No error stands in the part that is judged." : "No error stands.");
-  return element("div", { class: "on-screen" },
+  if (!worst.length)
+    return note(entries.some(isUnjudged) ? "No error stands in the part that is judged." : "No error stands.");
+  return element(
+    "div",
+    { class: "on-screen" },
     element("h3", {}, "Worst errors"),
     element("ol", { id: "worst-errors", class: "links" }, worst.map(errorLink)),
-    element("p", {}, link(documentsAddress({ show: "undecided" }), "Review the undecided errors")));
+    element("p", {}, link(documentsAddress({ show: "undecided" }), "Review the undecided errors")),
+  );
 }
 
 function deliveryAnswer() {
   return [
-    element("div", { class: "answer-head" },
+    element(
+      "div",
+      { class: "answer-head" },
       element("div", {}, element("h2", {}, fileNames()), note(joined([isolated(systemAndMode(cards[0])), runDate()]))),
-      verdictNode()),
+      verdictNode(),
+    ),
     cards.map(cardMeasures),
     note(gateRule()),
     historyNotices(),

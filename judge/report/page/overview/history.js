@@ -4,11 +4,18 @@ const MAX_OPEN_CHANGES = 10;
 
 // Old and new text, with no marks: the offsets of an earlier delivery point at nothing here.
 function textsNode(entry, texts) {
-  const lines = texts.filter(([, text]) => typeof text === "string").map(([title, text, side]) => {
-    const lang = side === "source" ? entry?.source_lang : entry?.target_lang;
-    const dir = lang ? directionOf(lang) : "auto";
-    return element("div", {}, element("dt", {}, title), element("dd", {}, element("span", { lang, dir }, text || MISSING)));
-  });
+  const lines = texts
+    .filter(([, text]) => typeof text === "string")
+    .map(([title, text, side]) => {
+      const lang = side === "source" ? entry?.source_lang : entry?.target_lang;
+      const dir = lang ? directionOf(lang) : "auto";
+      return element(
+        "div",
+        {},
+        element("dt", {}, title),
+        element("dd", {}, element("span", { lang, dir }, text || MISSING)),
+      );
+    });
   return element("dl", { class: "texts" }, lines);
 }
 
@@ -34,11 +41,18 @@ function changeNode(change) {
   const title = [typeName(change.type), " ", quotation(change.span)];
   const linked = isFixed ? title : link(errorAddress(subjectOfChange(change)), title);
   const facts = joined([...placeFacts(change, change.where), isFixed && change.now === null && "the passage is gone"]);
-  const texts = [["Source", change.source, "source"], [isFixed ? "Was" : "Translation", change.translation], ["Now", change.now]];
-  return element("li", {},
+  const texts = [
+    ["Source", change.source, "source"],
+    [isFixed ? "Was" : "Translation", change.translation],
+    ["Now", change.now],
+  ];
+  return element(
+    "li",
+    {},
     element("div", { class: "head" }, severityTag(change.severity), linked, element("small", {}, facts)),
     mixedText(change.explanation, "explanation"),
-    textsNode(entriesById.get(change.document), texts));
+    textsNode(entriesById.get(change.document), texts),
+  );
 }
 
 function foldedList(id, title, items, nodeOf, open) {
@@ -56,16 +70,32 @@ function foldedList(id, title, items, nodeOf, open) {
 // As in the terminal, the rejected are not counted, and the most severe come first.
 function standingChanges() {
   const changes = records("change", index.changes.errors).map(changeAfterReview);
-  return largestFirst(changes.filter((change) => !change.rejected), severityRank);
+  return largestFirst(
+    changes.filter((change) => !change.rejected),
+    severityRank,
+  );
 }
 
 // For the top of the page.
 function historyNotices() {
   const byChange = grouped(index.changes ? standingChanges() : [], (each) => each.change);
-  const counts = ["fixed", "new", "open"].map((change) => `${fixed(byChange.get(change)?.length ?? 0, 0)} ${CHANGE_NAMES[change]}`);
-  const changes = index.changes && ["Since ", isolated(index.changes.since), `: ${counts.join(", ")}. `, jumpTo("changes", "Show the changes")];
-  const lapsed = index.lapsed.length > 0 && [`${counted(index.lapsed.length, "decision")} lapsed, as the text has changed. `, jumpTo("lapsed", "Show which")];
-  return [changes && element("p", { class: "notice on-screen" }, changes), lapsed && element("p", { class: "warning on-screen" }, lapsed)];
+  const counts = ["fixed", "new", "open"].map(
+    (change) => `${fixed(byChange.get(change)?.length ?? 0, 0)} ${CHANGE_NAMES[change]}`,
+  );
+  const changes = index.changes && [
+    "Since ",
+    isolated(index.changes.since),
+    `: ${counts.join(", ")}. `,
+    jumpTo("changes", "Show the changes"),
+  ];
+  const lapsed = index.lapsed.length > 0 && [
+    `${counted(index.lapsed.length, "decision")} lapsed, as the text has changed. `,
+    jumpTo("lapsed", "Show which"),
+  ];
+  return [
+    changes && element("p", { class: "notice on-screen" }, changes),
+    lapsed && element("p", { class: "warning on-screen" }, lapsed),
+  ];
 }
 
 function changesNodes() {
@@ -84,7 +114,8 @@ function changesNodes() {
     element("h2", {}, "Since ", isolated(since), " ", element("small", {}, reviewStage())),
     lists,
     rejected > 0 && note(`Rejected errors are not counted: ${fixed(rejected, 0)}.`),
-    unknown > 0 && note(`Earlier errors whose text is unjudged or missing now, and may not be fixed: ${fixed(unknown, 0)}.`),
+    unknown > 0 &&
+      note(`Earlier errors whose text is unjudged or missing now, and may not be fixed: ${fixed(unknown, 0)}.`),
   ];
 }
 
@@ -93,11 +124,18 @@ function lapsedNode(lapsed) {
   const { passage, explanation } = lapsed;
   const facts = joined([...placeFacts(lapsed, lapsed.segment), lapsed.reviewer && ["by ", isolated(lapsed.reviewer)]]);
   const error = passage && [typeName(lapsed.type), quotation(lapsed.span)];
-  return element("li", {},
+  return element(
+    "li",
+    {},
     element("div", { class: "head" }, tag(DECISION_NAMES[lapsed.action]), error, element("small", {}, facts)),
     explanation && mixedText(explanation, "explanation"),
-    passage && textsNode(entriesById.get(lapsed.document), [["Source", passage.source, "source"], ["Was", passage.translation]]),
-    passage && placeOfLapsed(lapsed));
+    passage &&
+      textsNode(entriesById.get(lapsed.document), [
+        ["Source", passage.source, "source"],
+        ["Was", passage.translation],
+      ]),
+    passage && placeOfLapsed(lapsed),
+  );
 }
 
 function placeOfLapsed({ document: id, segment, passage }) {
@@ -113,7 +151,9 @@ function placeOfLapsed({ document: id, segment, passage }) {
 function lapsedNodes() {
   return [
     element("h2", {}, "Lapsed decisions"),
-    note("The text that these were made on has changed, so they no longer count. An error in the new text needs a new decision."),
+    note(
+      "The text that these were made on has changed, so they no longer count. An error in the new text needs a new decision.",
+    ),
     foldedList("lapsed-list", "Lapsed", index.lapsed, lapsedNode, true),
   ];
 }

@@ -14,11 +14,14 @@ function printedRow(row) {
     const about = joined([hasSeveralJudges && ["Judged by ", isolated(assessment.judge)], isKept && "kept verdict"]);
     return hasAny && [about.length > 0 && note(about), nodes];
   });
-  return element("tr", {},
+  return element(
+    "tr",
+    {},
     element("th", { scope: "row" }, doc.isSegmented ? segmentId(row) : lineName(row)),
     element("td", { class: "source" }, passageNode(doc, "source", row.source, errors)),
     element("td", {}, passageNode(doc, "target", row.target, marked)),
-    element("td", {}, verdicts));
+    element("td", {}, verdicts),
+  );
 }
 
 function printedDocument(entry) {
@@ -27,10 +30,20 @@ function printedDocument(entry) {
   const rows = doc.rows.filter((row) => hasErrors(row) || isRowUnjudged(row));
   const scores = joined(entry.scores.map((score) => [isolated(score.judge), ": ", scoreSentence(score)]));
   const titles = [doc.isSegmented ? "Segment" : "From", "Source", "Translation", "Errors"];
-  const head = element("thead", {}, element("tr", {}, titles.map((title) => element("th", { scope: "col" }, title))));
+  const head = element(
+    "thead",
+    {},
+    element(
+      "tr",
+      {},
+      titles.map((title) => element("th", { scope: "col" }, title)),
+    ),
+  );
   return [
     element("h3", {}, documentName(entry), " ", element("small", {}, scores)),
-    rows.length ? element("table", { class: "printed" }, head, element("tbody", {}, rows.map(printedRow))) : note("No error stands."),
+    rows.length
+      ? element("table", { class: "printed" }, head, element("tbody", {}, rows.map(printedRow)))
+      : note("No error stands."),
   ];
 }
 
@@ -59,17 +72,23 @@ function preparePrint() {
     details.unfold?.();
   }
   const chosen = entriesToPrint();
-  const rejected = chosen.flatMap((entry) => entry.scores).flatMap(decisionsOn).filter(isRejected).length;
+  const rejected = chosen
+    .flatMap((entry) => entry.scores)
+    .flatMap(decisionsOn)
+    .filter(isRejected).length;
   const unstored = unstoredDecisions().length;
   byId("print-limit").hidden = chosen.length === entries.length;
-  byId("print-limit").textContent = `This run has more than ${fixed(MAX_PRINTED_ERRORS, 0)} errors. The scores are of all of it, but `
-    + `errors are listed for only ${fixed(chosen.length, 0)} of its ${counted(entries.length, "document")}: the first under Documents. `
-    + "Filter that list to print others, or use judge export for all.";
-  fill(byId("printed-errors"),
+  byId("print-limit").textContent =
+    `This run has more than ${fixed(MAX_PRINTED_ERRORS, 0)} errors. The scores are of all of it, but ` +
+    `errors are listed for only ${fixed(chosen.length, 0)} of its ${counted(entries.length, "document")}: the first under Documents. ` +
+    "Filter that list to print others, or use judge export for all.";
+  fill(
+    byId("printed-errors"),
     element("h2", {}, "Errors ", element("small", {}, reviewStage())),
     rejected > 0 && note(`Rejected in review, and so not listed: ${counted(rejected, "error")}.`),
     unstored > 0 && note(`This report includes ${counted(unstored, "decision")} not yet stored in the run.`),
-    chosen.map(printedDocument));
+    chosen.map(printedDocument),
+  );
 }
 
 function finishPrint() {

@@ -18,7 +18,8 @@ function addressOf({ view, ...values }) {
 // These have no filters, so that none can hide what they point at.
 const documentsAddress = (values) => addressOf({ view: "documents", ...values });
 const rowAddress = (row) => documentsAddress({ document: row.doc.entry.id, row: row.number });
-const errorAddress = (subject) => documentsAddress({ document: subject.document, "judged-by": subject.judge, error: subject.error });
+const errorAddress = (subject) =>
+  documentsAddress({ document: subject.document, "judged-by": subject.judge, error: subject.error });
 
 const NO_PLACE = Object.fromEntries(PLACE.map((name) => [name, ""]));
 const entryAddress = (entry) => addressOf({ ...state, ...NO_PLACE, document: entry.id });

@@ -18,8 +18,8 @@ function isRightToLeft(text) {
 function mixedText(text, className) {
   if (isRightToLeft(text)) return element("p", { class: className, dir: "rtl" }, text);
   // Splitting at a group puts the phrases at the odd places.
-  const parts = text.split(RTL_PHRASE).map((part, place) => place % 2 ? isolated(part) : part);
+  const parts = text.split(RTL_PHRASE).map((part, place) => (place % 2 ? isolated(part) : part));
   return element("p", { class: className, dir: "ltr" }, parts);
 }
 
-const directionOf = (language) => index.right_to_left.includes(language) ? "rtl" : "ltr";
+const directionOf = (language) => (index.right_to_left.includes(language) ? "rtl" : "ltr");

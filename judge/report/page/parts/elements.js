@@ -24,16 +24,21 @@ function element(tag, attributes = {}, ...children) {
 const isolated = (text) => element("bdi", {}, text);
 const note = (...children) => element("p", { class: "note" }, children);
 const link = (href, ...children) => element("a", { href }, children);
-const button = (label, onclick, attributes = {}) => element("button", { type: "button", onclick, ...attributes }, label);
+const button = (label, onclick, attributes = {}) =>
+  element("button", { type: "button", onclick, ...attributes }, label);
 // The address holds the view, so a place in it cannot be a link's target.
 const jumpTo = (id, label) => button(label, () => byId(id).scrollIntoView({ block: "start" }), { class: "as-link" });
 const tag = (label, kind = "") => element("span", { class: `tag ${kind}` }, label);
-const joined = (items, separator = " · ") => items.filter(Boolean).map((item, place) => place ? [separator, item] : [item]);
+const joined = (items, separator = " · ") =>
+  items.filter(Boolean).map((item, place) => (place ? [separator, item] : [item]));
 
-// A column has a `title`, a `cell` function of a row, and a `kind`: "text" or "number", with "detail" if a phone omits it.
+// A column has a `title`, a `cell` function of a row, and a `kind`: "text" or "number".
+// A phone omits the columns whose kind also has "detail".
 function table(columns, rows, rowClass = () => undefined) {
   const shown = columns.filter(Boolean);
-  const head = shown.map((column) => element("th", { scope: "col", class: column.kind, title: column.hint }, column.title));
+  const head = shown.map((column) =>
+    element("th", { scope: "col", class: column.kind, title: column.hint }, column.title),
+  );
   const body = rows.map((row) => {
     const cells = shown.map((column) => element("td", { class: column.kind }, column.cell(row)));
     return element("tr", { class: rowClass(row) }, cells);

@@ -2,7 +2,13 @@
 const MAX_QUOTED_CHARACTERS = 40;
 const CHANGE_NAMES = { new: "new", open: "still open", fixed: "fixed" };
 const DOUBT_MEANING = "The text seems to contradict this error. It counts in MQM, but not in Verified.";
-const DECISION_NAMES = { accept: "accepted", reject: "rejected", regrade: "regraded", add: "added in review", withdraw: "withdrawn" };
+const DECISION_NAMES = {
+  accept: "accepted",
+  reject: "rejected",
+  regrade: "regraded",
+  add: "added in review",
+  withdraw: "withdrawn",
+};
 
 function quotedText(error) {
   const { doc } = error.assessment;
@@ -31,7 +37,9 @@ function errorFacts(error) {
 function suggestionNode(error) {
   if (typeof error.suggestion !== "string") return null;
   const lang = languageOf(error.assessment.doc, "target");
-  const wording = error.suggestion ? element("ins", { lang, dir: directionOf(lang) }, error.suggestion) : "leave it out";
+  const wording = error.suggestion
+    ? element("ins", { lang, dir: directionOf(lang) }, error.suggestion)
+    : "leave it out";
   return element("p", { class: "suggestion" }, "Suggested fix: ", wording);
 }
 
@@ -40,7 +48,15 @@ function errorDescription(error) {
   const change = error.change && tag(CHANGE_NAMES[error.change], error.change);
   const quoted = quotation(quotedText(error));
   return [
-    element("div", { class: "head" }, severityTag(error.severity), typeName(error.type), quoted, change, element("small", {}, errorFacts(error))),
+    element(
+      "div",
+      { class: "head" },
+      severityTag(error.severity),
+      typeName(error.type),
+      quoted,
+      change,
+      element("small", {}, errorFacts(error)),
+    ),
     mixedText(error.explanation, "explanation"),
     suggestionNode(error),
     error.waived && !isRejected(error) && element("p", { class: "waived" }, index.waived_notice),
@@ -52,17 +68,24 @@ function decisionButton(error, action, label, act) {
   const isPressed = error.action === action;
   // Taking back an acceptance is not taking back the severity that the reviewer gave.
   const keepsRegrade = action === "accept" && error.severity !== error.judgedSeverity;
-  const release = () => keepsRegrade ? regrade(error, error.severity) : leaveUndecided(error);
-  return button(label, () => isPressed ? release() : act(error), { name: action, "aria-pressed": isPressed });
+  const release = () => (keepsRegrade ? regrade(error, error.severity) : leaveUndecided(error));
+  return button(label, () => (isPressed ? release() : act(error)), { name: action, "aria-pressed": isPressed });
 }
 
 function errorControls(error) {
-  const options = SEVERITIES.map((each) => element("option", { selected: each === error.severity ? "" : undefined }, each));
+  const options = SEVERITIES.map((each) =>
+    element("option", { selected: each === error.severity ? "" : undefined }, each),
+  );
   const onchange = (event) => regrade(error, event.target.value);
   const buttons = isAdded(error)
     ? button("Remove", () => reject(error), { name: "remove" })
     : [decisionButton(error, "accept", "Accept", accept), decisionButton(error, "reject", "Reject", reject)];
-  return element("div", { class: "actions" }, buttons, element("select", { name: "severity", "aria-label": "Severity", onchange }, options));
+  return element(
+    "div",
+    { class: "actions" },
+    buttons,
+    element("select", { name: "severity", "aria-label": "Severity", onchange }, options),
+  );
 }
 
 function errorNode(error) {
@@ -77,4 +100,5 @@ function errorNode(error) {
 }
 
 // An error where it cannot be decided on.
-const findingNode = (error, ...more) => element("div", { class: `finding ${error.severity}` }, errorDescription(error), more);
+const findingNode = (error, ...more) =>
+  element("div", { class: `finding ${error.severity}` }, errorDescription(error), more);

@@ -1,5 +1,9 @@
 // What a reviewer can do with an error.
-const subjectOfError = ({ assessment, id }) => ({ judge: assessment.judge, document: assessment.doc.entry.id, error: id });
+const subjectOfError = ({ assessment, id }) => ({
+  judge: assessment.judge,
+  document: assessment.doc.entry.id,
+  error: id,
+});
 const isAdded = (error) => error.action === "add";
 
 // An error that was regraded keeps its new severity.
@@ -22,10 +26,15 @@ function regrade(error, severity) {
 // The segment or sentences that hold a missed error. With them the decision still fits after a redelivery.
 function quotedPassage(row, assessment, spans) {
   const { doc, passages } = assessment;
-  const reached = new Set(SIDES.flatMap((side) => spans[side] ? partsWithin(passages, side, spans[side]) : []));
+  const reached = new Set(SIDES.flatMap((side) => (spans[side] ? partsWithin(passages, side, spans[side]) : [])));
   const parts = reached.size ? passages.filter((passage) => reached.has(passage)) : [row];
   const [source, target] = SIDES.map((side) => extentOf(parts, side));
-  return { source: doc.source.slice(source), translation: doc.translation.slice(target), source_start: source[0], start: target[0] };
+  return {
+    source: doc.source.slice(source),
+    translation: doc.translation.slice(target),
+    source_start: source[0],
+    start: target[0],
+  };
 }
 
 // With nothing marked, the error is about all of the row's source, or all of its translation if it has no source.

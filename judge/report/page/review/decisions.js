@@ -8,7 +8,7 @@ const subjectKey = ({ judge, document, error }) => JSON.stringify([judge, docume
 const fingerprintOf = (subject) => entriesById.get(subject.document)?.fingerprint;
 const madeKey = (subject) => `${fingerprintOf(subject)} ${subjectKey(subject)}`;
 // A review file need not say when it was made. It is then older than all that do.
-const timeOf = (decision) => decision?.at ? Date.parse(decision.at) : 0;
+const timeOf = (decision) => (decision?.at ? Date.parse(decision.at) : 0);
 const storedDecisions = new Map(index.decisions.map((decision) => [subjectKey(decision), decision]));
 const storedByScore = grouped(storedDecisions.values(), scoreAbout);
 const storedTime = (subject) => timeOf(storedDecisions.get(subjectKey(subject)));
@@ -28,7 +28,8 @@ function fitsThisRun({ decision, fingerprint }) {
 
 // A missed error that is marked twice, with one type and place, counts once.
 function isSameAddition(one, other) {
-  const placeOf = (decision) => JSON.stringify([decision.action, decision.type, ...SIDES.map((side) => spanOf(decision, side))]);
+  const placeOf = (decision) =>
+    JSON.stringify([decision.action, decision.type, ...SIDES.map((side) => spanOf(decision, side))]);
   return one.action === "add" && placeOf(one) === placeOf(other);
 }
 
@@ -63,16 +64,17 @@ function mergeDecisions() {
 }
 
 function decisionsOn(score) {
-  const latest = [...latestDecisions.get(score)?.values() ?? []];
+  const latest = [...(latestDecisions.get(score)?.values() ?? [])];
   return latest.filter((decision) => decision.action !== "withdraw");
 }
 
 const latestOn = (subject) => latestDecisions.get(scoreAbout(subject))?.get(subject.error);
-const inForce = (decision) => decision && decision.action !== "withdraw" ? decision : null;
+const inForce = (decision) => (decision && decision.action !== "withdraw" ? decision : null);
 const isReviewed = () => [...latestDecisions.keys()].some((score) => decisionsOn(score).length > 0);
 
 function isSameVerdict(one, other) {
-  const verdictOf = (decision) => JSON.stringify([decision?.action, decision?.severity, decision?.action === "add" && decision.explanation]);
+  const verdictOf = (decision) =>
+    JSON.stringify([decision?.action, decision?.severity, decision?.action === "add" && decision.explanation]);
   return verdictOf(one) === verdictOf(other);
 }
 
@@ -90,7 +92,12 @@ function putDecision(subject, decision) {
   const time = Math.max(Date.now(), timeOf(latestOn(subject)) + 1);
   const content = decision ?? { action: "withdraw" };
   const stamped = { ...subject, ...content, reviewer: undefined, at: new Date(time).toISOString() };
-  browser.made.set(key, { decision: stamped, fingerprint: fingerprintOf(subject), downloaded: false, wasEverDownloaded });
+  browser.made.set(key, {
+    decision: stamped,
+    fingerprint: fingerprintOf(subject),
+    downloaded: false,
+    wasEverDownloaded,
+  });
 }
 
 // Take in what the browser holds now, which another tab may have changed, and tell the views.

@@ -4,7 +4,8 @@ const WORST_STATUS_FIRST = ["incomplete", "fail", "pass", "no gate"];
 const GATE_DIGITS = 9;
 const scoresByCard = grouped(allScores, (score) => score.card);
 const isGateSet = index.gate.fail_above !== null || index.gate.fail_on !== null;
-const countOf = (tally, severity) => sum(tally.filter((error) => error.severity === severity).map((error) => error.share));
+const countOf = (tally, severity) =>
+  sum(tally.filter((error) => error.severity === severity).map((error) => error.share));
 
 // A card with unjudged windows has no penalty.
 function totalsOf(card, tally) {
@@ -12,7 +13,7 @@ function totalsOf(card, tally) {
   return {
     counts: SEVERITIES.map((severity) => countOf(tally, severity)),
     penalty,
-    perThousand: penalty === null ? null : 1000 * penalty / Math.max(1, card.length),
+    perThousand: penalty === null ? null : (1000 * penalty) / Math.max(1, card.length),
   };
 }
 
@@ -37,4 +38,5 @@ function resultOf(card, tallyOfScore) {
 
 const cardBeforeReview = remembered((card) => resultOf(card, (score) => tallyOf(score.tally)));
 const cardAfterReview = remembered((card) => resultOf(card, standingTally));
-const worstStatus = (results) => WORST_STATUS_FIRST.find((status) => results.some((result) => result.status === status));
+const worstStatus = (results) =>
+  WORST_STATUS_FIRST.find((status) => results.some((result) => result.status === status));

@@ -1,7 +1,7 @@
 // The errors as they stand after review, by the rules of runs/decisions.py and runs/scoring.py.
 const severityRank = (error) => SEVERITIES.indexOf(error.severity);
 const isRejected = (error) => error.action === "reject";
-const pointsOf = (error) => error.waived ? 0 : pointsByType.get(error.type)[severityRank(error)];
+const pointsOf = (error) => (error.waived ? 0 : pointsByType.get(error.type)[severityRank(error)]);
 const penaltyOf = (tally) => sum(tally.map((error) => error.share * pointsOf(error)));
 
 function decidedError(error, decision) {
@@ -54,10 +54,12 @@ function errorAbout(subject) {
 }
 
 // The errors that are listed under one row and reach into others.
-const longErrors = remembered((score) => reviewedErrors(score).filter((error) => {
-  const span = spanOf(error, "target");
-  return span && !isRejected(error) && (span[0] < error.row.target[0] || span[1] > error.row.target[1]);
-}));
+const longErrors = remembered((score) =>
+  reviewedErrors(score).filter((error) => {
+    const span = spanOf(error, "target");
+    return span && !isRejected(error) && (span[0] < error.row.target[0] || span[1] > error.row.target[1]);
+  }),
+);
 
 // What counts towards the score. A document that has no decision is not opened for it.
 const standingTally = remembered((score) => {
@@ -65,7 +67,9 @@ const standingTally = remembered((score) => {
   const errors = reviewedErrors(score);
   const { windows } = assessmentOf(score.entry, score.judge);
   // A person decides on the merged errors. Where she has not, repeats still count sample by sample.
-  const decided = new Set(errors.filter((error) => error.action && error.action !== "add").map((error) => error.window));
+  const decided = new Set(
+    errors.filter((error) => error.action && error.action !== "add").map((error) => error.window),
+  );
   const sampled = windows.filter((window) => window.sample_tally && !decided.has(window.number));
   const bySample = new Set(sampled.map((window) => window.number));
   const merged = errors.filter((error) => error.action === "add" || !(isRejected(error) || bySample.has(error.window)));
@@ -87,6 +91,7 @@ function disagreementOn(entry) {
 }
 
 function forgetStanding(score) {
-  for (const recall of [reviewedErrors, errorsByRow, errorsById, longErrors, standingTally, reviewedMqm]) recall.forget(score);
+  for (const recall of [reviewedErrors, errorsByRow, errorsById, longErrors, standingTally, reviewedMqm])
+    recall.forget(score);
   cardAfterReview.forget(score.card);
 }
