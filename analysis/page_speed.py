@@ -81,11 +81,11 @@ def open_once(browser: Browser, path: Path) -> Opening:
         page = context.new_page()
         start = time.perf_counter()
         page.goto(path.resolve().as_uri())
-        page.wait_for_function("!document.getElementById('loading')")
+        page.wait_for_function("() => !document.getElementById('loading')")
         page.evaluate(_NEXT_FRAME)
         overview = time.perf_counter() - start
         page.evaluate("document.getElementById('to-documents').click()")
-        page.wait_for_function("document.querySelector('.error')")
+        page.wait_for_function("() => document.querySelector('.error') !== null")
         page.evaluate(_NEXT_FRAME)
         return Opening(overview, time.perf_counter() - start)
 

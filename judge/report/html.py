@@ -31,8 +31,6 @@ _STYLES = ("base", "overview", "documents", "phone", "print")
 _LIVE_TABLES = ("summary", "scorecard", "review")
 # Browsers unpack only after the page has loaded. Below this a page is not packed, so that it is whole on loading.
 _PACKED_FROM_BYTES = 1_000_000
-# On the paper's workload the default level saves a further tenth, and takes twice as long.
-_COMPRESSION_LEVEL = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +77,7 @@ def _plain(content: bytes) -> _Part:
 
 
 def _packed(content: bytes) -> _Part:
-    return _Part("application/zlib", Markup(base64.b64encode(zlib.compress(content, _COMPRESSION_LEVEL)).decode()))
+    return _Part("application/zlib", Markup(base64.b64encode(zlib.compress(content)).decode()))
 
 
 def _rules_notice(run: Run) -> str | None:

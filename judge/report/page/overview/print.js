@@ -1,5 +1,5 @@
 // On paper the page is one whole report, whatever the view and the filters: the overview, and each error with its text.
-// About a thousand sheets. A browser that must lay out many more seems to hang.
+// A thousand sheets or more. A browser that must lay out many more seems to hang.
 const MAX_PRINTED_ERRORS = 10000;
 const printing = { isPrepared: false, folded: [] };
 
