@@ -1,4 +1,4 @@
-"""Make the MQM tables (4 and 8) and figures (4 and 6) of the WMT25 Terminology paper.
+"""Make the MQM tables (4 and 8) and figures (4 and 6) of the WMT25 Terminology paper, and appendix.tex with them all.
 
 python analysis/wmt25_appendix.py CHECKOUT [--judge SPEC]... [--out DIR] [--dry-run] [--flex | --batch] [--max-cost USD]
 
@@ -56,6 +56,7 @@ def main() -> int:
     print((out / "tables/mqm_scores.md").read_text(encoding="utf-8"))
     print(f"Table 4: {out}/tables/mqm_scores.tex\nTable 8: {out}/tables/severity_counts.tex")
     print(f"Figures 4 and 6: {', '.join(map(str, sorted(out.glob('plots/error_types_*.pdf'))))}")
+    print(f"All tables and figures, for pdflatex in that folder: {out}/appendix.tex")
     return 0 if run.complete else 3
 
 

@@ -36,6 +36,7 @@ _LATEX = str.maketrans(
         "τ": r"$\tau$",
         "−": "$-$",
         "×": r"$\times$",
+        "÷": r"$\div$",
         "→": r"$\rightarrow$",
     }
 )

@@ -5,20 +5,27 @@ from judge.cli.options import ScoringFlags
 
 
 def report(
-    runs: list[Path], /, *, out: Path | None = None, seed: int | None = None, scoring: ScoringFlags = ScoringFlags()
+    runs: list[Path],
+    /,
+    *,
+    out: Path | None = None,
+    seed: int | None = None,
+    config: Path | None = None,
+    scoring: ScoringFlags = ScoringFlags(),
 ) -> int:
-    """Remake scores, tables, plots and the report from run folders, without the network.
+    """Remake scores, tables, plots, the appendix and the report from run folders, without the network.
 
     Args:
         runs: Run folders: other judges, other systems, or the shards of one run.
         out: Where to write. Default: the run's own folder, or runs/joined for several.
         seed: For resampling.
+        config: The file of display names. Default: judge.toml.
     """
     from judge.cli.outcome import conclude, warn_of_old_exports
     from judge.cli.terminal import say
 
     out = out or (runs[0] if len(runs) == 1 else Path("runs/joined"))
-    status = conclude(library.write_report(runs, out, seed=seed, **scoring.keywords()))
+    status = conclude(library.write_report(runs, out, seed=seed, config=config, **scoring.keywords()))
     warn_of_old_exports(out)
-    say(f"Wrote {out / 'report.html'}, with scores, tables and plots in {out}.")
+    say(f"Wrote {out / 'report.html'}, with scores, tables, plots and appendix.tex in {out}.")
     return status

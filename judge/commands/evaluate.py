@@ -16,6 +16,7 @@ from judge.commands.since import continuation, following
 from judge.commands.source_order import source_of, source_ranks
 from judge.documents import Document
 from judge.judges.choosing import JudgeChoices, choose_judges
+from judge.judges.config import read_config
 from judge.judges.protocol import Assignment
 from judge.methods.bundled import DEFAULT_METHOD
 from judge.methods.method import Method
@@ -94,6 +95,8 @@ async def evaluate_async(
     sampled = [each for each in all_documents if ranks[source_of(each)] < (settings.sample or len(ranks))]
     to_judge = shard_of(sampled, settings.shard)
     prompter.check_references(to_judge)
+    names = read_config(settings.config).names
+    names = names.limited_to((each.system for each in to_judge), (judge.name for judge in chosen))
     if out is not None:
         check_destination(Path(out), [judge.name for judge in chosen], report and not settings.dry_run)
     earlier = None if since is None else named_run(since)
@@ -104,7 +107,7 @@ async def evaluate_async(
         chosen, plans = continued.judges, continued.plans
     assignments = [Assignment(plan, plan.windows, ranks[source_of(plan.document)]) for plan in plans]
     hearing = await hear_judges(chosen, assignments, prompter, settings, watch)
-    run = _run_of(hearing, all_documents, prompter, sources=len(ranks))
+    run = _run_of(hearing, all_documents, prompter, sources=len(ranks)).with_names(names)
     if earlier and not settings.dry_run:
         run = following(run, earlier)
     try:

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from judge.commands.saving import save_with_review
+from judge.judges.config import read_config
 from judge.mqm import Severity
 from judge.problems import InputError
 from judge.report.folder import write_report_files
@@ -23,22 +24,25 @@ def write_report(
     fail_above: float | None = None,
     fail_on: Severity | None = None,
     seed: int | None = None,
+    config: PathName | None = None,
 ) -> Run:
-    """Write a run's own files, `tables/`, `plots/` and `report.html`, without the network. Returns the run.
+    """Write a run's own files, `tables/`, `plots/`, `appendix.tex` and `report.html`, offline. Returns the run.
 
     `run` is a run or its folder, or several to join. `out` is by default a single run's own folder, and keeps its
-    review. With `verdicts` off, those that are in `out` are left as they are. The other keywords are `Run.rescored`'s.
+    review. With `verdicts` off, those that are in `out` are left as they are. `config` is a file with
+    display names, by default `judge.toml`. The other keywords are `Run.rescored`'s.
     """
     own_folder = first_folder(run) if len(listed(run)) == 1 else None
     target = Path(out) if out is not None else own_folder
     if target is None:
         raise InputError("Only a single run folder is reported in place. Give out=.")
+    names = read_config(None if config is None else Path(config)).names
     rescored = partial(
         Run.rescored, weights=weights, aggregate=aggregate, fail_above=fail_above, fail_on=fail_on, seed=seed
     )
     if own_folder is not None and own_folder.resolve() == target.resolve():
         with holding_run(target, Run.open) as (held, stored):
-            return held.update(rescored(stored), write_report_files)
-    joined = rescored(open_runs(run))
+            return held.update(rescored(stored).with_names(names), write_report_files)
+    joined = rescored(open_runs(run)).with_names(names)
     with holding(target, Run.open) as held:
         return save_with_review(joined, held, write_report_files, verdicts)

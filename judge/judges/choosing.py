@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from judge.judges.checked import CheckedJudge
-from judge.judges.config import read_entries
+from judge.judges.config import read_config
 from judge.judges.function import FunctionJudge, JudgeFunction, function_name
 from judge.judges.llm import LlmJudge
 from judge.judges.protocol import Judge
@@ -21,7 +21,7 @@ JudgeChoices = JudgeChoice | Iterable[JudgeChoice]
 def choose_judges(choices: JudgeChoices | None, settings: Settings) -> list[Judge]:
     """With no choice, the rules. What is given twice counts once."""
     given = _listed(choices)
-    entries = read_entries(settings.config)
+    entries = read_config(settings.config).judges
     judges: dict[str, Judge] = {}
     for position, choice in enumerate(given or [RulesJudge.name]):
         if choice in given[:position]:
@@ -46,7 +46,7 @@ def choose_model(name: str, settings: Settings) -> Model:
         raise InputError(f"This job needs a language model's name, such as openai:gpt-5.4, and got {name!r:.60}.")
     if name == RulesJudge.name:
         raise InputError("This job needs a language model, and rules is none. Name one, such as openai:gpt-5.4.")
-    return _model(name, read_entries(settings.config), settings)
+    return _model(name, read_config(settings.config).judges, settings)
 
 
 def _judge(choice: JudgeChoice, entries: Mapping[str, ModelEntry], settings: Settings, taken: set[str]) -> Judge:

@@ -1,30 +1,52 @@
-"""`judge.toml`: models by names of the user's own."""
+"""The one reader of `judge.toml`. Each of its tables is a field of `Config`."""
 
 import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from judge.display_names import DisplayNames
 from judge.problems import InputError, validation_cause
 from judge.providers.entries import ModelEntry
 from judge.readers.files import read_text
 
 _DEFAULT_FILE = Path("judge.toml")
+_TABLES = "a [judges.NAME] table, in [names.systems] or in [names.judges]"
 
 
-def read_entries(path: Path | None) -> dict[str, ModelEntry]:
+@dataclass(frozen=True, slots=True)
+class Config:
+    judges: Mapping[str, ModelEntry] = field(default_factory=dict)
+    names: DisplayNames = field(default_factory=DisplayNames)
+
+
+def read_config(path: Path | None) -> Config:
     """With no path, from the working directory's file if there is one."""
     if path is None and not _DEFAULT_FILE.is_file():
-        return {}
+        return Config()
     path = path or _DEFAULT_FILE
     try:
         content = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML ({error}).") from None
-    tables = content.pop("judges", {})
-    if content or not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
-        raise InputError(f"{path}: every setting belongs in a [judges.NAME] table.")
+    known = [each.name for each in fields(Config)]
+    for key, value in content.items():
+        if key not in known or not isinstance(value, dict):
+            raise _misplaced(key, path)
+    return Config(_entries(content.get("judges", {}), path), _names(content.get("names", {}), path))
+
+
+def _misplaced(key: str, path: Path) -> InputError:
+    return InputError(f"{path}, {key}: every setting belongs in {_TABLES}.")
+
+
+def _entries(tables: dict[str, Any], path: Path) -> dict[str, ModelEntry]:
+    for name, table in tables.items():
+        if not isinstance(table, dict):
+            raise _misplaced(f"judges.{name}", path)
     # The rules have no settings, and need no entry.
     return {name: _entry(name, table, path) for name, table in tables.items() if name != "rules" or "model" in table}
 
@@ -38,3 +60,15 @@ def _entry(name: str, table: dict[str, Any], path: Path) -> ModelEntry:
     except ValidationError as error:
         settings = ", ".join(ModelEntry.model_fields)
         raise InputError(f"{path}, [judges.{name}], {validation_cause(error)}. The settings are {settings}.") from None
+
+
+def _names(tables: dict[str, Any], path: Path) -> DisplayNames:
+    for kind, table in tables.items():
+        if kind not in ("systems", "judges") or not isinstance(table, dict):
+            raise _misplaced(f"names.{kind}", path)
+        for name, shown in table.items():
+            if isinstance(shown, dict):
+                raise InputError(f'{path}, [names.{kind}], {name}: put a name that has a dot in quotes: "{name}.…".')
+            if not isinstance(shown, str) or not shown.strip():
+                raise InputError(f"{path}, [names.{kind}], {name}: give the name to show, as text in quotes.")
+    return DisplayNames(**tables)

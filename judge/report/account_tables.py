@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from judge import escaping
 from judge.accounts import Account
+from judge.display_names import NO_NAMES, DisplayNames
 from judge.mqm import SEVERITIES
 from judge.report.labels import mode_name
 from judge.report.table import Table, integer, number, text
@@ -50,12 +51,15 @@ def coverage_table(run: Run) -> Table:
         windows = sum(len(each.judgements) for each in assessments)
         judged = sum(each.judged for each in assessments)
         pending = windows - judged - failures[judge]
-        rows.append([judge, len(assessments), len(complete), windows, judged, failures[judge], pending])
+        rows.append(
+            [run.names.judge(judge), len(assessments), len(complete), windows, judged, failures[judge], pending]
+        )
     counts = ("Documents", "Complete", "Windows", "Judged", "Failed", "Pending")
     return Table("coverage", "Coverage.", [text("Judge"), *map(integer, counts)], rows, run.sample_notes)
 
 
-def cost_table(accounts: Mapping[str, Account]) -> Table:
+def cost_table(accounts: Mapping[str, Account], names: DisplayNames = NO_NAMES) -> Table:
+    accounts = {names.judge(judge): account for judge, account in accounts.items()}
     rows = []
     for judge, account in accounts.items():
         tokens = [account.usage.prompt, account.usage.cached, account.usage.completion]
@@ -103,7 +107,8 @@ def error_table(run: Run) -> Table:
     rows = []
     for assessment in run.assessments:
         document = assessment.document
-        section = f"{doc_names[document.id]} ({document.system}), judged by {assessment.judge}"
+        system, judge = run.names.system(document.system), run.names.judge(assessment.judge)
+        section = f"{doc_names[document.id]} ({system}), judged by {judge}"
         places = PlaceNames(document)
         for reviewed in reviewed_errors(assessment, run.decisions_on(assessment)):
             if reviewed.action == "reject":
@@ -119,7 +124,15 @@ def error_table(run: Run) -> Table:
 
 def review_table(run: Run) -> Table:
     rows = [
-        [each.judge, each.accepted, each.regraded, each.rejected, each.added, each.undecided, each.precision]
+        [
+            run.names.judge(each.judge),
+            each.accepted,
+            each.regraded,
+            each.rejected,
+            each.added,
+            each.undecided,
+            each.precision,
+        ]
         for each in review_counts(run)
     ]
     counts = ("Accepted", "Regraded", "Rejected", "Added", "Undecided")
@@ -133,7 +146,7 @@ def scorecard_table(run: Run) -> Table:
     rows: list[list[object]] = []
     for result in run.gate.cards:
         card = result.card
-        delivery = _delivery_name(card)
+        delivery = _delivery_name(card, run.names)
         for total in category_totals(card, run.typology):
             if any(total.counts):
                 rows.append([delivery, total.category, *total.counts, total.penalty, total.per_thousand, ""])
@@ -158,9 +171,9 @@ def scorecard_table(run: Run) -> Table:
     return Table("scorecard", caption, columns, rows, notes, sections=True)
 
 
-def _delivery_name(card: Scorecard) -> str:
-    system = card.system if card.mode == "default" else f"{card.system} ({mode_name(card.mode)})"
-    return f"{system}, {card.pair}, {card.length:,} source {card.unit}, judged by {card.judge}"
+def _delivery_name(card: Scorecard, names: DisplayNames) -> str:
+    system = names.system(card.system) + ("" if card.mode == "default" else f" ({mode_name(card.mode)})")
+    return f"{system}, {card.pair}, {card.length:,} source {card.unit}, judged by {names.judge(card.judge)}"
 
 
 def cache_table(holdings: Sequence["Holding"], folder: Path) -> Table:

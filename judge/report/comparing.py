@@ -18,14 +18,14 @@ from judge.stats.judge_pairs import CONFUSION_LABELS, JudgeAgreement
 _MAX_WINDOW_CHARACTERS = 48
 
 
-def comparison_tables(comparison: Comparison) -> list[Table]:
-    tables = [
-        _rankings_table(comparison),
-        _agreement_table(comparison),
-        _confusion_table(comparison),
-        _differences_table(comparison),
-    ]
+def agreement_tables(comparison: Comparison) -> list[Table]:
+    """Those for a paper. They quote no text."""
+    tables = [_rankings_table(comparison), _agreement_table(comparison), _confusion_table(comparison)]
     return [table.with_notes(comparison.run.sample_notes) for table in tables]
+
+
+def comparison_tables(comparison: Comparison) -> list[Table]:
+    return [*agreement_tables(comparison), _differences_table(comparison).with_notes(comparison.run.sample_notes)]
 
 
 def write_comparison(comparison: Comparison, folder: Path) -> None:
@@ -52,19 +52,21 @@ def _consensus_csv(comparison: Comparison) -> str:
     return csv_text([list(errors.columns), *cells.tolist()])
 
 
-def _pair_name(pair: JudgeAgreement) -> str:
-    return f"{pair.judge} against {pair.other}"
+def _pair_name(pair: JudgeAgreement, comparison: Comparison) -> str:
+    names = comparison.run.names
+    return f"{names.judge(pair.judge)} against {names.judge(pair.other)}"
 
 
 def _rankings_table(comparison: Comparison) -> Table:
     results = Results(comparison.run)
     columns = [text("Mode"), text("System")]
     for judge in results.judges:
-        columns += [number(judge, "Quality" if judge in results.by_quality else "MQM"), integer(judge, "Rank")]
+        name = results.names.judge(judge)
+        columns += [number(name, "Quality" if judge in results.by_quality else "MQM"), integer(name, "Rank")]
     rows = []
     for mode in results.modes:
         for system in results.systems_in(mode):
-            row: list[object] = [mode_name(mode), system]
+            row: list[object] = [mode_name(mode), results.names.system(system)]
             for judge in results.judges:
                 score = results.score(judge, mode, system)
                 row += [mqm_interval(score), score.rank] if score else [None, None]
@@ -93,7 +95,7 @@ def _agreement_table(comparison: Comparison) -> Table:
             "Pearson's r, by system and mode": pair.system_pearson,
             "Span overlap (F1 of marked characters)": pair.span_overlap,
         }
-        rows += [[_pair_name(pair), measure, value] for measure, value in measures.items()]
+        rows += [[_pair_name(pair, comparison), measure, value] for measure, value in measures.items()]
     columns = [text("Judges"), text("Measure"), number("Value", digits=2)]
     return Table("agreement", "Agreement between judges.", columns, rows, sections=True)
 
@@ -103,7 +105,7 @@ def _confusion_table(comparison: Comparison) -> Table:
     for pair in comparison.agreements:
         for label in CONFUSION_LABELS:
             counts = [pair.confusion[label][other_label] for other_label in CONFUSION_LABELS]
-            rows.append([_pair_name(pair), label, *counts])
+            rows.append([_pair_name(pair, comparison), label, *counts])
     columns = [text("Judges"), text("First judge"), *map(integer, CONFUSION_LABELS)]
     caption = "Severity of the same errors: the first judge's in rows, the second's in columns."
     return Table("severity_confusion", caption, columns, rows, sections=True)
@@ -114,6 +116,8 @@ def _differences_table(comparison: Comparison) -> Table:
     for pair in comparison.agreements:
         for each in pair.windows:
             beginning = escaping.shortened(each.text, _MAX_WINDOW_CHARACTERS)
-            rows.append([_pair_name(pair), each.document, each.window, each.penalty, each.other_penalty, beginning])
+            rows.append(
+                [_pair_name(pair, comparison), each.document, each.window, each.penalty, each.other_penalty, beginning]
+            )
     columns = [text("Judges"), text("Document"), integer("Window"), number("First"), number("Second"), text("Text")]
     return Table("differences", "The windows on which the judges differ most.", columns, rows, sections=True)

@@ -23,7 +23,8 @@ def domain_table(results: Results) -> Table | None:
     rows = []
     for domain in sorted(by_domain):
         for score in _scores_in_order(by_domain[domain], results):
-            names = [domain, score.judge, mode_name(score.mode), direction_name(score.direction), score.system]
+            judge, system = results.names.judge(score.judge), results.names.system(score.system)
+            names = [domain, judge, mode_name(score.mode), direction_name(score.direction), system]
             rows.append([*names, score.rank, mqm_interval(score), score.documents])
     columns = [text(head) for head in ("Domain", "Judge", "Mode", "Direction", "System")]
     columns += [integer("Rank"), number(results.result_name, digits=results.digits), integer("Docs")]

@@ -20,6 +20,8 @@ from judge.runs.writing import write_file
 
 WIDTH = 6.3
 """Inches: the text width of an ACL paper."""
+MAX_HEIGHT = 8.6
+"""Inches: what leaves space for a caption on its page."""
 FONT_SIZE = 8
 SMALL_FONT_SIZE = 7
 MAX_SYSTEMS = 25
@@ -52,11 +54,14 @@ SERIES = (
     SeriesStyle("#009e73", "D"),
     SeriesStyle("#cc79a7", "v"),
     SeriesStyle("#56b4e9", "P"),
+    SeriesStyle("#d55e00", "X"),
 )
 
 
 def series(index: int) -> SeriesStyle:
-    return SERIES[index % len(SERIES)]
+    """When the colours run out they come again, each time with other shapes."""
+    lap, place = divmod(index, len(SERIES))
+    return SeriesStyle(SERIES[place].colour, SERIES[(place + lap) % len(SERIES)].marker)
 
 
 def short(label: str, limit: int = 28) -> str:
@@ -84,6 +89,7 @@ def style() -> Iterator[None]:
         "axes.axisbelow": True,
         "grid.color": "#dddddd",
         "grid.linewidth": 0.5,
+        "hatch.linewidth": 0.4,
         "legend.frameon": False,
         # Whatever the user's matplotlibrc says, a layout that is fixed stays so.
         "figure.autolayout": False,

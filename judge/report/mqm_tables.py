@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from operator import attrgetter
 
 from judge.mqm import SEVERITIES
@@ -20,18 +21,22 @@ _P_DIGITS = 4
 
 @dataclass(frozen=True, slots=True)
 class _Measure:
-    """A column, and how its value follows from a system's score in a direction."""
+    """A column, and how its value follows from a system's score in a direction.
+
+    With `badness`, the value of the system for which that is lowest is set in bold.
+    """
 
     column: TableColumn
     value: Callable[[SystemScore], object]
     direction: str = ALL
+    badness: Callable[[SystemScore], float] | None = None
 
 
 def mqm_interval(score: SystemScore) -> Interval:
     return Interval(score.result, score.low, score.high)
 
 
-def _mean_of(name: str) -> Callable[[SystemScore], object]:
+def _mean_of(name: str) -> Callable[[SystemScore], float]:
     return attrgetter(f"means.{name}")
 
 
@@ -49,9 +54,10 @@ def summary_table(results: Results) -> Table:
     rows = []
     for judge in results.judges:
         for mode in results.modes:
-            section = judge if len(results.modes) == 1 else f"{judge}, {mode_name(mode)}"
+            name = results.names.judge(judge)
+            section = name if len(results.modes) == 1 else f"{name}, {mode_name(mode)}"
             for system in sorted(results.systems_in(mode), key=partial(results.mqm_or_worst, judge, mode)):
-                rows.append([section, system, *_values(results, measures, judge, mode, system)])
+                rows.append([section, results.names.system(system), *_values(results, measures, judge, mode, system)])
     columns = [text("Judge"), text("System"), *(measure.column for measure in measures)]
     caption = results.result_caption(
         f"MQM for each document, lower is better (weights {results.run.scoring.weights}).",
@@ -91,7 +97,7 @@ def weighted_table(results: Results) -> Table:
     for direction in results.directions:
         column = number(direction_name(direction), digits=results.digits)
         value = mqm_interval if direction == overall else attrgetter("result")
-        measures.append(_Measure(column, value, direction))
+        measures.append(_Measure(column, value, direction, attrgetter("badness")))
     if len(results.systems) > 1:
         measures.append(_Measure(integer("Rank"), attrgetter("rank"), overall))
     caption = results.result_caption(
@@ -108,7 +114,7 @@ def severity_table(results: Results) -> Table:
     for severity in SEVERITIES:
         for direction in results.directions:
             column = number(severity.title(), direction_name(direction), digits=results.digits)
-            measures.append(_Measure(column, _mean_of(severity), direction))
+            measures.append(_Measure(column, _mean_of(severity), direction, _mean_of(severity)))
     caption = "Mean number of errors in a document, by severity (lower is better)."
     return _table_of_judges(results, "severity_counts", caption, measures, results.coverage_notes)
 
@@ -117,34 +123,39 @@ def _table_of_judges(
     results: Results, name: str, caption: str, measures: Sequence[_Measure], notes: Sequence[str]
 ) -> Table:
     """Judges stand side by side while that fits a page, and below each other after that."""
-    if len(results.judges) * len(measures) > _MAX_NUMBER_COLUMNS:
-        columns = [text("Judge, mode"), text("System"), *_columns_under("", measures)]
-        return Table(name, caption, columns, _rows_judge_by_judge(results, measures), notes, sections=True)
-    has_sections = len(results.modes) > 1
-    columns = [text("Mode"), text("System")] if has_sections else [text("System")]
-    for judge in results.judges:
-        columns += _columns_under(judge, measures)
-    rows = []
-    for mode in results.modes:
+    is_stacked = len(results.judges) * len(measures) > _MAX_NUMBER_COLUMNS
+    has_sections = is_stacked or len(results.modes) > 1
+    columns = [text("Judge, mode" if is_stacked else "Mode")] if has_sections else []
+    columns.append(text("System"))
+    for head in [""] if is_stacked else map(results.names.judge, results.judges):
+        columns += [TableColumn((head, *each.column.heads), each.column.digits) for each in measures]
+
+    rows: list[list[object]] = []
+    bold = set()
+    side_by_side = [[judge] for judge in results.judges] if is_stacked else [results.judges]
+    for judges, mode in product(side_by_side, results.modes):
+        section = f"{results.names.judge(judges[0])}, {mode_name(mode)}" if is_stacked else mode_name(mode)
+        best = [_best_systems(results, measure, judge, mode) for judge in judges for measure in measures]
         for system in results.systems_in(mode):
-            row: list[object] = [mode_name(mode), system] if has_sections else [system]
-            for judge in results.judges:
+            row: list[object] = [section] if has_sections else []
+            row.append(results.names.system(system))
+            bold |= {(len(rows), index) for index, systems in enumerate(best, len(row)) if system in systems}
+            for judge in judges:
                 row += _values(results, measures, judge, mode, system)
             rows.append(row)
-    return Table(name, caption, columns, rows, notes, has_sections)
+    if bold:
+        caption += " The best value in each mode is bold." if len(results.modes) > 1 else " The best value is bold."
+    return Table(name, caption, columns, rows, notes, has_sections, frozenset(bold))
 
 
-def _columns_under(head: str, measures: Sequence[_Measure]) -> list[TableColumn]:
-    return [TableColumn((head, *measure.column.heads), measure.column.digits) for measure in measures]
-
-
-def _rows_judge_by_judge(results: Results, measures: Sequence[_Measure]) -> list[list[object]]:
-    rows = []
-    for judge in results.judges:
-        for mode in results.modes:
-            for system in results.systems_in(mode):
-                rows.append([f"{judge}, {mode_name(mode)}", system, *_values(results, measures, judge, mode, system)])
-    return rows
+def _best_systems(results: Results, measure: _Measure, judge: str, mode: str) -> set[str]:
+    """Values that are shown alike are equally good. None stands out where all are."""
+    if measure.badness is None:
+        return set()
+    scores = filter(None, (results.score(judge, mode, system, measure.direction) for system in results.systems))
+    shown = {score.system: round(measure.badness(score), results.digits) for score in scores}
+    best = {system for system, badness in shown.items() if badness == min(shown.values())}
+    return best if len(best) < len(shown) else set()
 
 
 def paired_tables(results: Results) -> list[Table]:
@@ -164,10 +175,11 @@ def _paired_table(results: Results, between: Contrast, within_head: str) -> Tabl
         number("p", digits=_P_DIGITS),
         number("p (Holm)", digits=_P_DIGITS),
     ]
-    rows = [
-        [test.judge, test.within, test.first, test.second, test.documents, test.difference, test.p, test.p_holm]
-        for test in paired_tests(results.documents, between, results.run.seed)
-    ]
+    contrasted, fixed = (results.names.system, str) if between == "system" else (str, results.names.system)
+    rows = []
+    for test in paired_tests(results.documents, between, results.run.seed):
+        names = [results.names.judge(test.judge), fixed(test.within), contrasted(test.first), contrasted(test.second)]
+        rows.append([*names, test.documents, test.difference, test.p, test.p_holm])
     sign = results.result_caption(
         "A negative difference in MQM favours the first.", "A positive difference in quality favours the first."
     )

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from judge.report.figures import FONT_SIZE, MAX_SYSTEMS, new_figure, series, short
+from judge.report.figures import FONT_SIZE, MAX_HEIGHT, MAX_SYSTEMS, WIDTH, new_figure, series, short
 from judge.report.labels import mode_name
+from judge.report.plot_titles import wrapped
 from judge.report.results import Results
 
-# Heights in inches.
+# In inches.
+_LABELS_WIDTH = 1.9
 _FRAME_HEIGHT = 1.0
 _GAP_BETWEEN_SYSTEMS = 0.14
 _MODE_HEIGHT = 0.09
@@ -25,11 +27,11 @@ def ranking_plot(results: Results) -> Figure | None:
         return None
     systems = results.systems[:MAX_SYSTEMS]
     row_height = _GAP_BETWEEN_SYSTEMS + _MODE_HEIGHT * len(results.modes)
-    figure = new_figure(_FRAME_HEIGHT + len(systems) * row_height)
+    figure = new_figure(min(MAX_HEIGHT, _FRAME_HEIGHT + len(systems) * row_height))
     (panels,) = figure.subplots(1, len(results.judges), sharey=True, squeeze=False)
     for panel, judge in zip(panels, results.judges, strict=True):
         _draw_judge(panel, results, judge, systems)
-    panels[0].set_yticks(range(len(systems)), [short(system) for system in systems])
+    panels[0].set_yticks(range(len(systems)), [short(results.names.system(system)) for system in systems])
 
     caption = results.result_caption("MQM for each document (lower is better).", "Quality (higher is better).")
     caption = caption.removesuffix(".")
@@ -37,7 +39,7 @@ def ranking_plot(results: Results) -> Figure | None:
         caption += ", with 95% intervals"
     if len(systems) < len(results.systems):
         caption += f"; the best {len(systems)} systems"
-    figure.supxlabel(caption, size=FONT_SIZE)
+    figure.supxlabel(wrapped(caption, WIDTH, FONT_SIZE), size=FONT_SIZE)
     if len(results.modes) > 1:
         handles, labels = panels[0].get_legend_handles_labels()
         figure.legend(handles, labels, loc="outside upper center", ncols=len(results.modes))
@@ -63,5 +65,6 @@ def _draw_judge(panel: Axes, results: Results, judge: str, systems: Sequence[str
     _, right = panel.get_xlim()
     panel.set_xlim(0, max(1, right * _RIGHT_MARGIN))
     panel.set_ylim(len(systems) - 0.5, -0.5)
-    panel.set_title(short(judge))
+    panel_width = (WIDTH - _LABELS_WIDTH) / len(results.judges)
+    panel.set_title(wrapped(results.names.judge(judge), panel_width, FONT_SIZE))
     panel.grid(axis="x")

@@ -3,8 +3,10 @@
 import math
 import statistics
 from functools import cached_property
+from itertools import product
 
 from judge.report.labels import directions_shown, modes_in_order
+from judge.report.system_order import merged_order
 from judge.runs.run import Run
 from judge.stats import ALL
 from judge.stats.document_scores import document_scores, left_out
@@ -23,6 +25,7 @@ class Results:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.judges = list(run.judges)
+        self.names = run.names
         self.documents = document_scores(run)
         self.modes = modes_in_order(each.mode for each in self.documents)
         self.directions = directions_shown(each.direction for each in self.documents)
@@ -55,13 +58,19 @@ class Results:
             return for_mqm
         if self.by_quality == self.judges:
             return for_quality
-        return f"{for_mqm} For {', '.join(self.by_quality)}: {for_quality[0].lower()}{for_quality[1:]}"
+        judges = ", ".join(map(self.names.judge, self.by_quality))
+        return f"{for_mqm} For {judges}: {for_quality[0].lower()}{for_quality[1:]}"
 
     @cached_property
     def systems(self) -> list[str]:
-        """Best first, by the last judge in the first mode, as the paper sorts them."""
-        by_name = sorted({each.system for each in self.documents})
-        return sorted(by_name, key=lambda system: self.mqm_or_worst(self.judges[-1], self.modes[0], system))
+        """Best first, by the last judge in the first mode, as the paper sorts them.
+
+        A system that has no score there is placed by another judge, else another mode, else a single direction.
+        """
+        rankings = grouped(self.scores, lambda each: (each.direction, each.mode, each.judge))
+        keys = product([ALL, *self.directions], self.modes, reversed(self.judges))
+        in_order = ({each.system: each.badness for each in rankings[key]} for key in keys if key in rankings)
+        return merged_order((each.system for each in self.documents), in_order)
 
     def systems_in(self, mode: str) -> list[str]:
         """Those that entered the mode, in the order of `systems`."""
@@ -89,9 +98,9 @@ class Results:
     @cached_property
     def left_out_notes(self) -> dict[str, str]:
         """For each judge that has documents which the scores leave out."""
-        reason = "as they are not complete for every system"
+        reason = "documents are left out, as they are not complete for every system"
         return {
-            each.judge: f"{each.judge}: {each.count:,} of {each.total:,} documents are left out, {reason}."
+            each.judge: f"{self.names.judge(each.judge)}: {each.count:,} of {each.total:,} {reason}."
             for each in left_out(self.documents)
             if each.count
         }

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from judge.report.figures import SERIES, SMALL_FONT_SIZE, WIDTH, new_figure, series, short
+from judge.display_names import DisplayNames
+from judge.report.figures import MAX_SYSTEMS, SMALL_FONT_SIZE, WIDTH, new_figure, series, short
 from judge.stats.comparison import Comparison
 from judge.stats.document_scores import DocumentScore, document_scores
 from judge.stats.grouping import grouped
 from judge.stats.judge_pairs import JudgeAgreement
 
 _MAX_PANELS_ACROSS = 3
+_LEGEND_COLUMNS = 3
 # In inches.
 _MAX_PANEL_SIDE = 3.6
-_MIN_WIDTH = 4.2
-_LEGEND_HEIGHT = 0.5
+_LEGEND_ROW_HEIGHT = 0.16
 # In MQM points. The axes start below 0, so that perfect documents do not lie on the frame.
 _AXIS_START = -1
 _MIN_AXIS_END = 10.0
@@ -30,22 +31,24 @@ _LOGARITHMIC_TICKS = (0, 10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000
 def scatter_plot(comparison: Comparison) -> Figure:
     documents = document_scores(comparison.run)
     by_system = grouped(documents, lambda each: each.system)
-    marks_systems = 1 < len(by_system) <= len(SERIES)
+    marks_systems = 1 < len(by_system) <= MAX_SYSTEMS
     groups = [by_system[system] for system in sorted(by_system)] if marks_systems else [documents]
 
     panels_across = min(_MAX_PANELS_ACROSS, len(comparison.agreements))
     panels_down = math.ceil(len(comparison.agreements) / panels_across)
     side = min(_MAX_PANEL_SIDE, WIDTH / panels_across)
-    figure = new_figure(side * panels_down + _LEGEND_HEIGHT, width=max(_MIN_WIDTH, side * panels_across))
+    legend_rows = math.ceil(len(groups) / _LEGEND_COLUMNS)
+    figure = new_figure(side * panels_down + (legend_rows + 1) * _LEGEND_ROW_HEIGHT)
+    names = comparison.run.names
     for number, pair in enumerate(comparison.agreements, 1):
         panel = figure.add_subplot(panels_down, panels_across, number)
         _draw_points(panel, pair, groups)
         highest = max(_scores(documents, pair.judge) + _scores(documents, pair.other))
-        _draw_frame(panel, pair, axis_end=max(_MIN_AXIS_END, highest * _END_MARGIN))
+        _draw_frame(panel, pair, names, axis_end=max(_MIN_AXIS_END, highest * _END_MARGIN))
     if marks_systems:
         handles = figure.axes[0].get_lines()[: len(groups)]
-        labels = [short(system) for system in sorted(by_system)]
-        figure.legend(handles, labels, loc="outside lower center", ncols=3, fontsize=SMALL_FONT_SIZE)
+        labels = [short(names.system(system)) for system in sorted(by_system)]
+        figure.legend(handles, labels, loc="outside lower center", ncols=_LEGEND_COLUMNS, fontsize=SMALL_FONT_SIZE)
     return figure
 
 
@@ -68,7 +71,7 @@ def _draw_points(panel: Axes, pair: JudgeAgreement, groups: Sequence[Sequence[Do
         )
 
 
-def _draw_frame(panel: Axes, pair: JudgeAgreement, axis_end: float) -> None:
+def _draw_frame(panel: Axes, pair: JudgeAgreement, names: DisplayNames, axis_end: float) -> None:
     """With the diagonal on which the judges agree."""
     panel.plot([0, axis_end], [0, axis_end], color="#888888", linewidth=0.6, linestyle="--")
     if axis_end > _MAX_LINEAR_AXIS:
@@ -80,7 +83,13 @@ def _draw_frame(panel: Axes, pair: JudgeAgreement, axis_end: float) -> None:
         panel.set_yticks(ticks, labels)
     panel.set_xlim(_AXIS_START, axis_end)
     panel.set_ylim(_AXIS_START, axis_end)
-    panel.set_xlabel(short(pair.judge))
-    panel.set_ylabel(short(pair.other))
+    panel.set_xlabel(short(names.judge(pair.judge)))
+    panel.set_ylabel(short(names.judge(pair.other)))
     panel.set_box_aspect(1)
-    panel.set_title("MQM of each document")
+    panel.set_title(f"MQM of each document\n{_correlation(pair)}")
+
+
+def _correlation(pair: JudgeAgreement) -> str:
+    if pair.document_pearson is None or pair.document_kendall is None:
+        return f"no correlation is defined, n = {pair.documents:,}"
+    return f"r = {pair.document_pearson:z.2f}, τ = {pair.document_kendall:z.2f}, n = {pair.documents:,}"

@@ -51,11 +51,12 @@ class Interval:
 
 @dataclass(frozen=True, slots=True)
 class ShownCell:
-    """`bounds` is an interval's `[low, high]`, which is set in smaller type."""
+    """`bounds` is an interval's `[low, high]`, which print aligns apart from the value."""
 
     column: TableColumn
     text: str
     bounds: str = ""
+    bold: bool = False
 
     def __str__(self) -> str:
         return f"{self.text} {self.bounds}" if self.bounds else self.text
@@ -71,7 +72,10 @@ class ShownRow:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """With `sections`, print turns the first column into headings between the rows."""
+    """With `sections`, print turns the first column into headings between the rows.
+
+    `bold` holds the cells that stand out, each as the index of its row and that of its column.
+    """
 
     name: str
     caption: str
@@ -79,6 +83,7 @@ class Table:
     rows: Sequence[Sequence[object]]
     notes: Sequence[str] = ()
     sections: bool = False
+    bold: frozenset[tuple[int, int]] = frozenset()
 
     @property
     def shown_columns(self) -> Sequence[TableColumn]:
@@ -86,17 +91,21 @@ class Table:
         return self.columns[1:] if self.sections else self.columns
 
     def shown_rows(self) -> Iterator[ShownRow]:
-        for row in self.rows:
-            cells = self._shown_cells(row)
+        for cells in self._shown_cells():
             yield ShownRow(cells[0].text, cells[1:]) if self.sections else ShownRow(None, cells)
 
     def cells(self) -> Iterator[list[str]]:
         """Each row as text, with all its columns."""
-        for row in self.rows:
-            yield [str(cell) for cell in self._shown_cells(row)]
+        for cells in self._shown_cells():
+            yield [str(cell) for cell in cells]
 
-    def _shown_cells(self, row: Sequence[object]) -> list[ShownCell]:
-        return [_shown_cell(value, column) for value, column in zip(row, self.columns, strict=True)]
+    def _shown_cells(self) -> Iterator[list[ShownCell]]:
+        for row_index, row in enumerate(self.rows):
+            cells = [_shown_cell(value, column) for value, column in zip(row, self.columns, strict=True)]
+            yield [
+                replace(each, bold=True) if (row_index, index) in self.bold else each
+                for index, each in enumerate(cells)
+            ]
 
     def with_notes(self, notes: Sequence[str]) -> "Table":
         """These come before its own."""
@@ -124,8 +133,8 @@ class Table:
             [escaping.markdown(column.title) for column in self.columns],
             [":--" if column.is_text else "--:" for column in self.columns],
         ]
-        for row in self.rows:
-            lines.append([_markdown_cell(cell) for cell in self._shown_cells(row)])
+        for cells in self._shown_cells():
+            lines.append([_markdown_cell(cell) for cell in cells])
         grid = "\n".join(f"| {' | '.join(line)} |" for line in lines)
         notes = [escaping.markdown(note) for note in self.notes]
         return "\n\n".join([escaping.markdown(self.caption), grid, *notes]) + "\n"
@@ -159,4 +168,6 @@ def _formatted(value: object, column: TableColumn) -> str:
 
 
 def _markdown_cell(cell: ShownCell) -> str:
+    if cell.bold:
+        return str(replace(cell, text=f"**{cell.text}**"))
     return escaping.markdown(cell.text) if cell.column.is_text else str(cell)

@@ -15,6 +15,7 @@ Recogniser = Callable[[Path], bool]
 """Whether judge wrote a file as this kind of output. It may raise `OSError` or `ValueError` for one of another kind."""
 
 PLOT_SOFTWARE = "judge, with Matplotlib"
+LATEX_MARK = "% Written by judge, which replaces it with each report."
 # Holds the header of the widest table.
 _HEAD_BYTES = 65536
 
@@ -57,7 +58,11 @@ def table_files(folder: Path, names: Iterable[str]) -> dict[Path, Recogniser]:
     return {folder / f"{name}.{suffix}": recognise for name in names for suffix, recognise in kinds.items()}
 
 
-_is_latex_table = beginning_with(r"\\begin\{table\*\}\n\\centering\n.*\n\\providecommand\{\\resizebox\}")
+is_latex = beginning_with(re.escape(LATEX_MARK))
+# Those of 0.1 have no mark.
+_is_latex_table = beginning_with(
+    re.escape(LATEX_MARK) + r"|\\begin\{table\*\}\n\\centering\n.*\n\\providecommand\{\\resizebox\}"
+)
 _is_markdown_table = beginning_with(r".+\.\n\n\| .+ \|\n\|(?: :-- \|| --: \|)+\n")
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from judge.accounts import added_up
 from judge.assessments import Assessment
+from judge.display_names import DisplayNames
 from judge.documents import Document, separate_variants
 from judge.problems import InputError
 from judge.runs.carrying import with_review_of
@@ -75,7 +76,8 @@ def open_runs(runs: Runs) -> Run:
     missing = joint.missing_shards()
     if missing:
         log.warning("These shards are missing, so the run is incomplete: %s.", ", ".join(missing))
-    settings = replace(first.settings_record, shard=None, missing_shards=missing)
+    names = _joint_names(list(opened.values()), joint)
+    settings = replace(first.settings_record, shard=None, missing_shards=missing, names=names)
     settings = _with_samples(settings, opened, joint.documents.values())
     joined = Run(
         tuple(joint.assessments.values()),
@@ -88,6 +90,18 @@ def open_runs(runs: Runs) -> Run:
     for part in joint.reviewed_parts:
         joined = with_review_of(joined, part)
     return joined
+
+
+def _joint_names(runs: Sequence[Run], joint: "_Joint") -> DisplayNames:
+    """The first run's hold over the others'. Where they would make two look alike, none are used."""
+    names = DisplayNames()
+    for run in reversed(runs):
+        names = names.updated(run.names)
+    try:
+        return names.limited_to((each.system for each in joint.documents.values()), joint.judges)
+    except InputError as error:
+        log.warning("The runs' display names are not used. %s", error)
+        return DisplayNames()
 
 
 def _with_samples(settings: RunSettings, runs: Mapping[Path, Run], documents: Iterable[Document]) -> RunSettings:

@@ -15,6 +15,9 @@ VERDICT_FILES = ("documents.jsonl", "windows.jsonl")
 RUN_FILES = (*VERDICT_FILES, REVIEW_FILE, CHANGES_FILE, "scores.csv", "run.json")
 """A run's own files. The others are made from them."""
 PAGE = "report.html"
+APPENDIX = "appendix.tex"
+MAX_PLOT_PARTS = 7
+"""How many pages a judge's plot of error types can fill."""
 EARLIER = "earlier"
 
 _TABLES = (
@@ -29,6 +32,7 @@ _TABLES = (
     "cost",
 )
 _REVIEW_TABLE = "review"
+_COMPARISON_TABLES = ("rankings", "agreement", "severity_confusion")
 
 _is_description = beginning_with(r'\{\s*"format": ?\d+,\s*"signature": ?"')
 _is_verdicts = beginning_with(r'\{"judge": ?".*", ?"document": ?".*", ?"window": ?\d')
@@ -53,12 +57,21 @@ def run_files(folder: Path) -> dict[Path, Recogniser]:
     return files
 
 
+def error_plot_name(judge: str, part: int) -> str:
+    return f"error_types_{judge}" if part == 1 else f"error_types_{judge}_part{part}"
+
+
 def report_files(folder: Path, judges: Iterable[str], reviewed: bool = True) -> dict[Path, Recogniser]:
     """All that a report on these judges can have."""
-    tables = [*_TABLES, _REVIEW_TABLE] if reviewed else _TABLES
-    plots = ["ranking", *(f"error_types_{judge}" for judge in judges)]
+    names = list(judges)
+    tables = [*_TABLES, _REVIEW_TABLE] if reviewed else [*_TABLES]
+    plots = ["ranking", *(error_plot_name(judge, part) for judge in names for part in range(1, MAX_PLOT_PARTS + 1))]
+    if len(names) > 1:
+        tables += _COMPARISON_TABLES
+        plots.append("scatter")
     return {
         folder / PAGE: _is_page,
+        folder / APPENDIX: authorship.is_latex,
         **authorship.table_files(folder / "tables", tables),
         **authorship.plot_files(folder / "plots", plots),
     }

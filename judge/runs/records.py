@@ -7,6 +7,7 @@ from typing import Any, Self
 from pydantic import TypeAdapter
 
 from judge.accounts import Account, Estimate, Usage
+from judge.display_names import DisplayNames
 from judge.mqm import MQM_TYPOLOGY, Severity, Typology
 from judge.signature import Signature
 
@@ -103,6 +104,7 @@ class RunSettings:
     """Of a joined run that no one sample describes."""
     since: str | None = None
     """The name of the run whose verdicts on unchanged text were kept."""
+    names: DisplayNames = field(default_factory=DisplayNames)
     others: Mapping[str, Any] = field(default_factory=dict)
     """All other settings, which are kept only for the reader."""
 
@@ -112,7 +114,8 @@ class RunSettings:
         sampled = {"sampled": asdict(self.sampled)} if self.sampled else {}
         parts = {"sampled_parts": list(map(asdict, self.sampled_parts))} if self.sampled_parts else {}
         since = {"since": self.since} if self.since else {}
-        return {**self.others, **own, **missing, **sampled, **parts, **since}
+        names = {"names": asdict(self.names)} if self.names else {}
+        return {**self.others, **names, **own, **missing, **sampled, **parts, **since}
 
     @classmethod
     def from_json(cls, settings: Mapping[str, Any]) -> "RunSettings":

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from judge.accounts import Account, added_up
 from judge.assessments import Assessment
+from judge.display_names import DisplayNames
 from judge.documents import Document
 from judge.mqm import Failed, Measure, Severity, Typology, Weights
 from judge.runs import replacing, staging, storage
@@ -139,6 +140,18 @@ class Run:
     @property
     def seed(self) -> int:
         return self.settings_record.seed
+
+    @property
+    def names(self) -> DisplayNames:
+        """Those under which tables and plots show its systems and judges."""
+        return self.settings_record.names
+
+    def with_names(self, names: DisplayNames) -> Self:
+        """These over the display names that it has. Raises `InputError` if two would look alike."""
+        shown = self.names.updated(names).limited_to((each.system for each in self.documents), self.judges)
+        if shown == self.names:
+            return self
+        return replace(self, settings=replace(self.settings_record, names=shown).as_json())
 
     @property
     def sample_notes(self) -> list[str]:

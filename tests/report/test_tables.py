@@ -84,9 +84,9 @@ def test_a_systems_name_stays_text_in_markdown(tables):
     assert r"\[a\_b\] \& 5% \$x^\$ \\input{y} \| \<i\>" in (tables / "mqm_scores.md").read_text(encoding="utf-8")
 
 
-def test_there_is_a_ranking_plot_and_one_of_error_types_for_each_judge(tables):
+def test_there_is_a_ranking_plot_a_scatter_plot_and_one_of_error_types_for_each_judge(tables):
     plots = {path.name for path in (tables.parent / "plots").iterdir()}
-    stems = ("ranking", "error_types_mine", "error_types_other")
+    stems = ("ranking", "error_types_mine", "error_types_other", "scatter")
     assert plots == {f"{stem}.{suffix}" for stem in stems for suffix in ("pdf", "png")}
 
 
@@ -109,11 +109,10 @@ def test_a_run_with_one_of_everything_gets_a_plain_table():
 
 
 def test_a_new_report_removes_our_old_plots_and_no_others():
-    Path("run/plots").mkdir(parents=True)
-    Path("run/plots/error_types_old.png").touch()
-    Path("run/plots/own.png").touch()
+    judge.write_report(run_of([prose("Good.", "Gut.")], [[]], judges=("old", "older")), "run")
+    Path("run/plots/error_types_own.png").write_bytes(b"a user's")
     judge.write_report(run_of([prose("Good.", "Gut.")], [[]]), "run")
-    assert {path.stem for path in Path("run/plots").glob("*.png")} == {"error_types_mine", "own", "ranking"}
+    assert {path.stem for path in Path("run/plots").glob("*.png")} == {"error_types_mine", "error_types_own", "ranking"}
 
 
 def test_the_bounds_of_an_interval_get_columns_of_their_own_in_csv():

@@ -1,0 +1,104 @@
+"""`appendix.tex`: a LaTeX document of a run's tables and figures."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge import escaping
+from judge.report.latex import caption_text
+from judge.report.latex_text import beyond_pdflatex, breakable
+from judge.report.table import Table
+from judge.runs.authorship import LATEX_MARK
+from judge.runs.layout import APPENDIX
+from judge.runs.run import Run
+from judge.runs.writing import write_file
+
+log = logging.getLogger(__name__)
+
+_FONT = "Noto Serif CJK TC"
+_ENGINE_NOTICE = (
+    "Some names have characters that pdfLaTeX cannot set, and shows as boxes. Compile with LuaLaTeX or XeLaTeX and "
+    f"the font {_FONT}, or give them other names in judge.toml."
+)
+# The text block of an ACL paper. Floats follow each other from the top of the page, however much of it they fill.
+_PREAMBLE = r"""\documentclass[a4paper]{article}
+\usepackage[margin=2.5cm]{geometry}
+\usepackage{booktabs,graphicx}
+\renewcommand{\topfraction}{1}
+\renewcommand{\bottomfraction}{1}
+\renewcommand{\textfraction}{0}
+\renewcommand{\floatpagefraction}{0.9}
+\makeatletter
+\renewcommand{\fps@table}{!htbp}
+\renewcommand{\fps@figure}{!htbp}
+\setlength{\@fptop}{0pt}
+\setlength{\@fpsep}{24pt}
+\makeatother"""
+# Leaves a tenth of the page for the caption.
+_MAX_FIGURE_HEIGHT = r"0.88\textheight"
+
+
+@dataclass(frozen=True, slots=True)
+class SavedPlot:
+    """`name` is that of its files in `plots/`. The page shows the PNG under the `title`."""
+
+    name: str
+    title: str
+    caption: str
+    png: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class AppendixSection:
+    title: str
+    tables: Sequence[Table] = ()
+    plots: Sequence[SavedPlot] = ()
+
+
+def write_appendix(run: Run, sections: Sequence[AppendixSection], folder: Path) -> None:
+    """It takes the tables and plots from their files in the folder."""
+    filled = [section for section in sections if section.tables or section.plots]
+    body = [line for section in filled for line in _section_lines(section)]
+    body += [
+        r"\section{Method}",
+        r"\begin{flushleft}",
+        breakable(run.signature.replace("|", " | ")),
+        r"\end{flushleft}",
+    ]
+    tables = [table.latex() for section in filled for table in section.tables]
+    if characters := beyond_pdflatex("".join(body + tables)):
+        log.warning("%s: %s", APPENDIX, _ENGINE_NOTICE)
+        head = [f"{LATEX_MARK} {_ENGINE_NOTICE}", "% !TeX program = lualatex", _PREAMBLE, *_font_lines(characters)]
+        body.insert(0, rf"\ifPDFTeX\noindent\textbf{{{_ENGINE_NOTICE}}}\fi")
+    else:
+        head = [f"{LATEX_MARK} Compile it in this folder: pdflatex appendix", _PREAMBLE]
+    write_file(folder / APPENDIX, "\n".join([*head, r"\begin{document}", r"\appendix", *body, r"\end{document}", ""]))
+
+
+def _font_lines(characters: Sequence[str]) -> Iterator[str]:
+    yield r"\usepackage{iftex}"
+    yield r"\ifPDFTeX"
+    yield rf"\AtEndDocument{{\typeout{{{_ENGINE_NOTICE}}}}}"
+    for character in characters:
+        yield rf"\DeclareUnicodeCharacter{{{ord(character):04X}}}{{\framebox[0.9em]{{}}}}"
+    yield r"\else"
+    yield r"\usepackage{fontspec}"
+    yield rf"\setmainfont{{{_FONT}}}[AutoFakeSlant]"
+    yield r"\tracinglostchars=3 % A character that the font lacks is an error, and not a blank."
+    yield r"\fi"
+
+
+def _section_lines(section: AppendixSection) -> Iterator[str]:
+    yield rf"\section{{{section.title}}}"
+    for table in section.tables:
+        yield rf"\input{{tables/{escaping.file_name(table.name)}.tex}}"
+    for plot in section.plots:
+        stem = escaping.file_name(plot.name)
+        yield r"\begin{figure*}"
+        yield r"\centering"
+        yield rf"\includegraphics[width=\linewidth,height={_MAX_FIGURE_HEIGHT},keepaspectratio]{{plots/{stem}.pdf}}"
+        yield rf"\caption{{{caption_text(plot.caption)}}}"
+        yield rf"\label{{fig:{stem.replace('_', '-')}}}"
+        yield r"\end{figure*}"
+    yield r"\clearpage"

@@ -1,0 +1,85 @@
+"""Which tables and plots a run's report has, and where the appendix and the page show them."""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from judge.problems import InputError
+from judge.report import account_tables, figures, mqm_tables
+from judge.report.appendix import AppendixSection, SavedPlot, write_appendix
+from judge.report.comparing import agreement_tables
+from judge.report.domain_table import domain_table
+from judge.report.error_counts import count_errors
+from judge.report.error_type_plot import error_type_plots
+from judge.report.html import write_page
+from judge.report.ranking_plot import ranking_plot
+from judge.report.results import Results
+from judge.report.scatter_plot import scatter_plot
+from judge.runs.layout import PAGE, error_plot_name
+from judge.runs.run import Run
+from judge.stats.comparison import compare
+
+
+def write_contents(run: Run, folder: Path) -> None:
+    results = Results(run)
+    summary = mqm_tables.summary_table(results)
+    scorecard = account_tables.scorecard_table(run)
+    domains = [table] if (table := domain_table(results)) else []
+    accounts = [account_tables.review_table(run)] if run.decisions else []
+    accounts.append(account_tables.coverage_table(run))
+    accounts.append(account_tables.cost_table(run.accounts, run.names).with_notes(run.sample_notes))
+    scores = [mqm_tables.weighted_table(results), mqm_tables.severity_table(results), *domains]
+    with figures.style():
+        rankings = _ranking_plots(results, folder)
+        error_types = _error_type_plots(results, folder)
+        comparison = _comparison(run, folder)
+    sections = [
+        AppendixSection("Scores", scores, [*rankings, *error_types]),
+        comparison,
+        AppendixSection("Significance", mqm_tables.paired_tables(results)),
+        AppendixSection("Each judge's results", [summary, scorecard, *accounts]),
+    ]
+    for section in sections:
+        for table in section.tables:
+            table.write(folder / "tables")
+    write_appendix(run, sections, folder)
+    images = {plot.title: plot.png for plot in (*rankings, *error_types)}
+    write_page(results, [summary, scorecard, *domains, *accounts], images, folder / PAGE)
+
+
+def _saved(figure: Figure, run: Run, folder: Path, name: str, title: str, details: str) -> SavedPlot:
+    png = figures.save(figure, folder / "plots", name, run.sample_notes)
+    return SavedPlot(name, title, f"{title}. {details}", png)
+
+
+def _ranking_plots(results: Results, folder: Path) -> list[SavedPlot]:
+    figure = ranking_plot(results)
+    if figure is None:
+        return []
+    title = "Mean score of each system" if results.by_quality else "Mean MQM score of each system"
+    return [_saved(figure, results.run, folder, "ranking", title, " ".join(results.coverage_notes))]
+
+
+def _error_type_plots(results: Results, folder: Path) -> list[SavedPlot]:
+    counts = count_errors(results)
+    details = "The totals count the errors of all types."
+    if len(results.judges) > 1:
+        details += " The plots of all judges have the same order and scale."
+    plots = []
+    for judge in results.judges:
+        for part, figure in enumerate(error_type_plots(results, counts, judge), 1):
+            title = f"Errors by type and severity, {results.names.judge(judge)}" + (f", part {part}" * (part > 1))
+            plots.append(_saved(figure, results.run, folder, error_plot_name(judge, part), title, details))
+    return plots
+
+
+def _comparison(run: Run, folder: Path) -> AppendixSection:
+    """Empty unless two judges have a complete document in common."""
+    title = "Comparison of judges"
+    try:
+        comparison = compare(run, windows=0)
+    except InputError:
+        return AppendixSection(title)
+    details = "The judges agree on the dashed line. The correlations are Pearson's r and Kendall's τ over documents."
+    scatter = _saved(scatter_plot(comparison), run, folder, "scatter", "MQM of each document by two judges", details)
+    return AppendixSection(title, agreement_tables(comparison), [scatter])
