@@ -106,7 +106,7 @@ def test_every_plot_says_that_it_is_of_a_sample(plot_texts):
     run = sampled("run", ["rules", nothing])
     judge.write_report(run, "run")
     judge.compare(run, out="compare")
-    assert len(plot_texts) == 2 * len(["ranking", "rules", "nothing", "scatter"])
+    assert len(plot_texts) == 2 * len(["ranking", "rules", "nothing", "scatter", "scatter of compare"])
     assert all(NOTE in texts for texts in plot_texts)
 
 
