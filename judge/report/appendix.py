@@ -29,6 +29,8 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \renewcommand{\bottomfraction}{1}
 \renewcommand{\textfraction}{0}
 \renewcommand{\floatpagefraction}{0.9}
+% The default dollar sign can come from a bitmap font, which publishers refuse.
+\DeclareTextCommand{\textdollar}{OT1}{\textup{\char36}}
 \makeatletter
 \renewcommand{\fps@table}{!htbp}
 \renewcommand{\fps@figure}{!htbp}
@@ -59,13 +61,9 @@ class AppendixSection:
 def write_appendix(run: Run, sections: Sequence[AppendixSection], folder: Path) -> None:
     """It takes the tables and plots from their files in the folder."""
     filled = [section for section in sections if section.tables or section.plots]
-    body = [line for section in filled for line in _section_lines(section)]
-    body += [
-        r"\section{Method}",
-        r"\begin{flushleft}",
-        breakable(run.signature.replace("|", " | ")),
-        r"\end{flushleft}",
-    ]
+    signature = breakable(f"Signature of the method: {run.signature.replace('|', ' | ')}")
+    body = [rf"\begin{{flushleft}}\small {signature}\end{{flushleft}}"]
+    body += [line for section in filled for line in _section_lines(section)]
     tables = [table.latex() for section in filled for table in section.tables]
     if characters := beyond_pdflatex("".join(body + tables)):
         log.warning("%s: %s", APPENDIX, _ENGINE_NOTICE)

@@ -75,7 +75,8 @@ def fit(table: "Table", points: float) -> Fit:
 def head_spans(columns: Sequence[FittedColumn]) -> Iterator[list[HeadSpan]]:
     """For each line of heads but the last."""
     for level in range(1, len(columns[0].heads)):
-        yield _spans_at(columns, level)
+        if any(column.heads[level - 1] for column in columns):
+            yield _spans_at(columns, level)
 
 
 def _spans_at(columns: Sequence[FittedColumn], level: int) -> list[HeadSpan]:

@@ -62,6 +62,10 @@ def _draw_judge(panel: Axes, results: Results, judge: str, systems: Sequence[str
         means = [score.result for score in scores]
         panel.hlines(rows, lows, highs, look.colour, linewidth=1.2)
         panel.plot(means, rows, look.marker, color=look.colour, markersize=4, label=mode_name(mode))
+    for row, system in enumerate(systems):
+        if not any(results.score(judge, mode, system) for mode in results.modes):
+            place = panel.get_yaxis_transform()
+            panel.text(0.5, row, "no overall score", transform=place, ha="center", va="center", style="italic")
     _, right = panel.get_xlim()
     panel.set_xlim(0, max(1, right * _RIGHT_MARGIN))
     panel.set_ylim(len(systems) - 0.5, -0.5)

@@ -69,7 +69,7 @@ class Results:
         """
         rankings = grouped(self.scores, lambda each: (each.direction, each.mode, each.judge))
         keys = product([ALL, *self.directions], self.modes, reversed(self.judges))
-        in_order = ({each.system: each.badness for each in rankings[key]} for key in keys if key in rankings)
+        in_order = [{each.system: each.badness for each in rankings[key]} for key in keys if key in rankings]
         return merged_order((each.system for each in self.documents), in_order)
 
     def systems_in(self, mode: str) -> list[str]:
