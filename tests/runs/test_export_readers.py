@@ -10,8 +10,8 @@ from lxml import etree
 
 import judge
 from judge.mqm import Failed, Judged
+from judge.readers.any_ratings import read_ratings
 from judge.readers.mtme_layout import MtmeFolder
-from judge.readers.ratings import read_ratings
 from judge.runs.decisions import unreviewed_errors
 from tests.report.samples import assessment_of, first_word, run_from, run_of, run_with_a_waived_error
 from tests.runs.test_export import SCORES, csv_errors, exported, its_issues, only_value, pearmut_items, sheet_errors
