@@ -1,12 +1,18 @@
 from pathlib import Path
 
 import judge as library
-from judge.cli.options import Format
+from judge.cli.options import ConsensusFlags, Format
 from judge.cli.status import DONE, INCOMPLETE
 
 
 def export(
-    runs: list[Path], /, *, format: list[Format] | None = None, out: Path | None = None, weights: str | None = None
+    runs: list[Path],
+    /,
+    *,
+    format: list[Format] | None = None,
+    out: Path | None = None,
+    weights: str | None = None,
+    agreed: ConsensusFlags = ConsensusFlags(),
 ) -> int:
     """Write a run as a workbook, CSV, WMT's formats, XLIFF or a Pearmut campaign.
 
@@ -19,6 +25,8 @@ def export(
     from judge.cli import terminal
 
     run = library.open_runs(runs)
-    for path in library.export(run, format=format, out=out or runs[0] / "exports", weights=weights):
+    for path in library.export(
+        run, format=format, out=out or runs[0] / "exports", weights=weights, consensus=agreed.votes_needed
+    ):
         terminal.out(str(path))
     return DONE if run.complete else INCOMPLETE

@@ -116,6 +116,19 @@ class ScoringFlags(Flags):
     """Exit with 4 on any error of this severity or worse."""
 
 
+@Parameter(name="*", group="Scoring")
+@dataclass(frozen=True, kw_only=True)
+class ConsensusFlags:
+    consensus: bool = False
+    """Add a judge that has the errors which half of the others found, and at least two. It alone decides the gate."""
+    votes: int | None = None
+    """The same, for the errors that so many judges found."""
+
+    @property
+    def votes_needed(self) -> bool | int:
+        return self.consensus if self.votes is None else self.votes
+
+
 @Parameter(name="*", group="Calls")
 @dataclass(frozen=True, kw_only=True)
 class CallFlags(Flags):

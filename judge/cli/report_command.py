@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import judge as library
-from judge.cli.options import ScoringFlags
+from judge.cli.options import ConsensusFlags, ScoringFlags, keywords_of
 
 
 def report(
@@ -12,6 +12,7 @@ def report(
     seed: int | None = None,
     config: Path | None = None,
     scoring: ScoringFlags = ScoringFlags(),
+    agreed: ConsensusFlags = ConsensusFlags(),
 ) -> int:
     """Remake scores, tables, plots, the appendix and the report from run folders, without the network.
 
@@ -25,7 +26,8 @@ def report(
     from judge.cli.terminal import say
 
     out = out or (runs[0] if len(runs) == 1 else Path("runs/joined"))
-    status = conclude(library.write_report(runs, out, seed=seed, config=config, **scoring.keywords()))
+    keywords = keywords_of(scoring, seed=seed, config=config, consensus=agreed.votes_needed)
+    status = conclude(library.write_report(runs, out, **keywords))
     warn_of_old_exports(out)
     say(f"Wrote {out / 'report.html'}, with scores, tables, plots and appendix.tex in {out}.")
     return status

@@ -1,7 +1,16 @@
 from pathlib import Path
 
 import judge as library
-from judge.cli.options import CallFlags, Format, InputFlags, Judges, MethodFlags, ScoringFlags, keywords_of
+from judge.cli.options import (
+    CallFlags,
+    ConsensusFlags,
+    Format,
+    InputFlags,
+    Judges,
+    MethodFlags,
+    ScoringFlags,
+    keywords_of,
+)
 
 
 def run(
@@ -19,6 +28,7 @@ def run(
     reading: InputFlags = InputFlags(),
     method: MethodFlags = MethodFlags(),
     scoring: ScoringFlags = ScoringFlags(),
+    agreed: ConsensusFlags = ConsensusFlags(),
     calls: CallFlags = CallFlags(),
 ) -> int:
     """Judge translations, and write scores, tables, plots and a report.
@@ -48,7 +58,16 @@ def run(
             out = default_folder(inputs[0], shard, documents)
         if out is not None and export:
             check_export_folder(out / "exports", export)
-        result = library.evaluate(documents, judge, out=out, since=since, report=not no_report, watch=watch, **keywords)
+        result = library.evaluate(
+            documents,
+            judge,
+            out=out,
+            since=since,
+            consensus=agreed.votes_needed,
+            report=not no_report,
+            watch=watch,
+            **keywords,
+        )
     if calls.dry_run or out is None:
         return outcome.show_dry_run(result)
     outcome.show_spending(result.accounts)

@@ -23,6 +23,7 @@ from judge.methods.method import Method
 from judge.methods.prompter import Prompter
 from judge.mqm import Severity, Weights
 from judge.problems import StorageError
+from judge.runs.consensus import CONSENSUS, Votes, check_votes, with_consensus
 from judge.runs.joining import RunOrFolder, named_run
 from judge.runs.records import JudgeRecord, RunSettings, Sample
 from judge.runs.replacing import check_destination
@@ -61,6 +62,7 @@ async def evaluate_async(
     seed: int | None = None,
     fail_above: float | None = None,
     fail_on: Severity | None = None,
+    consensus: Votes = False,
     shard: str | None = None,
     sample: int | None = None,
     # Calls
@@ -90,15 +92,17 @@ async def evaluate_async(
     prompter = Prompter(method or DEFAULT_METHOD, Settings.from_arguments(locals()))
     settings = prompter.settings
     chosen = choose_judges(judges, settings)
+    judge_names = [judge.name for judge in chosen]
+    check_votes(consensus, judge_names)
     all_documents = checked_documents(documents)
     ranks = source_ranks(all_documents, settings.seed)
     sampled = [each for each in all_documents if ranks[source_of(each)] < (settings.sample or len(ranks))]
     to_judge = shard_of(sampled, settings.shard)
     prompter.check_references(to_judge)
     names = read_config(settings.config).names
-    names = names.limited_to((each.system for each in to_judge), (judge.name for judge in chosen))
+    names = names.limited_to((each.system for each in to_judge), judge_names)
     if out is not None:
-        check_destination(Path(out), [judge.name for judge in chosen], report and not settings.dry_run)
+        check_destination(Path(out), judge_names + [CONSENSUS] * bool(consensus), report and not settings.dry_run)
     earlier = None if since is None else named_run(since)
 
     plans = await plan_all(to_judge, settings, watch)
@@ -108,6 +112,8 @@ async def evaluate_async(
     assignments = [Assignment(plan, plan.windows, ranks[source_of(plan.document)]) for plan in plans]
     hearing = await hear_judges(chosen, assignments, prompter, settings, watch)
     run = _run_of(hearing, all_documents, prompter, sources=len(ranks)).with_names(names)
+    if not settings.dry_run:
+        run = with_consensus(run, consensus)
     if earlier and not settings.dry_run:
         run = following(run, earlier)
     try:

@@ -4,13 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.problems import InputError
+from judge.runs.consensus import Votes, with_consensus
 from judge.runs.export import export as write_exports
 from judge.runs.joining import Runs, first_folder, open_runs
 from judge.settings import PathName
 
 
 def export(
-    runs: Runs, *, format: str | Sequence[str] | None = None, out: PathName | None = None, weights: str | None = None
+    runs: Runs,
+    *,
+    format: str | Sequence[str] | None = None,
+    out: PathName | None = None,
+    weights: str | None = None,
+    consensus: Votes = False,
 ) -> list[Path]:
     """Write runs, or their folders, as `xlsx`, `csv`, `tsv`, `mtme`, `xliff` or `pearmut`. Returns the files.
 
@@ -23,4 +29,4 @@ def export(
             raise InputError("A run that is not given as its folder needs out= to be exported.")
         out = folder / "exports"
     formats = [format] if isinstance(format, str) else list(format or ())
-    return write_exports(open_runs(runs).rescored(weights=weights), Path(out), formats)
+    return write_exports(with_consensus(open_runs(runs), consensus).rescored(weights=weights), Path(out), formats)

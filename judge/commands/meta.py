@@ -1,21 +1,178 @@
 """`judge meta`."""
 
+import math
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
+from judge import languages
 from judge.commands.result_frame import ResultFrame, result_frame
-from judge.readers.any_ratings import read_ratings
-from judge.report.trust_tables import meta_table
-from judge.runs.joining import Runs, open_runs
-from judge.settings import PathName
-from judge.stats.human_agreement import agreement_rows
+from judge.languages import LanguagePair
+from judge.problems import InputError
+from judge.readers.any_ratings import PairFilter, read_human, read_outside
+from judge.readers.rated_segments import SegmentRatings
+from judge.report.meta_tables import META_TABLES, meta_tables
+from judge.report.table import Table
+from judge.runs.authorship import plot_files, refuse_to_overwrite, table_files
+from judge.runs.consensus import Votes, with_consensus
+from judge.runs.joining import Runs, listed, open_runs
+from judge.runs.run import Run
+from judge.runs.verdict_costs import verdict_cost
+from judge.settings import PathName, Settings
+from judge.stats.meta.grids import described
+from judge.stats.meta.measures import MEASURES
+from judge.stats.meta.opinions import Contestant, judges_of, outsider
+from judge.stats.meta.showings import BASELINES, RATERS
+from judge.stats.meta.standings import MetaEvaluation, Standing, meta_evaluation
+from judge.stats.meta.variant_names import variant_names
+from judge.stats.rating_matches import are_one_pair
+
+_PLOT = "agreement_by_cost"
+# The first release's keys come first, in its order.
+_FIRST_KEYS = (
+    "pairwise_accuracy",
+    "soft_pairwise_accuracy",
+    "acc_eq",
+    "epsilon",
+    "span_precision",
+    "span_recall",
+    "span_f1",
+)
 
 
-def meta(runs: Runs, *, human: PathName, weights: str = "wmt", seed: int = 0) -> ResultFrame:
-    """Measure how well runs agree with the human MQM ratings in `human`: a row for each judge and baseline.
+def meta(
+    runs: Runs | None = None,
+    *,
+    human: PathName,
+    outside: PathName | Sequence[PathName] = (),
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    consensus: Votes = False,
+    rank_by: str = "acc_eq",
+    weights: str = "wmt",
+    seed: int = 0,
+    encoding: str | None = None,
+    out: PathName | None = None,
+) -> ResultFrame:
+    """Measure how well judges agree with the ratings in `human`: a row for each judge, metric and baseline.
 
-    `weights` are for the judges' errors. The default is the scheme of the human scores.
+    `outside` has other metrics' scores or spans. `weights` are for the judges' errors, and by default the scheme of
+    the human scores. With `out`, the tables and a plot of agreement against cost are written there.
     """
-    run = open_runs(runs).rescored(weights=weights, seed=seed)
-    rows = agreement_rows(run, read_ratings(Path(human)), seed)
-    table = meta_table(rows, run.scoring.weights).with_notes(run.sample_notes)
-    return result_frame(rows, [table], complete=run.complete)
+    Settings.of(weights=weights, seed=seed)
+    measure = next((each for each in MEASURES if each == rank_by), None)
+    if measure is None:
+        raise InputError(f"--rank-by {rank_by}: use one of {', '.join(MEASURES)}.")
+    outside = [outside] if isinstance(outside, str | os.PathLike) else outside
+    has_runs = runs is not None and bool(listed(runs))
+    if not has_runs and not outside:
+        raise InputError("There is nothing to measure. Give a run folder, or another metric's scores with --outside.")
+    if out is not None:
+        refuse_to_overwrite(table_files(Path(out), META_TABLES) | plot_files(Path(out), [_PLOT]))
+    run = (
+        with_consensus(open_runs(runs), consensus).rescored(weights=weights) if runs is not None and has_runs else None
+    )
+
+    wanted = _wanted_pairs(source_lang, target_lang, run)
+    ratings = read_human(Path(human), encoding, wanted)
+    metrics = [metric for path in outside for metric in read_outside(Path(path), encoding, wanted)]
+    names = variant_names({name: record.signature for name, record in run.judge_records.items()}) if run else {}
+    judges = [replace(each, name=names[each.name]) for each in judges_of(run, ratings)] if run else []
+    rated = described(ratings.segments, judges)
+    contestants = _with_distinct_names(
+        [*judges, *(_outsider(each, replace(ratings, segments=rated)) for each in metrics)]
+    )
+    rated = [
+        replace(each, penalty=None, raters={}) if not wanted(each.pair) else each
+        for each in described(rated, contestants)
+    ]
+    evaluation = meta_evaluation(rated, contestants, measure, seed)
+
+    costs = (
+        {contestant.name: verdict_cost(run, name) for name, contestant in zip(names, contestants, strict=False)}
+        if run
+        else {}
+    )
+    notes = [each.note for each in (ratings, *metrics) if each.note]
+    sample_notes = run.sample_notes if run else []
+    notes += [f"The judges' errors have the weights {run.scoring.weights}."] if run else []
+    tables = [table.with_notes(sample_notes) for table in meta_tables(evaluation, costs, notes)]
+    if out is not None:
+        _write(evaluation, costs, tables, Path(out), sample_notes)
+    rows = [_row(each, evaluation, costs.get(each.name)) for each in evaluation.standings]
+    return result_frame(rows, tables, complete=run is None or run.complete)
+
+
+def _wanted_pairs(source_lang: str | None, target_lang: str | None, run: Run | None) -> PairFilter:
+    """Those that the flags choose and the run has."""
+    source, target = (tag and languages.tag(tag) for tag in (source_lang, target_lang))
+    in_run = {LanguagePair(each.source_lang, each.target_lang) for each in run.documents} if run else {None}
+
+    def is_wanted(pair: LanguagePair | None) -> bool:
+        chosen = pair and LanguagePair(source or pair.source, target or pair.target)
+        return are_one_pair(pair, chosen) and any(are_one_pair(pair, each) for each in in_run)
+
+    return cache(is_wanted)
+
+
+def _outsider(metric: SegmentRatings, ratings: SegmentRatings) -> Contestant:
+    contestant = outsider(metric, ratings.segments)
+    if not contestant.opinions:
+        theirs, ours = (", ".join(sorted({each.system for each in side.segments})[:3]) for side in (metric, ratings))
+        raise InputError(
+            f"{metric.name} scores no segment of the ratings. Its systems start with {theirs or 'none'}, "
+            f"and theirs with {ours or 'none'}: check the systems' names, the segment ids and the languages."
+        )
+    return contestant
+
+
+def _with_distinct_names(contestants: Sequence[Contestant]) -> list[Contestant]:
+    taken = {*BASELINES, RATERS}
+    renamed = []
+    for contestant in contestants:
+        candidates = (contestant.name, *(f"{contestant.name} #{number}" for number in range(2, len(taken) + 2)))
+        name = next(each for each in candidates if each not in taken)
+        taken.add(name)
+        renamed.append(replace(contestant, name=name))
+    return renamed
+
+
+def _row(standing: Standing, evaluation: MetaEvaluation, cost: float | None) -> dict[str, Any]:
+    figures: dict[str, float] = dict.fromkeys(_FIRST_KEYS, standing.epsilon)
+    figures |= {name: bounded.value for name, bounded in standing.measures.items()}
+    for name, bounded in standing.measures.items():
+        figures |= {f"{name}_low": bounded.low, f"{name}_high": bounded.high}
+    duels = [each for each in evaluation.duels if standing.name in (each.first, each.second)]
+    return {
+        "judge": standing.name,
+        "systems": evaluation.systems,
+        "segments": evaluation.segments,
+        **{name: None if math.isnan(value) else value for name, value in figures.items()},
+        "cost": cost,
+        "rank": standing.rank,
+        "ranked_by": evaluation.ranked_by,
+        "best_baseline": evaluation.best_baseline,
+        "beats_baselines": standing.beats_baselines,
+        "baseline_p": standing.baseline_p,
+        "p_against": {each.second if each.first == standing.name else each.first: each.p for each in duels},
+    }
+
+
+def _write(
+    evaluation: MetaEvaluation,
+    costs: Mapping[str, float | None],
+    tables: Sequence[Table],
+    out: Path,
+    notes: Sequence[str],
+) -> None:
+    # Imported here, as the tables alone do not need matplotlib.
+    from judge.report import figures
+    from judge.report.cost_plot import cost_plot
+
+    for table in tables:
+        table.write(out)
+    with figures.style():
+        figures.save(cost_plot(evaluation, costs), out, _PLOT, notes)

@@ -21,7 +21,7 @@ from judge.methods.bundled import DEFAULT_METHOD
 from judge.methods.method import Method
 from judge.methods.prompter import Prompter
 from judge.problems import InputError
-from judge.report.trust_tables import probe_table
+from judge.report.probe_tables import probe_table
 from judge.runs.authorship import refuse_to_overwrite, table_files
 from judge.settings import LemmatizerName, PathName, Settings
 from judge.windows.plan import plan

@@ -11,6 +11,7 @@ from judge.problems import InputError
 from judge.report.folder import write_report_files
 from judge.runs import merging
 from judge.runs.carrying import with_review_of
+from judge.runs.consensus import with_consensus
 from judge.runs.decisions import stored_review
 from judge.runs.records import judges_as_json
 from judge.runs.replacing import HeldFolder, Reporter, holding
@@ -63,7 +64,8 @@ def _completed(run: Run, earlier: Run) -> Run:
             judges[name] = replace(judges[name], signature=now.joined(then))
     known = {(each.judge, each.document.id): each for each in earlier.assessments if each.judge in same_method}
     assessments = [_filled_in(each, known.get((each.judge, each.document.id))) for each in run.assessments]
-    return replace(run, assessments=tuple(assessments), judges=judges_as_json(judges))
+    completed = replace(run, assessments=tuple(assessments), judges=judges_as_json(judges))
+    return with_consensus(completed, run.consensus_votes or False)
 
 
 def _filled_in(new: Assessment, old: Assessment | None) -> Assessment:

@@ -9,9 +9,9 @@ from judge.report.mqm_tables import mqm_interval
 from judge.report.results import Results
 from judge.report.table import Table, integer, number, text
 from judge.runs.authorship import beginning_with, plot_files, refuse_to_overwrite, table_files
+from judge.runs.consensus import CONSENSUS
 from judge.runs.writing import csv_text, write_file
 from judge.stats.comparison import Comparison
-from judge.stats.consensus import CONSENSUS
 from judge.stats.judge_pairs import CONFUSION_LABELS, JudgeAgreement
 
 # Enough to recognise a window by, and the row still fits a terminal.
@@ -72,7 +72,7 @@ def _rankings_table(comparison: Comparison) -> Table:
                 row += [mqm_interval(score), score.rank] if score else [None, None]
             rows.append(row)
     notes = [
-        "The consensus counts the errors that more than half of the judges found.",
+        "The consensus counts the errors that half of the judges found, and at least two.",
         f"{comparison.left_out:,} documents are left out, as they are not complete for every judge.",
     ]
     # All judges have the same documents here, so one note speaks for all.
@@ -85,6 +85,7 @@ def _agreement_table(comparison: Comparison) -> Table:
     rows = []
     for pair in comparison.agreements:
         measures = {
+            "Pearson's r beyond length and source": pair.length_free_pearson,
             "Documents": f"{pair.documents:,}",
             "Mean MQM, first judge": pair.mean,
             "Mean MQM, second judge": pair.other_mean,
@@ -97,7 +98,8 @@ def _agreement_table(comparison: Comparison) -> Table:
         }
         rows += [[_pair_name(pair, comparison), measure, value] for measure, value in measures.items()]
     columns = [text("Judges"), text("Measure"), number("Value", digits=2)]
-    return Table("agreement", "Agreement between judges.", columns, rows, sections=True)
+    note = "Go by the first row. The other correlations are high even for dice, as long documents have more errors."
+    return Table("agreement", "Agreement between judges.", columns, rows, [note], sections=True)
 
 
 def _confusion_table(comparison: Comparison) -> Table:

@@ -32,6 +32,8 @@ class PageGate:
     fail_above: float | None
     fail_on: str | None
     shards_missing: bool
+    rows_skipped: bool
+    judges: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +96,9 @@ def page_data(results: Results) -> PageData:
         points=page_scores.points_by_type(run, tallies.kinds),
         ceiling_points={severity: PAPER_WEIGHTS.points(severity) for severity in SEVERITIES},
         waived_notice=WAIVED,
-        gate=PageGate(settings.fail_above, settings.fail_on, bool(run.missing_shards)),
+        gate=PageGate(
+            settings.fail_above, settings.fail_on, bool(run.missing_shards), run.rows_skipped, run.gated_judges
+        ),
         cards=page_scores.page_cards(run),
         rankings=page_scores.page_rankings(results),
         ranking_notes=[results.uncertainty_note, *results.coverage_notes],

@@ -1,6 +1,6 @@
 """The quality gate: pass or fail."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -63,14 +63,19 @@ class Gate:
     def is_set(self) -> bool:
         return self.fail_above is not None or self.fail_on is not None
 
-    def apply(self, cards: Sequence[Scorecard], shards_missing: bool, rows_skipped: bool = False) -> GateResult:
-        """What is left after skipping malformed rows can fail, but it cannot pass for the whole."""
-        results = [CardResult(card, "incomplete") if shards_missing else self._result(card) for card in cards]
+    def apply(
+        self, cards: Sequence[Scorecard], judges: Collection[str], shards_missing: bool, rows_skipped: bool
+    ) -> GateResult:
+        """Only `judges` pass or fail. What is left after skipping malformed rows can fail, but cannot pass."""
+        gates = [self if card.judge in judges else Gate() for card in cards]
+        results = [gate.result(card) for gate, card in zip(gates, cards, strict=True)]
+        if shards_missing:
+            results = [CardResult(card, "incomplete") for card in cards]
         if rows_skipped:
             results = [CardResult(each.card, "incomplete") if each.status == "pass" else each for each in results]
         return GateResult(tuple(results), self.is_set)
 
-    def _result(self, card: Scorecard) -> CardResult:
+    def result(self, card: Scorecard) -> CardResult:
         if card.per_thousand is None:
             return CardResult(card, "incomplete")
         # Rounded, so that a sum of floats that equals the limit passes.

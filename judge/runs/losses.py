@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from judge.assessments import Assessment
 from judge.mqm import Judged
 from judge.runs.decisions import Review
+from judge.runs.records import CONSENSUS
 from judge.signature import Signature
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def lost_verdicts(earlier: "Run", run: "Run") -> int:
-    """Those of any judge but the rules, which cost nothing to give again. A user's own judge may cost money."""
+    """Those of any judge but the rules and the consensus, which cost nothing. A user's own judge may cost money."""
     on_document: dict[str, list[Assessment]] = {}
     for assessment in run.assessments:
         on_document.setdefault(assessment.document.id, []).append(assessment)
@@ -27,7 +28,7 @@ def lost_verdicts(earlier: "Run", run: "Run") -> int:
     }
     lost = 0
     for old in earlier.assessments:
-        if earlier.judge_records[old.judge].signature.judge == "rules":
+        if earlier.judge_records[old.judge].signature.judge in ("rules", CONSENSUS):
             continue
         successors = [new for new in on_document.get(old.document.id, ()) if (old.judge, new.judge) in same_methods]
         held = {verdict for new in successors if _text(new) == _text(old) for verdict in _verdicts(new)}

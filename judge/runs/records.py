@@ -11,6 +11,9 @@ from judge.display_names import DisplayNames
 from judge.mqm import MQM_TYPOLOGY, Severity, Typology
 from judge.signature import Signature
 
+CONSENSUS = "consensus"
+"""The name of the judge that stands for what the others agree on."""
+
 
 def account_as_json(account: Account) -> dict[str, Any]:
     counts = {"calls": account.calls, "from_cache": account.from_cache, "rate_limited": account.rate_limited}

@@ -16,7 +16,7 @@ from judge.runs import replacing, staging, storage
 from judge.runs.changes import Changes, stored_changes
 from judge.runs.decisions import Decision, Decisions, Review, index, stored_review, with_text_ids
 from judge.runs.gate import Gate, GateResult
-from judge.runs.records import JudgeRecord, RunSettings, judges_as_json
+from judge.runs.records import CONSENSUS, JudgeRecord, RunSettings, judges_as_json
 from judge.runs.scorecard import Scorecard, scorecards
 from judge.runs.scoring import Scoring
 from judge.settings import Aggregate, Settings
@@ -130,8 +130,24 @@ class Run:
         return list(self.settings_record.missing_shards)
 
     @property
+    def rows_skipped(self) -> bool:
+        return any(document.skipped_rows for document in self.documents)
+
+    @property
     def complete(self) -> bool:
         return not self.unjudged and not self.missing_shards
+
+    @property
+    def consensus_votes(self) -> int | None:
+        """How many judges make the run's consensus, if it has one."""
+        record = self.judge_records.get(CONSENSUS)
+        parameters = dict(each.partition("=")[::2] for each in record.signature.parameters) if record else {}
+        return int(parameters["votes"]) if "votes" in parameters else None
+
+    @property
+    def gated_judges(self) -> list[str]:
+        """A consensus is made so that one judge's slip fails nothing, so it alone passes or fails."""
+        return [CONSENSUS] if self.consensus_votes else list(self.judges)
 
     def measure(self, judge: str) -> Measure:
         """The score that is this judge's result."""
@@ -269,8 +285,7 @@ class Run:
     def gate(self) -> GateResult:
         """The result of `fail_above` and `fail_on`, after any review."""
         gate = Gate(self.settings_record.fail_above, self.settings_record.fail_on)
-        rows_skipped = any(document.skipped_rows for document in self.documents)
-        return gate.apply(self.scorecards, bool(self.missing_shards), rows_skipped)
+        return gate.apply(self.scorecards, self.gated_judges, bool(self.missing_shards), self.rows_skipped)
 
     def failures(self) -> Iterator[tuple[str, Failed]]:
         """Each failed window's judge and verdict."""

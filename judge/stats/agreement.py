@@ -14,28 +14,16 @@ _SOFT_ACCURACY_FLIPS = 1000
 _CREDIT_FOR_OTHER_SEVERITY = 0.5
 
 
-def _pair_differences(scores: Array) -> Array:
+def pair_differences(scores: Array) -> Array:
     """scores: (systems, ...). Returns (pairs of systems, ...)."""
     first, second = np.triu_indices(len(scores), 1)
     return np.round(scores[first] - scores[second], DECIMALS)
 
 
-def pairwise_accuracy(people: Array, judge: Array) -> float:
-    """The share of system pairs whose difference has the same sign. A tie matches only a tie."""
-    people_signs = np.sign(_pair_differences(people.sum(axis=1)))
-    judge_signs = np.sign(_pair_differences(judge.sum(axis=1)))
-    return float(np.mean(people_signs == judge_signs))
-
-
-def soft_pairwise_accuracy(people: Array, judge: Array, seed: int = 0) -> float:
-    """1 − mean |p − p′| over system pairs, each p one-sided from the same sign flips."""
-    distances = np.abs(_one_sided_p(people, seed) - _one_sided_p(judge, seed))
-    return float(1 - distances.mean())
-
-
-def _one_sided_p(scores: Array, seed: int) -> Array:
-    observed = _pair_differences(scores.sum(axis=1))
-    flipped = _pair_differences(flipped_sums(scores, _SOFT_ACCURACY_FLIPS, seed))
+def one_sided_p(differences: Array, seed: int) -> Array:
+    """differences: (pairs of systems, segments). Returns (pairs,): p-values from the same sign flips."""
+    observed = np.round(differences.sum(axis=1), DECIMALS)
+    flipped = np.round(flipped_sums(differences, _SOFT_ACCURACY_FLIPS, seed), DECIMALS)
     return np.asarray(np.mean(flipped <= observed[:, None], axis=1))
 
 
@@ -43,27 +31,31 @@ def _one_sided_p(scores: Array, seed: int) -> Array:
 class AccuracyWithTies:
     """`epsilon` is the size up to which the judge's differences are best taken as ties."""
 
-    accuracy: float
+    by_segment: Array
     epsilon: float
 
 
 def acc_eq(people: Array, judge: Array) -> AccuracyWithTies:
-    """The share of system pairs, over all segments, that are ordered alike or tied in both."""
-    people_signs = np.sign(_pair_differences(people)).ravel()
-    judge_differences = _pair_differences(judge).ravel()
+    """For each segment, the share of its system pairs that are ordered alike or tied in both. NaN is unrated."""
+    first, second = np.triu_indices(len(people), 1)
+    people_signs = np.sign(people[first] - people[second])
+    judge_differences = pair_differences(judge)
+    is_known = np.isfinite(people_signs) & np.isfinite(judge_differences)
+    pairs = is_known.sum(axis=0)
+    weights = (is_known / np.maximum(pairs, 1))[is_known]
     right_if_ordered = np.sign(judge_differences) == people_signs
     right_if_tied = people_signs == 0
 
     # Only the sizes that occur can change the result, and 0 stands for adding no ties.
     sizes = np.abs(judge_differences)
-    epsilons = np.union1d(sizes, [0.0])
-    tied_from = np.searchsorted(epsilons, sizes)
-    gained = np.bincount(tied_from[right_if_tied], minlength=len(epsilons))
-    lost = np.bincount(tied_from[right_if_ordered], minlength=len(epsilons))
-    right_by_epsilon = np.count_nonzero(right_if_ordered) + np.cumsum(gained - lost)
+    epsilons = np.union1d(sizes[is_known], [0.0])
+    tied_from = np.searchsorted(epsilons, sizes[is_known])
+    gains = weights * (right_if_tied[is_known].astype(float) - right_if_ordered[is_known])
+    gain_by_epsilon = np.cumsum(np.bincount(tied_from, gains, minlength=len(epsilons)))
+    epsilon = float(epsilons[np.round(gain_by_epsilon, DECIMALS).argmax()])
 
-    best = right_by_epsilon.argmax()
-    return AccuracyWithTies(float(right_by_epsilon[best] / len(sizes)), float(epsilons[best]))
+    is_right = is_known & np.where(sizes <= epsilon, right_if_tied, right_if_ordered)
+    return AccuracyWithTies(np.where(pairs, is_right.sum(axis=0) / np.maximum(pairs, 1), np.nan), epsilon)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,14 +74,14 @@ class SpanScore:
     in_predicted: int = 0
 
     def add(self, gold: Iterable[MarkedSpan], predicted: Iterable[MarkedSpan]) -> None:
-        gold_severities = _severity_by_character(gold)
-        predicted_severities = _severity_by_character(predicted)
-        self.in_gold += len(gold_severities)
-        self.in_predicted += len(predicted_severities)
-        for position in gold_severities.keys() & predicted_severities.keys():
-            same_severity = gold_severities[position] == predicted_severities[position]
-            self.credit += 1 if same_severity else _CREDIT_FOR_OTHER_SEVERITY
-            self.in_both += 1
+        gold_marked, gold_major = _characters(gold)
+        predicted_marked, predicted_major = _characters(predicted)
+        in_both = gold_marked & predicted_marked
+        other_severity = (in_both & (gold_major ^ predicted_major)).bit_count()
+        self.in_gold += gold_marked.bit_count()
+        self.in_predicted += predicted_marked.bit_count()
+        self.in_both += in_both.bit_count()
+        self.credit += in_both.bit_count() - (1 - _CREDIT_FOR_OTHER_SEVERITY) * other_severity
 
     @property
     def precision(self) -> float:
@@ -110,17 +102,16 @@ class SpanScore:
         return 2 * self.in_both / marked if marked else None
 
 
-def _severity_by_character(marks: Iterable[MarkedSpan]) -> dict[int, str]:
-    """`minor` or `major`. Where marks overlap, the worse one counts."""
-    minor: dict[int, str] = {}
-    major: dict[int, str] = {}
+def _characters(marks: Iterable[MarkedSpan]) -> tuple[int, int]:
+    """Those that are marked, and those that are marked as worse than minor, as the bits of two numbers."""
+    marked = major = 0
     for mark in marks:
-        positions = range(*mark.span)
-        if mark.severity == "minor":
-            minor.update(dict.fromkeys(positions, "minor"))
-        else:
-            major.update(dict.fromkeys(positions, "major"))
-    return minor | major
+        start, end = mark.span
+        bits = (1 << end) - (1 << start)
+        marked |= bits
+        if mark.severity != "minor":
+            major |= bits
+    return marked, major
 
 
 class KendallTau(NamedTuple):

@@ -5,12 +5,14 @@ from dataclasses import asdict, dataclass, replace
 from itertools import chain, combinations
 from typing import Any
 
-from judge.assessments import Assessment
+from judge.assessments import Assessment, Judgement
+from judge.mqm import Judged
 from judge.problems import InputError
+from judge.runs.consensus import CONSENSUS, without_consensus
 from judge.runs.records import JudgeRecord
 from judge.runs.run import Run
+from judge.runs.voting import WindowOpinions, agreed_errors, side_by_side, usual_votes
 from judge.signature import Signature
-from judge.stats.consensus import CONSENSUS, consensus, side_by_side
 from judge.stats.document_scores import document_scores
 from judge.stats.grouping import grouped
 from judge.stats.judge_pairs import JudgeAgreement, JudgePair, judge_agreement
@@ -32,6 +34,7 @@ class Comparison:
 
 def compare(run: Run, windows: int = 10) -> Comparison:
     """`windows` is how many of the windows on which two judges differ most are listed."""
+    run = without_consensus(run)
     judges = list(run.judges)
     if len(judges) < 2:
         raise InputError(f"There is only one judge ({judges[0]}). Give a run with two, or several runs.")
@@ -41,7 +44,7 @@ def compare(run: Run, windows: int = 10) -> Comparison:
     opinions_by_document = [side_by_side(assessments) for assessments in shared]
 
     by_judge = grouped(chain.from_iterable(shared), lambda each: each.judge)
-    by_judge[CONSENSUS] = [consensus(opinions) for opinions in opinions_by_document]
+    by_judge[CONSENSUS] = [_consensus(opinions, usual_votes(len(judges))) for opinions in opinions_by_document]
     joint = replace(
         run,
         assessments=tuple(chain.from_iterable(by_judge.values())),
@@ -53,10 +56,16 @@ def compare(run: Run, windows: int = 10) -> Comparison:
     scores = document_scores(joint)
     opinions = list(chain.from_iterable(opinions_by_document))
     agreements = [
-        judge_agreement(JudgePair(judge, other), scores, opinions, run.scoring.weights, windows)
+        judge_agreement(JudgePair(judge, other), scores, by_judge[judge], opinions, run.scoring.weights, windows)
         for judge, other in combinations(judges, 2)
     ]
     return Comparison(joint, len(run.documents) - len(shared), agreements)
+
+
+def _consensus(windows: Sequence[WindowOpinions], votes: int) -> Assessment:
+    """Its errors keep the share of judges that found them."""
+    judgements = [Judgement(each.window, Judged(agreed_errors(each, votes))) for each in windows]
+    return Assessment(CONSENSUS, windows[0].document, tuple(judgements))
 
 
 def _complete_for_every_judge(run: Run) -> list[list[Assessment]]:

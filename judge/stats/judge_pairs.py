@@ -6,12 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from judge.assessments import Assessment
 from judge.mqm import SEVERITIES, MqmError, Weights
+from judge.runs.voting import WindowOpinions, by_majority
 from judge.samples import match_errors
 from judge.stats.agreement import MarkedSpan, SpanScore, kendall, pearson
-from judge.stats.consensus import WindowOpinions, by_majority
 from judge.stats.document_scores import DocumentScore
 from judge.stats.grouping import grouped
+from judge.stats.length_free import length_free_pearson
 
 NOT_MARKED = "not marked"
 CONFUSION_LABELS = (*SEVERITIES, NOT_MARKED)
@@ -48,6 +50,7 @@ class JudgeAgreement:
     confusion: Mapping[str, Mapping[str, int]]
     """Counts of errors by the judge's severity, then by the other's."""
     windows: list[DisputedWindow]
+    length_free_pearson: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +62,12 @@ class JudgePair:
 def judge_agreement(
     pair: JudgePair,
     documents: Sequence[DocumentScore],
+    assessments: Sequence[Assessment],
     opinions: Sequence[WindowOpinions],
     weights: Weights,
     windows_listed: int,
 ) -> JudgeAgreement:
-    """Both judges must have scored the same documents, in the same order."""
+    """Both judges must have scored the same documents, in the order of `assessments`."""
     scored = [each for each in documents if each.judge == pair.judge]
     other_scored = [each for each in documents if each.judge == pair.other]
     scores = [each.scores.mqm for each in scored]
@@ -86,6 +90,7 @@ def judge_agreement(
         span_overlap=_span_overlap(pair, opinions),
         confusion=_severity_confusion(pair, opinions),
         windows=_most_disputed(pair, opinions, weights, windows_listed),
+        length_free_pearson=length_free_pearson(assessments, scores, other_scores),
     )
 
 

@@ -113,5 +113,5 @@ def test_a_result_keeps_its_tables_when_it_is_copied(folder, duplicate):
 def test_meta_says_that_its_run_is_a_sample():
     second_document = RATINGS.partition("\n")[2].replace("\td\t1", "\te\t2")
     ratings = write("rated_ende.tsv", RATINGS + second_document)
-    (table,) = judge.meta(judge.evaluate(judge.read(ratings), sample=1), human=ratings).tables
+    table, *_ = judge.meta(judge.evaluate(judge.read(ratings), sample=1), human=ratings).tables
     assert "This is a sample: 1 of 2 source documents (seed 0)." in table.notes

@@ -1,20 +1,16 @@
-import statistics
 from itertools import combinations
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
 
 from judge.stats.agreement import (
     MarkedSpan,
     SpanScore,
     acc_eq,
     kendall,
-    pairwise_accuracy,
     pearson,
-    soft_pairwise_accuracy,
 )
 
 
@@ -31,27 +27,6 @@ def test_a_character_under_two_marks_has_the_worse_severity():
     assert spans.f1 == 1
 
 
-def test_a_tie_matches_only_a_tie():
-    people = np.array([[1.0], [2], [2]])
-    judged = np.array([[1.0], [5], [9]])
-    assert pairwise_accuracy(people, judged) == pytest.approx(2 / 3)
-
-
-def test_soft_pairwise_accuracy_agrees_with_scipys_p_values():
-    people, judged = np.random.default_rng(0).poisson(3, (2, 3, 10)).astype(float)
-
-    def p(scores, pair):
-        return stats.permutation_test(
-            scores[list(pair)],
-            lambda a, b, axis: np.mean(a - b, axis=axis),
-            permutation_type="samples",
-            alternative="less",
-        ).pvalue
-
-    expected = 1 - statistics.fmean(abs(p(people, pair) - p(judged, pair)) for pair in combinations(range(3), 2))
-    assert soft_pairwise_accuracy(people, judged) == pytest.approx(expected, abs=0.03)
-
-
 def accuracy_at(epsilon, people, judged):
     right = []
     for one, other in combinations(range(len(people)), 2):
@@ -66,7 +41,7 @@ def test_acc_eq_is_the_best_over_every_epsilon(seed):
     people = generator.integers(3, size=(4, 5)).astype(float)
     judged = generator.integers(7, size=(4, 5)).astype(float)
     best = max(accuracy_at(epsilon, people, judged) for epsilon in range(7))
-    assert acc_eq(people, judged).accuracy == pytest.approx(best)
+    assert acc_eq(people, judged).by_segment.mean() == pytest.approx(best)
 
 
 def test_one_swap_in_four_gives_a_tau_of_two_thirds():

@@ -1,4 +1,6 @@
 import json
+import random
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -58,7 +60,7 @@ def test_the_window_on_which_the_judges_differ_most_comes_first(pair):
 def test_compare_prints_the_released_keys(no_plots, run, cli):
     (printed,) = json.loads(cli("compare", "run", "--json").out)
     released = "judge other documents mean other_mean ratio document_kendall document_pearson system_kendall system_pearson span_overlap confusion windows"
-    assert list(printed) == released.split()
+    assert list(printed) == [*released.split(), "length_free_pearson"]
 
 
 def test_the_consensus_has_what_both_found_at_the_milder_severity(run, cli):
@@ -75,3 +77,39 @@ def test_compare_writes_a_scatter_plot(run, cli):
 def test_one_judge_cannot_be_compared():
     with pytest.raises(judge.InputError, match="only one judge"):
         compare(judge.evaluate([report(3)]))
+
+
+def documents_of_many_lengths():
+    """Twelve sources in four systems. The last runs on, by a length of its own each time."""
+    return [
+        replace(report(length, doc), system=str(system), translation=report(length + extra, doc).translation)
+        for doc, length in enumerate(range(3, 75, 6))
+        for system, extra in enumerate((0, 0, 0, 7 * (doc % 4)))
+    ]
+
+
+def thrower(seed):
+    def dice(document, window):
+        count = random.Random(f"{seed} {document.id} {window.index}").randrange(3)
+        return [judge.MqmError(span="", severity="major", explanation=str(number)) for number in range(count)]
+
+    return dice
+
+
+def test_dice_agree_by_length_alone():
+    pairs = judge.compare(judge.evaluate(documents_of_many_lengths(), [thrower(seed) for seed in range(10)]))
+    assert pairs["document_pearson"].min() > 0.6
+    assert abs(pairs["length_free_pearson"].mean()) < 0.1
+
+
+def test_judges_that_see_the_same_errors_agree_beyond_length():
+    (pair,) = judge.compare(judge.evaluate(documents_of_many_lengths(), [thrower(0), thrower(0)])).json_rows
+    assert pair["length_free_pearson"] == pytest.approx(1)
+
+
+def test_judges_that_count_windows_have_no_agreement_beyond_length():
+    def counting():
+        return lambda document, window: [judge.MqmError(span="", severity="major")]
+
+    (pair,) = judge.compare(judge.evaluate(documents_of_many_lengths(), [counting(), counting()])).json_rows
+    assert (pair["document_pearson"], pair["length_free_pearson"]) == (pytest.approx(1), None)

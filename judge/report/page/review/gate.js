@@ -17,9 +17,10 @@ function totalsOf(card, tally) {
   };
 }
 
-function gateOn({ counts, perThousand }) {
+function gateOn(card, { counts, perThousand }) {
   const { fail_above: limit, fail_on: failingSeverity, shards_missing: shardsMissing } = index.gate;
   if (shardsMissing || perThousand === null) return { status: "incomplete" };
+  if (!isGateSet || !index.gate.judges.includes(card.judge)) return { status: "no gate" };
   if (limit !== null && Number(perThousand.toFixed(GATE_DIGITS)) > limit) {
     return { status: "fail", reason: `above ${briefly(limit)}` };
   }
@@ -27,13 +28,13 @@ function gateOn({ counts, perThousand }) {
   if (failingSeverity !== null && worst >= SEVERITIES.indexOf(failingSeverity)) {
     return { status: "fail", reason: `${briefly(counts[worst])} ${SEVERITIES[worst]}` };
   }
-  return { status: isGateSet ? "pass" : "no gate" };
+  return { status: index.gate.rows_skipped ? "incomplete" : "pass" };
 }
 
 function resultOf(card, tallyOfScore) {
   const tally = scoresByCard.get(card).flatMap(tallyOfScore);
   const totals = totalsOf(card, tally);
-  return { card, tally, ...totals, ...gateOn(totals) };
+  return { card, tally, ...totals, ...gateOn(card, totals) };
 }
 
 const cardBeforeReview = remembered((card) => resultOf(card, (score) => tallyOf(score.tally)));

@@ -1,18 +1,10 @@
-"""The tables of `judge meta` and `judge probe`, from the rows that those commands give as JSON."""
+"""The table of `judge probe`, from the rows that it gives as JSON."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from judge.report.table import Table, integer, number, text
+from judge.report.table import Table, integer, text
 
-_AGREEMENT_HEADS = {
-    "pairwise_accuracy": "Pairwise acc.",
-    "soft_pairwise_accuracy": "Soft pairwise",
-    "acc_eq": "acc_eq",
-    "span_precision": "Span P",
-    "span_recall": "Span R",
-    "span_f1": "Span F1",
-}
 _PROBE_SHARE_HEADS = {
     "recall": "Caught %",
     "false_alarms": "False alarms %",
@@ -20,17 +12,6 @@ _PROBE_SHARE_HEADS = {
     "recall_middle": "Middle %",
     "recall_end": "End %",
 }
-
-
-def meta_table(rows: Sequence[dict[str, Any]], weights: object) -> Table:
-    columns = [text("Judge"), *(number(head, digits=3) for head in _AGREEMENT_HEADS.values())]
-    cells = []
-    for row in rows:
-        measures = [row[key] for key in _AGREEMENT_HEADS]
-        cells.append([row["judge"], *measures])
-    size = f"{rows[0]['systems']} systems, {rows[0]['segments']:,} segments"
-    note = "The constant judge marks nothing. A figure means little unless it is above that row's."
-    return Table("meta", f"Agreement with people: {size}, weights {weights}.", columns, cells, [note])
 
 
 def probe_table(rows: Sequence[dict[str, Any]]) -> Table:

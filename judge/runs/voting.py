@@ -1,0 +1,106 @@
+"""Several judges' errors on one document, window by window, and those that enough of them found."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from judge.assessments import Assessment
+from judge.documents import Document, Span, Window, index_at, overlap, trim
+from judge.mqm import SEVERITIES, MqmError
+from judge.samples import merge_errors
+from judge.segments import name_segment
+
+
+@dataclass(frozen=True, slots=True)
+class WindowOpinions:
+    """`errors` has each judge's errors in the window."""
+
+    document: Document
+    window: Window
+    errors: Mapping[str, Sequence[MqmError]]
+
+
+def side_by_side(assessments: Sequence[Assessment]) -> list[WindowOpinions]:
+    """Of one document. Judges can have other windows, so every judge's errors are sorted into the first one's."""
+    document = assessments[0].document
+    windows = [judgement.window for judgement in assessments[0].judgements]
+    by_judge = {each.judge: _errors_by_window(each, windows) for each in assessments}
+    opinions = []
+    for index, window in enumerate(windows):
+        errors = {judge: by_window[index] for judge, by_window in by_judge.items()}
+        opinions.append(WindowOpinions(document, window, errors))
+    return opinions
+
+
+def _errors_by_window(assessment: Assessment, windows: Sequence[Window]) -> list[list[MqmError]]:
+    own_spans = [(each.window.source, each.window.target) for each in assessment.judgements]
+    if own_spans == [(window.source, window.target) for window in windows]:
+        return [list(judgement.errors) for judgement in assessment.judgements]
+    errors: list[list[MqmError]] = [[] for _ in windows]
+    for judgement in assessment.judgements:
+        for error in judgement.errors:
+            if error.place:
+                index = index_at(windows, "target", error.place[0])
+            else:
+                source_start, _ = error.source_place or judgement.window.source
+                index = index_at(windows, "source", source_start)
+            errors[index].append(error)
+    return errors
+
+
+def by_majority(errors: Iterable[MqmError]) -> list[MqmError]:
+    """Those that at least half of a judge's samples found."""
+    return [error for error in errors if error.by_majority]
+
+
+def usual_votes(judges: int) -> int:
+    """Half of the judges, but at least two: with one, every error of every judge would stand."""
+    return max(2, math.ceil(judges / 2))
+
+
+def agreed_errors(opinions: WindowOpinions, votes: int) -> tuple[MqmError, ...]:
+    """Those that so many judges found, at the median of their severities, with the share of judges that did."""
+    merged = merge_errors([by_majority(errors) for errors in opinions.errors.values()])
+    return tuple(error for error in merged if round(error.share * len(opinions.errors)) >= votes)
+
+
+def shared_marks(opinions: WindowOpinions, votes: int) -> tuple[MqmError, ...]:
+    """Each stretch of text that so many judges mark, and the errors without a span that so many report.
+
+    Judges who see one fault mark more or less around it, and what they share is closest to what people mark.
+    """
+    placed = [[error for error in by_majority(errors) if error.place] for errors in opinions.errors.values()]
+    marks = [_described(span, placed, opinions) for span in _marked_by(placed, votes)]
+    unplaced = {judge: [error for error in errors if not error.place] for judge, errors in opinions.errors.items()}
+    others = agreed_errors(replace(opinions, errors=unplaced), votes)
+    return tuple(replace(error, share=1.0) for error in (*filter(None, marks), *others))
+
+
+def _marked_by(by_judge: Sequence[Sequence[MqmError]], votes: int) -> list[Span]:
+    counts: Counter[int] = Counter()
+    for errors in by_judge:
+        counts.update({offset for error in errors if error.place for offset in range(*error.place)})
+    spans: list[Span] = []
+    for offset in sorted(offset for offset, count in counts.items() if count >= votes):
+        start = spans.pop()[0] if spans and spans[-1][1] == offset else offset
+        spans.append((start, offset + 1))
+    return spans
+
+
+def _described(span: Span, by_judge: Sequence[Sequence[MqmError]], opinions: WindowOpinions) -> MqmError | None:
+    """At the lower median of the judges' severities, in the words of a judge who gave that. None for white space."""
+
+    def fit(error: MqmError) -> float:
+        start, end = error.place or span
+        return overlap((start, end), span) / (max(end, span[1]) - min(start, span[0]))
+
+    closest = [max(errors, key=fit) for errors in by_judge if any(map(fit, errors))]
+    severities = sorted((error.severity for error in closest), key=SEVERITIES.index)
+    error = max((each for each in closest if each.severity == severities[(len(severities) - 1) // 2]), key=fit)
+    translation = opinions.document.translation
+    start, end = span if span == error.place else trim(translation, span)
+    if (start, end) == error.place:
+        return error
+    narrowed = replace(error, span=translation[start:end], start=start, end=end, suggestion=None)
+    return name_segment(narrowed, opinions.document, opinions.window) if narrowed.span.strip() else None

@@ -1,0 +1,1 @@
+"""Meta-evaluation: how well judges and other metrics agree with people, and which of them agrees best."""

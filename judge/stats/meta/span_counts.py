@@ -1,0 +1,86 @@
+"""How far marked spans agree with people's, as counts that can be summed over segments."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from judge.documents import Span, overlap
+from judge.stats.agreement import MarkedSpan, SpanScore
+
+# Every pairing is tried up to this many overlapping pairs in a segment. Real judges seldom have more.
+_MOST_PAIRS_TO_SEARCH = 16
+
+
+class SpanCounts(NamedTuple):
+    """Characters for span F1, and spans for MPP F1."""
+
+    credit: float
+    people_characters: float
+    judge_characters: float
+    precision_credit: float
+    recall_credit: float
+    people_spans: float
+    judge_spans: float
+
+
+class _Overlap(NamedTuple):
+    """Two spans by their indexes, and the share of each that the other covers."""
+
+    judge: int
+    people: int
+    precision: float
+    recall: float
+
+
+def span_counts(people: Sequence[MarkedSpan], judge: Sequence[MarkedSpan]) -> SpanCounts:
+    characters = SpanScore()
+    characters.add(people, judge)
+    precision, recall = mpp_credits([each.span for each in people], [each.span for each in judge])
+    return SpanCounts(
+        characters.credit, characters.in_gold, characters.in_predicted, precision, recall, len(people), len(judge)
+    )
+
+
+def mpp_credits(people: Sequence[Span], judge: Sequence[Span]) -> tuple[float, float]:
+    """Pair the spans one to one for the segment's best F1. Returns the judge's and the people's summed shares."""
+    overlaps = [
+        _Overlap(one, other, shared / (mine[1] - mine[0]), shared / (theirs[1] - theirs[0]))
+        for one, mine in enumerate(judge)
+        for other, theirs in enumerate(people)
+        if (shared := overlap(mine, theirs))
+    ]
+    if not overlaps:
+        return 0.0, 0.0
+    if len(overlaps) > _MOST_PAIRS_TO_SEARCH:
+        return _by_assignment(overlaps, len(people), len(judge))
+
+    def f1(credits: tuple[float, float]) -> float:
+        precision, recall = credits[0] / len(judge), credits[1] / len(people)
+        return precision * recall / (precision + recall) if precision else 0.0
+
+    return max(_all_credits(overlaps), key=f1)
+
+
+def _all_credits(overlaps: Sequence[_Overlap]) -> list[tuple[float, float]]:
+    """Of every pairing that could be the best."""
+    if not overlaps:
+        return [(0.0, 0.0)]
+    first, *rest = overlaps
+    free = [each for each in rest if each.judge != first.judge and each.people != first.people]
+    with_it = [(precision + first.precision, recall + first.recall) for precision, recall in _all_credits(free)]
+    return with_it if len(free) == len(rest) else with_it + _all_credits(rest)
+
+
+def _by_assignment(overlaps: Sequence[_Overlap], people: int, judge: int) -> tuple[float, float]:
+    """The pairing with the best sum of its pairs' own F1, which is nearly always the same."""
+    # Imported here, as it is slow to load and seldom needed.
+    from scipy.optimize import linear_sum_assignment
+
+    by_cell = {(each.judge, each.people): each for each in overlaps}
+    gains = np.zeros((judge, people))
+    for cell, each in by_cell.items():
+        gains[cell] = each.precision * each.recall / (each.precision + each.recall)
+    rows, columns = linear_sum_assignment(gains, maximize=True)
+    chosen = [by_cell[cell] for cell in zip(rows.tolist(), columns.tolist(), strict=True) if cell in by_cell]
+    return sum(each.precision for each in chosen), sum(each.recall for each in chosen)
