@@ -76,13 +76,17 @@ class PagePlace(NamedTuple):
     gaps: float | None = None
     verified: float | None = None
     spread: float | None = None
+    quality: float | None = None
 
 
 class PageRanking(NamedTuple):
+    """The places' `low` and `high` bound its `measure`."""
+
     judge: str
     mode: str
     mode_name: str
     places: list[PagePlace]
+    measure: str
 
 
 class PageChange(NamedTuple):

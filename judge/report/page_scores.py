@@ -86,7 +86,7 @@ def page_rankings(results: Results) -> list[PageRanking]:
             systems.sort(key=partial(results.mqm_or_worst, judge, mode))
             places = [_place(system, results.score(judge, mode, system)) for system in systems]
             if places:
-                rankings.append(PageRanking(judge, mode, mode_name(mode), places))
+                rankings.append(PageRanking(judge, mode, mode_name(mode), places, results.run.measure(judge)))
     return rankings
 
 
@@ -107,6 +107,7 @@ def _place(system: str, score: SystemScore | None) -> PagePlace:
         gaps=means.mqm_gaps,
         verified=means.mqm_verified,
         spread=_known(means.mqm_sd),
+        quality=_known(means.quality),
     )
 
 

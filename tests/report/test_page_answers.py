@@ -157,3 +157,19 @@ def test_the_page_is_dark_where_the_system_is_and_light_on_paper(show, systems):
     assert page.evaluate(brightness) > 200
     page.emulate_media(media="print")
     assert page.evaluate(brightness) < 60
+
+
+def test_an_esa_judge_ranks_by_its_quality(show):
+    scores = {"Aha.": 40, "Gut.": 90}
+    run = run_from([assessment_of("m", prose("Good.", text, system=text), Judged((), scores[text])) for text in scores])
+    page = show(replace(run, judges={"m": {"method": "judge:m|result:quality"}}))
+    expect(page.locator(".ranking th").nth(2)).to_have_text("Quality")
+    expect(page.locator(".ranking tbody tr td:nth-child(3)")).to_have_text(["90.0", "40.0"])
+
+
+def test_the_consensus_alone_decides_the_verdict(show):
+    def harsh(document, window):
+        return [judge.MqmError(span="Gut", severity="critical")]
+
+    run = judge.evaluate([prose("Good.", "Gut.")], [harsh, "rules"], consensus=True, fail_on="minor")
+    expect(show(run).locator("#verdict")).to_have_text("Pass")

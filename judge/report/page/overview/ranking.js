@@ -11,6 +11,7 @@ const COLUMN_MEANINGS = {
   Verified:
     "MQM without the doubted errors: those that the text seems to contradict, as when the quoted words are not in it.",
   Spread: "The standard deviation of MQM over the judge's repeated samples.",
+  Quality: "The judge's own score from 0 to 100, as the mean over the text. Higher is better. No review changes it.",
 };
 
 const scoresOfPlace = ({ judge, mode }, { system }) => rankedScores.get(JSON.stringify([judge, mode, system]));
@@ -29,10 +30,12 @@ function furtherMeasures() {
     places.some((place) => place.gaps) && ["Gaps", "gaps"],
     places.some((place) => place.verified !== place.mqm) && ["Verified", "verified"],
     places.some((place) => place.spread !== null) && ["Spread", "spread"],
+    places.some((place) => place.quality !== null) && ["Quality", "quality"],
   ].filter(Boolean);
 }
 
 function rankingTable(ranking) {
+  const isByQuality = ranking.measure === "quality";
   const mean = (value, name) => figure(value, fixed(value, index.digits), name);
   const bounds = ({ low, high }) =>
     low !== null &&
@@ -49,11 +52,17 @@ function rankingTable(ranking) {
     [
       !isOneDelivery && { title: "Rank", kind: "number rank", cell: (place) => fixed(place.rank, 0) },
       { title: "System", kind: "text", cell: (place) => link(worstOf(place), isolated(place.system)) },
+      isByQuality && {
+        title: "Quality",
+        hint: COLUMN_MEANINGS.Quality,
+        kind: "number",
+        cell: (place) => [mean(place.quality), bounds(place)],
+      },
       {
         title: "MQM before review",
         hint: COLUMN_MEANINGS.MQM,
         kind: "number",
-        cell: (place) => [mean(place.mqm), bounds(place)],
+        cell: (place) => [mean(place.mqm), !isByQuality && bounds(place)],
       },
       isReviewed() && {
         title: "MQM after review",
@@ -67,7 +76,7 @@ function rankingTable(ranking) {
       },
       { title: "Documents", kind: "number detail", cell: (place) => fixed(place.documents, 0) },
       ...SEVERITIES.map((severity) => detail([capitalised(severity), severity])),
-      ...furtherMeasures().map(detail),
+      ...furtherMeasures().filter(([, name]) => name !== ranking.measure).map(detail),
     ],
     ranking.places,
   );
