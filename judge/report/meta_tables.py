@@ -8,6 +8,7 @@ from judge.report.table import Interval, Table, integer, number, text
 from judge.stats.meta.measures import MeasureName
 from judge.stats.meta.showings import BASELINES
 from judge.stats.meta.standings import MetaEvaluation, Standing
+from judge.stats.resampling import ALPHA
 
 MEASURE_HEADS: dict[MeasureName, str] = {
     "acc_eq": "acc_eq",
@@ -83,12 +84,17 @@ def _verdicts(evaluation: MetaEvaluation) -> list[str]:
         verdicts.append(f"Better than {baseline}: {'; '.join(better)}.")
     if others := [each.name for each in ranked if not each.beats_baselines]:
         verdicts.append(f"Not shown to be better than {baseline}: {'; '.join(others)}.")
-    first = [each.name for each in ranked if each.rank == 1]
-    if len(ranked) > 1 and better:
-        verdicts.append(
-            f"The best is {first[0]}." if len(first) == 1 else f"No winner is shown among: {'; '.join(first)}."
-        )
+    if len(ranked) > 1 and ranked[0].beats_baselines:
+        verdicts.append(_winner(ranked[0].name, evaluation))
     return verdicts
+
+
+def _winner(highest: str, evaluation: MetaEvaluation) -> str:
+    close = [each for each in evaluation.duels if highest in (each.first, each.second) and each.p >= ALPHA]
+    rivals = [each.second if each.first == highest else each.first for each in close]
+    if not rivals:
+        return f"The best is {highest}."
+    return f"The highest is {highest}, but it is not shown to be better than: {'; '.join(rivals)}."
 
 
 def _uncertainty(evaluation: MetaEvaluation) -> str:
