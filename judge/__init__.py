@@ -12,6 +12,7 @@ from judge.version import VERSION as __version__
 if TYPE_CHECKING:
     from judge.accounts import Account, Usage
     from judge.assessments import Judgement
+    from judge.commands.audit_run import audit
     from judge.commands.check import check
     from judge.commands.compare import compare
     from judge.commands.diff import diff
@@ -89,6 +90,7 @@ __all__ = [
     "Usage",
     "Window",
     "__version__",
+    "audit",
     "check",
     "compare",
     "diff",
@@ -116,6 +118,7 @@ __all__ = [
 _NAMES_BY_MODULE = {
     "accounts": ("Account", "Usage"),
     "assessments": ("Judgement",),
+    "commands.audit_run": ("audit",),
     "commands.check": ("check",),
     "commands.compare": ("compare",),
     "commands.diff": ("diff",),

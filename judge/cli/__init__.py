@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from judge.cli import cache_command
+from judge.cli.audit_command import audit
 from judge.cli.check_command import check
 from judge.cli.compare_command import compare
 from judge.cli.diff_command import diff
@@ -33,7 +34,20 @@ app = App(
     version=VERSION,
     default_parameter=Parameter(negative=(), show_default=False),
 )
-_COMMANDS: list[Callable[..., int]] = [run, check, report, compare, export, review, diff, meta, probe, score, terms]
+_COMMANDS: list[Callable[..., int]] = [
+    run,
+    check,
+    report,
+    compare,
+    export,
+    review,
+    audit,
+    diff,
+    meta,
+    probe,
+    score,
+    terms,
+]
 for order, command in enumerate(_COMMANDS):
     app.command(command, sort_key=order)
 app.command(cache_command.app)

@@ -61,10 +61,13 @@ def conclude(run: Run) -> int:
     """An incomplete run never passes, and has not failed either: it exits with 3."""
     # Imported here, as a dry run needs no pandas.
     from judge.report import mqm_tables
+    from judge.report.audit_tables import audit_tables
     from judge.report.domain_table import domain_table
+    from judge.stats.audit_results import audit_results
 
     errors = sum(len(judgement.errors) for assessment in run.assessments for judgement in assessment.judgements)
-    if 0 < errors <= _MOST_ERRORS:
+    audit = audit_results(run, run.audit) if run.audit else None
+    if 0 < errors <= _MOST_ERRORS and not (audit and audit.hides_judge):
         show(account_tables.error_table(run))
     results = mqm_tables.Results(run)
     show(mqm_tables.summary_table(results))
@@ -79,6 +82,8 @@ def conclude(run: Run) -> int:
         show(change_counts_table(run.changes))
     if run.decisions:
         show(account_tables.review_table(run))
+    for table in audit_tables(audit, run) if audit else ():
+        show(table)
     out(f"Signature: {run.signature}")
     if not run.complete:
         _say_what_is_missing(run)

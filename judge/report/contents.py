@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from judge.problems import InputError
 from judge.report import account_tables, figures, mqm_tables
 from judge.report.appendix import AppendixSection, SavedPlot, write_appendix
+from judge.report.audit_tables import audit_tables
 from judge.report.comparing import agreement_tables
 from judge.report.domain_table import domain_table
 from judge.report.error_counts import count_errors
@@ -17,6 +18,7 @@ from judge.report.results import Results
 from judge.report.scatter_plot import scatter_plot
 from judge.runs.layout import PAGE, error_plot_name
 from judge.runs.run import Run
+from judge.stats.audit_results import audit_results
 from judge.stats.comparison import compare
 
 
@@ -29,12 +31,14 @@ def write_contents(run: Run, folder: Path) -> None:
     accounts.append(account_tables.coverage_table(run))
     accounts.append(account_tables.cost_table(run.accounts, run.names).with_notes(run.sample_notes))
     scores = [mqm_tables.weighted_table(results), mqm_tables.severity_table(results), *domains]
+    audit = audit_tables(audit_results(run, run.audit), run) if run.audit else []
     with figures.style():
         rankings = _ranking_plots(results, folder)
         error_types = _error_type_plots(results, folder)
         comparison = _comparison(run, folder)
     sections = [
         AppendixSection("Scores", scores, [*rankings, *error_types]),
+        AppendixSection("Human audit", audit),
         comparison,
         AppendixSection("Significance", mqm_tables.paired_tables(results)),
         AppendixSection("Each judge's results", [summary, scorecard, *accounts]),
@@ -44,7 +48,7 @@ def write_contents(run: Run, folder: Path) -> None:
             table.write(folder / "tables")
     write_appendix(run, sections, folder)
     images = {plot.title: plot.png for plot in (*rankings, *error_types)}
-    write_page(results, [summary, scorecard, *domains, *accounts], images, folder / PAGE)
+    write_page(results, [*audit, summary, scorecard, *domains, *accounts], images, folder / PAGE)
 
 
 def _saved(figure: Figure, run: Run, folder: Path, name: str, title: str, details: str) -> SavedPlot:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from judge.runs import additions, merging, notices
+from judge.runs.audit_intake import with_audit_of
 from judge.runs.decisions import Decision, Review, with_text_ids
 from judge.runs.error_ids import TextId
 from judge.runs.passages import passages_of
@@ -12,7 +13,8 @@ from judge.runs.run import Run
 
 
 def with_review_of(run: Run, earlier: Run) -> Run:
-    """The run with the earlier one's review merged into its own. Says which decisions lapse."""
+    """The run with the earlier one's review and audit merged into its own. Says what lapses."""
+    run = with_audit_of(run, earlier)
     if not earlier.review:
         return run
     earlier = _with_sentences(earlier)

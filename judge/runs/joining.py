@@ -125,8 +125,9 @@ def _with_variants_apart(runs: Mapping[Path, Run]) -> dict[Path, Run]:
     for folder, run in runs.items():
         documents = {document.id: next(separated) for document in run.documents}
         assessments = [replace(each, document=documents[each.document.id]) for each in run.assessments]
-        review = run.review.renamed("document", {old: document.id for old, document in documents.items()})
-        renamed[folder] = replace(run, assessments=tuple(assessments)).with_review(review)
+        names = {old: document.id for old, document in documents.items()}
+        review, audit = run.review.renamed("document", names), run.audit and run.audit.renamed(names)
+        renamed[folder] = replace(run, assessments=tuple(assessments), audit=audit).with_review(review)
     return renamed
 
 
@@ -156,7 +157,7 @@ class _Joint:
             earlier = self.assessments.get((name, id))
             if earlier is None or assessment.judged > earlier.judged:
                 self.assessments[name, id] = replace(assessment, judge=name, document=self.documents[id])
-        if run.review:
+        if run.review or run.audit:
             renamed = tuple(replace(each, judge=names[each.judge]) for each in run.assessments)
             self.reviewed_parts.append(
                 replace(run, assessments=renamed).with_review(run.review.renamed("judge", names))

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from judge.problems import InputError
 from judge.runs import authorship
+from judge.runs.audit_records import AUDIT_FILE
 from judge.runs.authorship import Recogniser, beginning_with, is_ours
 from judge.runs.changes import CHANGES_FILE
 from judge.runs.decisions import REVIEW_FILE
 from judge.runs.storage import read_description
 
 VERDICT_FILES = ("documents.jsonl", "windows.jsonl")
-RUN_FILES = (*VERDICT_FILES, REVIEW_FILE, CHANGES_FILE, "scores.csv", "run.json")
+RUN_FILES = (*VERDICT_FILES, REVIEW_FILE, AUDIT_FILE, CHANGES_FILE, "scores.csv", "run.json")
 """A run's own files. The others are made from them."""
 PAGE = "report.html"
 APPENDIX = "appendix.tex"
@@ -31,7 +32,7 @@ _TABLES = (
     "coverage",
     "cost",
 )
-_REVIEW_TABLE = "review"
+_REVIEW_TABLES = ("review", "audit", "audit_tests", "audit_judge")
 _COMPARISON_TABLES = ("rankings", "agreement", "severity_confusion")
 
 _is_description = beginning_with(r'\{\s*"format": ?\d+,\s*"signature": ?"')
@@ -64,7 +65,7 @@ def error_plot_name(judge: str, part: int) -> str:
 def report_files(folder: Path, judges: Iterable[str], reviewed: bool = True) -> dict[Path, Recogniser]:
     """All that a report on these judges can have."""
     names = list(judges)
-    tables = [*_TABLES, _REVIEW_TABLE] if reviewed else [*_TABLES]
+    tables = [*_TABLES, *_REVIEW_TABLES] if reviewed else [*_TABLES]
     plots = ["ranking", *(error_plot_name(judge, part) for judge in names for part in range(1, MAX_PLOT_PARTS + 1))]
     if len(names) > 1:
         tables += _COMPARISON_TABLES

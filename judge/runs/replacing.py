@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from judge.problems import InputError
 from judge.runs import layout, staging
+from judge.runs.audit_records import AUDIT_FILE, lost_checks
 from judge.runs.authorship import refuse_to_overwrite
 from judge.runs.decisions import REVIEW_FILE, stored_review
 from judge.runs.losses import lost_decisions, lost_verdicts
@@ -32,7 +33,7 @@ def check_destination(folder: Path, judges: Iterable[str], report: bool) -> None
     """Raise now what would stop a run of these judges from being saved after it is paid for."""
     check_writable(folder)
     with staging.readable(folder) as whole:
-        reviewed = bool(stored_review(whole))
+        reviewed = bool(stored_review(whole)) or (whole / AUDIT_FILE).exists()
         files = layout.run_files(folder)
         if report:
             files |= layout.report_files(folder, judges, reviewed)
@@ -102,6 +103,7 @@ class HeldFolder:
         counts = {
             "verdict": lost_verdicts(self.earlier, run) if self.earlier and verdicts else 0,
             "decision": 0 if has_its_review else lost_decisions(review, run.review),
+            "audit check": lost_checks(self.earlier.audit, run.audit) if self.earlier else 0,
         }
         lost = [f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
         return f"has {' and '.join(lost)} that this one lacks" if lost else None

@@ -13,6 +13,7 @@ from judge.display_names import DisplayNames
 from judge.documents import Document
 from judge.mqm import Failed, Measure, Severity, Typology, Weights
 from judge.runs import replacing, staging, storage
+from judge.runs.audit_records import Audit, stored_audit
 from judge.runs.changes import Changes, stored_changes
 from judge.runs.decisions import Decision, Decisions, Review, index, stored_review, with_text_ids
 from judge.runs.gate import Gate, GateResult
@@ -48,6 +49,8 @@ class Run:
     """Decisions that were replaced or withdrawn, and the withdrawals."""
     changes: Changes | None = field(default=None, kw_only=True)
     """What is fixed, new and still open since an earlier run, if it was compared with one."""
+    audit: Audit | None = field(default=None, kw_only=True)
+    """How its sample for a person is drawn, and her checks."""
 
     def __repr__(self) -> str:
         return f"<Run of {', '.join(self.judges)}: {len(self.documents)} documents, {self.unjudged} windows unjudged>"
@@ -77,6 +80,7 @@ class Run:
             lapsed=tuple(review.lapsed),
             superseded=tuple(review.superseded),
             changes=stored_changes(folder),
+            audit=stored_audit(folder),
         )
 
     def save(self, folder: str | os.PathLike[str], verdicts: bool = True) -> None:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 from pydantic_core import to_json
 
 from judge.runs import rows
+from judge.runs.audit_records import AUDIT_FILE
+from judge.runs.audit_sample import audit_as_json
 from judge.runs.changes import CHANGES_FILE
 from judge.runs.decisions import REVIEW_FILE
 from judge.runs.records import account_as_json
@@ -25,6 +27,8 @@ def write_run(run: "Run", folder: Path, verdicts: bool, has_review: bool) -> Non
         files["windows.jsonl"] = map(json_line, rows.window_rows(run.assessments))
     if run.review or has_review:
         files[REVIEW_FILE] = [run.review.model_dump_json(indent=1).encode()]
+    if run.audit:
+        files[AUDIT_FILE] = [to_json(audit_as_json(run.assessments, run.audit), indent=1), b"\n"]
     if run.changes:
         files[CHANGES_FILE] = [run.changes.as_json()]
     header = list(run.score_rows[0])
