@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import Self
 
 from judge import escaping, languages
+from judge.messages import Ends, PluralForm, State
 from judge.problems import InputError
 
 Span = tuple[int, int]
@@ -93,13 +95,33 @@ NO_GLOSSARY = Glossary()
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """A unit of segmented input, with the inline tags that were taken out of its text."""
+    """A unit of segmented input, with the inline tags that were taken out of its text and what its file says of it."""
 
     id: str
     source: Span
     target: Span
     source_tags: tuple[str, ...] = ()
     target_tags: tuple[str, ...] = ()
+    key: str = ""
+    """The string's name in the product, where that is not its id."""
+    note: str = ""
+    """The developer's comment or context."""
+    max_length: int | None = None
+    """The most characters that the translation may have."""
+    line: int | None = dataclasses.field(default=None, compare=False)
+    """Where it starts in the translation's file, counted from 1."""
+    state: State = ""
+    plural: PluralForm | None = None
+    formats: tuple[str, ...] = ()
+    """The syntax that its file declares or rules out, in gettext's words: `c-format`, `no-python-format`."""
+    ends: Ends | None = None
+    """None where there is no white space at the ends, or where it means nothing, as in plain text."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Segment, _segment_values(self)
+
+
+_segment_values = attrgetter(*(field.name for field in dataclasses.fields(Segment)))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -81,6 +81,8 @@ class MqmError:
     """It is listed and costs nothing, since its document has reached the judge's ceiling."""
     suggestion: str | None = None
     """The wording to put in the span's place, where the method asks for one."""
+    check: str | None = None
+    """The name of the check of `rules` that found it."""
 
     @property
     def place(self) -> tuple[int, int] | None:

@@ -22,7 +22,7 @@ from judge.readers.table_rows import RowLayout, fact_columns, named_units
 log = logging.getLogger(__name__)
 
 _WANTED = "source and target columns. Head them with their languages, or give --source-column and --target-column"
-_OTHER_ROLES = ("id", "doc", "system", "reference")
+_OTHER_ROLES = ("id", "doc", "system", "reference", "note")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +82,8 @@ def _table_row(row: JsonRow, header: list[str], layout: RowLayout, path: Path) -
         key = header[index]
         value = values.get(label(key))
         is_missing = name in ("source", "target") and label(key) not in values
+        if name in ("note", "max_length") and isinstance(value, list | dict):
+            continue
         allowed = str if name in ("source", "target", "reference") else str | int | float
         if is_missing or not (value is None or isinstance(value, allowed)):
             found = "" if is_missing else f" (found {kind_of(value)})"
@@ -164,7 +166,7 @@ def _layout(header: list[str], options: ReadOptions, place: str) -> RowLayout:
 
 
 def _other_columns(found: list[Heading], chosen: _ChosenColumns, target_lang: str | None) -> dict[str, int]:
-    """The first column of each role that a row's names and reference are in."""
+    """The first column of each role that a row's names, reference and note are in."""
     rivals = rival_languages(found, target_lang) if target_lang else set()
     columns: dict[str, int] = {}
     for index, heading in enumerate(found):

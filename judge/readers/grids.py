@@ -1,7 +1,7 @@
 """The cells of a table as text, before its header is known."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,6 +11,8 @@ class TableRow:
     line: int
     cells: list[str]
     fault: str | None = None
+    untrimmed: list[str] | None = field(default=None, compare=False)
+    """The cells with the space around them, if any has some."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,5 +30,5 @@ def trimmed(rows: Iterable[TableRow]) -> list[TableRow]:
     for row in rows:
         cells = [cell.strip().lstrip("\ufeff") for cell in row.cells]
         if any(cells) or row.fault:
-            kept.append(TableRow(row.line, cells, row.fault))
+            kept.append(TableRow(row.line, cells, row.fault, None if cells == row.cells else row.cells))
     return kept

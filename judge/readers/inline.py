@@ -1,7 +1,9 @@
 """The inline markup of XLIFF and TMX: text is kept, tags are listed beside it."""
 
+import re
 from collections.abc import Mapping
 
+from judge.messages import Ends
 from judge.readers.markup import Element, all_text, children, name
 from judge.readers.units import Unit
 
@@ -12,13 +14,25 @@ _HALVES = {"bx", "ex", "bpt", "ept", "it", "sc", "ec"}
 _IDENTIFYING_ATTRIBUTES = ("id", "startRef", "x", "ctype", "type")
 # A longer code would drown the sentence around it.
 _LONGEST_SHOWN_CODE = 40
+_XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_INDENTATION = re.compile(r"\A\s*\n\s*|(?<=\S)[^\S\n]*+\n\s*+\Z")
 
 
 def unit(id: str, source: Element | None, target: Element | None, codes: Mapping[str, str] | None = None) -> Unit:
     """A side that is None is empty. `codes` is XLIFF 2's original data, by id."""
     source_content = _InlineContent(source, codes or {})
     target_content = _InlineContent(target, codes or {})
-    return Unit(id, source_content.text, target_content.text, tuple(source_content.tags), tuple(target_content.tags))
+    source_text, target_text = source_content.text, target_content.text
+    ends = Ends.of(_as_shown(source_text, source), _as_shown(target_text, target))
+    return Unit(id, source_text, target_text, tuple(source_content.tags), tuple(target_content.tags), ends=ends)
+
+
+def _as_shown(text: str, element: Element | None) -> str:
+    """Without `xml:space="preserve"`, a line break at an end only lays out the XML."""
+    if element is None or "\n" not in text:
+        return text
+    spacing = next((each.get(_XML_SPACE) for each in (element, *element.iterancestors()) if each.get(_XML_SPACE)), None)
+    return text if spacing == "preserve" else _INDENTATION.sub("", text)
 
 
 class _InlineContent:

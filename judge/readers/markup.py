@@ -84,5 +84,9 @@ def stated_language(element: Element) -> str:
     return element.get(XML_LANG) or element.get("lang") or ""
 
 
+def line_of(element: Element) -> int:
+    return cast(int, element.sourceline)
+
+
 def place_of(element: Element, path: Path) -> str:
     return f"{path}, line {element.sourceline}"

@@ -3,15 +3,17 @@
 import logging
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.documents import Document
+from judge.messages import Ends, PluralForm
 from judge.problems import InputError
 from judge.readers.decoding import decode
 from judge.readers.files import read_bytes, split_lines
 from judge.readers.read_options import ReadOptions
-from judge.readers.units import Unit, join
+from judge.readers.units import Unit, join, length_limit
 
 if TYPE_CHECKING:
     from translate.storage import pypo
@@ -21,6 +23,9 @@ log = logging.getLogger(__name__)
 _KEYWORD = r"msgctxt|msgid|msgid_plural|msgstr(\[\d+\])?"
 _STRING = r'"([^"\\]|\\.)*+"'
 _VALID_LINE = re.compile(rf"(#.*|({_KEYWORD})?\s*{_STRING})?")
+_MSGID = re.compile(r'msgid\s*"')
+# Weblate's flag.
+_LIMIT_FLAG = "max-length:"
 _CHARSET = r"(?<=charset=)[\w-]+"
 # What a template has in the place of a charset.
 _NO_CHARSET = b"CHARSET"
@@ -29,7 +34,8 @@ _HEADER_LENGTH = 4096
 
 
 def read(path: Path, options: ReadOptions) -> list[Document]:
-    catalogue = _parse(path, options.encoding)
+    lines = _lines(path, options.encoding)
+    catalogue = _parse(lines, path)
     header = catalogue.parseheader()
     source_lang = header.get("X-Source-Language")
     if not source_lang and not options.source_lang:
@@ -38,34 +44,57 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
     target_lang, _, _modifier = header.get("Language", "").partition("@")
     pair = options.pair(path, source_lang, target_lang)
 
-    entries = [entry for entry in catalogue.units if entry.istranslatable()]
-    if fuzzy := sum(entry.isfuzzy() for entry in entries):
+    # Each entry but the obsolete ones has one `msgid`, the header too.
+    live = [entry for entry in catalogue.units if entry.msgid and not entry.isobsolete()]
+    starts = [number for number, line in enumerate(lines, 1) if _MSGID.match(line)]
+    entries = [(entry, line) for entry, line in zip(live, starts, strict=False) if entry.istranslatable()]
+    if fuzzy := sum(entry.isfuzzy() for entry, _ in entries):
         log.warning("%s: %d fuzzy entries are judged as they stand, though gettext does not show them.", path, fuzzy)
     units: list[Unit] = []
-    for number, entry in enumerate(entries, 1):
-        units += _units(entry, entry.getcontext() or str(number))
+    for number, (entry, line) in enumerate(entries, 1):
+        units += _units(entry, number, line, header.get("Plural-Forms", ""))
     return [join(units, pair, "")]
 
 
-def _units(entry: "pypo.pounit", id: str) -> Iterator[Unit]:
+def _units(entry: "pypo.pounit", number: int, line: int, plural_rule: str) -> Iterator[Unit]:
+    id = entry.getcontext() or str(number)
     if not entry.hasplural():
-        yield Unit(id, str(entry.source), str(entry.target))
+        yield _unit(entry, id, line, str(entry.source), str(entry.target))
         return
-    singular, plural = entry.source.strings[0], entry.source.strings[-1]
+    singular, plural = str(entry.source.strings[0]), str(entry.source.strings[-1])
     forms = entry.target.strings
     for index, form in enumerate(forms):
         # A language with one form uses it for every number.
         source = singular if index == 0 and len(forms) > 1 else plural
-        yield Unit(f"{id}[{index}]", str(source), str(form))
+        unit = _unit(entry, f"{id}[{index}]", line, source, str(form))
+        yield replace(unit, plural=PluralForm(str(number), str(index), plural_rule, plural))
 
 
-def _parse(path: Path, encoding: str | None) -> "pypo.pofile":
+def _unit(entry: "pypo.pounit", id: str, line: int, source: str, target: str) -> Unit:
+    flags = [flag.strip() for comment in entry.typecomments for flag in comment.removeprefix("#,").split(",")]
+    limits = [length_limit(flag.removeprefix(_LIMIT_FLAG)) for flag in flags if flag.startswith(_LIMIT_FLAG)]
+    return Unit(
+        id,
+        source,
+        target,
+        note=entry.getnotes("developer"),
+        max_length=limits[0] if limits else None,
+        line=line,
+        state="fuzzy" if entry.isfuzzy() else "",
+        formats=tuple(flag for flag in flags if flag.endswith("-format")),
+        ends=Ends.of(source, target),
+    )
+
+
+def _lines(path: Path, encoding: str | None) -> list[str]:
+    data = read_bytes(path)
+    return [line.strip() for line in split_lines(decode(data, path, encoding or _declared_charset(data)))]
+
+
+def _parse(lines: list[str], path: Path) -> "pypo.pofile":
     # Slow to import, and most runs have no PO file.
     from translate.storage import pypo
 
-    data = read_bytes(path)
-    text = decode(data, path, encoding or _declared_charset(data))
-    lines = [line.strip() for line in split_lines(text)]
     # The parser takes an unclosed string or a stray line without a word.
     for number, line in enumerate(lines, 1):
         if not _VALID_LINE.fullmatch(line):

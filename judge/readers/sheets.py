@@ -124,5 +124,5 @@ def _sheet(grid: Grid, header_index: int, place: str) -> Sheet:
         cells = (row.cells + padding)[: len(header)]
         # Tables that were joined repeat their header.
         if cells != header or row.fault:
-            rows.append(TableRow(row.line, cells, row.fault))
+            rows.append(TableRow(row.line, cells, row.fault, row.untrimmed))
     return Sheet(grid.name, place, header, rows)

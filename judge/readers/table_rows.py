@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from judge import languages
 from judge.languages import LanguagePair
+from judge.messages import Ends
 from judge.problems import InputError
 from judge.readers.files import label
 from judge.readers.grids import TableRow
 from judge.readers.read_options import ReadOptions
 from judge.readers.row_documents import NamedUnit, pair_in
 from judge.readers.sheets import Sheet
-from judge.readers.units import Unit
+from judge.readers.units import Unit, length_limit
 
 log = logging.getLogger(__name__)
 
@@ -21,9 +22,12 @@ _HEADERS_BY_FACT = {
     "target_lang": "target lang, tgt lang, trg lang, target language, target locale",
     "pair": "lp, language pair, lang pair, langpair",
     "domain": "domain, domain name",
+    "max_length": "max length, maxlength, max len, maximum length, max chars, max characters, char limit,"
+    " character limit, length limit, maxwidth, max width",
     "bad_source": "is bad source",
 }
 _FACT_BY_HEADER = {header: fact for fact, headers in _HEADERS_BY_FACT.items() for header in headers.split(", ")}
+_SIDES = ("source", "target")
 _TRUE = ("true", "1", "yes")
 # Merged cells hold their value in the first row only.
 _INHERITED = ("doc", "system")
@@ -63,7 +67,7 @@ def named_units(sheet: Sheet, layout: RowLayout, options: ReadOptions, doc_prefi
                 continue
             id = values.get("id") or str(number)
             unit = NamedUnit(
-                unit=Unit(id, values["source"], values["target"], reference=values.get("reference")),
+                unit=_unit(id, values, row, layout),
                 system=values.get("system", ""),
                 doc=f"{doc_prefix} {values.get('doc', '')}".strip(),
                 pair=_pair_of(values, layout, options, place),
@@ -74,6 +78,28 @@ def named_units(sheet: Sheet, layout: RowLayout, options: ReadOptions, doc_prefi
         rows = "1 row" if bad_sources == 1 else f"{bad_sources:,} rows"
         log.warning("%s: skipped %s that is_bad_source marks.", sheet.place, rows)
     return units
+
+
+def _unit(id: str, values: Mapping[str, str], row: TableRow, layout: RowLayout) -> Unit:
+    return Unit(
+        id,
+        values["source"],
+        values["target"],
+        reference=values.get("reference"),
+        note=values.get("note", ""),
+        max_length=length_limit(values.get("max_length", "")),
+        line=row.line,
+        ends=_ends(row, layout),
+    )
+
+
+def _ends(row: TableRow, layout: RowLayout) -> Ends | None:
+    """Stray space is usual in a cell. It counts where the source has some and the row is not padded throughout."""
+    cells = row.untrimmed or row.cells
+    source, target = (cells[index] if index < len(cells) else "" for index in map(layout.columns.__getitem__, _SIDES))
+    if source == source.strip() or all(cell != cell.strip() for cell in cells[1:] if cell):
+        return None
+    return Ends.of(source, target)
 
 
 class _RowsAbove:

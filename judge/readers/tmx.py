@@ -1,6 +1,6 @@
 """TMX translation memories."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge import languages
@@ -8,7 +8,18 @@ from judge.documents import Document
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers import inline
-from judge.readers.markup import Element, child, children, descendants, name, place_of, read_xml, stated_language
+from judge.readers.markup import (
+    Element,
+    all_text,
+    child,
+    children,
+    descendants,
+    line_of,
+    name,
+    place_of,
+    read_xml,
+    stated_language,
+)
 from judge.readers.read_options import ReadOptions
 from judge.readers.units import join
 
@@ -20,6 +31,8 @@ class _MemoryEntry:
     id: str
     place: str
     segments: dict[str, Element | None]
+    note: str
+    line: int
 
 
 def read(path: Path, options: ReadOptions) -> list[Document]:
@@ -50,7 +63,8 @@ def _entry(element: Element, number: int, path: Path) -> _MemoryEntry:
         if language in segments:
             raise InputError(f"{place}: the unit has two texts in {language}. Keep one.")
         segments[language] = child(variant, "seg")
-    return _MemoryEntry(element.get("tuid") or str(number), place_of(element, path), segments)
+    note = "\n".join(all_text(each).strip() for each in children(element, "note"))
+    return _MemoryEntry(element.get("tuid") or str(number), place_of(element, path), segments, note, line_of(element))
 
 
 def _header_language(root: Element) -> str | None:
@@ -91,5 +105,6 @@ def _document(entries: list[_MemoryEntry], pair: LanguagePair, offered: list[str
             continue
         source_segment = entry.segments[source] if source else None
         target_segment = entry.segments[target] if target else None
-        units.append(inline.unit(entry.id, source_segment, target_segment))
+        unit = inline.unit(entry.id, source_segment, target_segment)
+        units.append(replace(unit, note=entry.note, line=entry.line))
     return join(units, pair, "")

@@ -2,14 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 
 from judge.documents import Document, Segment, Span
+from judge.messages import Ends, PluralForm, State
+
+# No string has a limit of more digits, and Python refuses to read a number of thousands.
+_MOST_LIMIT_DIGITS = 9
 
 
 @dataclass(frozen=True, slots=True)
 class Unit:
-    """A segment as a file has it, before it has a place in a document."""
+    """A segment as a file has it, before it has a place in a document. `Segment` describes the fields."""
 
     id: str
     source: str
@@ -17,6 +22,25 @@ class Unit:
     source_tags: tuple[str, ...] = ()
     target_tags: tuple[str, ...] = ()
     reference: str | None = None
+    key: str = ""
+    note: str = ""
+    max_length: int | None = None
+    line: int | None = field(default=None, compare=False)
+    state: State = ""
+    plural: PluralForm | None = None
+    formats: tuple[str, ...] = ()
+    ends: Ends | None = None
+    """A reader gives `Ends.of(source, target)` where the product shows that white space."""
+
+
+_SHARED_FIELDS = [each.name for each in fields(Segment) if each.name not in ("id", "source", "target")]
+_shared_values = attrgetter(*_SHARED_FIELDS)
+
+
+def length_limit(stated: str) -> int | None:
+    """None for what tools write where there is no limit: nothing, 0, -1 or `*`."""
+    digits = stated.strip().removesuffix(".0")
+    return (int(digits) or None) if digits.isdecimal() and len(digits) <= _MOST_LIMIT_DIGITS else None
 
 
 def join(units: Iterable[Unit], pair: tuple[str, str], doc: str, system: str = "") -> Document:
@@ -29,7 +53,7 @@ def join(units: Iterable[Unit], pair: tuple[str, str], doc: str, system: str = "
     translation, target_spans = _as_lines([unit.target.strip() for unit in kept])
     segments = []
     for unit, id, source_span, target_span in zip(kept, _unique_ids(kept), source_spans, target_spans, strict=True):
-        segments.append(Segment(id, source_span, target_span, unit.source_tags, unit.target_tags))
+        segments.append(Segment(id, source_span, target_span, *_shared_values(unit)))
     references = [unit.reference.replace("\n", " ") for unit in kept if unit.reference is not None]
     source_lang, target_lang = pair
     return Document(
@@ -51,7 +75,8 @@ def units_of(document: Document) -> list[Unit]:
     units = []
     for segment, reference in zip(document.segments, references, strict=True):
         source, target = document.source[slice(*segment.source)], document.translation[slice(*segment.target)]
-        units.append(Unit(segment.id, source, target, segment.source_tags, segment.target_tags, reference))
+        shared = {name: getattr(segment, name) for name in _SHARED_FIELDS}
+        units.append(Unit(segment.id, source, target, reference=reference, **shared))
     return units
 
 

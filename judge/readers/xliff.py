@@ -1,6 +1,7 @@
 """XLIFF 1.2 and 2.x, with SDLXLIFF and memoQ's dialect. Each `<file>` is a document."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from judge.documents import Document
@@ -21,6 +22,7 @@ from judge.readers.markup import (
 )
 from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join
+from judge.readers.xliff_facts import described
 
 
 def read(path: Path, options: ReadOptions) -> list[Document]:
@@ -76,10 +78,17 @@ def _version_1_units(unit: Element, id: str, path: Path) -> Iterator[Unit]:
     source_segments = _marked_segments(child(unit, "seg-source"))
     target_segments = _marked_segments(target)
     if not source_segments or (target is not None and _has_text_outside(target, target_segments)):
-        yield inline.unit(id, source, target)
+        yield described(inline.unit(id, source, target), unit)
         return
     for mark_id in source_segments | target_segments:
-        yield inline.unit(f"{id}/{mark_id}", source_segments.get(mark_id), target_segments.get(mark_id))
+        mark = source_segments.get(mark_id)
+        sentence = inline.unit(f"{id}/{mark_id}", mark, target_segments.get(mark_id))
+        yield described(_without_ends(sentence), unit, mark)
+
+
+def _without_ends(sentence: Unit) -> Unit:
+    """Each language has its own way of separating the sentences of a unit."""
+    return replace(sentence, ends=None)
 
 
 def _marked_segments(element: Element | None) -> dict[str, Element]:
@@ -104,4 +113,5 @@ def _version_2_units(unit: Element, id: str) -> Iterator[Unit]:
     segments = list(children(unit, "segment"))
     for number, segment in enumerate(segments, 1):
         segment_id = id if len(segments) == 1 else f"{id}/{segment.get('id') or number}"
-        yield inline.unit(segment_id, child(segment, "source"), child(segment, "target"), codes)
+        texts = inline.unit(segment_id, child(segment, "source"), child(segment, "target"), codes)
+        yield described(texts if len(segments) == 1 else _without_ends(texts), unit, segment)

@@ -65,7 +65,7 @@ def position_ids(assessment: Assessment) -> list[str]:
 
 def passage_digest(passages: Passages, index: int) -> str:
     """Passages with the same source are counted, so that fixing one does not give its digest to another."""
-    return _digest(ascii((*passages.texts[index], passages.ordinals[index])), _PASSAGE_BYTES)
+    return _digest(ascii((*passages.texts[index].wording, passages.ordinals[index])), _PASSAGE_BYTES)
 
 
 def source_words(error: MqmError, source: str) -> str:
@@ -85,7 +85,7 @@ def _text_id(error: MqmError, window: Window, passages: Passages) -> str:
     elif error.source_start is not None:
         offset = error.source_start - extent.source[0]
     words = source_words(error, passages.document.source)
-    further_texts = [tuple(passages.texts[index]) for index in indexes[1:]]
+    further_texts = [passages.texts[index].wording for index in indexes[1:]]
     content = ascii((error.type, error.span, offset, words, further_texts))
     return str(TextId(passage_digest(passages, indexes[0]), _digest(content, _ERROR_BYTES)))
 

@@ -3,11 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from judge.assessments import Assessment
-from judge.documents import Document, Link, Span, Window, trim
+from judge.documents import Document, Link, Segment, Span, Window, trim
 from judge.mqm import MqmError
 
 _SEMICOLONS = (";", "；")
@@ -22,6 +23,20 @@ class PassageText(NamedTuple):
     translation: str
     source_tags: tuple[str, ...] = ()
     target_tags: tuple[str, ...] = ()
+    conditions: tuple[object, ...] = ()
+    """What else decides a check, such as the length limit. Empty where the file says none of it."""
+
+    @property
+    def wording(self) -> tuple[object, ...]:
+        """What an error's id is made from."""
+        return self.source, self.translation, self.source_tags, self.target_tags
+
+
+def _conditions(segment: Segment) -> tuple[object, ...]:
+    # A message's name can be its position, which an insertion changes.
+    plural = segment.plural and replace(segment.plural, message="")
+    conditions = (segment.max_length, segment.state, plural, segment.formats, segment.ends)
+    return conditions if any(conditions) else ()
 
 
 def passages_of(assessment: Assessment) -> tuple[Link, ...]:
@@ -79,7 +94,11 @@ class Passages:
         if self.document.segments:
             return [
                 PassageText(
-                    source[slice(*each.source)], translation[slice(*each.target)], each.source_tags, each.target_tags
+                    source[slice(*each.source)],
+                    translation[slice(*each.target)],
+                    each.source_tags,
+                    each.target_tags,
+                    _conditions(each),
                 )
                 for each in self.document.segments
             ]

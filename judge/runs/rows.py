@@ -1,7 +1,7 @@
 """Records to and from the rows of a run folder, format 1."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
+from dataclasses import asdict, fields
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 from judge.assessments import Assessment, Judgement
 from judge.documents import Document, Link, Segment, Term, Window
+from judge.messages import Ends, PluralForm
 from judge.mqm import Failed, Judged, MqmError, Pending, Verdict
 from judge.runs.error_ids import error_ids
 
@@ -17,6 +18,7 @@ Row = dict[str, Any]
 
 _shared_term = lru_cache(2**16)(Term)
 _ERRORS = TypeAdapter(tuple[MqmError, ...])
+_PLAIN_SEGMENT_FIELDS = ("key", "note", "max_length", "line", "state")
 ERROR_FIELDS = [field.name for field in fields(MqmError)]
 
 
@@ -60,14 +62,32 @@ def sentences_of(row: Row) -> tuple[Link, ...]:
 
 
 def _segment_row(segment: Segment) -> Row:
-    tags = {"source_tags": segment.source_tags, "target_tags": segment.target_tags}
-    has_tags = segment.source_tags or segment.target_tags
-    return {"id": segment.id, "source": segment.source, "target": segment.target, **(tags if has_tags else {})}
+    """What a file does not say is left out."""
+    row: Row = {"id": segment.id, "source": segment.source, "target": segment.target}
+    if segment.source_tags or segment.target_tags:
+        row |= {"source_tags": segment.source_tags, "target_tags": segment.target_tags}
+    row |= {name: value for name in _PLAIN_SEGMENT_FIELDS if (value := getattr(segment, name))}
+    if segment.formats:
+        row["formats"] = segment.formats
+    if segment.plural:
+        row["plural"] = asdict(segment.plural)
+    if segment.ends:
+        row["ends"] = asdict(segment.ends)
+    return row
 
 
 def _segment_of(row: Row) -> Segment:
-    source_tags, target_tags = tuple(row.get("source_tags", ())), tuple(row.get("target_tags", ()))
-    return Segment(row["id"], _span(row["source"]), _span(row["target"]), source_tags, target_tags)
+    return Segment(
+        row["id"],
+        _span(row["source"]),
+        _span(row["target"]),
+        tuple(row.get("source_tags", ())),
+        tuple(row.get("target_tags", ())),
+        formats=tuple(row.get("formats", ())),
+        plural=PluralForm(**row["plural"]) if "plural" in row else None,
+        ends=Ends(**row["ends"]) if "ends" in row else None,
+        **{name: row[name] for name in _PLAIN_SEGMENT_FIELDS if name in row},
+    )
 
 
 def _document_row(document: Document) -> Row:
@@ -124,8 +144,9 @@ def _window_row(judge: str, document: Document, judgement: Judgement) -> Row:
 def _sample_row(sample: Judged) -> Row:
     errors = [error_row(error) for error in sample.errors]
     for error in errors:
-        if error["suggestion"] is None:
-            del error["suggestion"]
+        for name in ("suggestion", "check"):
+            if error[name] is None:
+                del error[name]
     return {"errors": errors, "quality_score": sample.quality_score, "reply": sample.reply}
 
 

@@ -72,9 +72,11 @@ def passage_pairs(old: Passages, new: Passages) -> PassagePairs:
 
 
 def _comparable_texts(old: Passages, new: Passages) -> tuple[list[PassageText], list[PassageText]]:
-    """The first release's folders hold no inline tags, so against them tags cannot be compared."""
-    if any(text.source_tags or text.target_tags for text in old.texts):
+    """The first release's folders hold no lines, conditions or inline tags, so these cannot be compared with them."""
+    if any(segment.line for segment in old.document.segments) or any(text.conditions for text in old.texts):
         return old.texts, new.texts
+    if any(text.source_tags or text.target_tags for text in old.texts):
+        return old.texts, [text._replace(conditions=()) for text in new.texts]
     return old.texts, [PassageText(text.source, text.translation) for text in new.texts]
 
 
