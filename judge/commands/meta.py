@@ -92,7 +92,7 @@ def meta(
     evaluation = meta_evaluation(rated, contestants, measure, seed)
 
     costs = (
-        {contestant.name: verdict_cost(run, name) for name, contestant in zip(names, contestants, strict=False)}
+        {contestant.name: verdict_cost(run, name) for name, contestant in zip(run.judges, contestants, strict=False)}
         if run
         else {}
     )

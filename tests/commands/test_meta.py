@@ -71,6 +71,13 @@ def test_variants_are_named_by_their_setting_beside_what_they_cost_even_from_the
     assert variants[0].cost == 0 < paid == pytest.approx(rows["gpt-5.4 (method:fsp, window:3)"]["cost"])
 
 
+def test_each_judge_has_its_own_cost_among_variants_of_another(provider):
+    documents = judge.read(rated_file())
+    runs = [judge.evaluate(documents, ["gpt-5.4", "rules"]), judge.evaluate(documents, "gpt-5.4", window=2)]
+    rows = rows_by_judge(*runs, human="rated_ende.tsv")
+    assert (rows["rules"]["cost"], rows["gpt-5.4 (window:2)"]["cost"]) == (0, runs[1].cost)
+
+
 def test_an_esa_judge_is_measured_by_its_score_and_not_by_its_spans(provider):
     provider.answer = lambda call: (
         CLEAN | {"quality_score": 40}
