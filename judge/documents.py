@@ -147,7 +147,7 @@ class Document:
     skipped_rows: int = 0
     """How many malformed rows were skipped in the whole input that the document was read from."""
     file: str = dataclasses.field(default="", compare=False)
-    """The name of the translation's file, for the report. It is without its folder, as reports are passed on."""
+    """The translation's file, from the working directory. The page shows only its name, as reports are passed on."""
 
     def __post_init__(self) -> None:
         self._check_types()

@@ -46,7 +46,7 @@ class Settings(BaseModel):
     fail_on: Severity | None = None
     shard: str | None = None
     sample: Count | None = None
-    # Only a method sets these two. Its context gives way to a judge's own.
+    # Only a method sets these. Its context gives way to a judge's own.
     cuts: Cuts = "sentences"
     method_context: Context | None = None
 

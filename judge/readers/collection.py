@@ -11,7 +11,7 @@ from judge.documents import Document, separate_variants
 from judge.problems import InputError
 from judge.readers import glossaries, mtme_outputs, submissions, wmt25, wmt26
 from judge.readers.bad_rows import BadRows, evened_out
-from judge.readers.folders import files_in, folder_of
+from judge.readers.folders import files_in, folder_of, relative_path
 from judge.readers.formats import BILINGUAL, PAIRED, format_of
 from judge.readers.pairing import Pairing
 from judge.readers.read_options import ReadOptions
@@ -185,10 +185,11 @@ def _named(documents: list[Document], file: Path, system: str, doc: str) -> Iter
     with_text = [document for document in documents if document.source.strip() or document.translation.strip()]
     if not with_text:
         raise InputError(f"{file}: has no text to judge.")
+    path = relative_path(file)
     for document in with_text:
         if document.system and document.doc:
             # A file that names its systems names its documents too, and other files may use the same names.
-            yield replace(document, file=file.name)
+            yield replace(document, file=path)
         else:
             full_doc = "/".join(part for part in (doc, document.doc) if part)
-            yield replace(document, system=document.system or system or "translation", doc=full_doc, file=file.name)
+            yield replace(document, system=document.system or system or "translation", doc=full_doc, file=path)

@@ -1,5 +1,6 @@
 """Find the files below the paths that a user names."""
 
+import os
 from pathlib import Path
 
 from judge.problems import InputError
@@ -33,3 +34,9 @@ def _is_run_folder(path: Path) -> bool:
 def folder_of(path: Path) -> Path:
     """The folder itself, or the one that holds the file."""
     return path if path.is_dir() else path.parent
+
+
+def relative_path(file: Path) -> str:
+    """From the working directory, as logs and code review tools name a file. On another drive, its whole path."""
+    same_drive = file.absolute().drive == Path.cwd().drive
+    return Path(os.path.relpath(file) if same_drive else file).as_posix()

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
@@ -50,6 +51,8 @@ class PageIndex:
     folder_id: str | None
     date: str | None
     judges: list[str]
+    system_names: list[tuple[str, str]]
+    judge_names: list[tuple[str, str]]
     direction_names: dict[str, str]
     right_to_left: list[str]
     typology: list[tuple[str, tuple[str, ...]]]
@@ -88,6 +91,8 @@ def page_data(results: Results) -> PageData:
         folder_id=run.folder_id,
         date=run.date,
         judges=list(run.judges),
+        system_names=list(run.names.systems.items()),
+        judge_names=list(run.names.judges.items()),
         direction_names={each.direction: direction_name(each.direction) for each in run.documents},
         right_to_left=_right_to_left_languages(run.documents),
         typology=page_scores.offered_types(run),
@@ -124,7 +129,7 @@ def _entries(results: Results, tallies: page_scores.Tallies, builder: ChunkBuild
             mode=document.mode,
             direction=document.direction,
             doc=document.doc,
-            file=document.file,
+            file=Path(document.file).name,
             source_lang=document.source_lang,
             target_lang=document.target_lang,
             fingerprint=_fingerprint(document),

@@ -63,7 +63,8 @@ def test_a_folders_verdicts_are_kept_though_the_server_had_refused_a_field(provi
 
 
 def test_every_setting_is_a_keyword_of_evaluate():
-    assert set(Settings.model_fields) <= set(inspect.signature(judge.evaluate).parameters)
+    set_by_a_method = {"cuts", "method_context"}
+    assert set(Settings.model_fields) - set_by_a_method <= set(inspect.signature(judge.evaluate).parameters)
 
 
 @pytest.mark.parametrize("name", [name for name in judge.__all__ if name[0].islower()])

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import judge
+from judge.display_names import DisplayNames
 from judge.mqm import Judged, MqmError
 from tests.report.pages import delivery, figures, marked_pairs, marker, press, reload
 from tests.report.samples import assessment_of, first_word, run_from, run_of
@@ -173,3 +174,8 @@ def test_the_consensus_alone_decides_the_verdict(show):
 
     run = judge.evaluate([prose("Good.", "Gut.")], [harsh, "rules"], consensus=True, fail_on="minor")
     expect(show(run).locator("#verdict")).to_have_text("Pass")
+
+
+def test_the_ranking_has_the_display_names(show, systems):
+    page = show(systems.with_names(DisplayNames({"good": "Team G"})))
+    expect(page.locator("#answer .ranking").first.locator("a")).to_have_text(["Team G", "bad"])

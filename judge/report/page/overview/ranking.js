@@ -4,6 +4,8 @@ const rankings = records("ranking", index.rankings).map((ranking) => ({
   ...ranking,
   places: records("place", ranking.places),
 }));
+const systemNames = new Map(index.system_names);
+const judgeNames = new Map(index.judge_names);
 const rankedScores = grouped(allScores, ({ judge, entry }) => JSON.stringify([judge, entry.mode, entry.system]));
 const COLUMN_MEANINGS = {
   MQM: `The mean penalty of a document, with weights ${index.weights} for minor, major and critical errors. Lower is better.`,
@@ -51,7 +53,7 @@ function rankingTable(ranking) {
   return table(
     [
       !isOneDelivery && { title: "Rank", kind: "number rank", cell: (place) => fixed(place.rank, 0) },
-      { title: "System", kind: "text", cell: (place) => link(worstOf(place), isolated(place.system)) },
+      { title: "System", kind: "text", cell: (place) => link(worstOf(place), isolated(systemNames.get(place.system) ?? place.system)) },
       isByQuality && {
         title: "Quality",
         hint: COLUMN_MEANINGS.Quality,
@@ -85,7 +87,13 @@ function rankingTable(ranking) {
 function rankingNodes() {
   const hasSeveralModes = distinct(rankings.map((ranking) => ranking.mode)).length > 1;
   const heading = (ranking) =>
-    element("h3", {}, "Judged by ", isolated(ranking.judge), hasSeveralModes && [" · ", isolated(ranking.mode_name)]);
+    element(
+      "h3",
+      {},
+      "Judged by ",
+      isolated(judgeNames.get(ranking.judge) ?? ranking.judge),
+      hasSeveralModes && [" · ", isolated(ranking.mode_name)],
+    );
   const terms = ["MQM", ...furtherMeasures().map(([title]) => title)];
   const meanings = terms.map((term) =>
     element("div", {}, element("dt", {}, term), element("dd", {}, COLUMN_MEANINGS[term])),
