@@ -24,9 +24,10 @@ _SCRIPTS = {
     "parts": ("elements", "wording", "direction", "address", "passage", "error"),
     "documents": ("filters", "filter_form", "list", "row", "document", "focus", "missed", "compare", "keys"),
     "overview": ("answer", "ranking", "scorecard", "history", "overview", "print"),
+    "audit": ("checks", "marks", "window", "view", "keys"),
     "frame": ("review_bar", "start"),
 }
-_STYLES = ("base", "overview", "documents", "phone", "print")
+_STYLES = ("base", "overview", "documents", "audit", "phone", "print")
 # The script draws these itself, as decisions change them. They are shown as given only where it cannot run.
 _LIVE_TABLES = ("summary", "scorecard", "review")
 # Browsers unpack only after the page has loaded. Below this a page is not packed, so that it is whole on loading.
@@ -47,15 +48,17 @@ def write_page(results: Results, tables: Sequence[Table], images: Mapping[str, b
     scripts = [f"{folder}/{name}.js" for folder, names in _SCRIPTS.items() for name in names]
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     template = environment.from_string(_asset("report.html"))
+    data = page_data(results)
     pieces = template.generate(
         run=run,
         rules_notice=_rules_notice(run),
+        audit=data.index.audit,
         tables=tables,
         live_tables=_LIVE_TABLES,
         images={caption: base64.b64encode(image).decode() for caption, image in images.items()},
         style=Markup("\n".join(_asset(f"style/{name}.css") for name in _STYLES)),
         script=Markup("\n".join(map(_asset, scripts))),
-        parts=_parts(page_data(results)),
+        parts=_parts(data),
     )
     write_files({path: (piece.encode() for piece in pieces)})
 

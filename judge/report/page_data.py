@@ -13,6 +13,7 @@ from judge.documents import Document
 from judge.mqm import PAPER_WEIGHTS, SEVERITIES
 from judge.report import page_scores
 from judge.report.labels import direction_name
+from judge.report.page_audit import PageAudit, page_audit
 from judge.report.page_chunks import ChunkBuilder, PageChunk
 from judge.report.page_records import FIELDS, PageCard, PageChange, PageEntry, PageKind, PageRanking
 from judge.report.results import Results
@@ -72,6 +73,7 @@ class PageIndex:
     """The withdrawals, by which the page knows a stale decision in a browser, and then those in force."""
     lapsed: list[dict[str, Any]]
     changes: PageChanges | None
+    audit: PageAudit | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +114,7 @@ def page_data(results: Results) -> PageData:
         decisions=_as_json([*withdrawals(run.review), *_decisions_in_force(run)]),
         lapsed=_as_json(run.lapsed),
         changes=PageChanges(changes.since, changes.unknown, list(map(_change, changes.errors))) if changes else None,
+        audit=page_audit(run),
     )
     return PageData(index, builder.chunks)
 

@@ -89,10 +89,10 @@ const KEYS = new Map(
 function onKey(event) {
   const isForBrowser = event.ctrlKey || event.metaKey || event.altKey;
   const isForControl = event.target.closest("input, select, textarea") && !event.target.closest(".error");
-  if (state.view !== "documents" || isForBrowser || isForControl || document.querySelector("dialog[open]")) return;
-  const act = KEYS.get(event.key);
+  if (state.view === "overview" || isForBrowser || isForControl || document.querySelector("dialog[open]")) return;
+  const act = (state.view === "audit" ? AUDIT_KEYS : KEYS).get(event.key);
   if (!act) return;
   event.preventDefault();
   announce("");
-  act();
+  act(event);
 }

@@ -1,5 +1,5 @@
 // The dialog that marks a missed error. Its words are selected before it opens, or in its two boxes by keyboard.
-const missed = { row: null, assessment: null, extents: {}, isTypeChosen: false };
+const missed = { row: null, assessment: null, extents: {}, isTypeChosen: false, save: null };
 const boxOf = (side) => byId(`missed-${side}`);
 
 // The translation's cell that holds the selection or the focus, or else the first in its row.
@@ -55,10 +55,11 @@ function fillBox(passage) {
   return { box, start, end };
 }
 
-function markMissed(cell) {
+// `save` takes the row, its assessment, the marked spans and the description.
+function markMissed(cell, save = (...marked) => revealError(addMissed(...marked))) {
   if (!cell) return;
   const rowElement = cell.closest(".row");
-  Object.assign(missed, { row: rowElement.row, assessment: cell.assessment, isTypeChosen: false });
+  Object.assign(missed, { row: rowElement.row, assessment: cell.assessment, isTypeChosen: false, save });
   const boxes = [rowElement.querySelector(".source .passage"), cell.querySelector(".passage")].map(fillBox);
   byId("missed-explanation").value = "";
   byId("missed").showModal();
@@ -81,7 +82,7 @@ function saveMissed(event) {
     explanation: byId("missed-explanation").value,
   };
   byId("missed").close();
-  revealError(addMissed(missed.row, missed.assessment, spans, description));
+  missed.save(missed.row, missed.assessment, spans, description);
 }
 
 function setUpMissed() {

@@ -16,10 +16,10 @@ function drawProgress() {
 }
 
 function drawNextStep() {
-  const unstored = unstoredDecisions();
+  const unstored = [...unstoredDecisions(), ...unstoredChecks()];
   const isDownloaded = unstored.every((made) => made.downloaded);
   byId("download").textContent = unstored.length ? `Download review (${unstored.length})` : "Download review";
-  byId("download").disabled = !ownDecisions().length;
+  byId("download").disabled = !ownDecisions().length && !ownChecks().length;
   byId("download").classList.toggle("primary", !isDownloaded);
   byId("undo").disabled = !stepToUndo();
   byId("next-step").hidden = !unstored.length;
@@ -50,7 +50,7 @@ function setUpReviewBar() {
   };
   byId("download").addEventListener("click", download(ownDecisions));
   byId("download-stranded").addEventListener("click", download(strandedDecisions));
-  byId("undo").addEventListener("click", undo);
+  byId("undo").addEventListener("click", () => (state.view === "audit" ? undoAudited() : undo()));
   byId("print").addEventListener("click", () => print());
   byId("reviewer").value = browser.reviewer;
   byId("reviewer").addEventListener("input", (event) => {

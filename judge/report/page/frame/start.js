@@ -4,6 +4,11 @@ function route() {
   showViewLinks();
   byId("overview").hidden = state.view !== "overview";
   byId("documents").hidden = state.view !== "documents";
+  byId("auditing").hidden = state.view !== "audit";
+  if (state.view === "audit") {
+    goToWindow(auditPlace());
+    return;
+  }
   if (state.view === "overview") {
     // Decisions may have changed what the filters leave.
     list.choices = null;
@@ -27,6 +32,10 @@ function showDecisions() {
     drawOverview();
     return;
   }
+  if (state.view === "audit") {
+    drawAudit();
+    return;
+  }
   drawList();
   redrawChangedRows();
 }
@@ -47,6 +56,7 @@ setUpFocus();
 setUpMissed();
 setUpComparison();
 setUpPrint();
+setUpAudit();
 decisionListeners.push(showDecisions);
 addEventListener("hashchange", route);
 addEventListener("keydown", onKey);

@@ -1,12 +1,14 @@
 // The view, the filters and the place are in the address, so that they survive a reload and can be linked to.
 const FILTERS = ["search", "show", "severity", "type", "doubt", "system", "mode", "direction", "judge"];
-const PLACE = ["document", "row", "judged-by", "error"];
+const PLACE = ["document", "row", "judged-by", "error", "window"];
+const VIEWS = ["overview", "documents", "audit"];
 const state = {};
 
 function readAddress() {
   const [view, query] = location.hash.slice(1).split("?");
   const given = new URLSearchParams(query);
-  state.view = view === "documents" ? view : "overview";
+  state.view = view === "documents" || (view === "audit" && index.audit) ? view : "overview";
+  if (hidesJudge) state.view = "audit";
   for (const name of [...FILTERS, "sort", ...PLACE]) state[name] = given.get(name) ?? "";
 }
 
@@ -25,7 +27,7 @@ const NO_PLACE = Object.fromEntries(PLACE.map((name) => [name, ""]));
 const entryAddress = (entry) => addressOf({ ...state, ...NO_PLACE, document: entry.id });
 
 function showViewLinks() {
-  for (const view of ["overview", "documents"]) {
+  for (const view of VIEWS) {
     byId(`to-${view}`).href = addressOf({ ...state, view });
     byId(`to-${view}`).ariaCurrent = view === state.view ? "page" : null;
   }

@@ -49,5 +49,5 @@ function table(columns, rows, rowClass = () => undefined) {
 
 // For screen readers, and for a key that did nothing.
 function announce(message) {
-  byId("announcement").textContent = message;
+  byId(state.view === "audit" ? "audit-announcement" : "announcement").textContent = message;
 }

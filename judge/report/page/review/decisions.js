@@ -113,7 +113,7 @@ function decide(subject, decision) {
   if (isSameVerdict(before, decision)) return;
   const step = { subject, before, fingerprint: fingerprintOf(subject) };
   browser.steps = [...browser.steps, step].slice(-MAX_UNDO_STEPS);
-  putDecision(subject, decision);
+  keepingChecksInStep(subject, () => putDecision(subject, decision));
   writeBrowser();
   refreshDecisions([scoreAbout(subject)]);
 }
@@ -134,7 +134,7 @@ function undoStep() {
   const step = stepToUndo();
   if (!step) return null;
   browser.steps = browser.steps.filter((each) => each !== step);
-  putDecision(step.subject, step.before);
+  keepingChecksInStep(step.subject, () => putDecision(step.subject, step.before));
   writeBrowser();
   refreshDecisions([scoreAbout(step.subject)]);
   return step.subject;

@@ -1,7 +1,7 @@
 // The review file, as `judge review` takes it.
 const REVIEW_FILE = "review.json";
 
-// `chosen` gives the decisions of this browser that go into the file.
+// `chosen` gives the decisions of this browser that go into the file. An audit's checks always do.
 function downloadReview(chosen) {
   readBrowser();
   const inFile = chosen();
@@ -10,8 +10,14 @@ function downloadReview(chosen) {
     made.downloaded = true;
     made.wasEverDownloaded = true;
   }
+  const checks = ownChecks();
+  for (const made of checks) {
+    made.check.reviewer ??= browser.reviewer.trim() || undefined;
+    made.downloaded = true;
+  }
   writeBrowser();
   const review = { format: 1, decisions: inFile.map((made) => made.decision) };
+  if (checks.length) review.checks = checks.map((made) => made.check);
   const file = new Blob([JSON.stringify(review, null, 1)], { type: "application/json" });
   element("a", { href: URL.createObjectURL(file), download: REVIEW_FILE }).click();
 }

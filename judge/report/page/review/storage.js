@@ -2,13 +2,16 @@
 const STORAGE_KEY = `judge-review ${index.folder_id} ${location.pathname}`;
 
 // `made` has decisions, each with the fingerprint of the texts it was made on. `steps` are what undo takes back.
-const browser = { made: new Map(), steps: [], reviewer: "", keeps: true };
+// `checks` are an audit's, and `drafts` the marks made from scratch in windows that are still open.
+const browser = { made: new Map(), checks: new Map(), drafts: new Map(), steps: [], reviewer: "", keeps: true };
 
 function readBrowser() {
   if (!browser.keeps) return;
   try {
     const saved = JSON.parse(localStorage.getItem(STORAGE_KEY));
     browser.made = new Map(saved?.made);
+    browser.checks = new Map(saved?.checks);
+    browser.drafts = new Map(saved?.drafts);
     browser.steps = saved?.steps ?? [];
     browser.reviewer = saved?.reviewer ?? "";
   } catch {
@@ -17,9 +20,10 @@ function readBrowser() {
 }
 
 function writeBrowser() {
-  const { made, steps, reviewer } = browser;
+  const { made, checks, drafts, steps, reviewer } = browser;
+  const saved = { made: [...made], checks: [...checks], drafts: [...drafts], steps, reviewer };
   try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify({ made: [...made], steps, reviewer }));
+    localStorage.setItem(STORAGE_KEY, JSON.stringify(saved));
   } catch {
     browser.keeps = false;
   }
