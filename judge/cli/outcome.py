@@ -60,14 +60,32 @@ def show_spending(accounts: Mapping[str, Account]) -> None:
 def conclude(run: Run) -> int:
     """An incomplete run never passes, and has not failed either: it exits with 3."""
     # Imported here, as a dry run needs no pandas.
-    from judge.report import mqm_tables
     from judge.report.audit_tables import audit_tables
-    from judge.report.domain_table import domain_table
     from judge.stats.audit_results import audit_results
 
-    errors = sum(len(judgement.errors) for assessment in run.assessments for judgement in assessment.judgements)
     audit = audit_results(run, run.audit) if run.audit else None
-    if 0 < errors <= _MOST_ERRORS and not (audit and audit.hides_judge):
+    if audit and audit.hides_judge:
+        say("The judge's results are not shown while a blind audit is unfinished. judge audit --no-blind ends that.")
+    else:
+        _show_judges_results(run)
+    for table in audit_tables(audit, run) if audit else ():
+        show(table)
+    out(f"Signature: {run.signature}")
+    if not run.complete:
+        _say_what_is_missing(run)
+        return INCOMPLETE
+    if run.gate.status == "incomplete":
+        say("Malformed rows were skipped, so the gate cannot pass. Correct them, and run it again.")
+        return INCOMPLETE
+    return DONE if run.gate.passed else GATE_FAILED
+
+
+def _show_judges_results(run: Run) -> None:
+    from judge.report import mqm_tables
+    from judge.report.domain_table import domain_table
+
+    errors = sum(len(judgement.errors) for assessment in run.assessments for judgement in assessment.judgements)
+    if 0 < errors <= _MOST_ERRORS:
         show(account_tables.error_table(run))
     results = mqm_tables.Results(run)
     show(mqm_tables.summary_table(results))
@@ -82,16 +100,6 @@ def conclude(run: Run) -> int:
         show(change_counts_table(run.changes))
     if run.decisions:
         show(account_tables.review_table(run))
-    for table in audit_tables(audit, run) if audit else ():
-        show(table)
-    out(f"Signature: {run.signature}")
-    if not run.complete:
-        _say_what_is_missing(run)
-        return INCOMPLETE
-    if run.gate.status == "incomplete":
-        say("Malformed rows were skipped, so the gate cannot pass. Correct them, and run it again.")
-        return INCOMPLETE
-    return DONE if run.gate.passed else GATE_FAILED
 
 
 def _say_what_is_missing(run: Run) -> None:

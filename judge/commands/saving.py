@@ -10,6 +10,7 @@ from judge.mqm import Judged
 from judge.problems import InputError
 from judge.report.folder import write_report_files
 from judge.runs import merging
+from judge.runs.audit_records import joined_audits, stored_audit
 from judge.runs.carrying import with_review_of
 from judge.runs.consensus import with_consensus
 from judge.runs.decisions import stored_review
@@ -40,6 +41,7 @@ def save_with_review(run: Run, held: HeldFolder, reporter: Reporter | None, verd
         run = with_review_of(run, held.earlier)
     else:
         run = run.with_review(merging.joined(run.review, stored_review(held.path)))
+        run = replace(run, audit=joined_audits(run.audit, stored_audit(held.path)))
     return held.replace(run, reporter, verdicts=verdicts, has_its_review=True)
 
 

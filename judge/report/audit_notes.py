@@ -7,8 +7,8 @@ from judge.stats import ALL
 from judge.stats.assisted_totals import LEAST_FOR_AN_INTERVAL
 from judge.stats.audit_results import AuditResults
 
-# On WMT23, intervals from fewer windows cover clearly less than they say: see docs/audit.md.
-_FEW_WINDOWS = 50
+# A smaller sample has none of the worst 5% of the windows more than one time in five.
+_FEW_WINDOWS = 30
 _MOST_LISTED = 5
 
 
@@ -44,7 +44,7 @@ def _what_is_missing(results: AuditResults, names: DisplayNames) -> list[str]:
     if partial and min(partial) < LEAST_FOR_AN_INTERVAL:
         notes.append(f"An interval needs at least {LEAST_FOR_AN_INTERVAL} checked windows.")
     elif partial and min(partial) < _FEW_WINDOWS:
-        notes.append(f"From fewer than {_FEW_WINDOWS} windows, intervals miss somewhat more often than 5% of the time.")
+        notes.append(f"Fewer than {_FEW_WINDOWS} windows can miss rare, very bad ones, so the intervals are rough.")
     return notes
 
 

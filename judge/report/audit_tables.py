@@ -80,7 +80,10 @@ def _estimate_table(results: AuditResults, run: Run) -> Table:
     if results.ratings:
         caption = f"Audit rehearsed on {results.ratings}: mean penalty of a rated segment"
     caption += f", helped by {run.names.judge(results.audit.judge)}, seed {results.audit.seed}. Lower is better."
-    notes = [*estimate_notes(results, run.names), "More to halve: the further windows that would halve the interval."]
+    notes = [
+        *estimate_notes(results, run.names),
+        "More to halve: about how many further windows would halve the interval.",
+    ]
     rated = {each.stratum.system for each in estimates}
     if unrated := sorted({document.system for document in run.documents} - rated):
         notes.append(f"There are no ratings of {', '.join(unrated)}.")

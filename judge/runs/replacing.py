@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from judge.problems import InputError
 from judge.runs import layout, staging
-from judge.runs.audit_records import AUDIT_FILE, lost_checks
+from judge.runs.audit_records import lost_checks, stored_audit
 from judge.runs.authorship import refuse_to_overwrite
 from judge.runs.decisions import REVIEW_FILE, stored_review
 from judge.runs.losses import lost_decisions, lost_verdicts
@@ -33,7 +33,7 @@ def check_destination(folder: Path, judges: Iterable[str], report: bool) -> None
     """Raise now what would stop a run of these judges from being saved after it is paid for."""
     check_writable(folder)
     with staging.readable(folder) as whole:
-        reviewed = bool(stored_review(whole)) or (whole / AUDIT_FILE).exists()
+        reviewed = any([stored_review(whole), stored_audit(whole)])
         files = layout.run_files(folder)
         if report:
             files |= layout.report_files(folder, judges, reviewed)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 from statistics import fmean
 from typing import Literal
 
@@ -12,10 +11,10 @@ import numpy as np
 
 from judge.runs.audit_sample import Stratum
 from judge.stats import ALL
-from judge.stats.assisted_totals import SampledTotal, difference_p, sampled_total, total_bounds
+from judge.stats.assisted_totals import SampledTotal, sampled_total, total_bounds
 from judge.stats.audit_items import AuditItem, HumanVerdict, MarkCounts
 from judge.stats.grouping import grouped
-from judge.stats.resampling import Array, holm
+from judge.stats.resampling import Array
 
 ScoreUnit = Literal["document", "segment"]
 
@@ -123,17 +122,6 @@ class SystemEstimate:
         return sum(item.judged for item in self.items if item.judged is not None)
 
 
-@dataclass(frozen=True, slots=True)
-class AuditTest:
-    """`difference` is the first system's score less the second's."""
-
-    first: Stratum
-    second: Stratum
-    difference: float
-    p: float
-    p_holm: float
-
-
 def system_estimates(evidence: Mapping[Stratum, Evidence], unit: ScoreUnit, surprise: float) -> list[SystemEstimate]:
     """One for each stratum, and with several directions one over all for each system that has them all."""
     hints = {stratum: _hints(each.items) for stratum, each in evidence.items()}
@@ -198,18 +186,3 @@ def _over_all_directions(estimates: Sequence[SystemEstimate]) -> list[SystemEsti
                 judged_totals = [total for each in known for total in each.judged_totals]
                 combined.append(SystemEstimate(Stratum(system, mode, ALL), own[0].unit, parts, totals, judged_totals))
     return combined
-
-
-def audit_tests(estimates: Sequence[SystemEstimate]) -> list[AuditTest]:
-    """Each two systems that have the same documents. Holm's correction is within a mode and direction."""
-    tests = []
-    testable = [each for each in estimates if each.has_interval]
-    for rivals in grouped(testable, lambda each: (each.stratum.mode, each.stratum.direction)).values():
-        pairs = [(one, other) for one, other in combinations(rivals, 2) if one.sources == other.sources]
-        p_values = [
-            difference_p(one.totals, other.totals, (1 / one.count(one.unit), 1 / other.count(other.unit)))
-            for one, other in pairs
-        ]
-        for (one, other), p, p_holm in zip(pairs, p_values, holm(p_values), strict=True):
-            tests.append(AuditTest(one.stratum, other.stratum, one.score.value - other.score.value, p, p_holm))
-    return tests

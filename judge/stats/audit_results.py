@@ -17,7 +17,8 @@ from judge.runs.audit_sample import (
     populations,
 )
 from judge.runs.run import Run
-from judge.stats.audit_estimates import AuditTest, Evidence, ScoreUnit, SystemEstimate, audit_tests, system_estimates
+from judge.stats.audit_differences import AuditTest, audit_tests
+from judge.stats.audit_estimates import Evidence, ScoreUnit, SystemEstimate, system_estimates
 from judge.stats.audit_items import AuditItem, HumanVerdict, checked_verdict, rated_items, window_item
 from judge.stats.rating_matches import ratings_by_segment
 

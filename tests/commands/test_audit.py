@@ -203,7 +203,7 @@ def test_a_blind_audit_tells_nothing_of_the_judge_until_it_is_finished(cli):
     judged()
     sample = drawn(blind=True)
     early = cli("review", "run", checks_file(sample[:6], blind=True)).out
-    assert "Bias" not in early and "FALSCH" not in early
+    assert "Estimate" in early and not any(word in early for word in ("Bias", "FALSCH", "Scorecard", "15.0"))
     assert "did not see the judge's marks" in notes(checked(sample[6:], blind=True))
 
 
@@ -239,3 +239,10 @@ def test_a_damaged_audit_is_refused_and_not_taken_for_none():
     Path("run/audit_sample.json").write_text('{"format": 1, "ju')
     with pytest.raises(judge.InputError, match=r"audit_sample\.json: damaged"):
         judge.audit("run")
+
+
+def test_running_the_job_again_over_damaged_verdicts_keeps_the_audit():
+    judged()
+    checked(drawn())
+    Path("run/windows.jsonl").write_text("{")
+    assert judge.audit(judged())["estimate"][0] == pytest.approx(12)

@@ -83,6 +83,7 @@ function drawAudit() {
 function goToWindow(place) {
   remember({ window: place === undefined ? "" : String(place + 1) });
   getSelection().removeAllRanges();
+  announce("");
   drawAudit();
   byId("audit-scroll").scrollTop = 0;
   const rows = byId("audit-rows");
