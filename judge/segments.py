@@ -13,13 +13,13 @@ def segments_of(error: MqmError, document: Document, window: Window) -> list[int
         return []
     side = "target" if error.place else "source"
     span = error.place or error.source_place or window.source
-    touched = _touched(document, side, span)
+    touched = touched_segments(document, side, span)
     if error.place is None and span == window.source:
         return touched
     return [max(touched, key=lambda index: overlap(getattr(document.segments[index], side), span))]
 
 
-def _touched(document: Document, side: str, span: Span) -> list[int]:
+def touched_segments(document: Document, side: str, span: Span) -> list[int]:
     """The segments that a span reaches into, or else the next one."""
     segments = document.segments
     first = bisect_right(segments, span[0], key=lambda segment: getattr(segment, side)[1])

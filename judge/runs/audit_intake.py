@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.problems import InputError
-from judge.runs.audit_records import Audit, WindowCheck, joined_audits, read_checks
+from judge.runs.audit_records import Audit, WindowCheck, joined_audits
 from judge.runs.audit_sample import lapsed_checks, window_keys
 from judge.runs.redelivery.document_pairs import document_pairs
 from judge.runs.run import Run
@@ -14,9 +14,8 @@ from judge.runs.run import Run
 log = logging.getLogger(__name__)
 
 
-def with_checks_of(run: Run, path: Path) -> Run:
+def with_checks(run: Run, incoming: Sequence[WindowCheck], path: Path) -> Run:
     """Raises `InputError` for a file whose checks are not about this run."""
-    incoming = read_checks(path)
     if not incoming:
         return run
     if run.audit is None:
@@ -25,8 +24,7 @@ def with_checks_of(run: Run, path: Path) -> Run:
     new = _with_new_names([check for check in incoming if (check.window, check.at) not in stored], run, run.audit)
     present = window_keys(run.assessments, run.audit, {check.document for check in new})
     unplaced = [check for check in new if check.key not in present]
-    documents = {document.id for document in run.documents}
-    if len(unplaced) == len(incoming) and not any(check.document in documents for check in new):
+    if len(unplaced) == len(incoming):
         raise InputError(f"{path}: none of its checks fits this run's text. Is it another run's review?")
     if unplaced:
         log.warning("%s: %s on text that has changed since. Kept, but without effect.", path, _checks(len(unplaced)))

@@ -8,8 +8,9 @@ from itertools import takewhile
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from judge.assessments import Assessment, Judgement
-from judge.documents import Link, overlap, trim
+from judge.documents import Link, trim
 from judge.runs.audit_records import Audit, WindowCheck
+from judge.segments import touched_segments
 
 _DIGEST_BYTES = 8
 
@@ -39,11 +40,17 @@ class AuditWindow:
         return Link(trim(document.source, window.source), trim(document.translation, window.target))
 
     @property
+    def segments(self) -> list[int]:
+        """The indexes of those that it reaches into."""
+        document = self.assessment.document
+        return touched_segments(document, "source", self.extent.source) if document.segments else []
+
+    @property
     def key(self) -> tuple[str, str]:
         """Its document, and a digest of all that a reviewer sees of it."""
         document, extent = self.assessment.document, self.extent
-        tagged = (each for each in document.segments if each.source_tags or each.target_tags)
-        tags = [(each.source_tags, each.target_tags) for each in tagged if overlap(each.source, extent.source)]
+        segments = (document.segments[index] for index in self.segments)
+        tags = [(each.source_tags, each.target_tags) for each in segments if each.source_tags or each.target_tags]
         texts = document.source[slice(*extent.source)].strip(), document.translation[slice(*extent.target)].strip()
         return document.id, _digest(*texts, tags, self.repeat).hex()
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.runs import decisions, merging, notices
-from judge.runs.audit_intake import with_checks_of
+from judge.runs.audit_intake import with_checks
+from judge.runs.audit_records import read_checks
 from judge.runs.decisions import Action
 from judge.runs.review_intake import read_fates
 from judge.runs.run import Run
@@ -32,8 +33,9 @@ class ReviewCounts:
 
 def apply_review(run: Run, path: Path) -> Run:
     """The run with the file's decisions and checks merged in. A file that is about another run is refused whole."""
-    fates = read_fates(run, path)
-    run = with_checks_of(run, path)
+    checks = read_checks(path)
+    run = with_checks(run, checks, path)
+    fates = read_fates(run, path, is_vouched_for=bool(checks))
     merge = merging.merge(run.review, [fate.decision for fate in fates if fate.state != "lapsed"])
     stored = {each.key for each in run.current_decisions}
     waiting = [fate.decision for fate in fates if fate.state == "waits" and fate.decision.key not in stored]

@@ -18,8 +18,8 @@ log = logging.getLogger(__name__)
 _SUFFIX_BYTES = 3
 
 
-def read_fates(run: Run, path: Path) -> list[Fate]:
-    """Raises `InputError` for a file that is not about this run."""
+def read_fates(run: Run, path: Path, is_vouched_for: bool = False) -> list[Fate]:
+    """Raises `InputError` for a file that is not about this run, unless its checks have shown that it is."""
     incoming = with_text_ids(read_review(path).decisions, run.assessments)
     # A decision that does not say when it was made counts from when its file was saved.
     saved = datetime.fromtimestamp(path.stat().st_mtime, UTC)
@@ -28,7 +28,8 @@ def read_fates(run: Run, path: Path) -> list[Fate]:
     for (judge, document), on_document in index(incoming).items():
         timed = [each.changed(at=each.at or saved) for each in on_document.values()]
         fates += intake.fates(timed, judge, document)
-    if fates and all(fate.state != "holds" for fate in fates) and not any(map(intake.is_stored, incoming)):
+    fits = is_vouched_for or any(fate.state == "holds" for fate in fates) or any(map(intake.is_stored, incoming))
+    if fates and not fits:
         raise InputError(f"{path}: none of its decisions fits this run's text. Is it another run's review?")
     return _with_additions_apart(fates, run.current_decisions)
 

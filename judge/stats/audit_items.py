@@ -7,8 +7,8 @@ from judge.documents import Span, index_at, overlap, trim
 from judge.mqm import BEST_QUALITY, Judged, MqmError
 from judge.readers.rated_segments import RatedSegment
 from judge.runs.audit_records import WindowCheck
-from judge.runs.audit_sample import AuditWindow
-from judge.runs.decisions import unreviewed_errors
+from judge.runs.audit_sample import AuditProgress, AuditWindow
+from judge.runs.decisions import ReviewedError, unreviewed_errors
 from judge.runs.run import Run
 from judge.runs.scoring import segment_penalties
 from judge.segments import segments_of
@@ -63,18 +63,31 @@ def window_item(run: Run, judge: str, window: AuditWindow) -> AuditItem:
     return AuditItem(window.stretch, document.doc, length, 0, judged, _hint(run, window, judged))
 
 
-def checked_verdict(run: Run, judge: str, window: AuditWindow, check: WindowCheck) -> HumanVerdict:
+def checked_verdicts(run: Run, judge: str, progress: AuditProgress) -> list[HumanVerdict]:
+    """On the windows whose checks are a random sample."""
+    checked = list(zip(progress.windows, progress.sound, strict=False))
+    assessments = {window.assessment.document.id: window.assessment for window, _ in checked}
+    errors = {id: grouped(unreviewed_errors(each), lambda error: error.window) for id, each in assessments.items()}
+    verdicts = []
+    for window, check in checked:
+        found = errors[window.assessment.document.id].get(window.judgement.window.index, [])
+        verdicts.append(_checked_verdict(run, window, check, found if _is_judged(window, judge) else None))
+    return verdicts
+
+
+def _checked_verdict(
+    run: Run, window: AuditWindow, check: WindowCheck, found: Sequence[ReviewedError] | None
+) -> HumanVerdict:
     """Each error that she lets stand counts in full: a judge's ceiling and its repeats are not hers."""
     errors = check.errors or ()
     penalty = sum(run.scoring.weights.points(error.severity, error.type) for error in errors)
-    if not _is_judged(window, judge):
+    if found is None:
         return HumanVerdict(penalty, MarkCounts())
     extent = window.extent
     hers = [
         _Mark(_shifted(each.target, extent.target[0]), _shifted(each.source, extent.source[0]), each.type, each.id)
         for each in errors
     ]
-    found = [each for each in unreviewed_errors(window.assessment) if each.window == window.judgement.window.index]
     its = [_Mark(each.error.place, each.error.source_place, each.error.type, each.id) for each in found]
     return HumanVerdict(penalty, _paired(its, hers))
 
@@ -88,13 +101,12 @@ def rated_items(
         document, cuts = assessment.document, [each.judgement.window for each in in_document]
         rated = [index for index in range(len(document.segments)) if (id, index) in ratings]
         penalties = segment_penalties(assessment, run.scoring)
-        unjudged = [each.judgement.window for each in in_document if not _is_judged(each, judge)]
+        unjudged = {index for each in in_document if not _is_judged(each, judge) for index in each.segments}
         errors = _placed_errors(in_document)
-        homes = grouped(rated, lambda index: index_at(cuts, "source", document.segments[index].source[0]))  # noqa: B023
-        for home, indexes in homes.items():
+        home_of = {index: index_at(cuts, "source", document.segments[index].source[0]) for index in rated}
+        for home, indexes in grouped(rated, home_of.__getitem__).items():
             window, segments = in_document[home], [document.segments[index] for index in indexes]
-            is_cut_off = any(overlap(each.source, cut.source) for each in segments for cut in unjudged)
-            is_judged = _is_judged(window, judge) and not is_cut_off
+            is_judged = _is_judged(window, judge) and unjudged.isdisjoint(indexes)
             judged = sum(penalties[index] for index in indexes) if is_judged else None
             length = sum(each.source[1] - each.source[0] for each in segments)
             item = AuditItem(window.stretch, document.doc, length, len(segments), judged, _hint(run, window, judged))

@@ -19,7 +19,7 @@ from judge.runs.audit_sample import (
 from judge.runs.run import Run
 from judge.stats.audit_differences import AuditTest, audit_tests
 from judge.stats.audit_estimates import Evidence, ScoreUnit, SystemEstimate, system_estimates
-from judge.stats.audit_items import AuditItem, HumanVerdict, checked_verdict, rated_items, window_item
+from judge.stats.audit_items import AuditItem, HumanVerdict, checked_verdicts, rated_items, window_item
 from judge.stats.rating_matches import ratings_by_segment
 
 
@@ -45,10 +45,9 @@ def audit_results(run: Run, audit: Audit) -> AuditResults:
     evidence = {}
     for stratum, each in progress.items():
         documents = {window.assessment.document.id: window.assessment.document for window in each.windows}.values()
-        checked = zip(each.windows, each.sound, strict=False)
         evidence[stratum] = Evidence(
             items=[window_item(run, judge, window) for window in each.windows],
-            verdicts=[checked_verdict(run, judge, window, check) for window, check in checked],
+            verdicts=checked_verdicts(run, judge, each),
             segments=sum(len(one.segments) for one in documents) if all(one.segments for one in documents) else 0,
             sampled=len(each.checks),
             checked=each.checked,

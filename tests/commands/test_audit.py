@@ -246,3 +246,12 @@ def test_running_the_job_again_over_damaged_verdicts_keeps_the_audit():
     checked(drawn())
     Path("run/windows.jsonl").write_text("{")
     assert judge.audit(judged())["estimate"][0] == pytest.approx(12)
+
+
+def test_checks_count_though_every_decision_beside_them_has_lapsed():
+    run = judged()
+    decisions = json.loads(review_file(run, (2, "accept")).read_text())["decisions"]
+    file = checks_file(drawn())
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"decisions": decisions}))
+    judged(faulty_delivery(faults=(1, 4)))
+    assert judge.audit(judge.review("run", file))["checked"][0] == 11

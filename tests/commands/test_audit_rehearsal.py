@@ -46,13 +46,16 @@ def test_ratings_of_other_systems_are_refused():
         judge.audit(judged(faulty_delivery("other")), human=scores({1: 2}))
 
 
+@pytest.fixture(scope="module")
+def three_systems(data):
+    documents = audit_coverage.translations(data / "wmt23")
+    return [each for each in documents if each.system in ("AIRC", "ONLINE-B", "ONLINE-M")]
+
+
 @pytest.mark.parametrize("is_real", [True, False])
-def test_audits_of_wmt23_cover_the_human_score_and_gain_from_a_real_judge(data, is_real):
+def test_audits_of_wmt23_cover_the_human_score_and_gain_from_a_real_judge(data, three_systems, is_real):
     folder = data / "wmt23"
-    documents = [
-        each for each in audit_coverage.translations(folder) if each.system in ("AIRC", "ONLINE-B", "ONLINE-M")
-    ]
     function = audit_coverage.recorded_gemba(folder) if is_real else audit_coverage.dice
-    outcome = audit_coverage.rehearse(judge.evaluate(documents, function, window=1), folder, 100, range(150))
+    outcome = audit_coverage.rehearse(judge.evaluate(three_systems, function, window=1), folder, 100, range(150))
     assert 0.93 <= outcome.coverage <= 0.97
     assert outcome.error_ratio <= (0.6 if is_real else 1)

@@ -87,7 +87,9 @@ function goToWindow(place) {
   drawAudit();
   byId("audit-scroll").scrollTop = 0;
   const rows = byId("audit-rows");
-  (rows.querySelector(".error.undecided") ?? rows.querySelector(".sampled")).focus();
+  (rows.querySelector(".error.undecided") ?? rows.querySelector(".sampled")).focus({ preventScroll: true });
+  // She should read the text before the marks below it.
+  rows.querySelector(".sampled .passage").scrollIntoView({ block: "nearest" });
 }
 
 function stepWindow(step) {
