@@ -20,7 +20,7 @@ from wmt25_appendix import SYSTEMS, folders
 import judge
 import loopback
 
-METHODS = ("fsp", "wmt25", "segment", "esa")
+METHODS = ("fsp", "wmt25", "segment", "esa", "lqa")
 CANDIDATES = 8
 ROUNDS = 40
 _SOURCE = "Pump {} moves water from the lower basin at night."

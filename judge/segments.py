@@ -1,9 +1,10 @@
 """Which segments an error belongs to."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
 
-from judge.documents import Document, Span, Window, overlap
+from judge.documents import Document, Segment, Span, Window, overlap
 from judge.mqm import MqmError
 
 
@@ -27,6 +28,15 @@ def touched_segments(document: Document, side: str, span: Span) -> list[int]:
     while end < len(segments) and getattr(segments[end], side)[0] < span[1]:
         end += 1
     return list(range(first, end)) or [min(first, len(segments) - 1)]
+
+
+def segments_in(document: Document, window: Window) -> Sequence[Segment]:
+    """A window of segmented input is whole segments."""
+    first, stop = (
+        bisect_left(document.segments, corner, key=lambda segment: (segment.source[0], segment.target[0]))
+        for corner in zip(window.source, window.target, strict=True)
+    )
+    return document.segments[first:stop]
 
 
 def name_segment(error: MqmError, document: Document, window: Window) -> MqmError:

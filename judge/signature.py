@@ -83,6 +83,11 @@ class Signature:
             values["refused"] = values["refused"].split(",")
         return _SIGNATURE.validate_python(values)
 
+    def with_rules(self, rules: "Signature") -> Self:
+        """For one verdict from this model and the rules, whose settings stand among its parameters."""
+        parameters = (*self.parameters, *(f"rules.{parameter}" for parameter in rules.parameters))
+        return replace(self, judge=f"{rules.judge}+{self.judge}", parameters=parameters)
+
     def without(self, refused: Iterable[str]) -> Self:
         """As the requests were really sent, once the server had refused these fields."""
         names = sorted({*self.refused, *refused})

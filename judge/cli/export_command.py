@@ -14,11 +14,11 @@ def export(
     weights: str | None = None,
     agreed: ConsensusFlags = ConsensusFlags(),
 ) -> int:
-    """Write a run as a workbook, CSV, WMT's formats, XLIFF or a Pearmut campaign.
+    """Write a run as a workbook, CSV, WMT's formats, XLIFF, Pearmut, SARIF, JUnit, or notes in its own files.
 
     Args:
         runs: Run folders.
-        format: Repeatable. Default: what the suffix of --out names, else all.
+        format: Repeatable. Default: what the suffix of --out names, else all but notes.
         out: A file or a folder. Default: exports/ in the first run folder.
         weights: A scheme's name, or MINOR,MAJOR,CRITICAL. Default: the run's.
     """

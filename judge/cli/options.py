@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 Judges = Annotated[
     list[str] | None,
     Parameter(
-        help="PROVIDER:MODEL, rules (the default) or a name from judge.toml. Repeatable. The providers are openai, "
-        "anthropic, gemini, openrouter, azure, ollama, vllm and local."
+        help="PROVIDER:MODEL, rules (the default), rules+MODEL or a name from judge.toml. Repeatable. The providers "
+        "are openai, anthropic, gemini, openrouter, azure, ollama, vllm and local."
     ),
 ]
 Json = Annotated[bool, Parameter(help="Print a list of rows as JSON.")]
-Format = Literal["xlsx", "csv", "tsv", "mtme", "xliff", "pearmut"]
+Format = Literal["xlsx", "csv", "tsv", "mtme", "xliff", "pearmut", "sarif", "junit", "notes"]
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class InputFlags(Flags):
 @dataclass(frozen=True, kw_only=True)
 class MethodFlags(Flags):
     method: str | None = None
-    """What a model is asked: fsp (the default), wmt25, segment, esa, or a TOML file."""
+    """What a model is asked: fsp (the default), wmt25, segment, esa, lqa, or a TOML file."""
     window: int | None = None
     """Sentences or segments in a window. Default: 3."""
     no_gaps: bool = False

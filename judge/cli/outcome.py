@@ -81,12 +81,40 @@ def conclude(run: Run) -> int:
 
 
 def _show_judges_results(run: Run) -> None:
+    from judge.report.locale_table import locale_table
+    from judge.stats.audit_results import audit_results
+
+    audit = audit_results(run, run.audit) if run.audit else None
+    locales = locale_table(run)
+    if not (audit and audit.hides_judge):
+        _show_errors(run, by_locale=locales is not None)
+    if locales:
+        show(locales)
+    else:
+        _show_scores(run)
+    if run.changes:
+        show(change_counts_table(run.changes))
+    if run.decisions:
+        show(account_tables.review_table(run))
+
+
+def _show_errors(run: Run, by_locale: bool) -> None:
+    from judge.report.error_lines import error_lines
+
+    errors = sum(len(judgement.errors) for assessment in run.assessments for judgement in assessment.judgements)
+    is_few = 0 < errors <= _MOST_ERRORS
+    if is_few and not (by_locale and run.gate.failures):
+        show(account_tables.error_table(run))
+    if run.gate.failures or (by_locale and not is_few):
+        for line in error_lines(run):
+            out(line)
+        out()
+
+
+def _show_scores(run: Run) -> None:
     from judge.report import mqm_tables
     from judge.report.domain_table import domain_table
 
-    errors = sum(len(judgement.errors) for assessment in run.assessments for judgement in assessment.judgements)
-    if 0 < errors <= _MOST_ERRORS:
-        show(account_tables.error_table(run))
     results = mqm_tables.Results(run)
     show(mqm_tables.summary_table(results))
     by_domain = domain_table(results)
@@ -96,10 +124,6 @@ def _show_judges_results(run: Run) -> None:
     scores_a_part = results.scores and results.left_out_notes
     if run.gate.is_set or (len(run.scorecards) <= _MOST_SCORECARDS and not scores_a_part):
         show(account_tables.scorecard_table(run))
-    if run.changes:
-        show(change_counts_table(run.changes))
-    if run.decisions:
-        show(account_tables.review_table(run))
 
 
 def _say_what_is_missing(run: Run) -> None:

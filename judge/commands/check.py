@@ -16,6 +16,7 @@ from judge.commands.observing import Exchange, observed
 from judge.commands.result_frame import ResultFrame, result_frame
 from judge.documents import Document
 from judge.judges.choosing import JudgeChoices, choose_judges
+from judge.judges.combined import CombinedJudge
 from judge.judges.llm import LlmJudge
 from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup
 from judge.methods.bundled import DEFAULT_METHOD
@@ -86,6 +87,8 @@ async def check(
 
 
 def _examination(judge: Judge) -> _Examination:
+    if isinstance(judge, CombinedJudge):
+        judge = judge.model
     if not isinstance(judge, LlmJudge):
         return _Examination(judge)
     exchanges: list[Exchange] = []

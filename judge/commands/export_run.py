@@ -18,10 +18,10 @@ def export(
     weights: str | None = None,
     consensus: Votes = False,
 ) -> list[Path]:
-    """Write runs, or their folders, as `xlsx`, `csv`, `tsv`, `mtme`, `xliff` or `pearmut`. Returns the files.
+    """Write runs, or their folders, in the formats of `judge export`, such as `xlsx` or `sarif`. Returns the files.
 
     `out` is a file or a folder, by default `exports/` in the first run's folder. With no `format`, a file gets what
-    its suffix names and a folder gets them all.
+    its suffix names and a folder gets all but `notes`.
     """
     if out is None:
         folder = first_folder(runs)

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 
 from judge.assessments import Assessment, Judgement
 from judge.commands.judging import hear_judges, run_signature
-from judge.documents import Document, Link
-from judge.judges.keeping import KeepingJudge
+from judge.documents import Document, Link, Window
+from judge.judges.combined import CombinedJudge, without_checks
+from judge.judges.keeping import KeepingJudge, Kept
 from judge.judges.protocol import Judge
 from judge.judges.rules_judge import RulesJudge
 from judge.methods.prompter import Prompter
+from judge.methods.segment_details import facts_of
 from judge.mqm import Judged
 from judge.runs.carrying import with_review_of
 from judge.runs.joining import NamedRun
@@ -20,6 +22,7 @@ from judge.runs.redelivery.document_pairs import document_pairs
 from judge.runs.redelivery.edits import Edit
 from judge.runs.redelivery.kept_windows import kept_judgement, window_now
 from judge.runs.run import Run
+from judge.segments import segments_in
 from judge.settings import Settings
 from judge.windows.extents import Extent
 from judge.windows.plan import Plan
@@ -52,7 +55,7 @@ async def continuation(
     kept: dict[str, dict[str, Mapping[int, Judgement]]] = {name: {} for name in keeping}
     new_plans = []
     for plan in plans:
-        new_plan, by_judge = _continued(plan, old_assessments.get(plan.document.id, []), settings)
+        new_plan, by_judge = _continued(plan, old_assessments.get(plan.document.id, []), prompter)
         new_plans.append(new_plan)
         for name, judgements in by_judge.items():
             kept[name][plan.document.id] = judgements
@@ -62,9 +65,14 @@ async def continuation(
         log.warning(
             "%s keeps its verdicts of %s on %s of %s windows.", name, earlier.name, f"{count:,}", f"{windows:,}"
         )
-    return Continuation(
-        [KeepingJudge(each, kept[each.name]) if each.name in kept else each for each in judges], new_plans
-    )
+    return Continuation([_keeping(each, kept[each.name]) if each.name in kept else each for each in judges], new_plans)
+
+
+def _keeping(judge: Judge, kept: Kept) -> Judge:
+    if not isinstance(judge, CombinedJudge):
+        return KeepingJudge(judge, kept)
+    own = {id: {index: without_checks(each) for index, each in by_window.items()} for id, by_window in kept.items()}
+    return replace(judge, model=KeepingJudge(judge.model, own))
 
 
 def following(run: Run, earlier: NamedRun) -> Run:
@@ -104,7 +112,7 @@ def _languages(document: Document) -> tuple[str, str]:
 
 
 def _continued(
-    plan: Plan, olds: Sequence[Assessment], settings: Settings
+    plan: Plan, olds: Sequence[Assessment], prompter: Prompter
 ) -> tuple[Plan, dict[str, dict[int, Judgement]]]:
     """All judges share their windows, so those of the one that had judged the most are kept."""
     if not olds:
@@ -115,14 +123,23 @@ def _continued(
     edit = Edit(Passages.of(leading), passages)
     unchanged = {old.judge: _unchanged(old, edit) for old in olds}
     fixed = [Extent(now.source, now.target, old.window.gap) for now, old in unchanged[leading.judge].items()]
-    plan = refitted(plan, fixed, settings)
+    plan = refitted(plan, fixed, prompter.settings)
 
     by_judge = {}
     for name, old_judgements in unchanged.items():
         found = [(old_judgements.get(Link(window.source, window.target)), window) for window in plan.windows]
-        moved = [kept_judgement(old, window, edit) for old, window in found if old and old.window.gap == window.gap]
+        same = [(old, window) for old, window in found if old and _is_shown_alike(old.window, window, edit, prompter)]
+        moved = [kept_judgement(old, window, edit) for old, window in same]
         by_judge[name] = {each.window.index: each for each in moved if each}
     return plan, by_judge
+
+
+def _is_shown_alike(old: Window, new: Window, edit: Edit, prompter: Prompter) -> bool:
+    """For two windows of the same text."""
+    if old.gap != new.gap or not prompter.template.uses("segments"):
+        return old.gap == new.gap
+    then, now = segments_in(edit.old.document, old), segments_in(edit.new.document, new)
+    return list(map(facts_of, then)) == list(map(facts_of, now))
 
 
 def _unchanged(old: Assessment, edit: Edit) -> dict[Link, Judgement]:

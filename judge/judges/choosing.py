@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from judge.judges.checked import CheckedJudge
+from judge.judges.combined import PREFIX, CombinedJudge
 from judge.judges.config import read_config
 from judge.judges.function import FunctionJudge, JudgeFunction, function_name
 from judge.judges.llm import LlmJudge
@@ -50,6 +51,10 @@ def choose_model(name: str, settings: Settings) -> Model:
 
 
 def _judge(choice: JudgeChoice, entries: Mapping[str, ModelEntry], settings: Settings, taken: set[str]) -> Judge:
+    if isinstance(choice, str) and choice.startswith(PREFIX) and choice not in entries:
+        return CombinedJudge(
+            choice, RulesJudge(is_alone=False), LlmJudge(_model(choice.removeprefix(PREFIX), entries, settings))
+        )
     if isinstance(choice, str):
         is_rules = choice == RulesJudge.name and choice not in entries
         return RulesJudge() if is_rules else LlmJudge(_model(choice, entries, settings))

@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
+from typing import ClassVar
 
 from judge import parallel
 from judge.accounts import Tally
@@ -15,11 +17,15 @@ from judge.signature import Signature
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True, slots=True)
 class RulesJudge:
-    name = "rules"
+    name: ClassVar[str] = "rules"
+    is_alone: bool = True
+    """Otherwise a model judges beside it, and sees what it cannot."""
 
     async def begin(self, assignments: Sequence[Assignment], setup: Setup) -> Findings:
-        log.warning("%s", rules.NOTICE)
+        if self.is_alone:
+            log.warning("%s", rules.NOTICE)
         verdicts = await self._verdicts_by_plan(assignments, setup)
         judgements = [
             [Judgement(window, verdicts[id(each.plan)][window.index]) for window in each.windows]

@@ -10,7 +10,7 @@ from judge.methods.error_labels import names_an_omission
 from judge.methods.placing import Placement, Placer
 from judge.methods.templates import unescape_tags
 from judge.mqm import MqmError, Typology
-from judge.segments import name_segment
+from judge.segments import name_segment, segments_in
 from judge.windows.words import fold, squeeze
 
 NOT_IN_WINDOW = "its span is not in the window"
@@ -26,7 +26,28 @@ def ground(
 ) -> tuple[MqmError, ...]:
     """The errors with their places, doubts, categories and segments. Offsets that fit the text are kept."""
     grounder = _Grounder(document, window, typology)
-    return tuple(grounder.grounded(error) for error in reported)
+    named = {error.segment for error in reported if not (error.place or error.source_place)}
+    segments = [each for each in segments_in(document, window) if each.id in named] if any(named) else []
+    in_segment = {
+        each.id: _Grounder(document, replace(window, source=each.source, target=each.target), typology)
+        for each in segments
+    }
+    errors = []
+    for error in reported:
+        own = in_segment.get(error.segment or "") if not (error.place or error.source_place) else None
+        errors.append(_in_its_segment(error, own, grounder) if own else grounder.grounded(error))
+    return tuple(errors)
+
+
+def _in_its_segment(reported: MqmError, in_segment: "_Grounder", in_window: "_Grounder") -> MqmError:
+    """Short strings repeat their words, so the segment that a judge names is searched first."""
+    error = in_segment.grounded(reported)
+    if error.doubt == NOT_IN_WINDOW and (elsewhere := in_window.grounded(reported)).place:
+        return elsewhere
+    source_start, source_end = in_segment.window.source
+    if error.place or error.source_place or source_start == source_end:
+        return error
+    return replace(error, source_start=source_start, source_end=source_end)
 
 
 class _Grounder:
@@ -34,7 +55,7 @@ class _Grounder:
 
     def __init__(self, document: Document, window: Window, typology: Typology) -> None:
         self._document = document
-        self._window = window
+        self.window = window
         self._typology = typology
         self._placer = Placer(document, window)
         self._seen: set[tuple[object, ...]] = set()
@@ -53,7 +74,7 @@ class _Grounder:
             source_start=source_place[0] if source_place else None,
             source_end=source_place[1] if source_place else None,
         )
-        return name_segment(error, self._document, self._window)
+        return name_segment(error, self._document, self.window)
 
     def _placement(self, reported: MqmError, quote: str) -> Placement:
         if given_place := self._given_place(reported):
@@ -66,13 +87,13 @@ class _Grounder:
 
     def _given_place(self, reported: MqmError) -> Span | None:
         place = reported.place
-        if not place or not _is_within(place, self._window.target):
+        if not place or not _is_within(place, self.window.target):
             return None
         return place if reported.span in ("", self._document.translation[slice(*place)]) else None
 
     def _given_source_place(self, reported: MqmError) -> Span | None:
         place = reported.source_place
-        return place if place and _is_within(place, self._window.source) else None
+        return place if place and _is_within(place, self.window.source) else None
 
     def _doubt(self, reported: MqmError, quote: str, placement: Placement) -> str | None:
         place = placement.target
@@ -84,7 +105,7 @@ class _Grounder:
         if is_repeated:
             return REPEATED
         if place and reported.type == "terminology_mismatch":
-            if _is_approved(self._document.translation[slice(*place)], self._window.terms):
+            if _is_approved(self._document.translation[slice(*place)], self.window.terms):
                 return APPROVED
         return None
 

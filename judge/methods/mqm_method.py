@@ -33,11 +33,14 @@ class MqmMethod:
     typology: Typology = MQM_TYPOLOGY
     suggestions: bool = False
     """Whether each error has a `suggestion`."""
+    names_segments: bool = False
+    """Whether each error names its `segment`, by an id that the template shows in `segments`."""
     settings: MethodSettings = field(default_factory=MethodSettings)
 
     @property
     def schema(self) -> dict[str, Any]:
         error = strict_object(
+            **({"segment": STRING} if self.names_segments else {}),
             error_span=STRING,
             explanation=STRING,
             error_category=STRING | {"enum": list(self.typology.categories)},
@@ -48,7 +51,7 @@ class MqmMethod:
         return reply_schema(error)
 
     def parse(self, text: str) -> Reply:
-        reply = read_reply(text, self.typology, self.suggestions)
+        reply = read_reply(text, self.typology, self.suggestions, self.names_segments)
         if not reply.errors and reply.quality_score is not None and reply.quality_score <= _POOR_SCORE:
             # A gap's target is empty, so a model may give it 0 whether or not it found the text.
             raise InvalidReply(
@@ -62,13 +65,13 @@ def reply_schema(error: dict[str, Any]) -> dict[str, Any]:
     return strict_object(errors={"type": "array", "items": error}, quality_score={"type": "integer"})
 
 
-def read_reply(text: str, typology: Typology, suggestions: bool) -> Reply:
+def read_reply(text: str, typology: Typology, suggestions: bool, segments: bool = False) -> Reply:
     """A reply with errors is forgiven much. One without must be plainly an answer, and nothing else."""
     found = find_object(text, "errors")
     reported = found.validated(_ReportedErrors)
     if any(_lists_errors(value) for name, value in found.fields.items() if name != "errors"):
         raise InvalidReply('the JSON lists errors under another key; put them all under "errors"')
-    errors = [each.as_error(typology, suggestions) for each in reported.errors if not each.is_no_error()]
+    errors = [each.as_error(typology, suggestions, segments) for each in reported.errors if not each.is_no_error()]
     if not errors:
         _require_plainly_clean(found, reported)
     return Reply(errors, _score(reported.quality_score))

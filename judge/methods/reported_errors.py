@@ -32,6 +32,7 @@ class ReportedError(BaseModel):
     error_type: ReplyText = ""
     severity: ReplyText = ""
     suggestion: Any = None
+    segment: Any = None
 
     @model_validator(mode="before")
     @classmethod
@@ -62,7 +63,7 @@ class ReportedError(BaseModel):
     def is_refusal(self) -> bool:
         return bool(_REFUSAL.search(self.explanation.lower()))
 
-    def as_error(self, typology: Typology, with_suggestion: bool = False) -> MqmError:
+    def as_error(self, typology: Typology, with_suggestion: bool = False, with_segment: bool = False) -> MqmError:
         """Raises `InvalidReply` if it lacks what an error needs."""
         severity = self._known_severity()
         is_omission = names_an_omission(f"{self.error_category} {self.error_type}")
@@ -76,6 +77,7 @@ class ReportedError(BaseModel):
             severity=severity,
             explanation=self.explanation,
             suggestion=self._suggested_text() if with_suggestion else None,
+            segment=str(self.segment) if with_segment and isinstance(self.segment, str | int) else None,
         )
 
     def _suggested_text(self) -> str | None:

@@ -9,13 +9,21 @@ from judge.engine.requests import Request
 from judge.methods.excerpts import Excerpts
 from judge.methods.prompter import Prompter
 from judge.methods.references import References
+from judge.methods.segment_details import segment_details
 from judge.methods.templates import escape_tags
 from judge.providers.calls import NO_PREFIX, Prefix, Prompt
 from judge.windows.plan import Plan
 
 _JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _LEAST_CONTEXT_TOKENS = 50
-_WINDOW_VARIABLES = ("source_segment", "window_source", "window_reference", "target_segment", "terminology_dict")
+_WINDOW_VARIABLES = (
+    "source_segment",
+    "window_source",
+    "window_reference",
+    "segments",
+    "target_segment",
+    "terminology_dict",
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -82,10 +90,16 @@ class DocumentPrompts:
         return {
             "source_segment": source if window.gap else "",
             "window_source": source,
+            "segments": self._segments(window),
             "window_reference": self._reference("window_reference", window.source),
             "target_segment": escape_tags(self._document.translation[slice(*window.target)].strip()),
             "terminology_dict": escape_tags(_JSON.encode(terms)),
         }
+
+    def _segments(self, window: Window) -> str:
+        if not self._prompter.template.uses("segments"):
+            return ""
+        return segment_details(self._document, window)
 
     def _reference(self, variable: str, source: Span) -> str:
         """Aligning a reference takes time, so it is done only for a template that shows it."""
@@ -101,11 +115,14 @@ class DocumentPrompts:
             "reference": self._reference("reference", excerpt.source),
             "instructions": prompter.instructions,
             "typology": prompter.method.typology.types,
+            "suggestions": getattr(prompter.method, "suggestions", False),
             "gaps": prompter.gaps,
             "excerpt": excerpt != self.excerpts.whole,
         }
         # The prefix is the whole lines that two quite different windows have in common.
-        one = prompter.template.render(values | dict.fromkeys(_WINDOW_VARIABLES, "1") | {"source_segment": ""})
+        one = prompter.template.render(
+            values | dict.fromkeys(_WINDOW_VARIABLES, "1") | dict.fromkeys(("source_segment", "segments"), "")
+        )
         two = prompter.template.render(values | dict.fromkeys(_WINDOW_VARIABLES, "2"))
         end = one.rfind("\n", 0, _common_length(one, two)) + 1
         return _Frame(values, Prefix(one[:end]))

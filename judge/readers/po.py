@@ -88,7 +88,7 @@ def _unit(entry: "pypo.pounit", id: str, line: int, source: str, target: str) ->
 
 def _lines(path: Path, encoding: str | None) -> list[str]:
     data = read_bytes(path)
-    return [line.strip() for line in split_lines(decode(data, path, encoding or _declared_charset(data)))]
+    return [line.strip() for line in split_lines(decode(data, path, encoding or declared_charset(data)))]
 
 
 def _parse(lines: list[str], path: Path) -> "pypo.pofile":
@@ -109,7 +109,7 @@ def _parse(lines: list[str], path: Path) -> "pypo.pofile":
         raise InputError(f"{path}: not a valid PO file ({error}).") from None
 
 
-def _declared_charset(data: bytes) -> str | None:
+def declared_charset(data: bytes) -> str | None:
     declared = re.search(_CHARSET.encode(), data[:_HEADER_LENGTH])
     if declared is None or declared[0] == _NO_CHARSET:
         return None

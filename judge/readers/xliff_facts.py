@@ -8,6 +8,8 @@ from judge.messages import PluralForm, State
 from judge.readers.markup import Element, all_text, child, children, descendants, line_of, name
 from judge.readers.units import Unit, length_limit
 
+OWN_NOTE = "judge"
+"""Marks the notes that we hand back, which say nothing of what a string means."""
 # XLIFF 1.2's and 2's own, then memoQ's `status` and Trados's `conf`.
 _STATES: dict[str, State] = {
     "new": "new",
@@ -71,7 +73,8 @@ def _contexts(unit: Element) -> dict[str, str]:
 
 def _notes(unit: Element) -> list[str]:
     holder = child(unit, "notes")
-    return [all_text(note).strip() for note in children(unit if holder is None else holder, "note")]
+    notes = children(unit if holder is None else holder, "note")
+    return [all_text(note).strip() for note in notes if OWN_NOTE not in (note.get("from"), note.get("category"))]
 
 
 def _limit(unit: Element) -> int | None:

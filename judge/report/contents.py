@@ -13,6 +13,7 @@ from judge.report.domain_table import domain_table
 from judge.report.error_counts import count_errors
 from judge.report.error_type_plot import error_type_plots
 from judge.report.html import write_page
+from judge.report.locale_table import locale_table
 from judge.report.ranking_plot import ranking_plot
 from judge.report.results import Results
 from judge.report.scatter_plot import scatter_plot
@@ -26,6 +27,8 @@ def write_contents(run: Run, folder: Path) -> None:
     results = Results(run)
     summary = mqm_tables.summary_table(results)
     scorecard = account_tables.scorecard_table(run)
+    if locales := locale_table(run):
+        locales.write(folder / "tables")
     domains = [table] if (table := domain_table(results)) else []
     accounts = [account_tables.review_table(run)] if run.decisions else []
     accounts.append(account_tables.coverage_table(run))

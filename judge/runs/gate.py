@@ -18,6 +18,8 @@ class CardResult:
     card: Scorecard
     status: Status
     reason: str = ""
+    failing_from: Severity | None = None
+    """The least severity of the errors that it fails on. Above `fail_above`, every error has a part in it."""
 
     def __str__(self) -> str:
         """As a scorecard shows it: `pass`, `fail: 1 major`, `incomplete`, or nothing where no gate is set."""
@@ -80,9 +82,9 @@ class Gate:
             return CardResult(card, "incomplete")
         # Rounded, so that a sum of floats that equals the limit passes.
         if self.fail_above is not None and round(card.per_thousand, 9) > self.fail_above:
-            return CardResult(card, "fail", f"above {self.fail_above:g}")
+            return CardResult(card, "fail", f"above {self.fail_above:g}", SEVERITIES[0])
         failing = SEVERITIES[SEVERITIES.index(self.fail_on) :] if self.fail_on else ()
         for severity in reversed(failing):
             if count := card.count(severity):
-                return CardResult(card, "fail", f"{count:g} {severity}")
+                return CardResult(card, "fail", f"{count:g} {severity}", self.fail_on)
         return CardResult(card, "pass" if self.is_set else "no gate")

@@ -28,6 +28,7 @@ _TABLES = (
     "system_tests",
     "mode_tests",
     "domains",
+    "locales",
     "scorecard",
     "coverage",
     "cost",

@@ -17,9 +17,12 @@ class PlaceNames:
         if error.segment:
             return error.segment
         if error.start is not None:
-            return f"line {bisect_left(self._target_line_ends, error.start) + 1}"
+            return f"line {self.target_line(error.start)}"
         source_start, _ = error.source_place or around
         return f"source line {bisect_left(self._source_line_ends, source_start) + 1}"
+
+    def target_line(self, offset: int) -> int:
+        return bisect_left(self._target_line_ends, offset) + 1
 
 
 def _line_ends(text: str) -> list[int]:

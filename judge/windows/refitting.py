@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from judge.documents import Document, Link, Window
+from judge.segments import segments_in
 from judge.settings import Settings
 from judge.windows.extents import Extent, max_window_length
 from judge.windows.plan import Plan, windows_over
@@ -63,18 +64,10 @@ def _fits(extent: Extent, document: Document, window: int) -> bool:
     if end - start > max_window_length(window):
         return False
     if document.segments:
-        return _segments_in(extent, document) <= window
+        return len(segments_in(document, Window(0, extent.target, extent.source))) <= window
     if extent.gap:
         return len(sentences(document.source[start:end], document.source_lang)) <= window
     return len(sentences(document.translation[start:end], document.target_lang)) <= window
-
-
-def _segments_in(extent: Extent, document: Document) -> int:
-    first, stop = (
-        bisect_left(document.segments, corner, key=lambda segment: (segment.source[0], segment.target[0]))
-        for corner in zip(extent.source, extent.target, strict=True)
-    )
-    return stop - first
 
 
 def _without_blanks(extents: Sequence[Extent], document: Document) -> list[Extent]:

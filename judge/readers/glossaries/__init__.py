@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge import languages
-from judge.documents import NO_GLOSSARY, Document, Glossary
+from judge.documents import NO_GLOSSARY, Document, Glossary, Term
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.glossaries import json_terms, tbx, term_tables
@@ -48,7 +48,21 @@ def attach(documents: list[Document], path: Path, encoding: str | None) -> list[
         raise InputError(shortfalls[0])
     for shortfall in shortfalls:
         log.warning("%s", shortfall)
+    _warn_of_shared_renderings(glossaries, path)
     return [replace(document, glossary=glossaries[_pair_of(document)]) for document in documents]
+
+
+def _warn_of_shared_renderings(glossaries: dict[LanguagePair, Glossary], path: Path) -> None:
+    """A term base that names no language gives every locale the renderings of one."""
+    targets: dict[tuple[Term, ...], set[str]] = {}
+    for pair, glossary in glossaries.items():
+        if any(not term.keep and term.approved != (term.source,) for term in glossary.terms):
+            targets.setdefault(glossary.terms, set()).add(languages.name(languages.base(pair.target)))
+    for names in (sorted(each) for each in targets.values() if len(each) > 1):
+        log.warning(
+            "%s gives the same renderings for %s, so all but one of them lack their own. Give each language a column.",
+            *(path, ", ".join(names)),
+        )
 
 
 def _pair_of(document: Document) -> LanguagePair:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from judge.problems import InputError
 from judge.runs.authorship import Recogniser, refuse_to_overwrite
-from judge.runs.export import its, listing, mqm_tsv, mtme, pearmut, recognising, workbook
+from judge.runs.export import hand_back, its, junit, listing, mqm_tsv, mtme, pearmut, recognising, sarif, workbook
 from judge.runs.run import Run
 from judge.runs.staging import naming
 from judge.runs.writing import writing
@@ -33,11 +33,14 @@ FORMATS = {
     "mtme": ExportFormat("mt-metrics-eval", mtme.write_scores, recognising.is_score_list),
     "xliff": ExportFormat("issues.xlf", its.write_xliff, recognising.is_xliff, (".xlf", ".xliff")),
     "pearmut": ExportFormat("pearmut.json", pearmut.write_campaign, recognising.is_campaign, (".json",)),
+    "sarif": ExportFormat("errors.sarif", sarif.write_sarif, recognising.is_sarif, (".sarif",)),
+    "junit": ExportFormat("junit.xml", junit.write_junit, recognising.is_junit, (".xml",)),
+    "notes": ExportFormat("notes", hand_back.write_notes, recognising.is_untouched_copy),
 }
 
 
 def export(run: Run, out: Path, formats: list[str] | None = None) -> list[Path]:
-    """`out` is a folder, or a file whose suffix can name the format. With no format named, a folder gets them all."""
+    """`out` is a folder, or a file whose suffix can name the format. With no format, a folder gets all but `notes`."""
     for name in formats or ():
         if name not in FORMATS:
             raise InputError(f"--format {name}: use one of {', '.join(FORMATS)}.")
@@ -52,7 +55,8 @@ def export(run: Run, out: Path, formats: list[str] | None = None) -> list[Path]:
         log.warning("%s Of the exports, only the workbook says so.", note)
     if format_of_file:
         return _write(run, out.parent, {out.name: FORMATS[format_of_file]})
-    return _write(run, out, {FORMATS[name].default_name: FORMATS[name] for name in formats or FORMATS})
+    formats = formats or [name for name in FORMATS if name != "notes"]
+    return _write(run, out, {FORMATS[name].default_name: FORMATS[name] for name in formats})
 
 
 def check_export_folder(folder: Path, formats: Iterable[str]) -> None:
@@ -75,7 +79,7 @@ def _write(run: Run, folder: Path, formats: Mapping[str, ExportFormat]) -> list[
             for path in files:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 (stage / path.relative_to(folder)).replace(path)
-    return list(files)
+    return [path for path in files if not recognising.is_digest_file(path)]
 
 
 def _format_of_file(path: Path) -> str | None:

@@ -1,0 +1,50 @@
+"""The errors that a CI log should show, each as `file:line`."""
+
+from itertools import zip_longest
+from typing import NamedTuple
+
+from judge.mqm import SEVERITIES, Severity
+from judge.runs.export.located_errors import LocatedDocument, located_documents
+from judge.runs.run import Run
+
+# More would bury the table. The page and the exports have them all.
+_MOST_LINES = 60
+
+
+class _ErrorLine(NamedTuple):
+    """They sort in the order of the files."""
+
+    document: int
+    passage: int
+    severity: Severity
+    text: str
+
+
+def error_lines(run: Run) -> list[str]:
+    """Those on which the gate fails, or with no gate those above minor.
+
+    Where they are too many, the worst are shown, and of equally bad ones some from every file.
+    """
+    by_document = [
+        sorted(_shown_errors(document, number, run.gate.is_set), key=_mildness)
+        for number, document in enumerate(located_documents(run, only_failing=run.gate.is_set))
+    ]
+    in_turns = [each for turn in zip_longest(*by_document) for each in turn if each]
+    worst = sorted(in_turns, key=_mildness)[:_MOST_LINES]
+    lines = [each.text for each in sorted(worst)]
+    if more := len(in_turns) - len(worst):
+        lines.append(f"And {more:,} more, which the page and the exports have.")
+    return lines
+
+
+def _shown_errors(document: LocatedDocument, number: int, has_gate: bool) -> list[_ErrorLine]:
+    return [
+        _ErrorLine(number, position, each.error.severity, document.log_line(passage, each))
+        for position, passage in enumerate(document.passages)
+        for each in passage.errors
+        if (each.fails if has_gate else each.error.severity != "minor")
+    ]
+
+
+def _mildness(line: _ErrorLine) -> int:
+    return -SEVERITIES.index(line.severity)
