@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 from scipy.special import stdtr
+from threadpoolctl import threadpool_limits
 
 from judge.readers.rated_segments import RatedSegment
 from judge.stats.meta import showings
@@ -81,7 +82,9 @@ def meta_evaluation(
     throws |= showings.of_baselines(shared, seed)
     if raters := showings.of_raters(shared):
         throws[showings.RATERS] = raters
-    results = {name: _mean([measured(throw, seed) for throw in each]) for name, each in throws.items()}
+    # The products are small, and on a busy machine BLAS's threads take five times as long over them.
+    with threadpool_limits(1, "blas"):
+        results = {name: _mean([measured(throw, seed) for throw in each]) for name, each in throws.items()}
 
     scores = {name: each.values[ranked_by] for name, each in results.items() if np.isfinite(each.values[ranked_by][0])}
     ranked = [each.name for each in contestants if each.name in scores]
