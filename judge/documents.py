@@ -10,6 +10,7 @@ from operator import attrgetter
 from typing import Self
 
 from judge import escaping, languages
+from judge.code_spans import Code
 from judge.messages import Ends, PluralForm, State
 from judge.problems import InputError
 
@@ -146,6 +147,8 @@ class Document:
     """The kind of text, such as `news`. Results can be split by it. No prompt shows it."""
     skipped_rows: int = 0
     """How many malformed rows were skipped in the whole input that the document was read from."""
+    code: Code | None = dataclasses.field(default=None, compare=False)
+    """Where Markdown or HTML has code. Only `rules` reads it, and a run folder does not keep it."""
     file: str = dataclasses.field(default="", compare=False)
     """The translation's file, from the working directory. The page shows only its name, as reports are passed on."""
 

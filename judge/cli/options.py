@@ -58,7 +58,8 @@ class InputFlags(Flags):
     skip_bad_rows: bool = False
     """Go on past a malformed row and list it. Its segment is left out for every system."""
     input_format: Annotated[str | None, Parameter(name="--format")] = None
-    """text, lines, xliff, tmx, po, table, jsonl, wmt-xml, ratings or sgml, where the suffix does not say."""
+    """Where the suffix does not say: text, markdown, html, subtitles, lines, xliff, tmx, po, json, arb, yaml,
+    properties, android, strings, xcstrings, table, jsonl, wmt-xml, ratings or sgml."""
     encoding: str | None = None
     """For files that are not Unicode, such as cp1252, big5 or gb18030."""
     doc_ids: Path | None = None

@@ -13,6 +13,9 @@ from judge.readers import glossaries, mtme_outputs, submissions, wmt25, wmt26
 from judge.readers.bad_rows import BadRows, evened_out
 from judge.readers.folders import files_in, folder_of, relative_path
 from judge.readers.formats import BILINGUAL, PAIRED, format_of
+from judge.readers.keyed import repository
+from judge.readers.keyed.detection import is_companion
+from judge.readers.keyed.po_templates import PoFolder
 from judge.readers.pairing import Pairing
 from judge.readers.read_options import ReadOptions
 from judge.readers.selection import chosen, renamed
@@ -57,8 +60,9 @@ def read(
         target_lang: Likewise. It also chooses among the languages of a file that has several.
         systems: Keep only this system, or these. By default all are kept.
         modes: Keep only this terminology mode, or these. By default all are kept.
-        format: `text`, `lines`, `xliff`, `tmx`, `po`, `table`, `jsonl`, `wmt-xml`, `ratings` or `sgml`. By default
-            the suffix decides.
+        format: `text`, `markdown`, `html`, `subtitles`, `lines`, `xliff`, `tmx`, `po`, `json`, `arb`, `yaml`,
+            `properties`, `android`, `strings`, `xcstrings`, `table`, `jsonl`, `wmt-xml`, `ratings` or `sgml`. By
+            default the suffix decides.
         encoding: For files that are not Unicode, such as `cp1252`, `big5` or `gb18030`.
         source_column: The column or JSON key of the source. By default the header decides, as for the next three.
         target_column: The column or JSON key of the translation.
@@ -135,15 +139,37 @@ def _read_files(paths: Sequence[Path], options: ReadOptions) -> Iterator[Documen
     pairing = Pairing(paths, translations_only, options)
 
     for path, formats in zip(paths, formats_by_input, strict=True):
-        root = folder_of(path)
-        for file, format in formats.items():
-            if format in BILINGUAL:
-                documents = BILINGUAL[format](file, options)
-                yield from _named(documents, file, root.resolve().name, file.relative_to(root).as_posix())
-        if paired_formats := _paired_only(formats):
+        strings = repository.read(path, formats, options)
+        bilingual = list(_read_bilingual(path, formats, options))
+        yield from strings + bilingual
+        paired_formats = _paired_only(formats)
+        is_of_strings = bool(strings) or (bool(options.source) and "po" in formats.values())
+        if paired_formats and is_of_strings and not _has_prose(options):
+            for file in paired_formats:
+                log.warning("%s: skipped, as it is not a file of strings.", file)
+        elif paired_formats:
             for paired in pairing.pair(path, paired_formats):
                 documents = PAIRED[paired.format](paired.translation, paired.source, paired.reference, paired.options)
                 yield from _named(documents, paired.translation, paired.system, paired.doc)
+
+
+def _read_bilingual(path: Path, formats: dict[Path, str], options: ReadOptions) -> Iterator[Document]:
+    root = folder_of(path)
+    system = root.resolve().name
+    po_folder = PoFolder(path, [file for file, format in formats.items() if format == "po"], options)
+    for file, format in formats.items():
+        if format in BILINGUAL:
+            documents = po_folder.read(file) if format == "po" else BILINGUAL[format](file, options)
+            if documents or format not in ("po", "xcstrings"):
+                yield from _named(documents, file, system, file.relative_to(root).as_posix())
+    for file, document in po_folder.lacking():
+        yield from _named([document], file, system, file.relative_to(root).as_posix())
+
+
+def _has_prose(options: ReadOptions) -> bool:
+    """Whether `--source` has anything but strings. If not, a README or a script among the locales is no translation."""
+    files = files_in(options.source) if options.source else []
+    return any(format_of(file, options) in PAIRED.keys() - {"lines"} for file in files)
 
 
 def _side_files(options: ReadOptions) -> set[Path]:
@@ -166,6 +192,8 @@ def _formats_below(path: Path, side_files: set[Path], options: ReadOptions) -> d
             raise InputError(f"{file}: this is a WMT26 file. Give its test set's folder with --testset.")
         if (wmt25.is_submission(file) or wmt25.is_test_file(file)) and not options.format:
             raise InputError(f"{file}: this is a WMT25 file. Give its test set's folder with --testset.")
+        if not is_named_by_user and is_companion(file):
+            continue
         format = format_of(file, options)
         if format:
             formats[file] = format

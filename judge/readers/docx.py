@@ -1,5 +1,6 @@
-"""The text of a Word document: body, tables, text boxes, notes, headers and footers."""
+"""The text of a Word document: body, tables, text boxes, SmartArt, notes, headers and footers."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from judge.readers.markup import Element, children, name, parse_xml
 
 # In the order in which they are read.
 _PART_KINDS = ("document", "footnotes", "endnotes", "header", "footer")
-_PART_NAME = rf"word/({'|'.join(_PART_KINDS)})\d*\.xml"
+_DIAGRAM = re.compile(r"word/diagrams/data\d*\.xml")
+_PART_NAME = rf"word/({'|'.join(_PART_KINDS)})\d*\.xml|{_DIAGRAM.pattern}"
 # Tracked deletions, the older copy of each text box, formatting, and phonetic guides.
 _HIDDEN = {"del", "moveFrom", "Fallback", "pPr", "rt"}
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -27,6 +29,9 @@ def read_text(path: Path) -> str:
             if part.startswith(f"word/{kind}"):
                 root = parse_xml(parts[part], f"{path} ({part})")
                 paragraphs += _paragraphs(root)
+    # A diagram's `drawing` part repeats the text of its `data` part.
+    for part in sorted(filter(_DIAGRAM.fullmatch, parts), key=lambda part: (len(part), part)):
+        paragraphs += _paragraphs(parse_xml(parts[part], f"{path} ({part})"))
     return "\n\n".join(paragraphs)
 
 

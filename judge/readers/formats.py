@@ -5,13 +5,30 @@ from pathlib import Path
 
 from judge.documents import Document
 from judge.problems import InputError
-from judge.readers import bilingual, markup, plain_text, po, ratings, tmx, wmt21, wmt_xml, xliff
+from judge.readers import (
+    bilingual,
+    html_pages,
+    markdown,
+    markup,
+    plain_text,
+    po,
+    ratings,
+    subtitles,
+    tmx,
+    wmt21,
+    wmt_xml,
+    xliff,
+)
+from judge.readers.keyed import xcstrings
+from judge.readers.keyed.detection import is_keyed_json
+from judge.readers.keyed.platforms import PLATFORMS
 from judge.readers.read_options import ReadOptions
 
 BILINGUAL: dict[str, Callable[[Path, ReadOptions], list[Document]]] = {
     "xliff": xliff.read,
     "tmx": tmx.read,
     "po": po.read,
+    "xcstrings": xcstrings.read,
     "table": bilingual.read_table,
     "jsonl": bilingual.read_json_lines,
     "wmt-xml": wmt_xml.read,
@@ -21,6 +38,9 @@ BILINGUAL: dict[str, Callable[[Path, ReadOptions], list[Document]]] = {
 
 PAIRED: dict[str, Callable[[Path, Path, Path | None, ReadOptions], list[Document]]] = {
     "text": plain_text.read_prose,
+    "markdown": markdown.read,
+    "html": html_pages.read,
+    "subtitles": subtitles.read,
     "lines": plain_text.read_lines,
     "sgml": wmt21.read,
 }
@@ -36,19 +56,24 @@ _FORMAT_BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".xlsx", ".xlsm"), "table"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     **dict.fromkeys((".gz", ".tgz"), "ratings"),
-    **dict.fromkeys((".txt", ".text", ".md", ".markdown", ".rst", ".docx"), "text"),
+    **dict.fromkeys((".txt", ".text", ".rst", ".docx"), "text"),
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".srt", ".vtt"), "subtitles"),
+    **dict.fromkeys((".yml", ".yaml"), "yaml"),
+    **{f".{format}": format for format in ("arb", "properties", "strings", "xcstrings")},
     **dict.fromkeys((".sgm", ".sgml"), "sgml"),
 }
-_FORMAT_BY_XML_ROOT = {"xliff": "xliff", "tmx": "tmx", "dataset": "wmt-xml"}
+_FORMAT_BY_XML_ROOT = {"xliff": "xliff", "tmx": "tmx", "dataset": "wmt-xml", "resources": "android"}
 _NEVER_LINES = (
-    ".pdf .doc .xls .rtf .odt .ods .pptx .zip .png .jpg .jpeg .gif .svg .mo .pot .tbx .html .htm .toml".split()
+    ".pdf .doc .xls .rtf .odt .ods .pptx .zip .png .jpg .jpeg .gif .svg .mo .pot .tbx .toml .stringsdict".split()
 )
 
 
 def format_of(path: Path, options: ReadOptions) -> str | None:
     """The reader's name, or None for a file that holds no translation that can be read."""
     if options.format:
-        known = [*BILINGUAL, *PAIRED]
+        known = [*BILINGUAL, *PAIRED, *PLATFORMS]
         if options.format not in known:
             raise InputError(f"--format {options.format}: use one of {', '.join(known)}.")
         return options.format
@@ -58,10 +83,15 @@ def format_of(path: Path, options: ReadOptions) -> str | None:
         return _FORMAT_BY_XML_ROOT.get(markup.name(root))
     if suffix in (".tsv", ".csv") and ratings.is_ratings(path, options.encoding):
         return "ratings"
+    if suffix == ".json" and is_keyed_json(path, options):
+        return "json"
     format = _FORMAT_BY_SUFFIX.get(suffix)
+    if format in ("html", "subtitles") and not options.source:
+        # A preview or a report often lies among bilingual files.
+        return None
     # sacrebleu's files end in a language code, or in anything at all.
     may_be_lines = format is None and suffix not in _NEVER_LINES
-    has_line_ids = format == "text" and options.doc_ids is not None
+    has_line_ids = format in ("text", "markdown") and options.doc_ids is not None
     if options.source and (may_be_lines or has_line_ids):
         return "lines"
     return format

@@ -24,14 +24,19 @@ def read_xml(path: Path, encoding: str | None = None) -> Element:
     return parse_xml(read_bytes(path), path, encoding)
 
 
-def parse_xml(data: bytes, place: object, encoding: str | None = None) -> Element:
-    """The root element, without comments. A file that declares or uses entities of its own is refused."""
+def parse_xml(data: bytes, place: object, encoding: str | None = None, *, keep_comments: bool = False) -> Element:
+    """The root element. A file that declares or uses entities of its own is refused."""
     text = decode(data, place, encoding or _declared_encoding(data)).lstrip()
     if "<!ENTITY" in text:
         line = line_at(text, text.index("<!ENTITY"))
         raise InputError(f"{place}, line {line}: declares an XML entity, which is never expanded. Write its text out.")
     parser = etree.XMLParser(
-        encoding="utf-8", resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True
+        encoding="utf-8",
+        resolve_entities=False,
+        no_network=True,
+        load_dtd=False,
+        remove_comments=not keep_comments,
+        remove_pis=True,
     )
     try:
         root = etree.fromstring(text.encode(), parser)

@@ -33,27 +33,33 @@ _NO_CHARSET = b"CHARSET"
 _HEADER_LENGTH = 4096
 
 
-def read(path: Path, options: ReadOptions) -> list[Document]:
-    lines = _lines(path, options.encoding)
-    catalogue = _parse(lines, path)
-    header = catalogue.parseheader()
+def read(path: Path, options: ReadOptions, path_lang: str | None = None) -> list[Document]:
+    """`path_lang` is the locale in the file's path. It serves where neither the header nor a flag names one."""
+    header, entries = header_and_entries(path, options.encoding)
     source_lang = header.get("X-Source-Language")
     if not source_lang and not options.source_lang:
         log.warning("%s: taking the source as English, as gettext does. --source-lang sets another.", path)
         source_lang = "en"
     target_lang, _, _modifier = header.get("Language", "").partition("@")
-    pair = options.pair(path, source_lang, target_lang)
+    pair = options.pair(path, source_lang, target_lang or options.target_lang or path_lang)
 
-    # Each entry but the obsolete ones has one `msgid`, the header too.
-    live = [entry for entry in catalogue.units if entry.msgid and not entry.isobsolete()]
-    starts = [number for number, line in enumerate(lines, 1) if _MSGID.match(line)]
-    entries = [(entry, line) for entry, line in zip(live, starts, strict=False) if entry.istranslatable()]
     if fuzzy := sum(entry.isfuzzy() for entry, _ in entries):
         log.warning("%s: %d fuzzy entries are judged as they stand, though gettext does not show them.", path, fuzzy)
     units: list[Unit] = []
     for number, (entry, line) in enumerate(entries, 1):
         units += _units(entry, number, line, header.get("Plural-Forms", ""))
     return [join(units, pair, "")]
+
+
+def header_and_entries(path: Path, encoding: str | None) -> tuple[dict[str, str], list[tuple["pypo.pounit", int]]]:
+    """Each message with its line."""
+    lines = _lines(path, encoding)
+    catalogue = _parse(lines, path)
+    # Each entry but the obsolete ones has one `msgid`, the header too.
+    live = [entry for entry in catalogue.units if entry.msgid and not entry.isobsolete()]
+    starts = [number for number, line in enumerate(lines, 1) if _MSGID.match(line)]
+    entries = [(entry, line) for entry, line in zip(live, starts, strict=False) if entry.istranslatable()]
+    return catalogue.parseheader(), entries
 
 
 def _units(entry: "pypo.pounit", number: int, line: int, plural_rule: str) -> Iterator[Unit]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from judge.documents import Document, Window, index_at
 from judge.judges.rules.all_checks import find_errors
+from judge.judges.rules.code import around_code
 from judge.mqm import Judged, MqmError
 from judge.segments import name_segment
 from judge.windows.plan import Plan
@@ -16,7 +17,7 @@ NOTICE = (
 
 def judge(plan: Plan, lemmatizer: str) -> list[Judged]:
     """One verdict for each window of the plan."""
-    errors = find_errors(plan, lemmatizer)
+    errors = around_code(plan, lambda prose: find_errors(prose, lemmatizer))
     errors.sort(key=lambda error: error.place or error.source_place or (0, 0))
     by_window: list[list[MqmError]] = [[] for _ in plan.windows]
     for error in errors:

@@ -1,0 +1,21 @@
+"""The parts of a marked-up text that are no language: code, and the numbers of lists."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class CodeSpan:
+    """Code must be the source's. `layout`, such as a list's number or a fence, may differ."""
+
+    start: int
+    end: int
+    kind: Literal["inline", "block", "layout"]
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """On each side the spans are in order, and do not overlap."""
+
+    source: tuple[CodeSpan, ...] = ()
+    target: tuple[CodeSpan, ...] = ()

@@ -1,0 +1,1 @@
+"""A product's strings: one file a locale, paired with the source by key."""

@@ -1,0 +1,34 @@
+"""Java's `.properties`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import javaproperties
+
+from judge.problems import InputError
+from judge.readers.files import read_text
+from judge.readers.keyed.entries import Catalogue, Entry, catalogue_of, with_whole_characters
+
+
+def read(path: Path, locale: str | None, encoding: str | None) -> Catalogue:
+    return catalogue_of(_entries(read_text(path, encoding), path), path)
+
+
+def _entries(text: str, path: Path) -> Iterator[Entry]:
+    """The comments right above a string are its note."""
+    line = 1
+    comments: list[str] = []
+    try:
+        for element in javaproperties.parse(text):
+            if isinstance(element, javaproperties.KeyValue):
+                key, value = with_whole_characters(element.key), with_whole_characters(element.value)
+                yield Entry(key, value, line, note="\n".join(comments))
+            if isinstance(element, javaproperties.Comment):
+                comments.append(element.value.strip())
+            else:
+                comments = []
+            line += element.source.count("\n")
+    except javaproperties.InvalidUEscapeError as error:
+        raise InputError(
+            f"{path}, line {line}: {error.escape} is no escape. Write four hex digits after \\u."
+        ) from None
