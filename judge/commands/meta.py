@@ -3,7 +3,6 @@
 import math
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,21 +12,16 @@ from judge.commands.result_frame import ResultFrame, result_frame
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.any_ratings import PairFilter, read_human, read_outside
-from judge.readers.rated_segments import SegmentRatings
 from judge.report.meta_tables import META_TABLES, meta_tables
 from judge.report.table import Table
 from judge.runs.authorship import plot_files, refuse_to_overwrite, table_files
 from judge.runs.consensus import Votes, with_consensus
 from judge.runs.joining import Runs, listed, open_runs
 from judge.runs.run import Run
-from judge.runs.verdict_costs import verdict_cost
 from judge.settings import PathName, Settings
-from judge.stats.meta.grids import described
+from judge.stats.meta.contest import contest
 from judge.stats.meta.measures import MEASURES
-from judge.stats.meta.opinions import Contestant, judges_of, outsider
-from judge.stats.meta.showings import BASELINES, RATERS
 from judge.stats.meta.standings import MetaEvaluation, Standing, meta_evaluation
-from judge.stats.meta.variant_names import variant_names
 from judge.stats.rating_matches import are_one_pair
 
 _PLOT = "agreement_by_cost"
@@ -66,43 +60,28 @@ def meta(
     measure = next((each for each in MEASURES if each == rank_by), None)
     if measure is None:
         raise InputError(f"--rank-by {rank_by}: use one of {', '.join(MEASURES)}.")
+    folders = [] if runs is None else listed(runs)
     outside = [outside] if isinstance(outside, str | os.PathLike) else outside
-    has_runs = runs is not None and bool(listed(runs))
-    if not has_runs and not outside:
+    if not folders and not outside:
         raise InputError("There is nothing to measure. Give a run folder, or another metric's scores with --outside.")
     if out is not None:
         refuse_to_overwrite(table_files(Path(out), META_TABLES) | plot_files(Path(out), [_PLOT]))
-    run = (
-        with_consensus(open_runs(runs), consensus).rescored(weights=weights) if runs is not None and has_runs else None
-    )
+    run = with_consensus(open_runs(folders), consensus).rescored(weights=weights) if folders else None
 
     wanted = _wanted_pairs(source_lang, target_lang, run)
     ratings = read_human(Path(human), encoding, wanted)
     metrics = [metric for path in outside for metric in read_outside(Path(path), encoding, wanted)]
-    names = variant_names({name: record.signature for name, record in run.judge_records.items()}) if run else {}
-    judges = [replace(each, name=names[each.name]) for each in judges_of(run, ratings)] if run else []
-    rated = described(ratings.segments, judges)
-    contestants = _with_distinct_names(
-        [*judges, *(_outsider(each, replace(ratings, segments=rated)) for each in metrics)]
-    )
-    rated = [
-        replace(each, penalty=None, raters={}) if not wanted(each.pair) else each
-        for each in described(rated, contestants)
-    ]
-    evaluation = meta_evaluation(rated, contestants, measure, seed)
+    entered = contest(ratings, run, metrics, wanted)
+    evaluation = meta_evaluation(entered.ratings, entered.contestants, measure, seed)
 
-    costs = (
-        {contestant.name: verdict_cost(run, name) for name, contestant in zip(run.judges, contestants, strict=False)}
-        if run
-        else {}
-    )
     notes = [each.note for each in (ratings, *metrics) if each.note]
+    if run:
+        notes.append(f"The judges' errors have the weights {run.scoring.weights}.")
     sample_notes = run.sample_notes if run else []
-    notes += [f"The judges' errors have the weights {run.scoring.weights}."] if run else []
-    tables = [table.with_notes(sample_notes) for table in meta_tables(evaluation, costs, notes)]
+    tables = [table.with_notes(sample_notes) for table in meta_tables(evaluation, entered.costs, notes)]
     if out is not None:
-        _write(evaluation, costs, tables, Path(out), sample_notes)
-    rows = [_row(each, evaluation, costs.get(each.name)) for each in evaluation.standings]
+        _write(evaluation, entered.costs, tables, Path(out), sample_notes)
+    rows = [_row(each, evaluation, entered.costs.get(each.name)) for each in evaluation.standings]
     return result_frame(rows, tables, complete=run is None or run.complete)
 
 
@@ -116,28 +95,6 @@ def _wanted_pairs(source_lang: str | None, target_lang: str | None, run: Run | N
         return are_one_pair(pair, chosen) and any(are_one_pair(pair, each) for each in in_run)
 
     return cache(is_wanted)
-
-
-def _outsider(metric: SegmentRatings, ratings: SegmentRatings) -> Contestant:
-    contestant = outsider(metric, ratings.segments)
-    if not contestant.opinions:
-        theirs, ours = (", ".join(sorted({each.system for each in side.segments})[:3]) for side in (metric, ratings))
-        raise InputError(
-            f"{metric.name} scores no segment of the ratings. Its systems start with {theirs or 'none'}, "
-            f"and theirs with {ours or 'none'}: check the systems' names, the segment ids and the languages."
-        )
-    return contestant
-
-
-def _with_distinct_names(contestants: Sequence[Contestant]) -> list[Contestant]:
-    taken = {*BASELINES, RATERS}
-    renamed = []
-    for contestant in contestants:
-        candidates = (contestant.name, *(f"{contestant.name} #{number}" for number in range(2, len(taken) + 2)))
-        name = next(each for each in candidates if each not in taken)
-        taken.add(name)
-        renamed.append(replace(contestant, name=name))
-    return renamed
 
 
 def _row(standing: Standing, evaluation: MetaEvaluation, cost: float | None) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -79,19 +79,6 @@ def _penalty(rating: RatedSegment) -> float:
     if rating.penalty is not None:
         return rating.penalty
     return round(rating.score, DECIMALS) if rating.is_rated else np.nan
-
-
-def described(ratings: Sequence[RatedSegment], contestants: Sequence[Contestant]) -> list[RatedSegment]:
-    """The ratings, each with the document, texts and languages that a contestant knows and its own file does not."""
-    found = list(ratings)
-    for contestant in contestants:
-        for index, known in contestant.segments.items():
-            own = found[index]
-            texts = known if not (own.source or own.target) else own
-            found[index] = replace(
-                own, doc=own.doc or known.doc, source=texts.source, target=texts.target, pair=own.pair or known.pair
-            )
-    return found
 
 
 def grids(ratings: Sequence[RatedSegment], contestants: Sequence[Contestant], seed: int) -> list[Grid]:
