@@ -18,8 +18,8 @@ class PluralForm:
     """The same for all forms of one message, and for no other in the document."""
     form: str
     """A CLDR category such as `one`, an exact number such as `=0`, or in gettext an index such as `0`."""
-    rule: str = ""
-    """gettext's `Plural-Forms` header."""
+    rule: str | None = None
+    """A PO file's `Plural-Forms` header, which is empty if the file lacks it. None in other formats."""
     general_source: str = ""
     """The source's `other` form, or its `msgid_plural`."""
     ordinal: bool = False

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from judge.judges.checked import CheckedJudge
 from judge.judges.combined import PREFIX, CombinedJudge
-from judge.judges.config import read_config
+from judge.judges.config import Config, read_config
 from judge.judges.function import FunctionJudge, JudgeFunction, function_name
 from judge.judges.llm import LlmJudge
 from judge.judges.protocol import Judge
@@ -22,12 +22,12 @@ JudgeChoices = JudgeChoice | Iterable[JudgeChoice]
 def choose_judges(choices: JudgeChoices | None, settings: Settings) -> list[Judge]:
     """With no choice, the rules. What is given twice counts once."""
     given = _listed(choices)
-    entries = read_config(settings.config).judges
+    config = read_config(settings.config)
     judges: dict[str, Judge] = {}
     for position, choice in enumerate(given or [RulesJudge.name]):
         if choice in given[:position]:
             continue
-        judge = _judge(choice, entries, settings, taken=judges.keys() | {c for c in given if isinstance(c, str)})
+        judge = _judge(choice, config, settings, taken=judges.keys() | {c for c in given if isinstance(c, str)})
         if judges.setdefault(judge.name, judge) is not judge:
             raise InputError(f"Two judges are named {judge.name}. Give each its own name.")
     return list(judges.values())
@@ -50,14 +50,14 @@ def choose_model(name: str, settings: Settings) -> Model:
     return _model(name, read_config(settings.config).judges, settings)
 
 
-def _judge(choice: JudgeChoice, entries: Mapping[str, ModelEntry], settings: Settings, taken: set[str]) -> Judge:
+def _judge(choice: JudgeChoice, config: Config, settings: Settings, taken: set[str]) -> Judge:
+    entries = config.judges
     if isinstance(choice, str) and choice.startswith(PREFIX) and choice not in entries:
-        return CombinedJudge(
-            choice, RulesJudge(is_alone=False), LlmJudge(_model(choice.removeprefix(PREFIX), entries, settings))
-        )
+        model = _model(choice.removeprefix(PREFIX), entries, settings)
+        return CombinedJudge(choice, RulesJudge(is_alone=False, settings=config.rules), LlmJudge(model))
     if isinstance(choice, str):
         is_rules = choice == RulesJudge.name and choice not in entries
-        return RulesJudge() if is_rules else LlmJudge(_model(choice, entries, settings))
+        return RulesJudge(settings=config.rules) if is_rules else LlmJudge(_model(choice, entries, settings))
     if isinstance(choice, type):
         raise InputError(f"The judge {choice.__name__} is a class. Give an instance: {choice.__name__}(...).")
     if isinstance(choice, LlmJudge | RulesJudge | FunctionJudge):

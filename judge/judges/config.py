@@ -9,18 +9,20 @@ from typing import Any
 from pydantic import ValidationError
 
 from judge.display_names import DisplayNames
+from judge.judges.rules.checks import Grade, RulesSettings
 from judge.problems import InputError, validation_cause
 from judge.providers.entries import ModelEntry
 from judge.readers.files import read_text
 
 _DEFAULT_FILE = Path("judge.toml")
-_TABLES = "a [judges.NAME] table, in [names.systems] or in [names.judges]"
+_TABLES = "a [judges.NAME] table, in [rules], in [names.systems] or in [names.judges]"
 
 
 @dataclass(frozen=True, slots=True)
 class Config:
     judges: Mapping[str, ModelEntry] = field(default_factory=dict)
     names: DisplayNames = field(default_factory=DisplayNames)
+    rules: RulesSettings = field(default_factory=RulesSettings)
 
 
 def read_config(path: Path | None) -> Config:
@@ -36,7 +38,11 @@ def read_config(path: Path | None) -> Config:
     for key, value in content.items():
         if key not in known or not isinstance(value, dict):
             raise _misplaced(key, path)
-    return Config(_entries(content.get("judges", {}), path), _names(content.get("names", {}), path))
+    return Config(
+        _entries(content.get("judges", {}), path),
+        _names(content.get("names", {}), path),
+        _rules(content.get("rules", {}), path),
+    )
 
 
 def _misplaced(key: str, path: Path) -> InputError:
@@ -47,7 +53,7 @@ def _entries(tables: dict[str, Any], path: Path) -> dict[str, ModelEntry]:
     for name, table in tables.items():
         if not isinstance(table, dict):
             raise _misplaced(f"judges.{name}", path)
-    # The rules have no settings, and need no entry.
+    # The rules need no entry: their settings are in [rules].
     return {name: _entry(name, table, path) for name, table in tables.items() if name != "rules" or "model" in table}
 
 
@@ -72,3 +78,20 @@ def _names(tables: dict[str, Any], path: Path) -> DisplayNames:
             if not isinstance(shown, str) or not shown.strip():
                 raise InputError(f"{path}, [names.{kind}], {name}: give the name to show, as text in quotes.")
     return DisplayNames(**tables)
+
+
+def _rules(table: dict[str, Any], path: Path) -> RulesSettings:
+    """Beside `style` and `placeholders`, each key is the name of a check."""
+    checks = {name: grade for name, grade in table.items() if name not in ("style", "placeholders")}
+    switches: dict[str, Grade] = {
+        name: "on" if grade else "off" for name, grade in checks.items() if isinstance(grade, bool)
+    }
+    patterns = table.get("placeholders", [])
+    try:
+        return RulesSettings(
+            style=table.get("style", False),
+            checks=checks | switches,
+            placeholders=tuple(patterns) if isinstance(patterns, list) else (patterns,),
+        )
+    except InputError as error:
+        raise InputError(f"{path}, [rules]: {error}") from None

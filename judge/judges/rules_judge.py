@@ -11,6 +11,7 @@ from judge.accounts import Tally
 from judge.assessments import Judgement
 from judge.judges import rules
 from judge.judges.protocol import Assignment, Findings, Setup
+from judge.judges.rules.checks import DEFAULT_RULES, RulesSettings
 from judge.mqm import Pending, Verdict
 from judge.signature import Signature
 
@@ -22,6 +23,7 @@ class RulesJudge:
     name: ClassVar[str] = "rules"
     is_alone: bool = True
     """Otherwise a model judges beside it, and sees what it cannot."""
+    settings: RulesSettings = DEFAULT_RULES
 
     async def begin(self, assignments: Sequence[Assignment], setup: Setup) -> Findings:
         if self.is_alone:
@@ -32,7 +34,10 @@ class RulesJudge:
             for each in assignments
         ]
         instructions = setup.prompter.instructions_name
-        return Findings(judgements, Signature(judge=self.name, instructions=instructions and f"{instructions}(unread)"))
+        unread = instructions and f"{instructions}(unread)"
+        return Findings(
+            judgements, Signature(judge=self.name, parameters=self.settings.differences(), instructions=unread)
+        )
 
     async def _verdicts_by_plan(self, assignments: Sequence[Assignment], setup: Setup) -> dict[int, Sequence[Verdict]]:
         # The probe gives one plan many times, with other windows.
@@ -42,8 +47,10 @@ class RulesJudge:
             return {id(plan): [Pending()] * len(plan.windows) for plan in plans}
         tally = Tally(self.name, total=len(plans))
         setup.show_progress(tally)
-        check = partial(rules.judge, lemmatizer=settings.lemmatizer)
+        check = partial(
+            rules.judge, lemmatizer=settings.lemmatizer, settings=self.settings, checks_terms=settings.terms
+        )
         verdicts = await parallel.map_documents(
             check, plans, [plan.document for plan in plans], settings.workers, tally
         )
-        return dict(zip(map(id, plans), verdicts, strict=True))
+        return dict(zip(map(id, plans), rules.with_consistency(plans, verdicts, self.settings), strict=True))

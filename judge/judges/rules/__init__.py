@@ -1,9 +1,12 @@
 """`rules`: deterministic checks that give the same records as an LLM, with no key and no network."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from judge.documents import Document, Window, index_at
+from judge.judges.rules import consistency
 from judge.judges.rules.all_checks import find_errors
+from judge.judges.rules.checks import DEFAULT_RULES, RulesSettings
 from judge.judges.rules.code import around_code
 from judge.mqm import Judged, MqmError
 from judge.segments import name_segment
@@ -15,9 +18,28 @@ NOTICE = (
 )
 
 
-def judge(plan: Plan, lemmatizer: str) -> list[Judged]:
-    """One verdict for each window of the plan."""
-    errors = around_code(plan, lambda prose: find_errors(prose, lemmatizer))
+def judge(
+    plan: Plan, lemmatizer: str, settings: RulesSettings = DEFAULT_RULES, checks_terms: bool = True
+) -> list[Judged]:
+    """One verdict for each window of the plan, from the checks that need no other document."""
+    errors = around_code(plan, lambda prose: find_errors(prose, lemmatizer, settings, checks_terms), settings)
+    return _verdicts(errors, plan)
+
+
+def with_consistency(
+    plans: Sequence[Plan], verdicts: Sequence[list[Judged]], settings: RulesSettings
+) -> Sequence[list[Judged]]:
+    """Each plan's verdicts, with the errors that show only beside other segments and documents."""
+    if not (settings.is_on("inconsistent") or settings.is_on("same-translation")):
+        return verdicts
+    joined = []
+    for plan, own, more in zip(plans, verdicts, consistency.check([plan.document for plan in plans]), strict=True):
+        errors = [error for verdict in own for error in verdict.errors]
+        joined.append(_verdicts([*errors, *map(settings.regraded, settings.kept(more))], plan))
+    return joined
+
+
+def _verdicts(errors: list[MqmError], plan: Plan) -> list[Judged]:
     errors.sort(key=lambda error: error.place or error.source_place or (0, 0))
     by_window: list[list[MqmError]] = [[] for _ in plan.windows]
     for error in errors:

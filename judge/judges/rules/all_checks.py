@@ -1,12 +1,27 @@
 """Run every check on a document, and report each fault once."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from judge.documents import Document, Span
-from judge.judges.rules import broken_characters, coverage, language, numbers, placeholders, repetition, terminology
+from judge.judges.rules import (
+    broken_characters,
+    conditions,
+    coverage,
+    language,
+    markup,
+    numbers,
+    repetition,
+    style,
+    terminology,
+)
 from judge.judges.rules.ceiling import waive_past_ceiling
+from judge.judges.rules.checks import STYLE_CHECKS, RulesSettings
+from judge.judges.rules.plural_forms import PluralMessages
 from judge.judges.rules.short_text_cache import cached_if_short
-from judge.judges.rules.stretches import covered_length, stretches_of
+from judge.judges.rules.stretches import Stretch, covered_length, stretches_of
+from judge.judges.rules.syntax.codes import masked
 from judge.mqm import MqmError
 from judge.windows.plan import Plan
 from judge.windows.sentences import pieces
@@ -18,26 +33,31 @@ _CACHED_SOURCES = 256
 _LONGEST_CACHED_SOURCE = 200_000
 
 
-def find_errors(plan: Plan, lemmatizer: str) -> list[MqmError]:
+def find_errors(plan: Plan, lemmatizer: str, settings: RulesSettings, checks_terms: bool) -> list[MqmError]:
     document = plan.document
-    if language.is_copy(document):
-        return _copy_errors(document)
+    if settings.is_on("untranslated") and language.is_copy(document):
+        return list(map(settings.regraded, _copy_errors(document)))
     source_segments = tuple(segment.source for segment in document.segments)
     target_segments = tuple(segment.target for segment in document.segments)
     source_sentences = _source_sentences(document.source, document.source_lang, source_segments)
     target_sentences = _sentences(document.translation, document.target_lang, target_segments)
 
-    loops = repetition.find_loops(plan, target_sentences)
+    loops = repetition.find_loops(plan, target_sentences) if settings.is_on("repetition") else []
     unrepeated = [sentence for sentence in target_sentences if not _is_mostly_in(sentence, loops)]
-    language_errors = list(language.check(plan, unrepeated, source_sentences))
+    language_errors = settings.kept(language.check(plan, unrepeated, source_sentences))
     untranslated = [error.place for error in language_errors if error.place and error.severity == "critical"]
+    stretches = stretches_of(plan)
     errors = [
         *repetition.loop_errors(plan, loops, len(source_sentences)),
         *coverage.check(plan, loops),
         *language_errors,
         *broken_characters.check(document),
-        *_errors_of_detail(plan, lemmatizer, loops, untranslated),
+        *PluralMessages(document).errors(),
+        *_not_reported(
+            _errors_of_detail(plan, stretches, lemmatizer, settings, checks_terms), stretches, loops, untranslated
+        ),
     ]
+    errors = list(map(settings.regraded, settings.kept(errors)))
     return errors if document.segments else waive_past_ceiling(errors, len(source_sentences))
 
 
@@ -49,21 +69,35 @@ def _copy_errors(document: Document) -> list[MqmError]:
 
 
 def _errors_of_detail(
-    plan: Plan, lemmatizer: str, loops: Sequence[Span], untranslated: Sequence[Span]
+    plan: Plan, stretches: Sequence[Stretch], lemmatizer: str, settings: RulesSettings, checks_terms: bool
 ) -> Iterator[MqmError]:
-    """Numbers, tags and terms. Text that is repeated or untranslated is one fault, whatever else is wrong in it."""
+    document = plan.document
+    worded = [_without_own_placeholders(each, settings) for each in stretches] if settings.placeholders else stretches
+    yield from numbers.check(document, worded)
+    yield from markup.check(document, stretches, settings)
+    if checks_terms and document.glossary.terms:
+        yield from terminology.check(document, worded, plan.occurrences, lemmatizer)
+    yield from conditions.check(document)
+    if any(map(settings.is_on, STYLE_CHECKS)):
+        yield from style.check(document, stretches)
+
+
+def _without_own_placeholders(stretch: Stretch, settings: RulesSettings) -> Stretch:
+    def blanked(text: str) -> str:
+        return masked(text, (match.span() for each in settings.placeholders for match in re.finditer(each, text)), "_")
+
+    return replace(stretch, source=blanked(stretch.source), target=blanked(stretch.target))
+
+
+def _not_reported(
+    errors: Iterator[MqmError], stretches: Sequence[Stretch], loops: Sequence[Span], untranslated: Sequence[Span]
+) -> Iterator[MqmError]:
+    """Text that is repeated or untranslated is one fault, whatever else is wrong in it."""
 
     def is_reported(target: Span) -> bool:
         return _is_mostly_in(target, loops) or _is_mostly_in(target, untranslated)
 
-    document = plan.document
-    stretches = stretches_of(plan)
     reported_sources = [stretch.link.source for stretch in stretches if is_reported(stretch.link.target)]
-    errors = [
-        *numbers.check(document, stretches),
-        *placeholders.check(document, stretches),
-        *terminology.check(document, stretches, plan.occurrences, lemmatizer),
-    ]
     for error in errors:
         if error.place and is_reported(error.place):
             continue

@@ -21,4 +21,4 @@ def check(document: Document) -> Iterator[MqmError]:
     for run in _BROKEN_RUN.finditer(document.translation):
         if run[0] not in source:
             explanation = "These characters are broken, probably by a wrong encoding."
-            yield finding(document, "character encoding", "major", explanation, target=run.span())
+            yield finding(document, "encoding", "character encoding", "major", explanation, target=run.span())

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from judge.documents import Document, Link, Span
 from judge.judges.rules.finding import finding, quote
 from judge.judges.rules.stretches import covered_length, is_empty, shifted
+from judge.judges.rules.syntax.blanking import has_branches
 from judge.mqm import MqmError
 from judge.windows.plan import Plan
 from judge.windows.sentences import pieces
@@ -24,7 +25,7 @@ def check(plan: Plan, loops: Sequence[Span]) -> Iterator[MqmError]:
     document = plan.document
     for span in _missing_source(plan):
         explanation = f"No translation of {quote(document.source[slice(*span)])}."
-        yield finding(document, "omission", "critical", explanation, source=span)
+        yield finding(document, "missing", "omission", "critical", explanation, source=span)
     for link in plan.links:
         if error := _length_error(document, link, loops):
             yield error
@@ -50,15 +51,18 @@ def _length_error(document: Document, link: Link, loops: Sequence[Span]) -> MqmE
     byte_ratio = len(target.encode()) / (len(source.encode()) + 1)
     if not target or _MIN_USUAL_BYTE_RATIO < byte_ratio < _MAX_USUAL_BYTE_RATIO:
         return None
+    if has_branches(source) or has_branches(target):
+        return None
     source_size = size(source, document.source_lang)
     target_size = size(target, document.target_lang)
     if _dwarfs(source_size, target_size):
         explanation = f"The translation is far shorter than its source, {quote(source)}."
-        return finding(document, "omission", "major", explanation, source=link.source)
+        return finding(document, "length-ratio", "omission", "major", explanation, source=link.source)
     # In prose, a long target beside a short source is more often a slip of the alignment.
     source_is_certain = bool(document.segments) or not source
     if source_is_certain and _dwarfs(target_size, source_size) and not covered_length(link.target, loops):
-        return finding(document, "addition", "major", "This has no counterpart in the source.", target=link.target)
+        explanation = "This has no counterpart in the source."
+        return finding(document, "length-ratio", "addition", "major", explanation, target=link.target)
     return None
 
 

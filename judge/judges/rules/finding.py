@@ -2,6 +2,7 @@
 
 from judge import escaping
 from judge.documents import Document, Span, trim
+from judge.judges.rules.checks import CheckName
 from judge.mqm import MQM_TYPOLOGY, MqmError, Severity
 
 _QUOTE_LENGTH = 80
@@ -10,6 +11,7 @@ _QUOTE_LENGTH = 80
 
 def finding(
     document: Document,
+    check: CheckName,
     type: str,
     severity: Severity,
     explanation: str,
@@ -30,6 +32,7 @@ def finding(
         explanation=explanation,
         source_start=source_start,
         source_end=source_end,
+        check=check,
     )
 
 

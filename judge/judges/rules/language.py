@@ -8,9 +8,9 @@ from judge import languages
 from judge.documents import Document, Span
 from judge.judges.rules.finding import finding, quote
 from judge.judges.rules.language_detection import other_language
-from judge.judges.rules.placeholders import blank_out
 from judge.judges.rules.scripts import allowed_scripts, character_only_in, chinese_script, foreign_share, likely_scripts
 from judge.judges.rules.stretches import shifted
+from judge.judges.rules.syntax.blanking import blank_out
 from judge.mqm import MqmError, Severity
 from judge.windows.plan import Plan
 from judge.windows.words import UNSPACED, squeeze
@@ -54,7 +54,8 @@ def check(plan: Plan, sentences: Sequence[Span], source_sentences: Sequence[Span
 
 
 def copied(document: Document, span: Span, severity: Severity = "critical") -> MqmError:
-    return finding(document, "untranslated text", severity, "This is the source text, untranslated.", target=span)
+    explanation = "This is the source text, untranslated."
+    return finding(document, "untranslated", "untranslated text", severity, explanation, target=span)
 
 
 def is_copy(document: Document) -> bool:
@@ -105,9 +106,10 @@ def _other_language_error(document: Document, prose: str, span: Span) -> MqmErro
     found = other_language(_PLAIN_WORD.findall(prose), document.target_lang)
     if found is None:
         return None
-    type = "untranslated text" if found == languages.base(document.source_lang) else "wrong language"
     explanation = f"This is {languages.name(found)}, not {languages.name(document.target_lang)}."
-    return finding(document, type, "critical", explanation, target=span)
+    if found == languages.base(document.source_lang):
+        return finding(document, "untranslated", "untranslated text", "critical", explanation, target=span)
+    return finding(document, "language", "wrong language", "critical", explanation, target=span)
 
 
 def _foreign_script_error(document: Document, prose: str, span: Span) -> MqmError:
@@ -115,8 +117,8 @@ def _foreign_script_error(document: Document, prose: str, span: Span) -> MqmErro
     is_mostly_in_source_script = foreign_share(prose, likely_scripts(document.source_lang)) < 1 / 2
     if is_mostly_in_source_script:
         explanation = f"This was not translated into {wanted}."
-        return finding(document, "untranslated text", "critical", explanation, target=span)
-    return finding(document, "wrong language", "critical", f"This is not {wanted}.", target=span)
+        return finding(document, "untranslated", "untranslated text", "critical", explanation, target=span)
+    return finding(document, "language", "wrong language", "critical", f"This is not {wanted}.", target=span)
 
 
 def _wrong_chinese(document: Document, text: str, span: Span) -> MqmError | None:
@@ -138,4 +140,4 @@ def _wrong_chinese(document: Document, text: str, span: Span) -> MqmError | None
     severity: Severity = "major" if len(wrong) > _MAX_CHARACTERS_OF_A_SLIP else "minor"
     explanation = f"{fault}: {quote(characters, _QUOTED_CHARACTERS)}."
     place = shifted((wrong[0].start(), wrong[-1].end()), span[0])
-    return finding(document, "wrong language", severity, explanation, target=place)
+    return finding(document, "chinese-script", "wrong language", severity, explanation, target=place)

@@ -5,10 +5,12 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from judge import languages
 from judge.documents import Document
+from judge.judges.rules import measures
 from judge.judges.rules.finding import finding, quote
 from judge.judges.rules.quantities import Quantity, quantities
-from judge.judges.rules.spelled_numbers import small_counts, spelled_values
+from judge.judges.rules.spelled_numbers import may_say, small_counts, spelled_values
 from judge.judges.rules.stretches import Stretch
 from judge.mqm import MqmError
 
@@ -16,6 +18,13 @@ _SMALLEST_REQUIRED = 10
 """Good translations add and drop smaller whole numbers: footnote marks, list numbers, "1" for "a"."""
 _END_OF_NAME = re.compile(r"[A-Z]-?$")
 """What stands before the number in "G20" or "COVID-19"."""
+_ALWAYS = re.compile(r"24 ?[/x×] ?7|24 ?h(?:eures)? ?(?:/|sur) ?24|7 ?j(?:ours)? ?(?:/|sur) ?7")
+"""Round the clock."""
+# "Take 2 tablets", and not "Step 2 of", "(2) and" or the "2" of a footnote after a word.
+_BEFORE_COUNT = re.compile(r"(?:\A|[^\W\d] )\Z")
+_AFTER_COUNT = re.compile(r"[ \u00a0](?!(?:and|or|of|to|in|for|is|the)\b)[^\W\d]")
+_WITH_DUAL = ("ar", "he", "mt")
+"""These say "two" by the form of the noun."""
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
@@ -40,7 +49,10 @@ def check(document: Document, stretches: Sequence[Stretch]) -> Iterator[MqmError
     targets = [_NumbersIn(stretch.target, document.target_lang) for stretch in stretches]
     comparison = _NumberComparison(document, sources, targets)
     for index, stretch in enumerate(stretches):
-        yield from comparison.errors_in(stretch, sources[index], targets[index])
+        source, target = sources[index], targets[index]
+        yield from comparison.errors_in(stretch, source, target)
+        if source.quantities and target.quantities:
+            yield from measures.check(document, stretch, source.quantities, target.quantities)
 
 
 class _NumberComparison:
@@ -83,26 +95,34 @@ class _NumberComparison:
             elif is_added and is_required:
                 yield self._addition(stretch, number)
         for number in lost:
-            if not _is_optional(number, source, self._translation_years):
+            if not _is_optional(number, source, self._translation_years) or _is_lost_count(
+                number, source, target, stretch
+            ):
                 yield self._omission(stretch, number)
 
     def _changed(self, stretch: Stretch, old: Quantity, new: Quantity) -> MqmError:
         explanation = f"The source has {_quoted(old, stretch.source)}, not {_quoted(new, stretch.target)}."
         target = stretch.in_translation(new.span)
         source = stretch.in_source(old.span)
-        return finding(self._document, "mistranslation", "major", explanation, target=target, source=source)
+        return finding(self._document, "number", "mistranslation", "major", explanation, target=target, source=source)
 
     def _changed_from_words(self, stretch: Stretch, old: float, new: Quantity) -> MqmError:
         explanation = f"The source has {old:g} in words, not {_quoted(new, stretch.target)}."
-        return finding(self._document, "mistranslation", "major", explanation, target=stretch.in_translation(new.span))
+        return finding(
+            self._document, "number", "mistranslation", "major", explanation, target=stretch.in_translation(new.span)
+        )
 
     def _addition(self, stretch: Stretch, number: Quantity) -> MqmError:
         explanation = f"The number {_quoted(number, stretch.target)} is not in the source."
-        return finding(self._document, "addition", "major", explanation, target=stretch.in_translation(number.span))
+        return finding(
+            self._document, "number", "addition", "major", explanation, target=stretch.in_translation(number.span)
+        )
 
     def _omission(self, stretch: Stretch, number: Quantity) -> MqmError:
         explanation = f"The number {_quoted(number, stretch.source)} is missing."
-        return finding(self._document, "omission", "major", explanation, source=stretch.in_source(number.span))
+        return finding(
+            self._document, "number", "omission", "major", explanation, source=stretch.in_source(number.span)
+        )
 
 
 def _quoted(number: Quantity, text: str) -> str:
@@ -140,9 +160,22 @@ def _lost_count(source: _NumbersIn, target: _NumbersIn) -> float | None:
     return None if is_kept else count
 
 
+def _is_lost_count(number: Quantity, source: _NumbersIn, target: _NumbersIn, stretch: Stretch) -> bool:
+    """A small number that counts the word after it. Prose is left alone, where it is too often a footnote's."""
+    start, end = number.span
+    if stretch.segment is None or stretch.segment.plural or source.written(number) not in tuple("23456789"):
+        return False
+    value = int(source.written(number))
+    if value == 2 and languages.base(target.language) in _WITH_DUAL:
+        return False
+    counts = _BEFORE_COUNT.search(source.text, max(0, start - 2), start) and _AFTER_COUNT.match(source.text, end)
+    return bool(counts) and not _ALWAYS.search(target.text) and not may_say(value, target.text, target.language)
+
+
 def _is_optional(number: Quantity, side: _NumbersIn, years_of_other_side: set[str]) -> bool:
     """Whether good translations add or drop such a number: a footnote mark, "COVID-19", "2024" for "the year"."""
     start = number.span[0]
     is_small = any(value < _SMALLEST_REQUIRED and value.is_integer() for value in number.values)
     is_in_name = _END_OF_NAME.search(side.text, max(0, start - len("D-")), start) is not None
-    return is_small or is_in_name or side.written(number) in years_of_other_side
+    is_in_idiom = _ALWAYS.search(side.text, max(0, start - len("24 x ")), number.span[1] + len(" x 7")) is not None
+    return is_small or is_in_name or is_in_idiom or side.written(number) in years_of_other_side

@@ -9,8 +9,8 @@ from judge import languages
 from judge.documents import Span
 from judge.judges.rules import chinese_numerals
 from judge.judges.rules.number_words import months, powers_of_ten
-from judge.judges.rules.placeholders import blank_out
 from judge.judges.rules.short_text_cache import cached_if_short
+from judge.judges.rules.syntax.blanking import blank_out
 from judge.windows.words import fold
 
 # Systems share their sources, so the numbers of a test set's sentences are kept.
@@ -87,8 +87,8 @@ def rounded(value: float) -> float:
 @cached_if_short(_CACHED_TEXTS, LONGEST_CACHED_TEXT)
 def quantities(text: str, language: str) -> tuple[Quantity, ...]:
     """The numbers in digits, and then the month names beside them."""
-    text = blank_out(text)
     code = languages.base(language)
+    text = blank_out(text, code)
     numbers = [_with_power(text, digits, code) for digits in _NUMBER.finditer(text)]
     if not numbers:
         return ()

@@ -10,6 +10,7 @@ from itertools import accumulate, chain, product
 from rapidfuzz import fuzz
 
 from judge.documents import Span
+from judge.judges.rules.plain_spelling import PlainSpelling
 from judge.windows.lemmas import Lemmatizer
 from judge.windows.substrings import SearchableText
 from judge.windows.term_matching import streams
@@ -73,7 +74,8 @@ class RenderingSearch:
     """One stretch of translation. Its words are read when the first search needs them."""
 
     def __init__(self, text: str, lemmas: Lemmatizer, code: str) -> None:
-        self._text = SearchableText(text)
+        self._plain = PlainSpelling(text)
+        self._text = SearchableText(self._plain.text)
         self._lemmas = lemmas
         self._code = code
 
@@ -97,12 +99,12 @@ class RenderingSearch:
 
     def has(self, rendering: str) -> bool:
         """Whether the rendering is there in any form that a translator could give it."""
-        return any(map(self._has_name, _names(rendering)))
+        return any(map(self._has_name, _names(PlainSpelling(rendering).text or rendering)))
 
     def places(self, phrase: str) -> list[Span]:
         """Where the phrase stands in whole words, as written or by its lemmas, in order."""
-        wanted = _phrase_words(phrase, self._lemmas).forms
-        return sorted(set(self._matches(wanted, lambda form: f" {form} ", str.__eq__)))
+        wanted = _phrase_words(PlainSpelling(phrase).text, self._lemmas).forms
+        return sorted(set(map(self._plain.as_written, self._matches(wanted, lambda form: f" {form} ", str.__eq__))))
 
     def likeliest_place(self, renderings: Sequence[str], expected: int) -> Span | None:
         """The words that look most like a rendering, if any are close. `expected` is about where they should be."""
@@ -119,7 +121,7 @@ class RenderingSearch:
         spans = self._words.spans
         first = bisect_right(spans, offset + best.dest_start, key=lambda span: span[1])
         last = bisect_left(spans, offset + best.dest_end, key=lambda span: span[0]) - 1
-        return (spans[first][0], spans[last][1]) if first <= last else None
+        return self._plain.as_written((spans[first][0], spans[last][1])) if first <= last else None
 
     def _has_name(self, name: str) -> bool:
         # The usual case needs no lemmas. A Latin word must not be the start of another.

@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 
 from judge.documents import Span, index_at
 from judge.judges.rules.finding import finding
+from judge.judges.rules.syntax.blanking import has_branches
 from judge.mqm import MqmError
 from judge.windows.plan import Plan
 from judge.windows.sentences import MAX_SENTENCE
@@ -63,7 +64,7 @@ def loop_errors(plan: Plan, loops: Sequence[Span], source_sentences: int) -> Ite
     for start, end in loops:
         explanation = f"This repeats earlier text. The repetition runs for {end - start:,} characters."
         for index, part in enumerate(_parts_by_window(plan, start, end)):
-            error = finding(plan.document, "addition", "critical", explanation, target=part)
+            error = finding(plan.document, "repetition", "addition", "critical", explanation, target=part)
             yield error if index < charged else replace(error, waived=True)
 
 
@@ -84,7 +85,7 @@ def _repeated_sentences(plan: Plan, sentences: Sequence[Span]) -> Iterator[Span]
     @cache
     def is_due_to_source(link_index: int, earlier_link_index: int) -> bool:
         if link_index == earlier_link_index:
-            return not _has_grown(plan, link_index)
+            return has_branches(_source_of(plan, link_index)) or not _has_grown(plan, link_index)
         # Segments are translated one by one, so two of them may well come out the same.
         if plan.document.segments:
             return True
@@ -126,7 +127,8 @@ def _are_alike(source: str, other: str) -> bool:
 def _repeated_phrases(plan: Plan, sentences: Sequence[Span]) -> Iterator[Span]:
     @cache
     def source_loops_too(link_index: int) -> bool:
-        return any(_phrase_loops(_source_of(plan, link_index)))
+        source = _source_of(plan, link_index)
+        return has_branches(source) or any(_phrase_loops(source))
 
     for start, end in sentences:
         for loop in _phrase_loops(plan.document.translation[start:end]):

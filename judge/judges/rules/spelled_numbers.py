@@ -16,6 +16,10 @@ _MIN_WORD_LENGTH = 3
 _LONG_WORD = re.compile(rf"\w{{{_MIN_WORD_LENGTH},}}")
 _SMALL_COUNTS = range(3, 13)
 """Numbers that prose usually spells out. Words for one and two are also articles and idioms."""
+_SHORTEST_STEM = 3
+_LONGEST_ENDING = 2
+_UNSPACED_LANGUAGES = ("ko", "th", "lo", "km", "my", "ar", "he")
+"""A numeral can be joined to the word before it."""
 _CACHED_TEXTS = 2**12
 """Few sentences need this, as most have the same digits on both sides."""
 
@@ -50,3 +54,14 @@ def small_counts(text: str, language: str) -> set[float]:
     for word in _LONG_WORD.findall(text.lower()):
         values.update(values_of.get(word, ()))
     return values.intersection(_SMALL_COUNTS)
+
+
+def may_say(value: int, text: str, language: str) -> bool:
+    """Whether some word may be this number inflected or in a compound, or the language's numerals are not known."""
+    code = languages.base(language)
+    spellings = [word for word, values in numerals(code).items() if value in values and word.strip("ivx")]
+    stems = tuple(word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)] for word in spellings)
+    folded = fold(text)
+    if code in _UNSPACED_LANGUAGES:
+        return not stems or any(stem in folded for stem in stems)
+    return not stems or any(word.startswith(stems) for word in LETTERS.findall(folded))

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from judge.documents import Link, Span, overlap
+from judge.documents import Link, Segment, Span, overlap
 from judge.windows.plan import Plan
 
 _ALIGNMENT_REACH = 2
@@ -19,6 +19,7 @@ class Stretch:
     source: str
     target: str
     near: range
+    segment: Segment | None = None
 
     def in_source(self, span: Span) -> Span:
         """A span of this stretch's source, as offsets into the document's."""
@@ -31,14 +32,15 @@ class Stretch:
 
 def stretches_of(plan: Plan) -> list[Stretch]:
     document = plan.document
-    links = [link for link in plan.links if not is_empty(link.source) and not is_empty(link.target)]
+    pairs = zip(plan.links, document.segments or [None] * len(plan.links), strict=True)
+    links = [(link, segment) for link, segment in pairs if not is_empty(link.source) and not is_empty(link.target)]
     reach = 0 if document.segments else _ALIGNMENT_REACH
     stretches = []
-    for index, link in enumerate(links):
+    for index, (link, segment) in enumerate(links):
         source = document.source[slice(*link.source)]
         target = document.translation[slice(*link.target)]
         near = range(max(0, index - reach), min(len(links), index + reach + 1))
-        stretches.append(Stretch(link, source, target, near))
+        stretches.append(Stretch(link, source, target, near, segment))
     return stretches
 
 

@@ -2,13 +2,16 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 
 from judge import languages
 from judge.documents import Document, Span, Term
+from judge.judges.rules.checks import CheckName
 from judge.judges.rules.finding import finding, quote
 from judge.judges.rules.rendering_search import RenderingSearch
+from judge.judges.rules.source_terms import occurrences_in
 from judge.judges.rules.stretches import Stretch
 from judge.mqm import MqmError, Severity
 from judge.windows.lemmas import lemmatizer
@@ -22,6 +25,7 @@ def check(
     document: Document, stretches: Sequence[Stretch], occurrences: Sequence[Occurrence], lemmatizer_name: str
 ) -> Iterator[MqmError]:
     """A term is checked once in each stretch. One inside a longer term is left to the longer one."""
+    occurrences = occurrences_in(document, stretches, occurrences, lemmatizer_name)
     if not occurrences:
         return
     lemmas = lemmatizer(lemmatizer_name, document.target_lang)
@@ -73,11 +77,13 @@ class _TermCheck:
             for rendering in term.forbidden + term.deprecated:
                 is_forbidden = rendering in term.forbidden
                 severity: Severity = "major" if is_forbidden else "minor"
+                check: CheckName = "term-forbidden" if is_forbidden else "term-deprecated"
                 status = "forbidden" if is_forbidden else "deprecated"
                 explanation = f"{quote(rendering)} is {status} for {quote(term.source)}.{_advice(term.approved, term)}"
                 for place in self.search.places(rendering):
                     if not self._approved_places.contain(place):
-                        yield self._error("terminology_mismatch", severity, explanation, occurrence, place)
+                        error = self._error(check, "terminology_mismatch", severity, explanation, occurrence, place)
+                        yield _with_suggestion(error, term.approved)
 
     @cached_property
     def _approved_places(self) -> "_NestedSpans":
@@ -89,14 +95,15 @@ class _TermCheck:
         term = occurrence.terms[0]
         if term.keep:
             explanation = f"{quote(term.source)} must not be translated or changed."
-            return self._error("terminology_mismatch", "major", explanation, occurrence, place=None)
+            return self._error("term-keep", "terminology_mismatch", "major", explanation, occurrence, place=None)
         advice = _advice(renderings, term)
         if untranslated := self.search.places(term.source):
             explanation = f"{quote(term.source)} was left untranslated.{advice}"
-            return self._error("terminology_omitted", "minor", explanation, occurrence, untranslated[0])
+            error = self._error("term", "terminology_omitted", "minor", explanation, occurrence, untranslated[0])
+            return _with_suggestion(error, renderings)
         explanation = f"{quote(term.source)} is not rendered as in the glossary.{advice}"
         attempt = self.search.likeliest_place(renderings, self._expected_offset(occurrence))
-        return self._error("terminology_mismatch", "minor", explanation, occurrence, attempt)
+        return self._error("term", "terminology_mismatch", "minor", explanation, occurrence, attempt)
 
     def _expected_offset(self, occurrence: Occurrence) -> int:
         """As far into the stretch's translation as the term is into its source."""
@@ -105,10 +112,16 @@ class _TermCheck:
         return source_offset * len(stretch.target) // len(stretch.source)
 
     def _error(
-        self, type: str, severity: Severity, explanation: str, occurrence: Occurrence, place: Span | None
+        self,
+        check: CheckName,
+        type: str,
+        severity: Severity,
+        explanation: str,
+        occurrence: Occurrence,
+        place: Span | None,
     ) -> MqmError:
         target = self._stretch.in_translation(place) if place else None
-        return finding(self._document, type, severity, explanation, target=target, source=occurrence.span)
+        return finding(self._document, check, type, severity, explanation, target=target, source=occurrence.span)
 
 
 class _NestedSpans:
@@ -124,6 +137,10 @@ class _NestedSpans:
         start, end = span
         begun = bisect_right(self._starts, start)
         return begun > 0 and self._furthest_ends[begun - 1] >= end
+
+
+def _with_suggestion(error: MqmError, approved: Sequence[str]) -> MqmError:
+    return replace(error, suggestion=approved[0]) if approved else error
 
 
 def _approved(terms: Sequence[Term]) -> list[str]:

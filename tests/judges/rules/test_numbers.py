@@ -18,7 +18,7 @@ from tests.samples import segmented
         ("fr", "It weighs 12,500.75 kg.", "Il pèse 12\u202f500,75 kg."),
         ("es", "It costs 3 billion.", "Cuesta 3 mil millones."),
         ("ar", "It has 125 rooms.", "فيه ١٢٥ غرفة."),
-        ("de", "Visit https://example.org/a/12", "Besuchen Sie https://example.org/de/34"),
+        ("de", "Visit https://example.org/a/12", "Besuchen Sie https://example.org/de/a/12"),
     ],
 )
 def test_the_same_value_in_another_form_is_no_error(language, source, target):

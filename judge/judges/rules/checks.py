@@ -1,0 +1,104 @@
+"""The name of each check, and the settings that switch checks off, regrade them and add placeholders."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, get_args
+
+from judge.mqm import SEVERITIES, MqmError
+from judge.problems import InputError
+from judge.signature import fingerprint
+
+StandardCheck = Literal[
+    "missing",
+    "length-ratio",
+    "untranslated",
+    "language",
+    "chinese-script",
+    "repetition",
+    "encoding",
+    "number",
+    "number-sign",
+    "number-separator",
+    "unit",
+    "term",
+    "term-forbidden",
+    "term-deprecated",
+    "term-keep",
+    "placeholder",
+    "icu",
+    "plural-forms",
+    "tag",
+    "link",
+    "end-newline",
+    "end-space",
+    "max-length",
+    "state",
+]
+StyleCheck = Literal["inconsistent", "same-translation", "doubled-word", "doubled-space", "end-punctuation"]
+CheckName = StandardCheck | StyleCheck
+Grade = Literal["off", "on", "minor", "major", "critical"]
+
+STYLE_CHECKS: tuple[str, ...] = get_args(StyleCheck)
+CHECKS: tuple[str, ...] = (*get_args(StandardCheck), *STYLE_CHECKS)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RulesSettings:
+    """The `[rules]` table of `judge.toml`."""
+
+    style: bool = False
+    """Switches on each check of style that `checks` does not name."""
+    checks: Mapping[str, Grade] = field(default_factory=dict)
+    """By a check's name. A severity also switches it on."""
+    placeholders: tuple[str, ...] = ()
+    """Regular expressions. What they match must be the same in the translation."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.style, bool):
+            raise InputError(f"style is {self.style!r:.60}. Give true or false.")
+        for name, grade in self.checks.items():
+            if name not in CHECKS:
+                raise InputError(f"{name!r:.60} is not a check. The checks are {', '.join(CHECKS)}.")
+            if grade not in get_args(Grade):
+                raise InputError(f"{name} is {grade!r:.60}. Give one of {', '.join(get_args(Grade))}, in quotes.")
+        for pattern in self.placeholders:
+            _check_pattern(pattern)
+
+    def is_on(self, check: str) -> bool:
+        if check in self.checks:
+            return self.checks[check] != "off"
+        return self.style or check not in STYLE_CHECKS
+
+    def kept(self, errors: Iterable[MqmError]) -> list[MqmError]:
+        """Those of the checks that are on."""
+        return [error for error in errors if self.is_on(error.check or "")]
+
+    def regraded(self, error: MqmError) -> MqmError:
+        grade = self.checks.get(error.check or "")
+        return next((replace(error, severity=severity) for severity in SEVERITIES if severity == grade), error)
+
+    def differences(self) -> tuple[str, ...]:
+        """What is not as by default, for the signature."""
+        named = ["style=on"] if self.style else []
+        unnamed = RulesSettings(style=self.style)
+        for name, grade in sorted(self.checks.items()):
+            if grade != ("on" if unnamed.is_on(name) else "off"):
+                named.append(f"{name}={grade}")
+        if self.placeholders:
+            named.append(f"placeholders={fingerprint(ascii(self.placeholders))}")
+        return tuple(named)
+
+
+def _check_pattern(pattern: object) -> None:
+    if not isinstance(pattern, str):
+        raise InputError(f"the placeholder {pattern!r:.60} is not text. Give a regular expression in single quotes.")
+    try:
+        compiled = re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise InputError(f"the placeholder {pattern!r:.60} is not a regular expression ({error}).") from None
+    if compiled.fullmatch(""):
+        raise InputError(f"the placeholder {pattern!r:.60} matches empty text. Make it need a character.")
+
+
+DEFAULT_RULES = RulesSettings()

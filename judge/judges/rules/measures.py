@@ -1,0 +1,136 @@
+"""A number that is kept, but with another sign, unit or decimal mark."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from babel import Locale, UnknownLocaleError
+from babel.numbers import get_decimal_symbol, get_group_symbol
+
+from judge.documents import Document, Span
+from judge.judges.rules.checks import CheckName
+from judge.judges.rules.finding import finding, quote
+from judge.judges.rules.quantities import Quantity
+from judge.judges.rules.stretches import Stretch
+from judge.judges.rules.unit_names import are_at_odds, unit_beside
+from judge.mqm import MqmError
+
+_DASHES = "-−–‑－"
+_SEEN_BEFORE = 8
+# Not the dash of a range, a name or a list.
+_MINUS_BEFORE = re.compile(rf"(?:(?<![\d%°])\s|[(\[=:：（，、\u3040-\u9fff]|\A)[{_DASHES}][$€£¥]?\Z")
+_ANY_DASH_BEFORE = re.compile(rf"[{_DASHES}(（▲△]\W{{0,3}}\Z")
+# Words that say the sign.
+_BELOW_ZERO = re.compile(
+    r"minus|negati|négati|below|sub-?zero|unter null|moins|sous z|bajo cero|menos|meno\b|sotto|abaixo|\bmin\b|onder nul"
+    r"|miinus|pakkas|mínus|mínusz|eksi|мінус|минус|ниже нуля|отрицат|poniżej|ujemn|μείον|سالب|ناقص|تحت الصفر|מינוס"
+    r"|零下|氷点下|マイナス|영하|마이너스|[負负跌減减降]|\boff\b|less|fell|fall|drop|declin|decreas|loss|weniger|rabatt|rückgang"
+    r"|baisse|réduction|descuento|sconto|скидк",
+    re.IGNORECASE,
+)
+_TWO_READINGS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+# These differ by country, so a tag without one does not say.
+_MIXED_DECIMAL_MARKS = ("es", "ar")
+
+
+@dataclass(frozen=True, slots=True)
+class _Measure:
+    """A number in its text."""
+
+    text: str
+    language: str
+    span: Span
+
+    @property
+    def written(self) -> str:
+        return self.text[slice(*self.span)]
+
+    def is_after(self, pattern: re.Pattern[str]) -> bool:
+        start = self.span[0]
+        return pattern.search(self.text, max(0, start - _SEEN_BEFORE), start) is not None
+
+    @property
+    def is_negative(self) -> bool:
+        return self.is_after(_MINUS_BEFORE)
+
+    @property
+    def may_be_negative(self) -> bool:
+        """Right-to-left text can have the sign on the other side."""
+        is_before_dash = self.text[self.span[1] : self.span[1] + 1] in tuple(_DASHES)
+        return self.is_after(_ANY_DASH_BEFORE) or is_before_dash or _BELOW_ZERO.search(self.text) is not None
+
+
+def check(
+    document: Document, stretch: Stretch, in_source: Sequence[Quantity], in_target: Sequence[Quantity]
+) -> Iterator[MqmError]:
+    """Only a value that each side has once is compared, as nothing else says which number is which."""
+    targets = _by_values(in_target)
+    for values, numbers in _by_values(in_source).items():
+        if len(numbers) == 1 and len(targets.get(values, ())) == 1:
+            old = _Measure(stretch.source, document.source_lang, numbers[0].span)
+            new = _Measure(stretch.target, document.target_lang, targets[values][0].span)
+            if error := _sign(old, new) or _decimal_mark(old, new) or _unit(old, new):
+                check, explanation, span, suggestion = error
+                target, source = stretch.in_translation(span), stretch.in_source(old.span)
+                found = finding(document, check, "mistranslation", "major", explanation, target=target, source=source)
+                yield replace(found, suggestion=suggestion)
+
+
+def _by_values(numbers: Sequence[Quantity]) -> dict[float, list[Quantity]]:
+    """By the greatest reading, so that "1,500" meets "1500"."""
+    found = defaultdict(list)
+    for number in numbers:
+        if number.values:
+            found[max(number.values)].append(number)
+    return found
+
+
+_Change = tuple[CheckName, str, Span, str | None]
+
+
+def _sign(old: _Measure, new: _Measure) -> _Change | None:
+    if old.is_negative and not new.may_be_negative:
+        return "number-sign", f"The source has minus {old.written}, and the sign is gone.", new.span, f"-{new.written}"
+    if new.is_negative and not old.may_be_negative:
+        start = max(new.text.rfind(dash, 0, new.span[0]) for dash in _DASHES)
+        explanation = f"The source has {old.written}, without a minus sign."
+        return "number-sign", explanation, (start, new.span[1]), new.text[start + 1 : new.span[1]]
+    return None
+
+
+def _decimal_mark(old: _Measure, new: _Measure) -> _Change | None:
+    """ "1,500" is a thousand times as much in English as in German."""
+    if not (_TWO_READINGS.fullmatch(old.written) and _TWO_READINGS.fullmatch(new.written)):
+        return None
+    was, now = _role_of_separator(old), _role_of_separator(new)
+    marks = _marks(new.language)
+    if not (was and now and marks) or was == now:
+        return None
+    explanation = f"In the source {quote(old.written)} has a {was}, but here it reads as a {now}."
+    return "number-separator", explanation, new.span, re.sub("[.,]", marks[was], new.written)
+
+
+def _role_of_separator(number: _Measure) -> str | None:
+    return next((role for role, mark in _marks(number.language).items() if mark in number.written), None)
+
+
+@cache
+def _marks(language: str) -> dict[str, str]:
+    try:
+        locale = Locale.parse(language, sep="-")
+    except (UnknownLocaleError, ValueError):
+        return {}
+    if language in _MIXED_DECIMAL_MARKS:
+        return {}
+    return {"decimal mark": get_decimal_symbol(locale), "thousands separator": get_group_symbol(locale)}
+
+
+def _unit(old: _Measure, new: _Measure) -> _Change | None:
+    was = unit_beside(old.text, old.span, old.language)
+    now = was and unit_beside(new.text, new.span, new.language)
+    if not was or not now or not are_at_odds(was, now):
+        return None
+    explanation = f"The source has {old.written} in {quote(was.written)}, not in {quote(now.written)}."
+    return "unit", explanation, now.span, was.written if was.is_symbol else None

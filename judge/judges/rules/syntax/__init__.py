@@ -1,0 +1,1 @@
+"""The syntax of messages: placeholders, tags, links, ICU and plural forms."""

@@ -1,0 +1,84 @@
+"""Web and e-mail addresses, and the targets of links in HTML and Markdown."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+from judge.judges.rules.syntax.codes import Code, Dialect, Mismatch
+
+ADDRESS = re.compile(
+    r"""
+      \b(?:href|src|action) \s?=\s? \\? (?P<quote>["']) (?P<attribute>[^"'<>]{0,2000}?) \\? (?P=quote)
+    | \]\( <? (?P<markdown>(?:[^\s()<>]|\([^\s()]{0,100}\)){1,2000}+) (?=>?(?:\s"[^"]{0,300}")?\))
+    | (?P<web>(?:(?:https?|ftp)://|(?<![A-Za-z\d.])www\.) (?:(?![<>"`|\\\[\]])[!-~])++)
+    | (?<![A-Za-z\d_.+%$\#-]) (?P<mail>[A-Za-z\d][A-Za-z\d_.+-]{0,63} @ (?:[A-Za-z\d-]{1,63}\.){1,8} [A-Za-z]{2,24})
+    """,
+    re.VERBOSE,
+)
+MARKS = ("://", "www.", "](", "@", "href", "src", "action")
+"""Most texts have none of these, and so need no search."""
+_END_PUNCTUATION = ".,;:!?'*_}"
+# A case ending, as in Finnish, Turkish and Hungarian, or the rest of a compound.
+_SUFFIX = re.compile(r"[-:'][A-Za-z]{0,20}\Z")
+# Such an address shows what to type, and is translated.
+_SAMPLE_MAIL = re.compile(r"(?:you|your\w*|name|user|username|e?mail|example|someone|me|j(?:ohn|ane)[\w.]*)@", re.I)
+_POSITION = re.compile(r"(?<=%)\d+\$")
+
+
+def compare(source: str, target: str, dialect: Dialect) -> Mismatch:
+    """An address may lead to the same page in the translation's language."""
+    wanted, given = _addresses(source, dialect), _addresses(target, dialect)
+    if any(_SAMPLE_MAIL.match(code.written) for code in wanted):
+        wanted = [code for code in wanted if not _SAMPLE_MAIL.match(code.written)]
+        keys = {code.key for code in wanted}
+        given = [code for code in given if "@" not in code.written or code.key in keys]
+    keys = {code.key for code in wanted}
+    given = [code if code.key in keys else _without_suffix(code, keys) for code in given]
+    mismatch = Mismatch.between(wanted, given)
+    return mismatch if mismatch.lost else Mismatch(added=[code for code in mismatch.added if _is_new(code, source)])
+
+
+def _is_new(code: Code, source: str) -> bool:
+    """The source may have it without `https://`."""
+    return code.written.rpartition("//")[2].removeprefix("www.").rstrip("/") not in source
+
+
+def _without_suffix(code: Code, keys: set[str]) -> Code:
+    stem = _SUFFIX.sub("", code.key).rstrip("/")
+    return replace(code, key=stem) if stem in keys else code
+
+
+def _addresses(text: str, dialect: Dialect) -> list[Code]:
+    if not any(mark in text for mark in MARKS):
+        return []
+    codes = []
+    for match in ADDRESS.finditer(text):
+        kind = next(name for name in ("attribute", "markdown", "web", "mail") if match[name] is not None)
+        written = _without_punctuation(match[kind]) if kind == "web" else match[kind]
+        # An anchor in Markdown is made from a heading, which is translated.
+        key = "#" if kind == "markdown" and written.startswith("#") else _key(written, dialect)
+        start = match.start(kind)
+        if written:
+            codes.append(Code(key, written, (start, start + len(written)), "link"))
+    return codes
+
+
+def _without_punctuation(address: str) -> str:
+    address = address.rstrip(_END_PUNCTUATION.replace("}", "") if "{" in address else _END_PUNCTUATION)
+    if address.count(")") > address.count("("):
+        address = address[: address.rindex(")")].rstrip(_END_PUNCTUATION)
+    return address
+
+
+def _key(address: str, dialect: Dialect) -> str:
+    plain = _POSITION.sub("", address).replace("&amp;", "&")
+    if "/" not in plain and "@" in plain:
+        return plain.lower()
+    return _locale_part(dialect.source_lang, dialect.target_lang).sub("", plain).rstrip("/")
+
+
+@cache
+def _locale_part(*languages: str) -> re.Pattern[str]:
+    """`/de-DE`, `de.` before a host, and `?hl=de`."""
+    locale = rf"(?:{'|'.join(map(re.escape, languages))})(?:[-_][A-Za-z]{{2,4}})?"
+    return re.compile(rf"(?<!/)/{locale}(?=[/?#]|\Z)|(?<=//){locale}\.|[?&]\w{{1,12}}={locale}(?=[&#]|\Z)")
