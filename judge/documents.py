@@ -117,6 +117,8 @@ class Segment:
     """The syntax that its file declares or rules out, in gettext's words: `c-format`, `no-python-format`."""
     ends: Ends | None = None
     """None where there is no white space at the ends, or where it means nothing, as in plain text."""
+    defect: str = ""
+    """Why the format's own compiler would refuse the entry, though it can be read."""
 
     def __reduce__(self) -> tuple[object, ...]:
         return Segment, _segment_values(self)

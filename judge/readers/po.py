@@ -12,6 +12,7 @@ from judge.messages import Ends, PluralForm
 from judge.problems import InputError
 from judge.readers.decoding import decode
 from judge.readers.files import read_bytes, split_lines
+from judge.readers.po_defects import defects_by_line
 from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join, length_limit
 
@@ -23,7 +24,6 @@ log = logging.getLogger(__name__)
 _KEYWORD = r"msgctxt|msgid|msgid_plural|msgstr(\[\d+\])?"
 _STRING = r'"([^"\\]|\\.)*+"'
 _VALID_LINE = re.compile(rf"(#.*|({_KEYWORD})?\s*{_STRING})?")
-_MSGID = re.compile(r'msgid\s*"')
 # Weblate's flag.
 _LIMIT_FLAG = "max-length:"
 _CHARSET = r"(?<=charset=)[\w-]+"
@@ -35,7 +35,9 @@ _HEADER_LENGTH = 4096
 
 def read(path: Path, options: ReadOptions, path_lang: str | None = None) -> list[Document]:
     """`path_lang` is the locale in the file's path. It serves where neither the header nor a flag names one."""
-    header, entries = header_and_entries(path, options.encoding)
+    lines = _lines(path, options.encoding)
+    defects = defects_by_line(lines, path)
+    header, entries = _header_and_entries(lines, list(defects), path)
     source_lang = header.get("X-Source-Language")
     if not source_lang and not options.source_lang:
         log.warning("%s: taking the source as English, as gettext does. --source-lang sets another.", path)
@@ -47,17 +49,23 @@ def read(path: Path, options: ReadOptions, path_lang: str | None = None) -> list
         log.warning("%s: %d fuzzy entries are judged as they stand, though gettext does not show them.", path, fuzzy)
     units: list[Unit] = []
     for number, (entry, line) in enumerate(entries, 1):
-        units += _units(entry, number, line, header.get("Plural-Forms", ""))
+        first, *others = _units(entry, number, line, header.get("Plural-Forms", ""))
+        units += [replace(first, defect=defects[line]) if defects[line] else first, *others]
     return [join(units, pair, "")]
 
 
 def header_and_entries(path: Path, encoding: str | None) -> tuple[dict[str, str], list[tuple["pypo.pounit", int]]]:
     """Each message with its line."""
     lines = _lines(path, encoding)
+    return _header_and_entries(lines, list(defects_by_line(lines, path)), path)
+
+
+def _header_and_entries(
+    lines: list[str], starts: list[int], path: Path
+) -> tuple[dict[str, str], list[tuple["pypo.pounit", int]]]:
     catalogue = _parse(lines, path)
     # Each entry but the obsolete ones has one `msgid`, the header too.
     live = [entry for entry in catalogue.units if entry.msgid and not entry.isobsolete()]
-    starts = [number for number, line in enumerate(lines, 1) if _MSGID.match(line)]
     entries = [(entry, line) for entry, line in zip(live, starts, strict=False) if entry.istranslatable()]
     return catalogue.parseheader(), entries
 
@@ -94,17 +102,18 @@ def _unit(entry: "pypo.pounit", id: str, line: int, source: str, target: str) ->
 
 def _lines(path: Path, encoding: str | None) -> list[str]:
     data = read_bytes(path)
-    return [line.strip() for line in split_lines(decode(data, path, encoding or declared_charset(data)))]
+    lines = [line.strip() for line in split_lines(decode(data, path, encoding or declared_charset(data)))]
+    # The parser takes an unclosed string or a stray line without a word.
+    for number, line in enumerate(lines, 1):
+        if not _VALID_LINE.fullmatch(line):
+            raise InputError(f"{path}, line {number}: not a comment, a keyword or a closed string of a PO file.")
+    return lines
 
 
 def _parse(lines: list[str], path: Path) -> "pypo.pofile":
     # Slow to import, and most runs have no PO file.
     from translate.storage import pypo
 
-    # The parser takes an unclosed string or a stray line without a word.
-    for number, line in enumerate(lines, 1):
-        if not _VALID_LINE.fullmatch(line):
-            raise InputError(f"{path}, line {number}: not a comment, a keyword or a closed string of a PO file.")
     # It would end a line at a lone carriage return, and decode the text again by the header's charset.
     text = "\n".join(lines).replace("\r", r"\r") + "\n"
     if "charset=" in text[:_HEADER_LENGTH]:

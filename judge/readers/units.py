@@ -31,6 +31,7 @@ class Unit:
     formats: tuple[str, ...] = ()
     ends: Ends | None = None
     """A reader gives `Ends.of(source, target)` where the product shows that white space."""
+    defect: str = ""
 
 
 _SHARED_FIELDS = [each.name for each in fields(Segment) if each.name not in ("id", "source", "target")]

@@ -35,7 +35,7 @@ class PassageText(NamedTuple):
 def _conditions(segment: Segment) -> tuple[object, ...]:
     # A message's name can be its position, which an insertion changes.
     plural = segment.plural and replace(segment.plural, message="")
-    conditions = (segment.max_length, segment.state, plural, segment.formats, segment.ends)
+    conditions = (segment.max_length, segment.state, plural, segment.formats, segment.ends, segment.defect)
     return conditions if any(conditions) else ()
 
 

@@ -18,7 +18,7 @@ Row = dict[str, Any]
 
 _shared_term = lru_cache(2**16)(Term)
 _ERRORS = TypeAdapter(tuple[MqmError, ...])
-_PLAIN_SEGMENT_FIELDS = ("key", "note", "max_length", "line", "state")
+_PLAIN_SEGMENT_FIELDS = ("key", "note", "max_length", "line", "state", "defect")
 ERROR_FIELDS = [field.name for field in fields(MqmError)]
 
 

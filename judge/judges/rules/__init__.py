@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judge.documents import Document, Window, index_at
-from judge.judges.rules import consistency
+from judge.judges.rules import repeated_strings
 from judge.judges.rules.all_checks import find_errors
 from judge.judges.rules.checks import DEFAULT_RULES, RulesSettings
 from judge.judges.rules.code import around_code
@@ -33,7 +33,7 @@ def with_consistency(
     if not (settings.is_on("inconsistent") or settings.is_on("same-translation")):
         return verdicts
     joined = []
-    for plan, own, more in zip(plans, verdicts, consistency.check([plan.document for plan in plans]), strict=True):
+    for plan, own, more in zip(plans, verdicts, repeated_strings.check([plan.document for plan in plans]), strict=True):
         errors = [error for verdict in own for error in verdict.errors]
         joined.append(_verdicts([*errors, *map(settings.regraded, settings.kept(more))], plan))
     return joined

@@ -10,7 +10,7 @@ from judge.judges.rules import (
     conditions,
     coverage,
     language,
-    markup,
+    message_syntax,
     numbers,
     repetition,
     style,
@@ -21,7 +21,7 @@ from judge.judges.rules.checks import STYLE_CHECKS, RulesSettings
 from judge.judges.rules.plural_forms import PluralMessages
 from judge.judges.rules.short_text_cache import cached_if_short
 from judge.judges.rules.stretches import Stretch, covered_length, stretches_of
-from judge.judges.rules.syntax.codes import masked
+from judge.judges.rules.syntax.tokens import masked
 from judge.mqm import MqmError
 from judge.windows.plan import Plan
 from judge.windows.sentences import pieces
@@ -74,7 +74,7 @@ def _errors_of_detail(
     document = plan.document
     worded = [_without_own_placeholders(each, settings) for each in stretches] if settings.placeholders else stretches
     yield from numbers.check(document, worded)
-    yield from markup.check(document, stretches, settings)
+    yield from message_syntax.check(document, stretches, settings)
     if checks_terms and document.glossary.terms:
         yield from terminology.check(document, worded, plan.occurrences, lemmatizer)
     yield from conditions.check(document)

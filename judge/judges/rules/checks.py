@@ -30,10 +30,12 @@ StandardCheck = Literal[
     "plural-forms",
     "tag",
     "link",
+    "code",
     "end-newline",
     "end-space",
     "max-length",
     "state",
+    "file-syntax",
 ]
 StyleCheck = Literal["inconsistent", "same-translation", "doubled-word", "doubled-space", "end-punctuation"]
 CheckName = StandardCheck | StyleCheck

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from judge.code_spans import Code, CodeSpan
 from judge.documents import Document, Span, index_at
+from judge.judges.rules.checks import RulesSettings
 from judge.judges.rules.finding import finding, quote
 from judge.judges.rules.stretches import covered_length, is_empty
 from judge.mqm import MqmError
@@ -28,7 +29,7 @@ class _Piece:
     link: int
 
 
-def around_code(plan: Plan, find_errors: Callable[[Plan], list[MqmError]]) -> list[MqmError]:
+def around_code(plan: Plan, find_errors: Callable[[Plan], list[MqmError]], settings: RulesSettings) -> list[MqmError]:
     """The errors of the text without its code, and those of the code."""
     document = plan.document
     code = document.code
@@ -40,7 +41,10 @@ def around_code(plan: Plan, find_errors: Callable[[Plan], list[MqmError]]) -> li
     in_code = [(span.start, span.end) for span in code.source]
     occurrences = tuple(each for each in plan.occurrences if not covered_length(each.span, in_code))
     errors = find_errors(replace(plan, document=blanked, occurrences=occurrences))
-    return [*(_restored(error, blanked, document) for error in errors), *_changes(plan, code)]
+    return [
+        *(_restored(error, blanked, document) for error in errors),
+        *map(settings.regraded, settings.kept(_changes(plan, code))),
+    ]
 
 
 def _blanked(text: str, spans: Sequence[CodeSpan]) -> str:
@@ -79,10 +83,12 @@ def _changes(plan: Plan, code: Code) -> Iterator[MqmError]:
             yield _changed(document, source, added.pop(index))
         elif not _is_omission(plan, source):
             explanation = f"The translation lacks the code {quote(source.text)}."
-            yield finding(document, "markup", "major", explanation, source=source.span)
+            yield finding(document, "code", "markup", "major", explanation, source=source.span)
     for target in added:
         explanation = f"The source has no code {quote(target.text)}."
-        yield finding(document, "markup", "major" if target.is_block else "minor", explanation, target=target.span)
+        yield finding(
+            document, "code", "markup", "major" if target.is_block else "minor", explanation, target=target.span
+        )
 
 
 def _pieces(plan: Plan, text: str, spans: Sequence[CodeSpan], side: str) -> list[_Piece]:
@@ -134,4 +140,4 @@ def _changed(document: Document, source: _Piece, target: _Piece) -> MqmError:
         differing = ((one.span(), other.span()) for one, other in pairs if one[0] != other[0])
         source_span, target_span = next(differing, (source_span, target_span))
     explanation = f"Code differs from the source's, {quote(document.source[slice(*source_span)])}."
-    return finding(document, "markup", "major", explanation, target=target_span, source=source_span)
+    return finding(document, "code", "markup", "major", explanation, target=target_span, source=source_span)

@@ -25,6 +25,9 @@ _LONGEST_MARKED_WORD = 40
 
 
 def check(document: Document) -> Iterator[MqmError]:
+    for segment in document.segments:
+        if segment.defect:
+            yield finding(document, "file-syntax", "other", "major", segment.defect, source=segment.source)
     translated = [segment for segment in document.segments if not is_empty(segment.target)]
     # Where most of a file awaits review, it is a delivery to a reviewer, and the mark says nothing of one unit.
     review_stands_out = sum(segment.state == "review" for segment in translated) * 2 <= len(translated)

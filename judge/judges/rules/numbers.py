@@ -7,7 +7,7 @@ from functools import cached_property
 
 from judge import languages
 from judge.documents import Document
-from judge.judges.rules import measures
+from judge.judges.rules import signs_and_units
 from judge.judges.rules.finding import finding, quote
 from judge.judges.rules.quantities import Quantity, quantities
 from judge.judges.rules.spelled_numbers import may_say, small_counts, spelled_values
@@ -23,6 +23,7 @@ _ALWAYS = re.compile(r"24 ?[/x×] ?7|24 ?h(?:eures)? ?(?:/|sur) ?24|7 ?j(?:ours)
 # "Take 2 tablets", and not "Step 2 of", "(2) and" or the "2" of a footnote after a word.
 _BEFORE_COUNT = re.compile(r"(?:\A|[^\W\d] )\Z")
 _AFTER_COUNT = re.compile(r"[ \u00a0](?!(?:and|or|of|to|in|for|is|the)\b)[^\W\d]")
+_A_WEEK = "7 days"
 _WITH_DUAL = ("ar", "he", "mt")
 """These say "two" by the form of the noun."""
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
@@ -52,7 +53,7 @@ def check(document: Document, stretches: Sequence[Stretch]) -> Iterator[MqmError
         source, target = sources[index], targets[index]
         yield from comparison.errors_in(stretch, source, target)
         if source.quantities and target.quantities:
-            yield from measures.check(document, stretch, source.quantities, target.quantities)
+            yield from signs_and_units.check(document, stretch, source.quantities, target.quantities)
 
 
 class _NumberComparison:
@@ -167,6 +168,8 @@ def _is_lost_count(number: Quantity, source: _NumbersIn, target: _NumbersIn, str
         return False
     value = int(source.written(number))
     if value == 2 and languages.base(target.language) in _WITH_DUAL:
+        return False
+    if source.text.startswith(_A_WEEK, start):
         return False
     counts = _BEFORE_COUNT.search(source.text, max(0, start - 2), start) and _AFTER_COUNT.match(source.text, end)
     return bool(counts) and not _ALWAYS.search(target.text) and not may_say(value, target.text, target.language)

@@ -9,7 +9,7 @@ from judge.judges.rules.finding import finding
 from judge.judges.rules.stretches import is_empty
 from judge.judges.rules.syntax import plural_rules
 from judge.messages import PluralForm
-from judge.mqm import MqmError
+from judge.mqm import MqmError, Severity
 
 
 class PluralMessages:
@@ -33,6 +33,14 @@ class PluralMessages:
         is_alone = len(self._segments[plural.message]) == 1
         return is_alone or plural.form == "other" or plural_rules.needs_the_count(self._numbers(plural))
 
+    def is_for_none(self, segment: Segment) -> bool:
+        plural = _plural_of(segment)
+        return (
+            plural.form == "=0"
+            or self._numbers(plural) == (0,)
+            or (plural.form == "zero" and not self._numbers(plural))
+        )
+
     def examples(self, segment: Segment) -> str:
         return plural_rules.examples(self._numbers(_plural_of(segment))) or "many numbers"
 
@@ -55,7 +63,9 @@ class PluralMessages:
                 said.add(header_fault)
                 yield self._error(header_fault, translated[0])
             if fault := self._form_fault(plural, list(forms)):
-                yield self._error(fault, translated[-1])
+                # `msgfmt -c` refuses a form too many, but a product never shows it.
+                has_spare = 0 < plural_rules.gettext_rule(plural.rule or "").count < len(forms)
+                yield self._error(fault, translated[-1], "minor" if has_spare else "major")
 
     def _header_fault(self, plural: PluralForm) -> str:
         if plural.rule is None or not plural.form.isdecimal():
@@ -79,8 +89,8 @@ class PluralMessages:
             return f"The language needs {needed} plural forms, and this message has {len(forms)}."
         return ""
 
-    def _error(self, explanation: str, segment: Segment) -> MqmError:
-        return finding(self._document, "plural-forms", "grammar", "major", explanation, source=segment.source)
+    def _error(self, explanation: str, segment: Segment, severity: Severity = "major") -> MqmError:
+        return finding(self._document, "plural-forms", "grammar", severity, explanation, source=segment.source)
 
 
 def _plural_of(segment: Segment) -> PluralForm:

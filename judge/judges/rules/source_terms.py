@@ -12,7 +12,7 @@ from judge.documents import Document, Glossary, Term
 from judge.judges.rules.plain_spelling import PlainSpelling
 from judge.judges.rules.stretches import Stretch
 from judge.judges.rules.syntax.blanking import blank_out
-from judge.judges.rules.syntax.codes import masked
+from judge.judges.rules.syntax.tokens import masked
 from judge.windows.term_matching import Occurrence, find_terms, starting_in
 
 _CACHED_GLOSSARIES = 32

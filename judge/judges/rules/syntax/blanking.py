@@ -2,7 +2,7 @@
 
 import re
 
-from judge.judges.rules.syntax import icu, links, pipes, printf, tags, templates
+from judge.judges.rules.syntax import icu, links, pipes, printf, tags, variables
 
 _MAY_HAVE_SYNTAX = re.compile(r"[%{<$@&|\[]|:[a-z/]|www\.")
 _CHARACTER_REFERENCE = re.compile(r"&#?\w{2,8};")
@@ -30,12 +30,12 @@ def blank_out(text: str, code: str = "") -> str:
     text = tags.TAG.sub(lambda match: _underscores(match) if tags.is_markup(match, closed) else match[0], text)
     if any(mark in text for mark in links.MARKS):
         text = links.ADDRESS.sub(_underscores, text)
-    for pattern in (templates.SURE, templates.UNSURE_IN_SOURCE, _CHARACTER_REFERENCE):
+    for pattern in (variables.SURE, variables.UNSURE_IN_SOURCE, _CHARACTER_REFERENCE):
         text = pattern.sub(_underscores, text)
     if "%" in text:
         text = printf.UNDECLARED.sub(_without_directive, text)
-        if code not in templates.PERCENT_FIRST:
-            text = templates.NUMBERED.sub(_underscores, text)
+        if code not in variables.PERCENT_FIRST:
+            text = variables.NUMBERED.sub(_underscores, text)
     return text
 
 

@@ -5,17 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pyicumessageformat import Parser
-
 from judge.judges.rules.syntax import plural_rules
-from judge.judges.rules.syntax.codes import Code, Fault, Mismatch, masked
+from judge.judges.rules.syntax.tokens import Fault, Mismatch, Token, masked
 
 _CHOICE = re.compile(r"\{\s*+\w{1,80}\s*+,\s*+(?:plural|selectordinal|select)\s*+,")
 _EXACT = re.compile(r"=\d+(\.\d+)?")
 # A language without grammatical gender needs none of these branches.
 _GENDERS = {"male", "female", "masculine", "feminine", "neuter", "neutral", "m", "f"}
 _SIMPLE_TYPES = ("number", "date", "time", "spellout", "ordinal", "duration", "list")
-_PARSER = Parser({"include_indices": True})
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +30,18 @@ def has_choice(text: str) -> bool:
     return "{" in text and _CHOICE.search(text) is not None
 
 
+def _parse(text: str, tokens: list[dict[str, str]] | None = None) -> list[Any]:
+    # Imported here, as most runs have no ICU message.
+    from pyicumessageformat import Parser
+
+    return list(Parser({"include_indices": True}).parse(text, tokens))
+
+
 def without_syntax(text: str, filler: str) -> str:
     """Only the text of the message and its branches. One that does not parse stays as it is."""
     tokens: list[dict[str, str]] = []
     try:
-        _PARSER.parse(text, tokens)
+        _parse(text, tokens)
     except (SyntaxError, ValueError):
         return text
     spans, position = [], 0
@@ -52,14 +56,14 @@ def without_syntax(text: str, filler: str) -> str:
 def compare(source: str, target: str, code: str) -> Mismatch | None:
     """None if the source is no ICU message. `code` is the translation's language."""
     try:
-        wanted = _arguments(_PARSER.parse(source), plural=None)
+        wanted = _arguments(_parse(source), plural=None)
     except (SyntaxError, ValueError):
         return None
     try:
-        given = _arguments(_PARSER.parse(target), plural=None)
+        given = _arguments(_parse(target), plural=None)
     except (SyntaxError, ValueError) as error:
         return Mismatch(faults=[Fault("icu", f"This is not a valid ICU message. {error}.", (0, len(target)))])
-    names = Mismatch.between(_codes(wanted), _codes(given))
+    names = Mismatch.between(_tokens(wanted), _tokens(given))
     if names:
         return names
     originals = {each.name: each for each in _all(wanted) if each.branches}
@@ -88,10 +92,10 @@ def _all(arguments: Sequence[_Argument]) -> Iterator[_Argument]:
             yield from _all(branch)
 
 
-def _codes(arguments: Sequence[_Argument]) -> list[Code]:
+def _tokens(arguments: Sequence[_Argument]) -> list[Token]:
     """A choice of gender is no loss, as it shows nothing."""
     shown = [each for each in _all(arguments) if not _is_gender(each)]
-    return [Code(each.name, f"{{{each.name}}}", each.span) for each in shown]
+    return [Token(each.name, f"{{{each.name}}}", each.span) for each in shown]
 
 
 def _is_gender(argument: _Argument) -> bool:

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from judge.judges.rules.syntax.codes import Code, Dialect, Mismatch
+from judge.judges.rules.syntax.tokens import Dialect, Mismatch, Token
 
 ADDRESS = re.compile(
     r"""
       \b(?:href|src|action) \s?=\s? \\? (?P<quote>["']) (?P<attribute>[^"'<>]{0,2000}?) \\? (?P=quote)
     | \]\( <? (?P<markdown>(?:[^\s()<>]|\([^\s()]{0,100}\)){1,2000}+) (?=>?(?:\s"[^"]{0,300}")?\))
-    | (?P<web>(?:(?:https?|ftp)://|(?<![A-Za-z\d.])www\.) (?:(?![<>"`|\\\[\]])[!-~])++)
+    | (?P<web>(?:(?:https?|ftp)://|(?<![A-Za-z\d.])www\.) (?=[\w%{$]) (?:(?![<>"`|\\\[\]])[!-~])++)
     | (?<![A-Za-z\d_.+%$\#-]) (?P<mail>[A-Za-z\d][A-Za-z\d_.+-]{0,63} @ (?:[A-Za-z\d-]{1,63}\.){1,8} [A-Za-z]{2,24})
     """,
     re.VERBOSE,
@@ -28,30 +28,30 @@ _POSITION = re.compile(r"(?<=%)\d+\$")
 def compare(source: str, target: str, dialect: Dialect) -> Mismatch:
     """An address may lead to the same page in the translation's language."""
     wanted, given = _addresses(source, dialect), _addresses(target, dialect)
-    if any(_SAMPLE_MAIL.match(code.written) for code in wanted):
-        wanted = [code for code in wanted if not _SAMPLE_MAIL.match(code.written)]
-        keys = {code.key for code in wanted}
-        given = [code for code in given if "@" not in code.written or code.key in keys]
-    keys = {code.key for code in wanted}
-    given = [code if code.key in keys else _without_suffix(code, keys) for code in given]
+    if any(_SAMPLE_MAIL.match(token.written) for token in wanted):
+        wanted = [token for token in wanted if not _SAMPLE_MAIL.match(token.written)]
+        keys = {token.key for token in wanted}
+        given = [token for token in given if "@" not in token.written or token.key in keys]
+    keys = {token.key for token in wanted}
+    given = [token if token.key in keys else _without_suffix(token, keys) for token in given]
     mismatch = Mismatch.between(wanted, given)
-    return mismatch if mismatch.lost else Mismatch(added=[code for code in mismatch.added if _is_new(code, source)])
+    return mismatch if mismatch.lost else Mismatch(added=[token for token in mismatch.added if _is_new(token, source)])
 
 
-def _is_new(code: Code, source: str) -> bool:
+def _is_new(token: Token, source: str) -> bool:
     """The source may have it without `https://`."""
-    return code.written.rpartition("//")[2].removeprefix("www.").rstrip("/") not in source
+    return token.written.rpartition("//")[2].removeprefix("www.").rstrip("/") not in source
 
 
-def _without_suffix(code: Code, keys: set[str]) -> Code:
-    stem = _SUFFIX.sub("", code.key).rstrip("/")
-    return replace(code, key=stem) if stem in keys else code
+def _without_suffix(token: Token, keys: set[str]) -> Token:
+    stem = _SUFFIX.sub("", token.key).rstrip("/")
+    return replace(token, key=stem) if stem in keys else token
 
 
-def _addresses(text: str, dialect: Dialect) -> list[Code]:
+def _addresses(text: str, dialect: Dialect) -> list[Token]:
     if not any(mark in text for mark in MARKS):
         return []
-    codes = []
+    tokens = []
     for match in ADDRESS.finditer(text):
         kind = next(name for name in ("attribute", "markdown", "web", "mail") if match[name] is not None)
         written = _without_punctuation(match[kind]) if kind == "web" else match[kind]
@@ -59,8 +59,8 @@ def _addresses(text: str, dialect: Dialect) -> list[Code]:
         key = "#" if kind == "markdown" and written.startswith("#") else _key(written, dialect)
         start = match.start(kind)
         if written:
-            codes.append(Code(key, written, (start, start + len(written)), "link"))
-    return codes
+            tokens.append(Token(key, written, (start, start + len(written)), "link"))
+    return tokens
 
 
 def _without_punctuation(address: str) -> str:

@@ -7,8 +7,8 @@ from rapidfuzz import fuzz
 
 from judge.documents import Span
 from judge.judges.rules.syntax import plural_rules
-from judge.judges.rules.syntax.codes import Dialect, Fault, Mismatch, masked
-from judge.judges.rules.syntax.comparison import RareForm, compare
+from judge.judges.rules.syntax.message_comparison import RareForm, compare
+from judge.judges.rules.syntax.tokens import Dialect, Fault, Mismatch, masked
 
 # A bar inside braces starts a filter, and two stand for a bar.
 _FORM = re.compile(r"(?:\{\{[^{}]{0,200}\}\}|\|\||[^|])+")
@@ -83,7 +83,7 @@ def _moved(mismatch: Mismatch, offset: int) -> Mismatch:
         return span and (span[0] + offset, span[1] + offset)
 
     return Mismatch(
-        [replace(code, span=None) for code in mismatch.lost],
-        [replace(code, span=moved(code.span)) for code in mismatch.added],
+        [replace(token, span=None) for token in mismatch.lost],
+        [replace(token, span=moved(token.span)) for token in mismatch.added],
         [replace(fault, target=moved(fault.target)) for fault in mismatch.faults],
     )

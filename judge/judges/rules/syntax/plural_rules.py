@@ -18,6 +18,8 @@ _TRIED_NUMBERS = range(1001)
 _LEAST_TO_NEED_THE_COUNT = 5
 _SHOWN_NUMBERS = 3
 _CACHED_RULES = 512
+# Most of these keep a noun in the singular after any numeral.
+_FEWER_THAN_CLDR = dict.fromkeys("az fa hu hy ka kk ky mn tk tr tt ug uz".split(), 1) | {"cy": 4, "he": 2}
 _FORM_COUNT = re.compile(r"nplurals=\s*(\d{1,3})")
 _FORMULA = re.compile(r"(?<!n)plural=([^;]*)")
 
@@ -77,8 +79,8 @@ def usual_rule(code: str) -> GettextRule:
 
 
 def least_forms(code: str) -> int:
-    """How many forms the language cannot do without. Turkish has two in the CLDR, and is right with one."""
-    return min(len(cldr_numbers(code)), usual_rule(code).count)
+    """How many forms the language cannot do without, which can be fewer than the CLDR has."""
+    return _FEWER_THAN_CLDR.get(code) or min(len(cldr_numbers(code)), usual_rule(code).count)
 
 
 def missing_forms(code: str, given: Iterable[str], ordinal: bool = False, offset: int = 0) -> NumbersByForm:
@@ -86,7 +88,8 @@ def missing_forms(code: str, given: Iterable[str], ordinal: bool = False, offset
     if not ordinal and least_forms(code) == 1:
         return {} if {"other"} & set(given) else {"other": tuple(_TRIED_NUMBERS)}
     forms = set(given)
-    unserved = {form: served_by(form, code, forms, ordinal, offset) for form in cldr_numbers(code, ordinal)}
+    needed = [form for form in cldr_numbers(code, ordinal) if (code, form) != ("he", "two")]
+    unserved = {form: served_by(form, code, forms, ordinal, offset) for form in needed}
     return {form: numbers for form, numbers in unserved.items() if numbers and form not in forms}
 
 

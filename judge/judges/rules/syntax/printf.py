@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from judge.judges.rules.syntax.codes import Code, Dialect, Fault, Mismatch, masked
+from judge.judges.rules.syntax.tokens import Dialect, Fault, Mismatch, Token, masked
 
 _ARGUMENT = r"(?:(?P<index>[1-9]\d{0,3})\$|\((?P<name>[^()]{0,100})\))?"
 _SIZES = r"(?P<width>\*(?:\d{1,4}\$)?|\d{0,9})(?:\.(?P<precision>\*(?:\d{1,4}\$)?|\d{0,9}))?"
@@ -102,19 +102,19 @@ def is_surely_directive(match: re.Match[str], allows_suffix: bool = True) -> boo
     return is_usual or not text[start - 1 : start].isdigit()
 
 
-def arguments(directives: Directives, dialect: Dialect) -> list[Code]:
+def arguments(directives: Directives, dialect: Dialect) -> list[Token]:
     """Each key is an argument's name or index, and its type. A `*` takes an argument of its own."""
     same_type = _SAME_TYPE_IN_PYTHON if "python-format" in dialect.formats else _SAME_TYPE
     positions = count(1)
-    codes = []
+    tokens = []
     for match in directives.matches:
         for size in (match["width"], match["precision"] or ""):
             if size.startswith("*"):
-                codes.append(Code(f"%{size[1:-1] or next(positions)}$d", match[0], match.span()))
+                tokens.append(Token(f"%{size[1:-1] or next(positions)}$d", match[0], match.span()))
         argument = f"({match['name']})" if match["name"] is not None else f"{match['index'] or next(positions)}$"
         type = (match["length"] or "") + same_type.get(match["conversion"], match["conversion"])
-        codes.append(Code(f"%{argument}{'f' if type == 'lf' else type}", match[0], match.span()))
-    return codes
+        tokens.append(Token(f"%{argument}{'f' if type == 'lf' else type}", match[0], match.span()))
+    return tokens
 
 
 def faults(wanted: Directives, given: Directives, dialect: Dialect) -> list[Fault]:
@@ -141,28 +141,28 @@ def described(mismatch: Mismatch, wanted: Directives, given: Directives, dialect
         return by_type
     if dialect.is_prose:
         return Mismatch()
-    order = ", ".join(code.written for code in source_types)
+    order = ", ".join(token.written for token in source_types)
     explanation = f"The placeholders are filled in the order {order}, so their types no longer fit."
     can_number = "python-format" not in dialect.formats and len(target_types) == len(given.matches)
     suggestion = _numbered(source_types, target_types, given) if can_number else None
     return Mismatch(faults=[Fault("placeholder", explanation, _extent(given), suggestion)])
 
 
-def _by_type(codes: Sequence[Code]) -> list[Code]:
-    return [replace(code, key=code.key.partition("$")[2], is_counted=True) for code in codes]
+def _by_type(tokens: Sequence[Token]) -> list[Token]:
+    return [replace(token, key=token.key.partition("$")[2], is_counted=True) for token in tokens]
 
 
 def _extent(directives: Directives) -> tuple[int, int]:
     return directives.matches[0].start(), directives.matches[-1].end()
 
 
-def _numbered(source_types: Sequence[Code], target_types: Sequence[Code], given: Directives) -> str | None:
+def _numbered(source_types: Sequence[Token], target_types: Sequence[Token], given: Directives) -> str | None:
     """The text from the first directive to the last, each with its argument's number. None if that is a guess."""
-    if max(Counter(code.key for code in source_types).values()) > 1:
+    if max(Counter(token.key for token in source_types).values()) > 1:
         return None
-    index_of = {code.key: index for index, code in enumerate(source_types, 1)}
+    index_of = {token.key: index for index, token in enumerate(source_types, 1)}
     parts, position = [], given.matches[0].start()
-    for code, match in zip(target_types, given.matches, strict=True):
-        parts += [match.string[position : match.start()], f"%{index_of[code.key]}${match[0][1:]}"]
+    for token, match in zip(target_types, given.matches, strict=True):
+        parts += [match.string[position : match.start()], f"%{index_of[token.key]}${match[0][1:]}"]
         position = match.end()
     return "".join(parts)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from judge.judges.rules.syntax.codes import Code, Fault, Mismatch
+from judge.judges.rules.syntax.tokens import Fault, Mismatch, Token
 
 TAG = re.compile(
     r"""
@@ -36,51 +36,51 @@ def closed_names(*texts: str) -> set[str]:
     return {(match["name"] or match["bb"]).lower() for match in matches if match["closes"] or match["closes_bb"]}
 
 
-def read_both(source: str, target: str) -> tuple[list[Code], list[Code]]:
+def read_both(source: str, target: str) -> tuple[list[Token], list[Token]]:
     """Attributes are left out, as they may be translated."""
     closed = closed_names(source, target)
     wanted, given = (
-        [_code(match) for match in TAG.finditer(text) if is_markup(match, closed)] for text in (source, target)
+        [_token(match) for match in TAG.finditer(text) if is_markup(match, closed)] for text in (source, target)
     )
     return wanted, given
 
 
-def _code(match: re.Match[str]) -> Code:
+def _token(match: re.Match[str]) -> Token:
     written = match[0]
     if name := match["name"]:
         is_alone = match["alone"] and name.lower() not in _VOID
         written = f"<{match['closes'] or ''}{name.lower() if _HTML.fullmatch(name) else name}{'/' if is_alone else ''}>"
     elif match["bb"]:
         written = f"[{match['closes_bb'] or ''}{match['bb']}]"
-    return Code(written, written, match.span(), "tag", is_counted=True)
+    return Token(written, written, match.span(), "tag", is_counted=True)
 
 
-def taken_out(tags: Sequence[str]) -> list[Code]:
+def taken_out(tags: Sequence[str]) -> list[Token]:
     """Those that a reader lists beside the text."""
-    return [Code(tag, tag, None, "tag", is_counted=True) for tag in tags]
+    return [Token(tag, tag, None, "tag", is_counted=True) for tag in tags]
 
 
-def compare(wanted: Sequence[Code], given: Sequence[Code]) -> Mismatch:
+def compare(wanted: Sequence[Token], given: Sequence[Token]) -> Mismatch:
     return Mismatch.between(wanted, given) or nesting(wanted, given)
 
 
-def nesting(wanted: Sequence[Code], given: Sequence[Code]) -> Mismatch:
+def nesting(wanted: Sequence[Token], given: Sequence[Token]) -> Mismatch:
     if _first_misplaced(wanted) is None and (misplaced := _first_misplaced(given)):
         explanation = f"The tag {misplaced.written} is out of order, so the tags do not nest as in the source."
         return Mismatch(faults=[Fault("tag", explanation, misplaced.span)])
     return Mismatch()
 
 
-def _first_misplaced(tags: Sequence[Code]) -> Code | None:
+def _first_misplaced(tags: Sequence[Token]) -> Token | None:
     """The first closing tag that does not close the innermost open one."""
-    halves = [(code, half) for code in tags if (half := _half(code.written))]
+    halves = [(token, half) for token in tags if (half := _half(token.written))]
     paired = {name for _, (name, opens) in halves if not opens}
     open_names = []
-    for code, (name, opens) in halves:
+    for token, (name, opens) in halves:
         if opens and name in paired:
             open_names.append(name)
         elif not opens and (not open_names or open_names.pop() != name):
-            return code
+            return token
     return None
 
 

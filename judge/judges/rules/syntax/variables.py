@@ -4,7 +4,7 @@ import re
 import string
 from dataclasses import replace
 
-from judge.judges.rules.syntax.codes import Code, Dialect, Fault, Mismatch, masked
+from judge.judges.rules.syntax.tokens import Dialect, Fault, Mismatch, Token, masked
 
 # A part that could run on to the end of the text has a longest length, so that a search stays linear.
 _IN_BRACES = r"""
@@ -29,7 +29,7 @@ _SURE_IN_ICU = re.compile(_WITHOUT_BRACES, re.VERBOSE)
 
 # Prose has these shapes too. So each has one pattern for the source, and a looser one for its translation.
 _BETWEEN_PERCENTS = (r"(?<![%\d])%[A-Za-z_][\w.]{1,80}%(?![a-z\d%(@])", r"%[^\W\d][\w.]{1,80}%")
-_AFTER_COLON = (r"(?<![^\s(\[\"'“‘«„>])(?::[a-z][A-Za-z_]{1,80})(?![\w:(])", r":[A-Za-z][A-Za-z_\d]{1,80}")
+_AFTER_COLON = (r"(?<![^\s(\"'“‘«„>])(?::[a-z][A-Za-z_]{1,80})(?![\w:(])", r":[A-Za-z][A-Za-z_\d]{1,80}")
 _AFTER_DOLLAR = (r"(?<![\w$%])\$[A-Za-z_][A-Za-z_\d]{1,80}", r"\$[A-Za-z_][A-Za-z_\d]{1,80}")
 _UNSURE = [tuple(map(re.compile, each)) for each in (_BETWEEN_PERCENTS, _AFTER_COLON, _AFTER_DOLLAR)]
 UNSURE_IN_SOURCE = re.compile("|".join(in_source.pattern for in_source, _ in _UNSURE))
@@ -43,27 +43,27 @@ _BRACE_FORMATS = {"python-brace-format", "csharp-format"}
 _PERCENTAGE = re.compile(r"(?<![\d%.,])(\d)\s?(?:%|per ?cent)")
 
 
-def read_both(source: str, target: str, dialect: Dialect, has_printf: bool) -> tuple[list[Code], list[Code]]:
+def read_both(source: str, target: str, dialect: Dialect, has_printf: bool) -> tuple[list[Token], list[Token]]:
     """`has_printf` says that the file declares printf, to which every `%` then belongs."""
     patterns = [(each, each) for each in (*dialect.own_patterns, _SURE_IN_ICU if dialect.is_icu else SURE)]
-    wanted: list[Code] = []
-    given: list[Code] = []
+    wanted: list[Token] = []
+    given: list[Token] = []
     for in_source, in_target in patterns:
-        wanted += _codes(in_source, blanked(source, wanted), dialect, has_printf)
-        given += _codes(in_target, blanked(target, given), dialect, has_printf)
+        wanted += _tokens(in_source, blanked(source, wanted), dialect, has_printf)
+        given += _tokens(in_target, blanked(target, given), dialect, has_printf)
     for in_source, in_target in () if dialect.is_prose else _UNSURE:
-        if of_kind := _codes(in_source, blanked(source, wanted), dialect, has_printf):
+        if of_kind := _tokens(in_source, blanked(source, wanted), dialect, has_printf):
             wanted += of_kind
-            given += _counterparts(of_kind, _codes(in_target, blanked(target, given), dialect, has_printf), dialect)
+            given += _counterparts(of_kind, _tokens(in_target, blanked(target, given), dialect, has_printf), dialect)
     return wanted, given
 
 
-def blanked(text: str, codes: list[Code]) -> str:
-    return masked(text, (code.span for code in codes)) if codes else text
+def blanked(text: str, tokens: list[Token]) -> str:
+    return masked(text, (token.span for token in tokens)) if tokens else text
 
 
-def _codes(pattern: re.Pattern[str], text: str, dialect: Dialect, has_printf: bool) -> list[Code]:
-    codes = []
+def _tokens(pattern: re.Pattern[str], text: str, dialect: Dialect, has_printf: bool) -> list[Token]:
+    tokens = []
     for match in pattern.finditer(text):
         start, end = match.span()
         if pattern is SURE and match[0].startswith("%{") and (has_printf or dialect.target_lang in PERCENT_FIRST):
@@ -75,8 +75,8 @@ def _codes(pattern: re.Pattern[str], text: str, dialect: Dialect, has_printf: bo
         is_escape = written.startswith("{{") and not _BRACE_FORMATS.isdisjoint(dialect.formats)
         if written and (is_own or not (is_printf or is_escape)):
             key = written if is_own else _key(written)
-            codes.append(Code(key, written, (start, end), is_counted=written.startswith(("{}", "{:", "{!"))))
-    return codes
+            tokens.append(Token(key, written, (start, end), is_counted=written.startswith(("{}", "{:", "{!"))))
+    return tokens
 
 
 def _key(written: str) -> str:
@@ -91,35 +91,35 @@ def _key(written: str) -> str:
     return "".join(written.split())
 
 
-def _counterparts(wanted: list[Code], candidates: list[Code], dialect: Dialect) -> list[Code]:
+def _counterparts(wanted: list[Token], candidates: list[Token], dialect: Dialect) -> list[Token]:
     """Those that are wanted, and the others only if they may stand in the place of a lost one."""
-    keys = {code.key for code in wanted}
+    keys = {token.key for token in wanted}
     if dialect.target_lang in _SUFFIXING:
-        candidates = [_without_suffix(code, keys) for code in candidates]
-    kept = [code for code in candidates if code.key in keys]
-    return kept if {code.key for code in kept} == keys else candidates
+        candidates = [_without_suffix(token, keys) for token in candidates]
+    kept = [token for token in candidates if token.key in keys]
+    return kept if {token.key for token in kept} == keys else candidates
 
 
-def _without_suffix(code: Code, keys: set[str]) -> Code:
-    stems = (code.key[:length] for length in range(len(code.key), 2, -1))
-    return replace(code, key=next((stem for stem in stems if stem in keys), code.key))
+def _without_suffix(token: Token, keys: set[str]) -> Token:
+    stems = (token.key[:length] for length in range(len(token.key), 2, -1))
+    return replace(token, key=next((stem for stem in stems if stem in keys), token.key))
 
 
-def numbered_in_both(source: str, target: str, dialect: Dialect) -> tuple[list[Code], list[Code]]:
+def numbered_in_both(source: str, target: str, dialect: Dialect) -> tuple[list[Token], list[Token]]:
     """Qt's placeholders, in texts whose other placeholders are blanked."""
     wanted, given = _numbered(source, other_side=target), _numbered(target, other_side=source)
-    keys = {code.key for code in wanted} & {code.key for code in given}
+    keys = {token.key for token in wanted} & {token.key for token in given}
     if dialect.source_lang in PERCENT_FIRST:
-        wanted = [code for code in wanted if code.key in keys or code.key in ("%1", "%2")]
+        wanted = [token for token in wanted if token.key in keys or token.key in ("%1", "%2")]
     if dialect.target_lang in PERCENT_FIRST and not wanted:
         given = []
     return wanted, given
 
 
-def _numbered(text: str, other_side: str) -> list[Code]:
+def _numbered(text: str, other_side: str) -> list[Token]:
     percentages = set(_PERCENTAGE.findall(other_side)) - set(NUMBERED.findall(other_side))
     matches = [match for match in NUMBERED.finditer(text) if match[1] not in percentages]
-    return [Code(f"%{match[1]}", match[0], match.span()) for match in matches]
+    return [Token(f"%{match[1]}", match[0], match.span()) for match in matches]
 
 
 def brace_faults(source: str, target: str, dialect: Dialect) -> Mismatch:
@@ -140,6 +140,6 @@ def _has_paired_braces(text: str) -> bool:
     return True
 
 
-def _fields(text: str) -> list[Code]:
+def _fields(text: str) -> list[Token]:
     names = [name for _, name, _, _ in string.Formatter().parse(text) if name is not None]
-    return [Code(name, f"{{{name}}}", None) for name in names]
+    return [Token(name, f"{{{name}}}", None) for name in names]

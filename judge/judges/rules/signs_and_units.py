@@ -36,7 +36,7 @@ _MIXED_DECIMAL_MARKS = ("es", "ar")
 
 
 @dataclass(frozen=True, slots=True)
-class _Measure:
+class _PlacedNumber:
     """A number in its text."""
 
     text: str
@@ -69,8 +69,8 @@ def check(
     targets = _by_values(in_target)
     for values, numbers in _by_values(in_source).items():
         if len(numbers) == 1 and len(targets.get(values, ())) == 1:
-            old = _Measure(stretch.source, document.source_lang, numbers[0].span)
-            new = _Measure(stretch.target, document.target_lang, targets[values][0].span)
+            old = _PlacedNumber(stretch.source, document.source_lang, numbers[0].span)
+            new = _PlacedNumber(stretch.target, document.target_lang, targets[values][0].span)
             if error := _sign(old, new) or _decimal_mark(old, new) or _unit(old, new):
                 check, explanation, span, suggestion = error
                 target, source = stretch.in_translation(span), stretch.in_source(old.span)
@@ -90,7 +90,7 @@ def _by_values(numbers: Sequence[Quantity]) -> dict[float, list[Quantity]]:
 _Change = tuple[CheckName, str, Span, str | None]
 
 
-def _sign(old: _Measure, new: _Measure) -> _Change | None:
+def _sign(old: _PlacedNumber, new: _PlacedNumber) -> _Change | None:
     if old.is_negative and not new.may_be_negative:
         return "number-sign", f"The source has minus {old.written}, and the sign is gone.", new.span, f"-{new.written}"
     if new.is_negative and not old.may_be_negative:
@@ -100,7 +100,7 @@ def _sign(old: _Measure, new: _Measure) -> _Change | None:
     return None
 
 
-def _decimal_mark(old: _Measure, new: _Measure) -> _Change | None:
+def _decimal_mark(old: _PlacedNumber, new: _PlacedNumber) -> _Change | None:
     """ "1,500" is a thousand times as much in English as in German."""
     if not (_TWO_READINGS.fullmatch(old.written) and _TWO_READINGS.fullmatch(new.written)):
         return None
@@ -112,7 +112,7 @@ def _decimal_mark(old: _Measure, new: _Measure) -> _Change | None:
     return "number-separator", explanation, new.span, re.sub("[.,]", marks[was], new.written)
 
 
-def _role_of_separator(number: _Measure) -> str | None:
+def _role_of_separator(number: _PlacedNumber) -> str | None:
     return next((role for role, mark in _marks(number.language).items() if mark in number.written), None)
 
 
@@ -127,7 +127,7 @@ def _marks(language: str) -> dict[str, str]:
     return {"decimal mark": get_decimal_symbol(locale), "thousands separator": get_group_symbol(locale)}
 
 
-def _unit(old: _Measure, new: _Measure) -> _Change | None:
+def _unit(old: _PlacedNumber, new: _PlacedNumber) -> _Change | None:
     was = unit_beside(old.text, old.span, old.language)
     now = was and unit_beside(new.text, new.span, new.language)
     if not was or not now or not are_at_odds(was, now):

@@ -13,9 +13,12 @@ from judge.judges.rules.plural_forms import PluralMessages
 from judge.judges.rules.stretches import Stretch
 from judge.judges.rules.syntax import icu, pipes, printf, tags
 from judge.judges.rules.syntax.blanking import may_have_syntax
-from judge.judges.rules.syntax.codes import Code, Dialect, Fault, Mismatch
-from judge.judges.rules.syntax.comparison import RareForm, compare
+from judge.judges.rules.syntax.message_comparison import RareForm, compare
+from judge.judges.rules.syntax.tokens import Dialect, Fault, Mismatch, Token
 from judge.mqm import MqmError
+
+# A language has its own way with these: French raises the ending of an ordinal.
+_TYPOGRAPHY = ("<sup>", "</sup>", "<q>", "</q>")
 
 
 def check(document: Document, stretches: Sequence[Stretch], settings: RulesSettings) -> Iterator[MqmError]:
@@ -33,9 +36,9 @@ def check(document: Document, stretches: Sequence[Stretch], settings: RulesSetti
             continue
         nearby = sum((mismatches[other] for other in stretch.near if other != index), Mismatch())
         # What the neighbours have to spare, or lack, was only aligned badly.
-        lost = [code for code in _not_among(mismatch.lost, nearby.added) if settings.is_on(code.check)]
-        added = [code for code in _not_among(mismatch.added, nearby.lost) if settings.is_on(code.check)]
-        for fault in (*_code_faults(lost, added), *_link_faults(lost, added), *mismatch.faults):
+        lost = [token for token in _not_among(mismatch.lost, nearby.added) if settings.is_on(token.check)]
+        added = [token for token in _not_among(mismatch.added, nearby.lost) if settings.is_on(token.check)]
+        for fault in (*_token_faults(lost, added), *_link_faults(lost, added), *mismatch.faults):
             yield _error(document, stretch, fault)
 
 
@@ -67,41 +70,48 @@ def _needs_parsing(dialect: Dialect, source: str, target: str) -> bool:
 def _plural_form(stretch: Stretch, segment: Segment, dialect: Dialect, plurals: PluralMessages) -> Mismatch:
     """Every form gets the same arguments, which the source's general form shows."""
     general = plurals.general_source(segment) or stretch.source
-    rare = None if plurals.needs_the_count(segment) else RareForm(stretch.source)
+    rare = (
+        None if plurals.needs_the_count(segment) else RareForm("" if plurals.is_for_none(segment) else stretch.source)
+    )
     mismatch = compare(general, stretch.target, dialect, rare)
     if not mismatch or general == stretch.source:
         return mismatch
     if compare(stretch.source, stretch.target, dialect, rare) or (rare and dialect.formats):
-        return replace(mismatch, lost=[replace(code, span=None) for code in mismatch.lost])
+        return replace(mismatch, lost=[replace(token, span=None) for token in mismatch.lost])
     if rare:
         return Mismatch()
-    lost = ", ".join(code.written for code in mismatch.lost)
+    lost = ", ".join(token.written for token in mismatch.lost)
     explanation = f"This form serves {plurals.examples(segment)} and so needs {lost}."
     return Mismatch(faults=[Fault("placeholder", explanation, (0, len(stretch.target)))]) if lost else mismatch
 
 
-def _not_among(codes: Sequence[Code], others: Sequence[Code]) -> Iterator[Code]:
-    spare = Counter(code.written for code in others)
-    for code in codes:
-        spare[code.written] -= 1
-        if spare[code.written] < 0:
-            yield code
+def _not_among(tokens: Sequence[Token], others: Sequence[Token]) -> Iterator[Token]:
+    spare = Counter(token.written for token in others)
+    for token in tokens:
+        spare[token.written] -= 1
+        if spare[token.written] < 0:
+            yield token
 
 
-def _code_faults(lost: Sequence[Code], added: Sequence[Code]) -> Iterator[Fault]:
-    lost, added = ([code for code in side if code.check != "link"] for side in (lost, added))
+def _token_faults(lost: Sequence[Token], added: Sequence[Token]) -> Iterator[Fault]:
+    lost, added = ([token for token in side if token.check != "link"] for side in (lost, added))
     if lost or added:
         explanation = f"Tags or placeholders differ: the translation {_difference(lost, added)}."
         # A tag that a reader took out also has a stand-in in the text.
-        is_tag = any(code.check == "tag" and code.span is None for code in (*lost, *added))
+        is_tag = any(token.check == "tag" and token.span is None for token in (*lost, *added))
         check = "tag" if is_tag else (*lost, *added)[0].check
-        place = next((code.span for code in added if code.span), None)
+        place = next((token.span for token in added if token.span), None)
         is_swap = len(lost) == len(added) == 1 and place and lost[0].check == added[0].check == "placeholder"
-        yield Fault(check, explanation, place, lost[0].written if is_swap else None)
+        is_typography = (
+            all(token.written in _TYPOGRAPHY for token in (*lost, *added)) and (len(lost) + len(added)) % 2 == 0
+        )
+        yield Fault(
+            check, explanation, place, lost[0].written if is_swap else None, "minor" if is_typography else "major"
+        )
 
 
-def _link_faults(lost: Sequence[Code], added: Sequence[Code]) -> Iterator[Fault]:
-    lost, added = ([code for code in side if code.check == "link"] for side in (lost, added))
+def _link_faults(lost: Sequence[Token], added: Sequence[Token]) -> Iterator[Fault]:
+    lost, added = ([token for token in side if token.check == "link"] for side in (lost, added))
     if lost or added:
         explanation = f"Links or addresses differ: the translation {_difference(lost, added)}."
         suggestion = lost[0].written if len(lost) == len(added) == 1 else None
@@ -109,10 +119,10 @@ def _link_faults(lost: Sequence[Code], added: Sequence[Code]) -> Iterator[Fault]
         yield Fault("link", explanation, place, suggestion, source=lost[0].span if lost else None)
 
 
-def _difference(lost: Sequence[Code], added: Sequence[Code]) -> str:
+def _difference(lost: Sequence[Token], added: Sequence[Token]) -> str:
     lists = (("lacks", lost), ("adds", added))
     return " and ".join(
-        f"{verb} {', '.join(dict.fromkeys(c.written for c in codes))}" for verb, codes in lists if codes
+        f"{verb} {', '.join(dict.fromkeys(c.written for c in tokens))}" for verb, tokens in lists if tokens
     )
 
 

@@ -12,7 +12,7 @@ from judge.mqm import Severity
 
 
 @dataclass(frozen=True, slots=True)
-class Code:
+class Token:
     """A placeholder, a tag or an address. Two with one `key` do the same, however they are written."""
 
     key: str
@@ -38,10 +38,10 @@ class Fault:
 
 @dataclass(slots=True)
 class Mismatch:
-    """The codes that only one side has, and what else is wrong."""
+    """The tokens that only one side has, and what else is wrong."""
 
-    lost: list[Code] = field(default_factory=list)
-    added: list[Code] = field(default_factory=list)
+    lost: list[Token] = field(default_factory=list)
+    added: list[Token] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
 
     def __bool__(self) -> bool:
@@ -51,19 +51,19 @@ class Mismatch:
         return Mismatch(self.lost + other.lost, self.added + other.added, self.faults + other.faults)
 
     @classmethod
-    def between(cls, wanted: Sequence[Code], given: Sequence[Code]) -> Self:
+    def between(cls, wanted: Sequence[Token], given: Sequence[Token]) -> Self:
         return cls(_beyond(wanted, given), _beyond(given, wanted))
 
 
-def _beyond(codes: Sequence[Code], others: Sequence[Code]) -> list[Code]:
-    spare = Counter(code.key for code in others)
+def _beyond(tokens: Sequence[Token], others: Sequence[Token]) -> list[Token]:
+    spare = Counter(token.key for token in others)
     left = []
-    for code in codes:
-        if not spare[code.key]:
-            left.append(code)
-            spare[code.key] = 0 if code.is_counted else 1
-        elif code.is_counted:
-            spare[code.key] -= 1
+    for token in tokens:
+        if not spare[token.key]:
+            left.append(token)
+            spare[token.key] = 0 if token.is_counted else 1
+        elif token.is_counted:
+            spare[token.key] -= 1
     return left
 
 

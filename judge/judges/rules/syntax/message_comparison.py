@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from judge.judges.rules.syntax import icu, links, printf, tags, templates
-from judge.judges.rules.syntax.codes import Code, Dialect, Mismatch, masked
+from judge.judges.rules.syntax import icu, links, printf, tags, variables
+from judge.judges.rules.syntax.tokens import Dialect, Mismatch, Token, masked
 
 _PERCENT_ENCODED = re.compile(r"%[0-9A-F]{2}|%[23][a-f]")
 _NAMED_AS_COUNT = re.compile(r"\$l{0,2}[zq]?[du]\Z|\)[du]\Z|count|num|total|amount|quantity|limit|max|min|\bn\b", re.I)
@@ -12,9 +12,10 @@ _NAMED_AS_COUNT = re.compile(r"\$l{0,2}[zq]?[du]\Z|\)[du]\Z|count|num|total|amou
 
 @dataclass(frozen=True, slots=True)
 class RareForm:
-    """A plural form that serves so few numbers that it can leave out the count. `source` is its own source."""
+    """A plural form that serves so few numbers that it can leave out the count."""
 
     source: str
+    """Its own source. Empty for the form for zero, which may say something else altogether."""
 
 
 def compare(source: str, target: str, dialect: Dialect, rare: RareForm | None = None) -> Mismatch:
@@ -29,32 +30,32 @@ def compare(source: str, target: str, dialect: Dialect, rare: RareForm | None = 
 
 
 def _within_icu(source: str, target: str, dialect: Dialect) -> Mismatch:
-    """The two sides have different numbers of branches, so a code counts once however often it stands."""
+    """The two sides have different numbers of branches, so a token counts once however often it stands."""
     source, target = icu.without_syntax(source, " "), icu.without_syntax(target, " ")
     wanted, given = tags.read_both(source, target)
-    mismatch = Mismatch.between(*([replace(code, is_counted=False) for code in side] for side in (wanted, given)))
+    mismatch = Mismatch.between(*([replace(token, is_counted=False) for token in side] for side in (wanted, given)))
     mismatch = mismatch or tags.nesting(wanted, given)
-    named = templates.read_both(source, target, replace(dialect, is_icu=True), has_printf=False)
+    named = variables.read_both(source, target, replace(dialect, is_icu=True), has_printf=False)
     return mismatch + Mismatch.between(*named) + links.compare(source, target, dialect)
 
 
-def _without_phrase_tags(text: str, found: list[Code]) -> str:
+def _without_phrase_tags(text: str, found: list[Token]) -> str:
     """Their braces belong to no placeholder, while an HTML tag can hold one."""
-    return masked(text, (code.span for code in found if code.written.startswith("{") or code.written.endswith("}")))
+    return masked(text, (token.span for token in found if token.written.startswith("{") or token.written.endswith("}")))
 
 
 def _placeholders(source: str, target: str, dialect: Dialect, rare: RareForm | None) -> Mismatch:
     is_declared = printf.declared_format(dialect) is not None
-    wanted, given = templates.read_both(source, target, dialect, is_declared)
+    wanted, given = variables.read_both(source, target, dialect, is_declared)
     if is_declared:
         # printf runs first, and knows nothing of other placeholders.
         source_rest, target_rest = (masked(*each) for each in ((source, _apple(wanted)), (target, _apple(given))))
     else:
-        source_rest = _without_encoded(templates.blanked(source, wanted))
-        target_rest = _without_encoded(templates.blanked(target, given))
+        source_rest = _without_encoded(variables.blanked(source, wanted))
+        target_rest = _without_encoded(variables.blanked(target, given))
     source_printf, target_printf = printf.read_both(source_rest, target_rest, dialect)
     if not is_declared and not source_printf.matches and "%" in source_rest + target_rest:
-        numbered = templates.numbered_in_both(source_rest, target_printf.blanked(target_rest), dialect)
+        numbered = variables.numbered_in_both(source_rest, target_printf.blanked(target_rest), dialect)
         wanted, given = wanted + numbered[0], given + numbered[1]
 
     source_arguments = printf.arguments(source_printf, dialect)
@@ -68,12 +69,12 @@ def _placeholders(source: str, target: str, dialect: Dialect, rare: RareForm | N
         return printf.described(by_index, source_printf, target_printf, dialect) + named
     if faults := printf.faults(source_printf, target_printf, dialect):
         return Mismatch(faults=faults)
-    braces = templates.brace_faults(source, target, dialect)
+    braces = variables.brace_faults(source, target, dialect)
     return Mismatch(added=braces.added, faults=braces.faults) if rare else braces
 
 
-def _apple(codes: list[Code]) -> list[tuple[int, int] | None]:
-    return [code.span for code in codes if "#@" in code.written]
+def _apple(tokens: list[Token]) -> list[tuple[int, int] | None]:
+    return [token.span for token in tokens if "#@" in token.written]
 
 
 def _without_encoded(text: str) -> str:
@@ -84,11 +85,11 @@ def _without_encoded(text: str) -> str:
     return masked(text, (each.span() for match in addresses for each in _PERCENT_ENCODED.finditer(text, *match.span())))
 
 
-def _only_drops_count(mismatch: Mismatch, wanted: list[Code], rare: RareForm) -> bool:
+def _only_drops_count(mismatch: Mismatch, wanted: list[Token], rare: RareForm) -> bool:
     """What the form's own source lacks can go too. Where no placeholder looks like the count, any one may be it."""
-    lost = [code for code in mismatch.lost if code.written in rare.source]
+    lost = [token for token in mismatch.lost if token.written in rare.source]
     if mismatch.added or len(lost) > 1:
         return False
     if not lost or _NAMED_AS_COUNT.search(lost[0].key):
         return True
-    return len(lost) == len(mismatch.lost) and not any(_NAMED_AS_COUNT.search(code.key) for code in wanted)
+    return len(lost) == len(mismatch.lost) and not any(_NAMED_AS_COUNT.search(token.key) for token in wanted)
