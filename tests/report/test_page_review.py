@@ -218,3 +218,10 @@ def test_scores_and_gate_after_random_decisions_are_those_of_judge_review(show, 
     assert {each.action for each in reviewed.decisions} == {"accept", "reject", "regrade", "add"}
     assert shown_results(page) == computed_results(reviewed)
     assert shown_results(show(reviewed, "#documents")) == computed_results(reviewed)
+
+
+def test_the_keys_work_with_a_hebrew_keyboard(show):
+    page = show(judge.evaluate([delivery(4, {2: "major"})], marker), "#documents")
+    for key, code in (("ח", "KeyJ"), ("ר", "KeyR")):
+        page.locator("body").dispatch_event("keydown", {"key": key, "code": code})
+    expect(page.locator(".error.reject q")).to_have_text(["MAJOR2"])

@@ -86,11 +86,18 @@ const KEYS = new Map(
   }),
 );
 
+// With a Hebrew or Russian layout, or a Chinese input method, a key counts as the Latin letter in its place.
+function latinKey({ key, code, shiftKey }) {
+  const letter = /^Key([A-Z])$/.exec(code)?.[1];
+  if (!letter || /^[ -~]$/.test(key)) return key;
+  return shiftKey ? letter : letter.toLowerCase();
+}
+
 function onKey(event) {
   const isForBrowser = event.ctrlKey || event.metaKey || event.altKey;
   const isForControl = event.target.closest("input, select, textarea") && !event.target.closest(".error");
   if (state.view === "overview" || isForBrowser || isForControl || document.querySelector("dialog[open]")) return;
-  const act = (state.view === "audit" ? AUDIT_KEYS : KEYS).get(event.key);
+  const act = (state.view === "audit" ? AUDIT_KEYS : KEYS).get(latinKey(event));
   if (!act) return;
   event.preventDefault();
   announce("");
