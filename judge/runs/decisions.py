@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, NonNegativeInt, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
 from judge.assessments import Assessment
 from judge.documents import Window, index_at
@@ -16,6 +16,8 @@ from judge.runs.error_ids import TextId, error_ids, position_ids
 from judge.segments import name_segment
 
 REVIEW_FILE = "review.json"
+# More than any document has segments. Each copy is tried, so a mistyped number must not take hours.
+_MOST_COPIES = 10_000_000
 Action = Literal["accept", "reject", "regrade", "add", "withdraw"]
 
 
@@ -53,6 +55,8 @@ class Decision(BaseModel):
     source_start: int | None = None
     source_end: int | None = None
     segment: str | None = None
+    copies: int | None = Field(default=None, ge=1, le=_MOST_COPIES, exclude=True)
+    """In a reviewer's file, how many segments had the source of `segment`. It is not stored."""
     passage: Quotation | None = None
     at: AwareDatetime | None = None
     reviewer: str | None = None

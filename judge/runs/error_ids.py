@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from judge.assessments import Assessment
 from judge.documents import Window
 from judge.mqm import MqmError
-from judge.runs.passages import Passages
+from judge.runs.passages import Passages, PassageText
 
 _PASSAGE_BYTES = 5
 _ERROR_BYTES = 3
@@ -65,7 +65,11 @@ def position_ids(assessment: Assessment) -> list[str]:
 
 def passage_digest(passages: Passages, index: int) -> str:
     """Passages with the same source are counted, so that fixing one does not give its digest to another."""
-    return _digest(ascii((*passages.texts[index].wording, passages.ordinals[index])), _PASSAGE_BYTES)
+    return text_digest(passages.texts[index], passages.ordinals[index])
+
+
+def text_digest(text: PassageText, ordinal: int) -> str:
+    return _digest(ascii((*text.wording, ordinal)), _PASSAGE_BYTES)
 
 
 def source_words(error: MqmError, source: str) -> str:

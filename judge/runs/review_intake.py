@@ -10,12 +10,14 @@ from judge.problems import InputError
 from judge.runs.carrying import Versions
 from judge.runs.decisions import Decision, index, read_review, with_text_ids
 from judge.runs.error_ids import TextId
+from judge.runs.redelivery.copies import Copies
 from judge.runs.redelivery.following import Fate
 from judge.runs.run import Run
 
 log = logging.getLogger(__name__)
 
 _SUFFIX_BYTES = 3
+_WAY_OUT = "Is it another run's review? Then store it with that run, and carry it over with --since."
 
 
 def read_fates(run: Run, path: Path, is_vouched_for: bool = False) -> list[Fate]:
@@ -30,7 +32,7 @@ def read_fates(run: Run, path: Path, is_vouched_for: bool = False) -> list[Fate]
         fates += intake.fates(timed, judge, document)
     fits = is_vouched_for or any(fate.state == "holds" for fate in fates) or any(map(intake.is_stored, incoming))
     if fates and not fits:
-        raise InputError(f"{path}: none of its decisions fits this run's text. Is it another run's review?")
+        raise InputError(f"{path}: none of its decisions fits this run's text. {_WAY_OUT}")
     return _with_additions_apart(fates, run.current_decisions)
 
 
@@ -51,18 +53,22 @@ class _Intake:
                 return [Fate(each, "waits") for each in decisions]
             if judge in self._run.judges and all(map(_is_bound_to_text, decisions)):
                 return [Fate(each, "lapsed") for each in decisions]
-            raise InputError(
-                f"{self._path}: this run has no verdict of {judge} on {document}. Is it another run's review?"
-            )
+            raise InputError(f"{self._path}: this run has no verdict of {judge} on {document}. {_WAY_OUT}")
+        copies = Copies(version)
         fates = []
         for decision in decisions:
-            fate = version.fate_by_id(decision)
+            id = copies.id_now(decision)
+            if id is None:
+                # A withdrawal that has lost its segment has nothing to take back.
+                if decision.action != "withdraw":
+                    fates.append(Fate(decision.changed(document=version.assessment.document.id, copies=None), "lapsed"))
+                continue
+            fate = version.fate_by_id(decision.changed(error=id, copies=None))
             if decision.action == "withdraw":
                 fate = Fate(fate.decision, "holds")
             if fate.state == "lapsed" and not _is_bound_to_text(decision) and not self.is_stored(decision):
                 raise InputError(
-                    f"{self._path}: the decision {decision.error} on {document} fits nothing here. "
-                    "Is it another run's review?"
+                    f"{self._path}: the decision {decision.error} on {document} fits nothing here. {_WAY_OUT}"
                 )
             fates.append(fate)
         return fates

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import judge
 from tests.report.pages import download_review, downloaded_decisions, marked_pairs, marker, press, reload
+from tests.runs.deliveries import actions, as_segments
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 FIRST = {2: "critical", 5: "major", 8: "major", 11: "minor"}
@@ -119,3 +120,14 @@ def test_a_stale_browser_does_not_bring_back_a_decision_that_was_withdrawn(visit
     cli("review", "run", download_review(other))
     reload(stale)
     expect(stale.locator("#standing")).to_have_text("fail: 1 critical Penalty 21 before review")
+
+
+def test_a_file_from_before_a_redelivery_rejects_its_own_copy_of_a_string(visit):
+    def with_keys(*keys):
+        return [as_segments(marked_pairs(1, {1: "major"}) * len(keys), keys=keys)]
+
+    judge.evaluate(with_keys("open", "save"), marker, out="old")
+    page = visit("old", "#documents")
+    press(page, "jjr")
+    later = judge.evaluate(with_keys("new", "open", "save"), marker)
+    assert actions(judge.review(later, download_review(page))) == [None, None, "reject"]

@@ -12,7 +12,7 @@ const timeOf = (decision) => (decision?.at ? Date.parse(decision.at) : 0);
 const storedDecisions = new Map(index.decisions.map((decision) => [subjectKey(decision), decision]));
 const storedByScore = grouped(storedDecisions.values(), scoreAbout);
 const storedTime = (subject) => timeOf(storedDecisions.get(subjectKey(subject)));
-const errorIdsOf = remembered((assessment) => new Set(assessment.errors.map((error) => error.id)));
+const judgedErrorsOf = remembered((assessment) => new Map(assessment.errors.map((error) => [error.id, error])));
 
 // By score, then by error id. Withdrawals are among them.
 let latestDecisions = new Map();
@@ -23,7 +23,7 @@ function fitsThisRun({ decision, fingerprint }) {
   if (fingerprint !== fingerprintOf(decision)) return false;
   const assessment = assessmentOf(entriesById.get(decision.document), decision.judge);
   if (!assessment) return false;
-  return ["add", "withdraw"].includes(decision.action) || errorIdsOf(assessment).has(decision.error);
+  return ["add", "withdraw"].includes(decision.action) || judgedErrorsOf(assessment).has(decision.error);
 }
 
 // A missed error that is marked twice, with one type and place, counts once.
@@ -78,6 +78,18 @@ function isSameVerdict(one, other) {
   return verdictOf(one) === verdictOf(other);
 }
 
+const rowsBySource = remembered((doc) => grouped(doc.rows, (row) => doc.source.slice(row.source)));
+
+// With these a file still finds the segment among its copies after a redelivery.
+function segmentAndCopies(subject) {
+  const assessment = assessmentOf(entriesById.get(subject.document), subject.judge);
+  const { doc } = assessment;
+  const segment = judgedErrorsOf(assessment).get(subject.error)?.segment;
+  const rows = doc.isSegmented ? rowsById(doc).get(segment) : undefined;
+  if (rows?.length !== 1) return {};
+  return { segment, copies: rowsBySource(doc).get(doc.source.slice(rows[0].source)).length };
+}
+
 // `decision` is null to leave the error undecided.
 function putDecision(subject, decision) {
   const key = madeKey(subject);
@@ -90,7 +102,7 @@ function putDecision(subject, decision) {
   }
   // Later than what it replaces, even if another reviewer's clock is ahead.
   const time = Math.max(Date.now(), timeOf(latestOn(subject)) + 1);
-  const content = decision ?? { action: "withdraw" };
+  const content = { ...(decision ?? { action: "withdraw" }), ...segmentAndCopies(subject) };
   const stamped = { ...subject, ...content, reviewer: undefined, at: new Date(time).toISOString() };
   browser.made.set(key, {
     decision: stamped,
