@@ -1,4 +1,4 @@
-"""The parts of a marked-up text that are no language: code, and the numbers of lists."""
+"""The parts of a marked-up text that are no language: code, the numbers of lists, and wrapping."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,11 +6,14 @@ from typing import Literal
 
 @dataclass(frozen=True, slots=True)
 class CodeSpan:
-    """Code must be the source's. `layout`, such as a list's number or a fence, may differ."""
+    """Code must be the source's. `layout`, such as a list's number or a fence, may differ.
+
+    So may a `wrap`, a line break that only wraps a paragraph.
+    """
 
     start: int
     end: int
-    kind: Literal["inline", "block", "layout"]
+    kind: Literal["inline", "block", "layout", "wrap"]
 
 
 @dataclass(frozen=True, slots=True)

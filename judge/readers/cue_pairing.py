@@ -13,6 +13,8 @@ _SAME_MOMENT = 100
 """Milliseconds. Two or three frames, by which tools round a cue's times."""
 _LEAST_SHARED = 0.5
 """Two cues say the same if they are on the screen together for more than this share of the shorter one."""
+_MOST_AT_ONCE = 4
+"""Cues on the screen together."""
 _LEAST_PAIRED = 0.5
 """If a smaller share of the translation's cues have a source, it was timed for another cut of the film."""
 
@@ -71,7 +73,7 @@ def _by_time(sources: list[Cue], targets: list[Cue]) -> Iterator[CueGroup]:
     source_index = target_index = 0
     while source_index < len(sources) or target_index < len(targets):
         source, target = _at(sources, source_index), _at(targets, target_index)
-        if source and target and _coincide(source, target):
+        if source and target and _coincide(source, target) and not _fits_later(sources, source_index, target):
             group = _group_from(sources, targets, source_index, target_index)
         elif source and (target is None or source.start <= target.start):
             group = CueGroup([source], [])
@@ -82,10 +84,16 @@ def _by_time(sources: list[Cue], targets: list[Cue]) -> Iterator[CueGroup]:
         yield group
 
 
+def _fits_later(sources: list[Cue], index: int, target: Cue) -> bool:
+    """Cues may overlap, so a lost one can be on the screen with the translation of the next."""
+    following = sources[index + 1 : index + 1 + _MOST_AT_ONCE]
+    return not _have_same_times(sources[index], target) and any(_have_same_times(cue, target) for cue in following)
+
+
 def _group_from(sources: list[Cue], targets: list[Cue], source_index: int, target_index: int) -> CueGroup:
     """It grows while one side's next cue is shown with the other side's last, and has no partner of its own."""
     group = CueGroup([sources[source_index]], [targets[target_index]])
-    while True:
+    while not _have_same_times(group.sources[-1], group.targets[-1]):
         source = _at(sources, source_index + len(group.sources))
         target = _at(targets, target_index + len(group.targets))
         if source and target and abs(source.start - target.start) <= _SAME_MOMENT:
@@ -95,7 +103,12 @@ def _group_from(sources: list[Cue], targets: list[Cue], source_index: int, targe
         elif target and _coincide(target, group.sources[-1]):
             group.targets.append(target)
         else:
-            return group
+            break
+    return group
+
+
+def _have_same_times(one: Cue, other: Cue) -> bool:
+    return abs(one.start - other.start) <= _SAME_MOMENT and abs(one.end - other.end) <= _SAME_MOMENT
 
 
 def _at(cues: list[Cue], index: int) -> Cue | None:

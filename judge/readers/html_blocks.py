@@ -1,6 +1,7 @@
 """The blocks of text in a page of HTML, with their inline tags and their code."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
@@ -25,7 +26,7 @@ Attributes = dict[str, str]
 
 @dataclass(slots=True)
 class Block:
-    """The text from one block's tag to the next, or an attribute's. `label` is that tag, or `img@alt`."""
+    """The text from one block's tag to the next, or an attribute's. `label` is that tag, or `img[2]@alt`."""
 
     label: str
     line: int
@@ -69,6 +70,7 @@ class PageParser(HTMLParser):
         self.blocks: list[Block] = []
         self.attributes: list[Block] = []
         self.language = ""
+        self._seen: Counter[str] = Counter()
         self._block: Block | None = None
         self._verbatim: _Verbatim | None = None
         self.feed(text)
@@ -141,12 +143,15 @@ class PageParser(HTMLParser):
 
     def _add_attributes(self, tag: str, attributes: Attributes) -> None:
         names = list(_TEXT_ATTRIBUTES)
-        if tag == "meta" and (attributes.get("name") or attributes.get("property", "")).lower() in _TEXT_METAS:
+        meta_name = (attributes.get("name") or attributes.get("property", "")).lower()
+        if tag == "meta" and meta_name in _TEXT_METAS:
+            tag = meta_name
             names.append("content")
+        self._seen[tag] += 1
         if tag == "input" and attributes.get("type", "").lower() in _BUTTONS:
             names.append("value")
         for name in names:
             if name in attributes:
-                block = Block(f"{tag}@{name}", self.getpos()[0])
+                block = Block(f"{tag}[{self._seen[tag]}]@{name}", self.getpos()[0])
                 block.add(_SPACE.sub(" ", attributes[name]))
                 self.attributes.append(block)

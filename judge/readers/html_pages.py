@@ -29,9 +29,9 @@ def read(path: Path, source: Path, reference: Path | None, options: ReadOptions)
     source_page, page = _parse(source, options.encoding), _parse(path, options.encoding)
     # A page that was copied from its source often keeps the source's `lang`, so names and flags come first.
     pair = options.pair(path, options.source_lang or source_page.language, options.target_lang or page.language)
-    if not any(block.text and not block.is_code for block in _all_blocks(source_page)):
-        raise InputError(f"{source}: the source has no text.")
     sources, targets = _by_id(source_page), _by_id(page)
+    if not any(block.text and not block.is_code for block in sources.values()):
+        raise InputError(f"{source}: the source has no text.")
     references = _by_id(_parse(reference, options.encoding)) if reference else None
     difference = _first_difference(_structure(source_page), _structure(page)) if targets else None
     if difference is None:
@@ -59,18 +59,14 @@ def _structure(page: PageParser) -> list[Block]:
     return [block for block in page.blocks if block.text or block.label not in (*_UNPAIRED_LABELS, "text")]
 
 
-def _all_blocks(page: PageParser) -> list[Block]:
-    return [*_structure(page), *page.attributes]
-
-
 def _by_id(page: PageParser) -> dict[str, Block]:
     """`p[3]` is the page's third paragraph."""
     seen: Counter[str] = Counter()
     blocks = {}
-    for block in _all_blocks(page):
+    for block in _structure(page):
         seen[block.label] += 1
         blocks[f"{block.label}[{seen[block.label]}]"] = block
-    return blocks
+    return blocks | {block.label: block for block in page.attributes}
 
 
 def _first_difference(sources: Sequence[Block], targets: Sequence[Block]) -> int | None:

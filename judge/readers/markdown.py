@@ -15,6 +15,8 @@ from judge.readers.read_options import ReadOptions
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?:[\w-]+ *[:=].*\n)(?:.*\n){0,200}?\1(?=\n|\Z)")
 _LIST_NUMBERS = re.compile(r"(?:[\s>]*+(?:\d{1,9}[.)]|[-+*])(?=\s|$))+")
+_WRAP = re.compile(r"(?<!  )(?<!\\)\n[ \t>]*")
+_PUNCTUATION_ENTITY = re.compile(r"&(?:lt|gt|amp|quot|nbsp);")
 _BACKTICKS = re.compile(r"\\*+`+|\\++")
 _CODE_ELEMENT = re.compile(r"\s*<(?:script|pre|style)\b", re.IGNORECASE)
 _NOT_BLANK = re.compile(r"\S(?:.*\S)?", re.DOTALL)
@@ -47,8 +49,8 @@ def _spans(text: str) -> Iterator[CodeSpan]:
         # Its keys and most of its values are settings.
         yield CodeSpan(0, front_matter.end(), "layout")
         body = "\n" * front_matter[0].count("\n") + body[front_matter.end() :]
-    numbered_lines = set()
-    for token in MarkdownIt("commonmark").disable("inline").parse(body):
+    last_inline_line = last_numbered_line = None
+    for token in MarkdownIt("commonmark").enable("table").disable("inline").parse(body):
         if token.map is None:
             continue
         first, last = token.map
@@ -57,10 +59,14 @@ def _spans(text: str) -> Iterator[CodeSpan]:
             yield from _fenced(text, starts[first : last + 1], token.markup, token.content.count("\n"))
         elif token.type == "code_block" or (token.type == "html_block" and _CODE_ELEMENT.match(token.content)):
             yield from _block(text, start, end)
-        elif token.type == "inline":
+        elif token.type == "inline" and first != last_inline_line:
+            # Each cell of a table has its whole row as its place.
+            last_inline_line = first
             yield from _inline(text, start, end)
-        elif token.type == "list_item_open" and token.info and first not in numbered_lines:
-            numbered_lines.add(first)
+            yield from (CodeSpan(*wrap.span(), "wrap") for wrap in _WRAP.finditer(text, start, end - 1))
+            yield from (CodeSpan(*each.span(), "layout") for each in _PUNCTUATION_ENTITY.finditer(text, start, end))
+        elif token.type == "list_item_open" and token.info and first != last_numbered_line:
+            last_numbered_line = first
             if numbers := _LIST_NUMBERS.match(text, start, starts[first + 1]):
                 yield CodeSpan(start, numbers.end(), "layout")
 

@@ -10,6 +10,8 @@ from judge.problems import InputError
 from judge.readers.counterparts import CounterpartFolder
 from judge.readers.folders import files_in, folder_of
 from judge.readers.formats import PAIRED, STATES_LANGUAGES, format_of
+from judge.readers.keyed.locale_names import MALTESE, locale_of_word
+from judge.readers.keyed.locale_paths import locate
 from judge.readers.language_marks import announce, mark, plain_mark, plain_stem, short_stem
 from judge.readers.read_options import ReadOptions
 
@@ -58,10 +60,13 @@ class Pairing:
                 source = options.source
                 system = self._system_of(file, format, path)
                 doc_folder = Path()
+            if target_lang is None and (target_lang := self._path_language(file, root, format, "target")):
+                system = _without_locale(system, target_lang) or root.resolve().name
             reference = options.reference
             if references:
                 reference = references.find(file, root, options.target_lang, target_lang).file
             source_lang = options.source_lang or self._marked_language(source, format, "source")
+            source_lang = source_lang or self._path_language(source, folder_of(options.source), format, "source")
             paired.append(
                 PairedFile(
                     translation=file,
@@ -111,6 +116,21 @@ class Pairing:
             self._announced.add(language)
             announce(file, language, side)
         return language
+
+    def _path_language(self, file: Path, top: Path, format: str, side: str) -> str | None:
+        """Where nothing else names one: `de/a.html`, `de.srt`, `film_de.vtt`."""
+        language = None if format in STATES_LANGUAGES else locate(file, top).locale
+        if language == MALTESE:
+            return None
+        if language and language not in self._announced:
+            self._announced.add(language)
+            announce(file, language, side)
+        return language
+
+
+def _without_locale(system: str, locale: str) -> str:
+    """The locales of a product are one system."""
+    return "/".join(part for part in system.split("/") if locale_of_word(part) != locale)
 
 
 def _name(path: Path, format: str, given: str | None) -> str:

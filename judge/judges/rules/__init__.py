@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from judge.documents import Document, Window, index_at
 from judge.judges.rules import repeated_strings
@@ -10,6 +11,7 @@ from judge.judges.rules.checks import DEFAULT_RULES, RulesSettings
 from judge.judges.rules.code import around_code
 from judge.mqm import Judged, MqmError
 from judge.segments import name_segment
+from judge.settings import LemmatizerName, Settings
 from judge.windows.plan import Plan
 
 NOTICE = (
@@ -19,10 +21,15 @@ NOTICE = (
 
 
 def judge(
-    plan: Plan, lemmatizer: str, settings: RulesSettings = DEFAULT_RULES, checks_terms: bool = True
+    plan: Plan,
+    lemmatizer: LemmatizerName,
+    settings: RulesSettings = DEFAULT_RULES,
+    checks_terms: bool = True,
+    gaps: bool = True,
 ) -> list[Judged]:
     """One verdict for each window of the plan, from the checks that need no other document."""
-    errors = around_code(plan, lambda prose: find_errors(prose, lemmatizer, settings, checks_terms), settings)
+    find = partial(find_errors, lemmatizer=lemmatizer, settings=settings, checks_terms=checks_terms)
+    errors = around_code(plan, find, settings, Settings(lemmatizer=lemmatizer, gaps=gaps))
     return _verdicts(errors, plan)
 
 

@@ -1,8 +1,7 @@
 """The code in Markdown and HTML: it must be the source's, and no other check takes it for language."""
 
 import re
-from bisect import bisect_left
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,10 +11,13 @@ from judge.judges.rules.checks import RulesSettings
 from judge.judges.rules.finding import finding, quote
 from judge.judges.rules.stretches import covered_length, is_empty
 from judge.mqm import MqmError
+from judge.settings import Settings
 from judge.windows.plan import Plan
+from judge.windows.plan import plan as lay_windows
 
 _ALIGNMENT_REACH = 2
 """How many stretches apart lost and added code may be in prose, and still be one change."""
+_FILLERS = {"inline": "_", "wrap": " "}
 _WORD = re.compile(r"\S+")
 
 
@@ -29,7 +31,9 @@ class _Piece:
     link: int
 
 
-def around_code(plan: Plan, find_errors: Callable[[Plan], list[MqmError]], settings: RulesSettings) -> list[MqmError]:
+def around_code(
+    plan: Plan, find_errors: Callable[[Plan], list[MqmError]], rules: RulesSettings, settings: Settings
+) -> list[MqmError]:
     """The errors of the text without its code, and those of the code."""
     document = plan.document
     code = document.code
@@ -40,11 +44,14 @@ def around_code(plan: Plan, find_errors: Callable[[Plan], list[MqmError]], setti
     )
     in_code = [(span.start, span.end) for span in code.source]
     occurrences = tuple(each for each in plan.occurrences if not covered_length(each.span, in_code))
-    errors = find_errors(replace(plan, document=blanked, occurrences=occurrences))
-    return [
-        *(_restored(error, blanked, document) for error in errors),
-        *map(settings.regraded, settings.kept(_changes(plan, code))),
-    ]
+    prose = replace(plan, document=blanked, occurrences=occurrences)
+    if not document.segments and blanked.source.strip():
+        # A model's windows were aligned on the text as it is written, where each wrapped line passes for a sentence.
+        aligned = lay_windows(blanked, settings)
+        prose = replace(prose, windows=aligned.windows, links=aligned.links)
+    errors = [_restored(error, blanked, document) for error in find_errors(prose)]
+    changes = _changes(replace(prose, document=document), code)
+    return [*errors, *map(rules.regraded, rules.kept(changes))]
 
 
 def _blanked(text: str, spans: Sequence[CodeSpan]) -> str:
@@ -53,7 +60,7 @@ def _blanked(text: str, spans: Sequence[CodeSpan]) -> str:
     position = 0
     for span in spans:
         hidden = text[span.start : span.end]
-        blank = "_" * len(hidden) if span.kind == "inline" else re.sub(r"\S", " ", hidden)
+        blank = _FILLERS[span.kind] * len(hidden) if span.kind in _FILLERS else re.sub(r"\S", " ", hidden)
         parts += [text[position : span.start], blank]
         position = span.end
     return "".join([*parts, text[position:]])
@@ -72,29 +79,41 @@ def _changes(plan: Plan, code: Code) -> Iterator[MqmError]:
     document = plan.document
     sources = _pieces(plan, document.source, code.source, "source")
     targets = _pieces(plan, document.translation, code.target, "target")
-    lost = _without_counterpart(sources, targets, document.translation)
-    added = _without_counterpart(targets, sources, document.source)
-    reach = 0 if document.segments else _ALIGNMENT_REACH
+    lost = [each for each in _unmatched(sources, targets) if not _stands_near(each, plan, "target")]
+    added = [each for each in _unmatched(targets, sources) if not _stands_near(each, plan, "source")]
+    for is_block in (True, False):
+        lost_of_kind = [piece for piece in lost if piece.is_block == is_block]
+        yield from _paired_changes(plan, lost_of_kind, deque(piece for piece in added if piece.is_block == is_block))
+
+
+def _paired_changes(plan: Plan, lost: Sequence[_Piece], added: deque[_Piece]) -> Iterator[MqmError]:
+    """Code that was lost and code that was added at about the same place are one change."""
+    document = plan.document
+    reach = _reach(document)
     for source in lost:
-        first = bisect_left(added, source.link - reach, key=lambda piece: piece.link)
-        near = (index for index in range(first, len(added)) if added[index].is_block == source.is_block)
-        index = next(near, None)
-        if index is not None and ((source.is_block and reach) or added[index].link <= source.link + reach):
-            yield _changed(document, source, added.pop(index))
+        while added and added[0].link < source.link - reach:
+            yield _addition(document, added.popleft())
+        if added and added[0].link <= source.link + reach:
+            yield _changed(document, source, added.popleft())
         elif not _is_omission(plan, source):
             explanation = f"The translation lacks the code {quote(source.text)}."
             yield finding(document, "code", "markup", "major", explanation, source=source.span)
-    for target in added:
-        explanation = f"The source has no code {quote(target.text)}."
-        yield finding(
-            document, "code", "markup", "major" if target.is_block else "minor", explanation, target=target.span
-        )
+    yield from (_addition(document, target) for target in added)
+
+
+def _reach(document: Document) -> int:
+    return 0 if document.segments else _ALIGNMENT_REACH
+
+
+def _addition(document: Document, target: _Piece) -> MqmError:
+    explanation = f"The source has no code {quote(target.text)}."
+    return finding(document, "code", "markup", "major" if target.is_block else "minor", explanation, target=target.span)
 
 
 def _pieces(plan: Plan, text: str, spans: Sequence[CodeSpan], side: str) -> list[_Piece]:
     pieces = []
     for span in spans:
-        if span.kind != "layout":
+        if span.kind in ("inline", "block"):
             written = text[span.start : span.end]
             words = (written if span.kind == "block" else written.strip("`")).split()
             link = index_at(plan.links, side, span.start)
@@ -102,25 +121,28 @@ def _pieces(plan: Plan, text: str, spans: Sequence[CodeSpan], side: str) -> list
     return pieces
 
 
-def _without_counterpart(pieces: Sequence[_Piece], others: Sequence[_Piece], other_text: str) -> list[_Piece]:
-    """A sentence may name a thing more or less often than its source does, or without marking it as code."""
+def _unmatched(pieces: Sequence[_Piece], others: Sequence[_Piece]) -> Iterator[_Piece]:
+    """Blocks are counted, but a sentence may name a thing more or less often than its source does."""
     blocks = Counter(other.text for other in others if other.is_block)
     known = {other.text for other in others}
-    plain = " ".join(other_text.split())
-    unmatched = []
     for piece in pieces:
         if piece.is_block and piece.text in blocks:
             blocks[piece.text] -= 1
-            is_there = blocks[piece.text] >= 0
-        else:
-            is_there = piece.text in known or _stands_in(piece.text, plain)
-        if not is_there:
-            unmatched.append(piece)
-    return unmatched
+            if blocks[piece.text] < 0:
+                yield piece
+        elif piece.text not in known:
+            yield piece
 
 
-def _stands_in(code: str, text: str) -> bool:
-    return code in text and re.search(rf"(?<![\w-]){re.escape(code)}(?![\w-]|\.\w)", text, re.ASCII) is not None
+def _stands_near(piece: _Piece, plan: Plan, side: str) -> bool:
+    """Whether that side has the inline code too, only not marked as code."""
+    reach = _reach(plan.document)
+    links = plan.links[max(0, piece.link - reach) : piece.link + reach + 1]
+    text = plan.document.source if side == "source" else plan.document.translation
+    near = " ".join(text[getattr(links[0], side)[0] : getattr(links[-1], side)[1]].split())
+    if piece.is_block or piece.text not in near:
+        return False
+    return re.search(rf"(?<![\w`-]){re.escape(piece.text)}(?![\w`-]|\.\w)", near, re.ASCII) is not None
 
 
 def _is_omission(plan: Plan, source: _Piece) -> bool:

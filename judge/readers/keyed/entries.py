@@ -39,6 +39,8 @@ class Entry:
     """Whether a locale may lack it."""
     variant_of: str = ""
     """The key whose source serves where the source lacks this one, as for a text that only one device shows."""
+    group: str = ""
+    """The key of the object or list that holds it."""
     other_kind: str = ""
     """What the value is if it is no text, such as `a number`."""
 

@@ -12,6 +12,9 @@ import langcodes
 from judge import languages
 from judge.readers.language_marks import likely_language
 
+MALTESE = "mt"
+"""Among a product's locales. Anywhere else it stands for machine translation."""
+
 _TAG = re.compile(r"(?P<language>[a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_](?P<region>[a-z]{2}|\d{3}))?", re.IGNORECASE)
 _ANDROID_FOLDER = re.compile(
     r"values(?P<network>(?:-m[cn]c\d+)*)"
@@ -40,7 +43,7 @@ def locale_of_word(word: str) -> str | None:
         return None
     language = tag["language"].lower()
     is_known = language in babel.Locale("en").languages or len(language) == 2
-    if not is_known or not (language == "mt" or likely_language(language)):
+    if not is_known or not (language == MALTESE or likely_language(language)):
         return None
     locale = languages.recognise(code)
     if locale and tag["region"] and tag["region"].islower() and not _is_spoken_there(locale):

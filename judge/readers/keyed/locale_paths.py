@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.readers.folders import files_in
-from judge.readers.keyed.locale_names import LocaleFolder, locale_of_word, platform_folder, split_stem
+from judge.readers.keyed.locale_names import MALTESE, LocaleFolder, locale_of_word, platform_folder, split_stem
 
 _REACH = 3
 """How many folders above a file may name its locale, beyond those that the user named: `de/admin/users/a.json`."""
@@ -61,7 +61,7 @@ def _locale_folder(file: Path, top: Path, marked: str | None) -> tuple[Path, Loc
         if locale is None:
             continue
         is_gettext = file.parent.name == "LC_MESSAGES" and height == 1
-        is_unrivalled = is_named_by_user and marked in (None, locale)
+        is_unrivalled = is_named_by_user and marked in (None, locale) and locale != MALTESE
         if is_gettext or is_unrivalled or _has_locale_beside(folder):
             return folder, LocaleFolder(locale)
     return None

@@ -13,12 +13,14 @@ import babel
 from judge import languages
 from judge.messages import Ends, PluralForm
 from judge.problems import InputError
-from judge.readers.keyed.entries import Catalogue, Entry
+from judge.readers.keyed.entries import PLURAL_CATEGORIES, Catalogue, Entry
 from judge.readers.units import Unit
 
 log = logging.getLogger(__name__)
 
 _COUNT = re.compile(r"\{\{?\s*count\b")
+# i18next before version 21 has `item` and `item_plural`, or for other counts of forms `item_0`, `item_1` and so on.
+_NUMBERED_FORM = re.compile(r"_\d\Z")
 _NAMED_KEYS = 5
 """How many keys a notice names."""
 
@@ -39,11 +41,16 @@ class Matching:
         """In the source's order. `inherited` has the names that a parent locale translates, which this may lack."""
         variants: Messages = defaultdict(list)
         extras = []
+        numbered = set()
         for name, targets in self._targets.items():
             if name in self._sources:
                 continue
+            stem = _NUMBERED_FORM.sub("", name)
             if targets[0].variant_of in self._sources:
                 variants[targets[0].variant_of] += targets
+            elif stem != name and f"{stem}_plural" in self._sources:
+                variants[f"{stem}_plural"] += targets
+                numbered |= {stem, f"{stem}_plural"}
             else:
                 extras.append(targets[0])
         self._report_extra(extras)
@@ -54,7 +61,7 @@ class Matching:
             if general.other_kind or not general.is_translatable:
                 continue
             units += self._translated(sources, [*self._targets.get(name, ()), *variants[name]])
-            is_excused = may_lack_any or general.is_optional or name in inherited
+            is_excused = may_lack_any or general.is_optional or name in inherited or name in numbered
             if name not in self._targets and not is_excused and general.text.strip():
                 units.append(_unit(name, general, None))
         return units
@@ -76,10 +83,7 @@ class Matching:
         by_form = {source.form.name: source for source in sources if source.form}
         for target in targets:
             if target.other_kind:
-                raise InputError(
-                    f"{self._path}, line {target.line}: {target.key!r:.80} is {target.other_kind}, "
-                    "but its source is a text. Make it a string, in quotes."
-                )
+                raise self._no_text(target.key, target.line, target.other_kind)
             if not target.is_translatable:
                 continue
             if target.form is None:
@@ -92,7 +96,15 @@ class Matching:
             unit = _unit(target.key, by_form.get(target.form.name, general), target)
             yield replace(unit, plural=plural)
 
+    def _no_text(self, key: str, line: int, kind: str) -> InputError:
+        place = f"{self._path}, line {line}"
+        return InputError(f"{place}: {key!r:.80} is {kind}, but its source is a text. Make it a string, in quotes.")
+
     def _report_extra(self, entries: Sequence[Entry]) -> None:
+        for entry in entries:
+            source = _general(self._sources[entry.group]) if entry.group in self._sources else None
+            if source and source.text and source.is_translatable and source.form is None:
+                raise self._no_text(entry.group, entry.line, "an object or a list")
         texts = [entry for entry in entries if entry.is_translatable and entry.text.strip()]
         report_extra([(entry.key, entry.line) for entry in texts], self._path, "the source", "They are not judged.")
 
@@ -136,7 +148,12 @@ def _messages(entries: Sequence[Entry], plurals: Collection[str]) -> Messages:
             messages[f"{entry.key} (no count)"].append(replace(entry, is_optional=True, variant_of=entry.key))
         else:
             messages[entry.key].append(replace(entry, form=None) if entry.form else entry)
-    return dict(messages)
+    return {name: sorted(forms, key=_form_order) for name, forms in messages.items()}
+
+
+def _form_order(entry: Entry) -> int:
+    name = entry.form.name if entry.form else ""
+    return PLURAL_CATEGORIES.index(name) if name in PLURAL_CATEGORIES else -1
 
 
 def _general(sources: Sequence[Entry]) -> Entry:

@@ -10,7 +10,6 @@ from judge.problems import InputError
 from judge.readers.keyed.entries import PLURAL_CATEGORIES, Catalogue, Entry, Form, catalogue_of
 from judge.readers.keyed.locale_names import locale_of_word
 from judge.readers.keyed.trees import MAX_DEPTH, Node, NoText, read_json, too_deep
-from judge.readers.keyed.yaml_trees import read_yaml
 
 _LONGEST_PREFIX = 1000
 """Characters of a group's key. It is repeated in the key of each string of the group."""
@@ -36,6 +35,9 @@ def read_arb(path: Path, locale: str | None, encoding: str | None) -> Catalogue:
 
 def read_yaml_strings(path: Path, locale: str | None, encoding: str | None) -> Catalogue:
     """Rails puts all under one key, the locale."""
+    # Slow to import, and most runs have no YAML.
+    from judge.readers.keyed.yaml_trees import read_yaml
+
     root = _checked(read_yaml(path, encoding), path)
     if len(root.members) > 1 and all(locale_of_word(key) and node.members for key, node in root.members.items()):
         _, second, *_ = root.members.values()
@@ -62,9 +64,9 @@ def _root_locale(root: Node) -> str | None:
     return locale_of_word(key) if node.members or not node.value else None
 
 
-def _entries(node: Node, key: str, path: Path, depth: int = 0) -> Iterator[Entry]:
+def _entries(node: Node, key: str, path: Path, depth: int = 0, group: str = "") -> Iterator[Entry]:
     if isinstance(node.value, str | NoText):
-        yield _entry(node, key)
+        yield replace(_entry(node, key), group=group)
         return
     if depth > MAX_DEPTH:
         raise too_deep(path, node.line)
@@ -72,7 +74,7 @@ def _entries(node: Node, key: str, path: Path, depth: int = 0) -> Iterator[Entry
         raise InputError(f"{path}, line {node.line}: a group's key is longer than {_LONGEST_PREFIX} characters.")
     if isinstance(node.value, list):
         for index, item in enumerate(node.value):
-            yield from _entries(item, f"{key}[{index}]", path, depth + 1)
+            yield from _entries(item, f"{key}[{index}]", path, depth + 1, key)
     elif key and (described := _described_message(node, key, path)):
         yield described
     else:
@@ -82,7 +84,7 @@ def _entries(node: Node, key: str, path: Path, depth: int = 0) -> Iterator[Entry
             if may_be_forms and isinstance(member.value, str | NoText):
                 yield replace(_entry(member, member_key), form=Form(key, name, is_declared=False))
             else:
-                yield from _entries(member, member_key, path, depth + 1)
+                yield from _entries(member, member_key, path, depth + 1, key)
 
 
 def _entry(node: Node, key: str) -> Entry:
@@ -98,10 +100,10 @@ def _entry(node: Node, key: str) -> Entry:
 def _described_message(node: Node, key: str, path: Path) -> Entry | None:
     """`{"message": …, "description": …}` of a browser extension, or FormatJS's like, whose description is a note.
 
-    Outside an extension's `messages.json`, `message` and `description` are strings like any other.
+    Outside an extension's `_locales`, `message` and `description` are strings like any other.
     """
     names = set(node.members) - _DESCRIBING_MEMBERS
-    name = "message" if path.name == "messages.json" else "defaultMessage"
+    name = "message" if "_locales" in path.absolute().parts else "defaultMessage"
     if names != {name} or not isinstance(node.members[name].value, str):
         return None
     return replace(_entry(node.members[name], key), note=node.text_of("description"))

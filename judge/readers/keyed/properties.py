@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import javaproperties
-
 from judge.problems import InputError
 from judge.readers.files import read_text
 from judge.readers.keyed.entries import Catalogue, Entry, catalogue_of, with_whole_characters
 
 
 def read(path: Path, locale: str | None, encoding: str | None) -> Catalogue:
-    return catalogue_of(_entries(read_text(path, encoding), path), path)
+    """Java itself reads a file that is not UTF-8 as Latin-1."""
+    return catalogue_of(_entries(read_text(path, encoding or "latin-1"), path), path)
 
 
 def _entries(text: str, path: Path) -> Iterator[Entry]:
     """The comments right above a string are its note."""
+    # Slow to import, and most runs have no such file.
+    import javaproperties
+
     line = 1
     comments: list[str] = []
     try:

@@ -50,6 +50,7 @@ class _PlatformReader:
         self._finder = finder
         self._options = options
         self._catalogue = cache(self._read)
+        self._source = cache(self._read_source)
         self._announced: set[Path] = set()
 
     def documents(self, bundles: list[Bundle]) -> Iterator[Document]:
@@ -63,6 +64,14 @@ class _PlatformReader:
 
     def _read(self, file: LocalePath) -> Catalogue:
         return self._platform.read(file.file, file.locale, self._options.encoding)
+
+    def _read_source(self, file: LocalePath) -> Catalogue:
+        catalogue = self._catalogue(file)
+        if settings := [entry for entry in catalogue.entries if entry.other_kind and entry.is_translatable]:
+            first = settings[0]
+            message = "%s, line %d: %.80r is %s. Values that are no text are left out (%d in all)."
+            log.warning(message, file.file, first.line, first.key, first.other_kind, len(settings))
+        return catalogue
 
     def _documents_of(self, bundle: Bundle, given_language: str | None) -> Iterator[Document]:
         first = bundle.first
@@ -86,12 +95,12 @@ class _PlatformReader:
                 yield replace(document, file=relative_path(place))
 
     def _target_language(self, bundle: Bundle, given: str | None) -> str:
-        languages_stated = [self._language_of(file) for file in bundle.files.values()]
+        languages_stated = [self._language_of(file, given) for file in bundle.files.values()]
         return agreed_language(bundle.first.file, languages_stated[0], given, "target")
 
     def _source_language(self, bundle: Bundle) -> str:
         sources = list(bundle.sources.values())
-        stated = next(filter(None, map(self._language_of, sources)), None)
+        stated = next(filter(None, (self._language_of(each, self._options.source_lang) for each in sources)), None)
         is_assumed = stated is None or not self._options.source
         if is_assumed and not self._options.source_lang and sources[0].home not in self._announced:
             self._announced.add(sources[0].home)
@@ -100,11 +109,14 @@ class _PlatformReader:
         given = self._options.source_lang or (None if stated else USUAL_SOURCE_LANGUAGE)
         return agreed_language(sources[0].file, stated, given, "source")
 
-    def _language_of(self, file: LocalePath) -> str | None:
-        """A file that was copied from another locale may still state that one, and then replaces its strings."""
+    def _language_of(self, file: LocalePath, given: str | None) -> str | None:
+        """A file that was copied from another locale may still state that one, and then replaces its strings.
+
+        A path is weaker evidence than a flag: `hr/a.json` may be about human resources.
+        """
         stated = self._catalogue(file).language
         if stated is None:
-            return file.locale
+            return file.locale if not given or languages.same(file.locale or given, given) else None
         language = languages.tag(stated, str(file.file))
         if file.locale and not languages.same(language, file.locale):
             raise InputError(f"{file.file}: it states {stated}, but its path says {file.locale}. Correct one of them.")
@@ -112,7 +124,7 @@ class _PlatformReader:
 
     def _sources_by_file(self, bundle: Bundle) -> dict[str, Catalogue]:
         """Where files are merged, a string's source goes with the file that has its translation."""
-        catalogues = {name: self._catalogue(file) for name, file in bundle.sources.items()}
+        catalogues = {name: self._source(file) for name, file in bundle.sources.items()}
         if not self._platform.merges_files or (len(bundle.files) == 1 and not bundle.first.is_in_locale_folder):
             return catalogues
         first = bundle.first
