@@ -17,6 +17,7 @@ from judge.mqm import Judged
 from judge.runs.carrying import with_review_of
 from judge.runs.joining import NamedRun
 from judge.runs.passages import Passages, aligned_sentences
+from judge.runs.records import JudgeRecord, judges_as_json
 from judge.runs.redelivery.diffing import RunDiff
 from judge.runs.redelivery.document_pairs import document_pairs
 from judge.runs.redelivery.edits import Edit
@@ -24,6 +25,7 @@ from judge.runs.redelivery.kept_windows import kept_judgement, window_now
 from judge.runs.run import Run
 from judge.segments import segments_in
 from judge.settings import Settings
+from judge.signature import Signature
 from judge.windows.extents import Extent
 from judge.windows.plan import Plan
 from judge.windows.refitting import refitted
@@ -80,7 +82,28 @@ def following(run: Run, earlier: NamedRun) -> Run:
     run = with_review_of(run, earlier.run)
     settings = replace(run.settings_record, since=earlier.name).as_json()
     compared = RunDiff.of(earlier.run, run)
-    return replace(run, settings=settings, changes=compared.changes(earlier.name) if compared.pairs else None)
+    changes = compared.changes(earlier.name) if compared.pairs else None
+    return replace(run, judges=judges_as_json(_records_with_kept(run, earlier.run)), settings=settings, changes=changes)
+
+
+def _records_with_kept(run: Run, earlier: Run) -> dict[str, JudgeRecord]:
+    """A signature also names what the requests for its kept verdicts went without."""
+    records = dict(run.judge_records)
+    keeping = {each.judge for each in run.assessments if any(judgement.kept for judgement in each.judgements)}
+    for name in keeping & earlier.judge_records.keys():
+        now = records[name].signature
+        records[name] = replace(records[name], signature=now.joined(_signature_then(earlier, name, now)))
+    return records
+
+
+def _signature_then(earlier: Run, name: str, now: Signature) -> Signature:
+    """The first release sent some models no temperature. Their verdicts still count, as their cached replies do."""
+    then = earlier.judge_records[name].signature
+    is_of_first_release = earlier.date is None
+    had_temperature = any(parameter.startswith("temperature=") for parameter in then.parameters)
+    if is_of_first_release and not had_temperature and "temperature=0" in now.parameters:
+        return then.without(["temperature"])
+    return then
 
 
 async def _of_the_same_method(
@@ -96,9 +119,9 @@ async def _of_the_same_method(
         if record is None:
             log.warning("%s is not a judge of %s, so it is asked about everything.", name, earlier.name)
             continue
-        then = record.signature
         # Glossary entries are compared window by window, and an upgrade changes no reply.
-        now = run_signature(findings, settings, then.glossary, reference)
+        now = run_signature(findings, settings, record.signature.glossary, reference)
+        then = _signature_then(earlier.run, name, now)
         now = replace(now, lemmas=then.lemmas, version=then.version)
         if differing := now.differences(then):
             log.warning("%s had another %s in %s, so it is asked about everything.", name, differing, earlier.name)
