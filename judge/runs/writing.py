@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from judge import escaping
-from judge.problems import StorageError
+from judge.problems import InputError, StorageError
 
 
 @contextmanager
@@ -28,6 +28,8 @@ def writing(path: Path) -> Iterator[None]:
 
 def check_writable(folder: Path) -> None:
     with writing(folder):
+        if folder.is_file():
+            raise InputError(f"{folder} is a file, where a folder is needed. Give another --out.")
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
             probe.write(b"\0" * 65536)

@@ -120,3 +120,9 @@ def test_clearing_a_stale_report_removes_none_of_a_users_files(no_plots):
     mine = sorted(write(f"run/{name}", MINE) for name in names)
     judge.evaluate(judge.read(APP), out="run", report=False)
     assert [path for path in files_below("run") if path.parent.name != "run" or path.suffix == ".html"] == mine
+
+
+def test_a_file_as_the_runs_folder_is_not_blamed_on_a_full_disk(cli):
+    result = cli("run", APP, "--out", write("mine.csv", MINE))
+    assert result.status == 2
+    assert "mine.csv is a file, where a folder is needed" in result.err
