@@ -11,7 +11,7 @@ from judge.runs.carrying import Versions
 from judge.runs.decisions import Decision, index, read_review, with_text_ids
 from judge.runs.error_ids import TextId
 from judge.runs.redelivery.copies import Copies
-from judge.runs.redelivery.following import Fate
+from judge.runs.redelivery.following import Fate, Version
 from judge.runs.run import Run
 
 log = logging.getLogger(__name__)
@@ -55,23 +55,22 @@ class _Intake:
                 return [Fate(each, "lapsed") for each in decisions]
             raise InputError(f"{self._path}: this run has no verdict of {judge} on {document}. {_WAY_OUT}")
         copies = Copies(version)
-        fates = []
-        for decision in decisions:
-            id = copies.id_now(decision)
-            if id is None:
-                # A withdrawal that has lost its segment has nothing to take back.
-                if decision.action != "withdraw":
-                    fates.append(Fate(decision.changed(document=version.assessment.document.id, copies=None), "lapsed"))
-                continue
-            fate = version.fate_by_id(decision.changed(error=id, copies=None))
-            if decision.action == "withdraw":
-                fate = Fate(fate.decision, "holds")
-            if fate.state == "lapsed" and not _is_bound_to_text(decision) and not self.is_stored(decision):
-                raise InputError(
-                    f"{self._path}: the decision {decision.error} on {document} fits nothing here. {_WAY_OUT}"
-                )
-            fates.append(fate)
-        return fates
+        fates = (self._fate(each, copies.id_now(each), version) for each in decisions)
+        return [fate for fate in fates if fate]
+
+    def _fate(self, decision: Decision, id_now: str | None, version: Version) -> Fate | None:
+        """None for a withdrawal that has lost its segment, and so has nothing to take back."""
+        here = decision.changed(document=version.assessment.document.id, error=id_now or decision.error, copies=None)
+        if decision.action == "withdraw":
+            return None if id_now is None else Fate(here, "holds")
+        if id_now is None:
+            return Fate(here, "lapsed")
+        fate = version.fate_by_id(here)
+        if fate.state == "lapsed" and not _is_bound_to_text(decision) and not self.is_stored(decision):
+            raise InputError(
+                f"{self._path}: the decision {decision.error} on {decision.document} fits nothing here. {_WAY_OUT}"
+            )
+        return fate
 
     def _new_name(self, decisions: Sequence[Decision]) -> str:
         """The only document that the most of these decisions fit, if their own has been renamed. Or else nothing."""

@@ -85,10 +85,12 @@ def test_decisions_that_were_never_downloaded_outlive_a_redelivery_into_their_fo
     reload(page)
     expect(page.locator("#stranded")).to_contain_text("2 decisions")
     expect(page.locator(".error.reject")).to_have_count(0)
-    cli("review", "run", download_review(page, button="#download-stranded"))
+    assert '"MAJOR8"' in cli("review", "run", download_review(page, button="#download-stranded")).err
     reload(page)
     expect(page.locator(".error.reject q")).to_have_text(["CRITICAL2"])
     expect(page.locator("#stranded")).to_be_hidden()
+    page.click("#to-overview")
+    expect(page.locator("#lapsed q")).to_have_text(["MAJOR8"])
 
 
 def test_two_reviewers_files_merge_and_the_later_decision_holds_in_both_browsers(visit, cli):

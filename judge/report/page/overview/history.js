@@ -119,11 +119,11 @@ function changesNodes() {
   ];
 }
 
-// A decision that came in a file after its text had changed does not say what it was on.
+// A decision that came in a file after its text had changed says no more than its span.
 function lapsedNode(lapsed) {
   const { passage, explanation } = lapsed;
   const facts = joined([...placeFacts(lapsed, lapsed.segment), lapsed.reviewer && ["by ", isolated(lapsed.reviewer)]]);
-  const error = passage && [typeName(lapsed.type), quotation(lapsed.span)];
+  const error = [passage && typeName(lapsed.type), quotation(lapsed.span)];
   return element(
     "li",
     {},

@@ -80,14 +80,17 @@ function isSameVerdict(one, other) {
 
 const rowsBySource = remembered((doc) => grouped(doc.rows, (row) => doc.source.slice(row.source)));
 
-// With these a file still finds the segment among its copies after a redelivery.
-function segmentAndCopies(subject) {
+// For a file that is given after a redelivery: to find the segment among its copies, or to say what has lapsed.
+function whereabouts(subject) {
   const assessment = assessmentOf(entriesById.get(subject.document), subject.judge);
   const { doc } = assessment;
-  const segment = judgedErrorsOf(assessment).get(subject.error)?.segment;
+  const error = judgedErrorsOf(assessment).get(subject.error);
+  if (!error) return {};
+  const { segment } = error;
+  const span = error.span ?? doc.translation.slice(spanOf(error, "target"));
   const rows = doc.isSegmented ? rowsById(doc).get(segment) : undefined;
-  if (rows?.length !== 1) return {};
-  return { segment, copies: rowsBySource(doc).get(doc.source.slice(rows[0].source)).length };
+  if (rows?.length !== 1) return { span };
+  return { span, segment, copies: rowsBySource(doc).get(doc.source.slice(rows[0].source)).length };
 }
 
 // `decision` is null to leave the error undecided.
@@ -102,7 +105,7 @@ function putDecision(subject, decision) {
   }
   // Later than what it replaces, even if another reviewer's clock is ahead.
   const time = Math.max(Date.now(), timeOf(latestOn(subject)) + 1);
-  const content = { ...(decision ?? { action: "withdraw" }), ...segmentAndCopies(subject) };
+  const content = { ...(decision ?? { action: "withdraw" }), ...whereabouts(subject) };
   const stamped = { ...subject, ...content, reviewer: undefined, at: new Date(time).toISOString() };
   browser.made.set(key, {
     decision: stamped,
