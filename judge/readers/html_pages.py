@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bs4.dammit import EncodingDetector
 
-from judge.code_spans import Code, CodeSpan
+from judge.code_spans import Code, CodeSpan, checksum_of
 from judge.documents import Document
 from judge.languages import LanguagePair
 from judge.problems import InputError
@@ -96,7 +96,8 @@ def _segmented(
     for segment in document.segments:
         source_code += _moved(sources.get(segment.id, _NO_BLOCK), segment.source[0])
         target_code += _moved(targets.get(segment.id, _NO_BLOCK), segment.target[0])
-    return replace(document, code=Code(tuple(source_code), tuple(target_code)))
+    checksum = checksum_of(document.source, document.translation)
+    return replace(document, code=Code(tuple(source_code), tuple(target_code), checksum))
 
 
 def _as_prose(
@@ -113,7 +114,7 @@ def _as_prose(
         system="",
         doc="",
         reference=None if references is None else _paragraphs(list(references.values()), unchanged)[0],
-        code=Code(source_code, target_code),
+        code=Code(source_code, target_code, checksum_of(source, translation)),
     )
 
 

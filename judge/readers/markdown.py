@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
-from judge.code_spans import Code, CodeSpan
+from judge.code_spans import Code, CodeSpan, checksum_of
 from judge.documents import Document
 from judge.readers import plain_text
 from judge.readers.read_options import ReadOptions
@@ -24,7 +24,8 @@ _NOT_BLANK = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 
 def read(path: Path, source: Path, reference: Path | None, options: ReadOptions) -> list[Document]:
     [document] = plain_text.read_prose(path, source, reference, options)
-    code = Code(code_in(document.source), code_in(document.translation))
+    checksum = checksum_of(document.source, document.translation)
+    code = Code(code_in(document.source), code_in(document.translation), checksum)
     return [replace(document, code=code) if code.source or code.target else document]
 
 

@@ -2,6 +2,7 @@
 
 import random
 import zipfile
+from dataclasses import replace
 
 import pytest
 from markdown_it import MarkdownIt
@@ -72,6 +73,17 @@ def test_in_markdown_only_changed_code_is_an_error(old, new, expected, tmp_path)
     assert errors(read(tmp_path, ".md", MARKDOWN, GERMAN.replace(old, new))) == expected
 
 
+def test_the_places_of_code_do_not_outlive_their_text(tmp_path):
+    document = read(tmp_path, ".md", "Open `a.txt` now.", "Öffnen Sie jetzt `a.txt`.")
+    assert errors(replace(document, translation="Bitte öffnen Sie jetzt `a.txt`.")) == []
+
+
+def test_a_real_translation_of_a_wrapped_source_has_no_critical_error(data):
+    folder = data / "strings" / "semver"
+    documents = judge.read([folder / f"spec.{each}.md" for each in ("ja", "pl", "tr")], source=folder / "spec.en.md")
+    assert "critical" not in set(judge.evaluate(documents, "rules").errors["severity"])
+
+
 def test_inline_code_is_where_the_markdown_parser_finds_it():
     draw = random.Random(1)
     parser = MarkdownIt()
@@ -99,6 +111,7 @@ def test_a_page_is_read_by_block_without_its_unchanged_code(tmp_path):
         ("make all", "mache alles", [("markup", "mache alles")]),
         ("main menu", "Haupt menu", [("markup", "Haupt")]),
         ("first version", "erste version", [("markup", "erste")]),
+        ('"/help"', '"/hilfe"', [("markup", "")]),
         ("Laden", "", [("omission", "")]),
         ("<pre>", "<div></div><pre>", []),
         ("<pre>git", "<div></div><pre>hg", [("markup", "hg")]),
@@ -124,7 +137,7 @@ def test_the_text_of_smartart_is_read_once(tmp_path):
     for name in ("a.en.docx", "a.de.docx"):
         with zipfile.ZipFile(tmp_path / name, "w") as archive:
             archive.writestr("word/document.xml", paragraph.format("document", "Body"))
-            archive.writestr("word/diagrams/data1.xml", paragraph.format("dataModel", "Step"))
+            archive.writestr("word/diagrams/data1.xml", f"<pt><t>{paragraph.format('body', 'Step')}</t></pt>")
             archive.writestr("word/diagrams/drawing1.xml", paragraph.format("drawing", "Step"))
     [document] = judge.read(tmp_path / "a.de.docx", source=tmp_path / "a.en.docx")
     assert document.translation == "Body\n\nStep"

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from judge.code_spans import Code, CodeSpan
+from judge.code_spans import Code, CodeSpan, checksum_of
 from judge.documents import Document, Span, index_at
 from judge.judges.rules.checks import RulesSettings
 from judge.judges.rules.finding import finding, quote
@@ -37,7 +37,7 @@ def around_code(
     """The errors of the text without its code, and those of the code."""
     document = plan.document
     code = document.code
-    if code is None:
+    if code is None or code.checksum != checksum_of(document.source, document.translation):
         return find_errors(plan)
     blanked = replace(
         document, source=_blanked(document.source, code.source), translation=_blanked(document.translation, code.target)

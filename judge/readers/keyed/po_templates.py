@@ -11,7 +11,7 @@ from judge.documents import Document
 from judge.problems import InputError
 from judge.readers import po
 from judge.readers.folders import files_in, folder_of
-from judge.readers.keyed.locale_names import is_chosen, parents_of
+from judge.readers.keyed.locale_names import is_chosen, locale_of_word, parents_of
 from judge.readers.keyed.locale_paths import LocalePath, absolute, locate, neighbours
 from judge.readers.keyed.matching import report_extra
 from judge.readers.read_options import ReadOptions
@@ -53,8 +53,7 @@ class PoFolder:
         """Nothing for a folder's file that is in the source's own locale, or in one that was not asked for."""
         located = self._files[file]
         is_among_locales = self._is_folder and located.locale is not None and len(self._locales) > 1
-        wanted = self._options.target_lang
-        if is_among_locales and not is_chosen(located.locale or "", wanted, self._locales):
+        if is_among_locales and not self._is_asked_for(located):
             return []
         [document] = po.read(file, self._options, located.locale)
         if is_among_locales and document.source_lang == document.target_lang:
@@ -101,6 +100,15 @@ class PoFolder:
                 name = Path(located.name).with_name(expected.name).as_posix()
                 if units := self._missing(template, self._inherited(located, name)):
                     yield expected, join(units, (document.source_lang, document.target_lang), "")
+
+    def _is_asked_for(self, file: LocalePath) -> bool:
+        """A folder such as `hr` may be no locale, so a header that contradicts the path decides."""
+        wanted = self._options.target_lang
+        if wanted is None or file.locale is None or is_chosen(file.locale, wanted, self._locales):
+            return True
+        header, _ = po.header_and_entries(file.file, self._options.encoding)
+        stated = locale_of_word(header.get("Language", "")) or file.locale
+        return not languages.same(stated, file.locale) and languages.same(stated, wanted)
 
     def _template_of(self, file: LocalePath) -> Path | None:
         """The nearest of the file's name. A file that is named by its locale alone takes the only one there is."""

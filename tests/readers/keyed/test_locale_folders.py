@@ -186,6 +186,18 @@ def test_po_files_are_held_to_their_templates(caplog):
     assert "extra keys that app.pot lacks: 'Quit' (line 11)" in caplog.text
 
 
+def test_target_lang_chooses_among_po_files_by_their_header_where_the_folder_is_no_locale():
+    files = {"hr/a.po": po(SAVE.format("Sichern"), language="de"), "fr/a.po": po(SAVE.format("Garder"), language="fr")}
+    assert [each.doc for each in judge.read(write(Path("po"), files), target_lang="de")] == ["hr/a.po"]
+
+
+def test_the_rules_see_a_lost_tag_and_a_lost_plural_form():
+    layout = '<string name="a">{}</string><plurals name="b"><item quantity="other">{}</item></plurals>'
+    source, german = layout.format("<b>Save</b>", "%d files"), layout.format("Sichern", "%d Dateien")
+    write(Path("res"), {"values/strings.xml": resources(source), "values-de/strings.xml": resources(german)})
+    assert list(judge.evaluate(judge.read("res"), "rules").errors["segment"]) == ["a", "plurals/b[other]"]
+
+
 @pytest.mark.parametrize(("named", "source"), [("po", None), ("po/de.po", "po/app.pot")])
 def test_a_po_file_named_by_its_locale_takes_the_only_template(named, source):
     write(Path("po"), {"app.pot": po(SAVE.format(""), QUIT.format("")), "de.po": po(SAVE.format("Sichern"))})
