@@ -29,6 +29,11 @@ def products(data: Path) -> Iterator[tuple[str, list[judge.Document]]]:
     strings = data / "strings"
     for name, pattern in (("dotnet", "*.xlf"), ("focus-ios", "*/*.xliff"), ("symfony", "*.xlf")):
         yield name, [each for path in sorted((strings / name).glob(pattern)) for each in read(path)]
+    yield "android", read(strings / "android")
+    yield "rails", read(strings / "rails")
+    source = strings / "semver/spec.en.md"
+    pages = sorted(set(source.parent.glob("spec.*.md")) - {source})
+    yield "semver", [each for path in pages for each in read(path, source=source)]
     yield "django", [each for path in django_catalogues() for each in read(path)]
 
 
@@ -63,9 +68,10 @@ def main(data: Path, lists: bool) -> None:
 
 
 def listed(error: judge.MqmError, document: judge.Document) -> str:
-    segment = next(each for each in document.segments if each.id == error.segment)
-    source, target = document.source[slice(*segment.source)], document.translation[slice(*segment.target)]
-    return f"{error.check}\t{document.target_lang}\t{segment.id}\t{error.explanation}\t{source!r}\t{target!r}"
+    source, target = document.source[slice(*error.source_place or (0, 0))], error.span
+    if segment := next((each for each in document.segments if each.id == error.segment), None):
+        source, target = document.source[slice(*segment.source)], document.translation[slice(*segment.target)]
+    return f"{error.check}\t{document.target_lang}\t{error.segment}\t{error.explanation}\t{source!r}\t{target!r}"
 
 
 if __name__ == "__main__":

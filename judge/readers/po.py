@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.documents import Document
+from judge.gettext_rules import gettext_rule
 from judge.messages import Ends, PluralForm
 from judge.problems import InputError
 from judge.readers.decoding import decode
@@ -47,9 +48,15 @@ def read(path: Path, options: ReadOptions, path_lang: str | None = None) -> list
 
     if fuzzy := sum(entry.isfuzzy() for entry, _ in entries):
         log.warning("%s: %d fuzzy entries are judged as they stand, though gettext does not show them.", path, fuzzy)
+    plural_rule = header.get("Plural-Forms", "")
+    # With plural entries, the check of their forms reports the header.
+    if entries and plural_rule and not any(entry.hasplural() for entry, _ in entries):
+        _, first_line = entries[0]
+        fault = gettext_rule(plural_rule).fault
+        defects[first_line] = defects[first_line] or (fault and f"{fault}.")
     units: list[Unit] = []
     for number, (entry, line) in enumerate(entries, 1):
-        first, *others = _units(entry, number, line, header.get("Plural-Forms", ""))
+        first, *others = _units(entry, number, line, plural_rule)
         units += [replace(first, defect=defects[line]) if defects[line] else first, *others]
     return [join(units, pair, "")]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from judge import languages
 from judge.documents import Document, Segment
+from judge.gettext_rules import gettext_rule
 from judge.judges.rules.finding import finding
 from judge.judges.rules.stretches import is_empty
 from judge.judges.rules.syntax import plural_rules
@@ -47,7 +48,7 @@ class PluralMessages:
     def _numbers(self, plural: PluralForm) -> tuple[int, ...]:
         if not plural.form.isdecimal():
             return plural_rules.served_by(plural.form, self._code, set(self._segments[plural.message]), plural.ordinal)
-        numbers = plural_rules.gettext_rule(plural.rule or "").numbers or plural_rules.usual_rule(self._code).numbers
+        numbers = gettext_rule(plural.rule or "").numbers or plural_rules.usual_rule(self._code).numbers
         return numbers.get(plural.form, ())
 
     def errors(self) -> Iterator[MqmError]:
@@ -64,13 +65,13 @@ class PluralMessages:
                 yield self._error(header_fault, translated[0])
             if fault := self._form_fault(plural, list(forms)):
                 # `msgfmt -c` refuses a form too many, but a product never shows it.
-                has_spare = 0 < plural_rules.gettext_rule(plural.rule or "").count < len(forms)
+                has_spare = 0 < gettext_rule(plural.rule or "").count < len(forms)
                 yield self._error(fault, translated[-1], "minor" if has_spare else "major")
 
     def _header_fault(self, plural: PluralForm) -> str:
         if plural.rule is None or not plural.form.isdecimal():
             return ""
-        rule, needed = plural_rules.gettext_rule(plural.rule), plural_rules.least_forms(self._code)
+        rule, needed = gettext_rule(plural.rule), plural_rules.least_forms(self._code)
         if rule.fault:
             return f"{rule.fault}."
         if len(rule.numbers) < needed:
@@ -82,7 +83,7 @@ class PluralMessages:
         if not plural.form.isdecimal():
             missing = plural_rules.missing_forms(self._code, forms, plural.ordinal)
             return plural_rules.missing_explanation(missing) if missing else ""
-        count = plural_rules.gettext_rule(plural.rule or "").count
+        count = gettext_rule(plural.rule or "").count
         if count and len(forms) != count:
             return f"The header's Plural-Forms has {count} forms, and this message has {len(forms)}."
         if not count and len(forms) < (needed := plural_rules.least_forms(self._code)):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.judges.rules.findings import errors_in, found
+from tests.judges.rules.findings import checks, errors_in, found
 from tests.samples import segmented
 
 
@@ -62,3 +62,45 @@ def test_one_changed_number_is_found_in_a_long_table():
 
 def test_a_run_of_more_powers_than_a_float_holds_is_a_loop():
     assert found("It lent 15 dollars.", "貸出15" + "億" * 50, "zh-Hant") == [("億" * 49, "addition")]
+
+
+@pytest.mark.parametrize(
+    ("check", "language", "source", "target"),
+    [
+        ("number", "de", "Take 2 tablets.", "Nehmen Sie Tabletten."),
+        ("number", "ru", "Wait 5 minutes.", "Подождите минут."),
+        ("number", "de", "We open at 3 PM.", "Wir öffnen um 16 Uhr."),
+        ("number-sign", "fr", "Keep at −5 °C.", "Conserver à 5 °C."),
+        ("number-sign", "de", "Keep at 18 °C.", "Bei -18 °C lagern."),
+        ("number-separator", "fr", "It weighs 2,500 kg.", "Il pèse 2,500 kg."),
+        ("number-separator", "de", "It is 1.125 m long.", "Es ist 1.125 m lang."),
+        ("unit", "de", "Take 50 mg.", "Nehmen Sie 50 ml."),
+        ("unit", "de", "Bake at 200 °F.", "Bei 200 °C backen."),
+        ("unit", "de", "Wait 30 seconds.", "Warten Sie 30 Minuten."),
+        ("unit", "de", "It costs $40.", "Es kostet 40 €."),
+        ("unit", "ru", "It needs 16 GB.", "Нужно 16 МБ."),
+        ("unit", "ja", "Take 50 mg.", "50gを服用します。"),
+    ],
+)
+def test_a_quantity_that_changed_is_an_error_of_its_check(check, language, source, target):
+    assert checks(source, target, language) == [check]
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "target"),
+    [
+        ("de", "Take 2 tablets.", "Nehmen Sie zwei Tabletten."),
+        ("de", "Press it 3 times.", "Drücken Sie dreimal."),
+        ("ru", "After 2 days.", "После двух дней."),
+        ("ar", "After 2 days.", "بعد يومين."),
+        ("de", "We are open 24/7.", "Wir haben rund um die Uhr geöffnet."),
+        ("de", "Keep at -18 °C.", "Bei minus 18 Grad lagern."),
+        ("de", "Pages 10 to 18", "Seiten 10 -18"),
+        ("de", "It weighs 1,500 kg.", "Es wiegt 1.500 Kilogramm."),
+        ("de-CH", "It is 1.125 m long.", "Es ist 1.125 m lang."),
+        ("fr", "It needs 16 GB.", "Il faut 16 Go."),
+        ("de", "Done 15m ago", "Vor 15 Min. erledigt"),
+    ],
+)
+def test_a_quantity_in_the_languages_own_form_raises_nothing(language, source, target):
+    assert checks(source, target, language) == []

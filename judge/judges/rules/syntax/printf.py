@@ -81,7 +81,9 @@ def read_both(source: str, target: str, dialect: Dialect) -> tuple[Directives, D
 
 def _read(text: str, grammar: re.Pattern[str]) -> Directives:
     found = list(grammar.finditer(text))
-    matches = tuple(match for match in found if match["conversion"] and match[0] not in ("%m", "%n"))
+    # glibc's `%m` and Java's `%n` take no argument.
+    no_argument = "%m" if grammar is _C else "%n" if grammar is _OTHERS else None
+    matches = tuple(match for match in found if match["conversion"] and match[0] != no_argument)
     return Directives(matches, tuple(match for match in found if match[0] == "%"))
 
 
@@ -113,6 +115,8 @@ def arguments(directives: Directives, dialect: Dialect) -> list[Token]:
                 tokens.append(Token(f"%{size[1:-1] or next(positions)}$d", match[0], match.span()))
         argument = f"({match['name']})" if match["name"] is not None else f"{match['index'] or next(positions)}$"
         type = (match["length"] or "") + same_type.get(match["conversion"], match["conversion"])
+        # `%.0s` takes an argument and shows nothing of it.
+        type += "0" if match["precision"] == "0" and type == "s" else ""
         tokens.append(Token(f"%{argument}{'f' if type == 'lf' else type}", match[0], match.span()))
     return tokens
 

@@ -31,8 +31,15 @@ _SURE_IN_ICU = re.compile(_WITHOUT_BRACES, re.VERBOSE)
 _BETWEEN_PERCENTS = (r"(?<![%\d])%[A-Za-z_][\w.]{1,80}%(?![a-z\d%(@])", r"%[^\W\d][\w.]{1,80}%")
 _AFTER_COLON = (r"(?<![^\s(\"'“‘«„>])(?::[a-z][A-Za-z_]{1,80})(?![\w:(])", r":[A-Za-z][A-Za-z_\d]{1,80}")
 _AFTER_DOLLAR = (r"(?<![\w$%])\$[A-Za-z_][A-Za-z_\d]{1,80}", r"\$[A-Za-z_][A-Za-z_\d]{1,80}")
-_UNSURE = [tuple(map(re.compile, each)) for each in (_BETWEEN_PERCENTS, _AFTER_COLON, _AFTER_DOLLAR)]
+_IN_BRACKETS = (r"\[\[\s?(?:[a-z][\w.]{0,80}|[A-Z_]{2,80})\s?\]\]", r"\[\[\s?[\w.]{1,80}\s?\]\]")
+_BETWEEN_UNDERSCORES = (r"\b__(?:[a-z]{1,40}[A-Z][A-Za-z]{0,40}|[A-Z][A-Z_]{0,40}[A-Z])__\b", r"__[^\W_]\w{0,80}?__")
+_SHAPES = (_BETWEEN_PERCENTS, _AFTER_COLON, _AFTER_DOLLAR, _IN_BRACKETS, _BETWEEN_UNDERSCORES)
+_UNSURE = [tuple(map(re.compile, each)) for each in _SHAPES]
+# MediaWiki's and browser extensions' `$1`. Alone it may be a price.
+_DOLLAR_NUMBER = re.compile(r"\$[1-9](?![\d$]|[.,]\d)")
 UNSURE_IN_SOURCE = re.compile("|".join(in_source.pattern for in_source, _ in _UNSURE))
+
+_CURRENCY = re.compile(r"[\d$]|usd|doll?[aá]r|dólar|долл?ар|دولار|ドル|美元|달러", re.IGNORECASE)
 
 NUMBERED = re.compile(r"(?<![\d%])%L?([1-9])(?![\d$]|[.,]\d|l{0,2}[sdf]\b)")
 """Qt's `%1`."""
@@ -51,11 +58,32 @@ def read_both(source: str, target: str, dialect: Dialect, has_printf: bool) -> t
     for in_source, in_target in patterns:
         wanted += _tokens(in_source, blanked(source, wanted), dialect, has_printf)
         given += _tokens(in_target, blanked(target, given), dialect, has_printf)
+    if dialect.source_lang in PERCENT_FIRST:
+        wanted = _without_percent_signs(wanted, given)
+    if dialect.target_lang in PERCENT_FIRST:
+        given = _without_percent_signs(given, wanted)
     for in_source, in_target in () if dialect.is_prose else _UNSURE:
         if of_kind := _tokens(in_source, blanked(source, wanted), dialect, has_printf):
             wanted += of_kind
             given += _counterparts(of_kind, _tokens(in_target, blanked(target, given), dialect, has_printf), dialect)
+    if "$1" in source and not dialect.is_prose and _has_dollar_numbers(source, target):
+        wanted += _tokens(_DOLLAR_NUMBER, blanked(source, wanted), dialect, has_printf)
+        given += _tokens(_DOLLAR_NUMBER, blanked(target, given), dialect, has_printf)
     return wanted, given
+
+
+def _has_dollar_numbers(source: str, target: str) -> bool:
+    """A price would have left a sign, a name or a digit in the translation."""
+    has_currency = _CURRENCY.search(_DOLLAR_NUMBER.sub("", target)) is not None
+    return "$1" in _DOLLAR_NUMBER.findall(source) and not has_currency
+
+
+def _without_percent_signs(tokens: list[Token], others: list[Token]) -> list[Token]:
+    """`%{rate}` is a percent sign and `{rate}`, if the other side has that."""
+    keys = {token.key for token in others}
+    return [
+        replace(each, key=each.key[1:]) if each.key[:2] == "%{" and each.key[1:] in keys else each for each in tokens
+    ]
 
 
 def blanked(text: str, tokens: list[Token]) -> str:
@@ -66,8 +94,8 @@ def _tokens(pattern: re.Pattern[str], text: str, dialect: Dialect, has_printf: b
     tokens = []
     for match in pattern.finditer(text):
         start, end = match.span()
-        if pattern is SURE and match[0].startswith("%{") and (has_printf or dialect.target_lang in PERCENT_FIRST):
-            # This may be a percent sign before `{name}`.
+        if pattern is SURE and match[0].startswith("%{") and has_printf:
+            # The `%` is printf's.
             start += 1
         written = text[start:end]
         is_own = pattern in dialect.own_patterns
