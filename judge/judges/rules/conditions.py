@@ -20,6 +20,8 @@ _NEEDS_NO_SPACE = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}ー\u3000-\u303f\uff00-\uffef]"
 )
 _SPACED_IN_FRENCH = (":", ";", "?", "!", "»", "%")
+# Android's comment is advice to the translator, which nothing enforces.
+_ADVISED_LIMIT = re.compile(r"CHAR[ _-]LIMIT", re.IGNORECASE)
 _STAND_IN = re.compile(r"\{\w+\}")
 _LONGEST_MARKED_WORD = 40
 
@@ -69,7 +71,8 @@ def _length_errors(document: Document, segment: Segment, limit: int) -> Iterator
     length = max((len(unicodedata.normalize("NFC", form)) for form in forms), default=0)
     if length > limit:
         explanation = f"This has {length} characters, and the limit is {limit}."
-        yield finding(document, "max-length", "length", "major", explanation, target=segment.target)
+        severity: Severity = "minor" if _ADVISED_LIMIT.search(segment.note) else "major"
+        yield finding(document, "max-length", "length", severity, explanation, target=segment.target)
 
 
 def _end_errors(document: Document, segment: Segment, ends: Ends) -> Iterator[MqmError]:

@@ -15,7 +15,7 @@ from judge.judges.rules.syntax import icu, pipes, printf, tags
 from judge.judges.rules.syntax.blanking import may_have_syntax
 from judge.judges.rules.syntax.message_comparison import RareForm, compare
 from judge.judges.rules.syntax.tokens import Dialect, Fault, Mismatch, Token
-from judge.mqm import MqmError
+from judge.mqm import MqmError, Severity
 
 # A language has its own way with these: French raises the ending of an ordinal.
 _TYPOGRAPHY = ("<sup>", "</sup>", "<q>", "</q>")
@@ -116,7 +116,11 @@ def _link_faults(lost: Sequence[Token], added: Sequence[Token]) -> Iterator[Faul
         explanation = f"Links or addresses differ: the translation {_difference(lost, added)}."
         suggestion = lost[0].written if len(lost) == len(added) == 1 else None
         place = added[0].span if added else None
-        yield Fault("link", explanation, place, suggestion, source=lost[0].span if lost else None)
+        pages = [
+            {token.written.partition("://")[2].rstrip("/") or token.written for token in side} for side in (lost, added)
+        ]
+        severity: Severity = "minor" if pages[0] == pages[1] else "major"
+        yield Fault("link", explanation, place, suggestion, severity, source=lost[0].span if lost else None)
 
 
 def _difference(lost: Sequence[Token], added: Sequence[Token]) -> str:

@@ -55,8 +55,9 @@ _SYMBOLS = {
 _CURRENCIES = {"$": "dollar", "USD": "dollar", "€": "euro", "EUR": "euro", "£": "pound", "GBP": "pound", "¥": "yen"}
 _CURRENCY_BEFORE = re.compile(r"([$€£¥]|USD|EUR|GBP)\s?\Z")
 _SEEN_BEFORE = len("USD ")
+# Japanese, Chinese and Korean go on without a space after a symbol.
 _NAME = re.compile(
-    r"\s?(?P<name>[$€£¥℃℉]|[°º]\s?[CF]\b|[^\W\d_\u3040-\ud7af]{1,24}(?:/[hs]\b)?)(?![^\W\u3040-\ud7af]|['’-])"
+    r"\s?(?P<name>[$€£¥℃℉]|[°º]\s?[CF]|[^\W\d_\u3040-\ud7af]{1,24}(?:/[hs])?)(?![^\W\u3040-\ud7af]|['’-])"
 )
 _NUMBER = re.compile(r"[\d.,٫]+")
 # Between them they take every plural form of most languages.

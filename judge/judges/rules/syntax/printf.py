@@ -35,7 +35,7 @@ UNDECLARED = _grammar("[-+#0',]", _C_LENGTHS, r"(?<=\$)[tT][a-zA-Z]|[diouxXeEfgG
 _DATE_FORMAT = re.compile(r"%-?[YmHMBbAaIyZ](?![a-z])")
 _AFTER_NUMBER = re.compile(r"\d\s?\Z")
 _SAME_TYPE = {"i": "d", "o": "u", "x": "u", "X": "u", "r": "s", "a": "f", **dict.fromkeys("eEFgGA", "f")}
-_SAME_TYPE_IN_PYTHON = _SAME_TYPE | {"a": "s", **dict.fromkeys("ouxX", "d")}
+_SAME_TYPE_IN_PYTHON = _SAME_TYPE | {"a": "a", **dict.fromkeys("ouxX", "d")}
 
 
 @dataclass(frozen=True, slots=True)
