@@ -22,7 +22,6 @@ _IMPLYING_WORDS: dict[str, dict[float, str]] = {
         3: "triple tripled triennial",
         4: "quarter",
         6: "half",
-        7: "week",
         10: "decade decimal",
         12: "dozen noon midday midnight",
         14: "fortnight",

@@ -21,8 +21,8 @@ _END_OF_NAME = re.compile(r"[A-Z]-?$")
 _ALWAYS = re.compile(r"24 ?[/x×] ?7|24 ?h(?:eures)? ?(?:/|sur) ?24|7 ?j(?:ours)? ?(?:/|sur) ?7")
 """Round the clock."""
 # "Take 2 tablets", and not "Step 2 of", "(2) and" or the "2" of a footnote after a word.
-_BEFORE_COUNT = re.compile(r"(?:\A|[^\W\d] )\Z")
-_AFTER_COUNT = re.compile(r"[ \u00a0](?!(?:and|or|of|to|in|for|is|the)\b)[^\W\d]")
+_BEFORE_COUNT = re.compile(r"(?:\A|[^\W\d] |: )\Z")
+_AFTER_COUNT = re.compile(r"[ \u00a0](?!(?:and|or|of|to|in|for|is|the)\b)(?:[^\W\d]|°)|\s?%")
 _A_WEEK = "7 days"
 _WITH_DUAL = ("ar", "he", "mt")
 """These say "two" by the form of the noun."""
@@ -162,9 +162,9 @@ def _lost_count(source: _NumbersIn, target: _NumbersIn) -> float | None:
 
 
 def _is_lost_count(number: Quantity, source: _NumbersIn, target: _NumbersIn, stretch: Stretch) -> bool:
-    """A small number that counts the word after it. Prose is left alone, where it is too often a footnote's."""
+    """A small number that counts the word after it."""
     start, end = number.span
-    if stretch.segment is None or stretch.segment.plural or source.written(number) not in tuple("23456789"):
+    if (stretch.segment and stretch.segment.plural) or source.written(number) not in tuple("23456789"):
         return False
     value = int(source.written(number))
     if value == 2 and languages.base(target.language) in _WITH_DUAL:

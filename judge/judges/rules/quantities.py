@@ -42,10 +42,11 @@ _YEAR_JOINERS = ("/", "-", "–", "至")
 
 # What stands around a number or a month's name, and how many characters are looked at for it.
 _DECADE_AFTER = re.compile(r"s\b|er\b|\s?年代")
-_AFTERNOON_AFTER = re.compile(r"(:\d\d)?\s?p\.?m\b", re.IGNORECASE)
+_AFTERNOON_AFTER = re.compile(r"(:\d\d)?(\s?(-|–|to)\s?\d\d?(:\d\d)?)?\s?p\.?\s?m\b", re.IGNORECASE)
+_MORNING_AFTER = re.compile(r"(:\d\d)?\s?a\.?m\b", re.IGNORECASE)
 _AFTERNOON_BEFORE = re.compile("下午|晚上|午後")
 _SEEN_BEFORE_NUMBER = 3
-_SEEN_AFTER_NUMBER = 8
+_SEEN_AFTER_NUMBER = len(":00 to 10:00 p.m.")
 _DAY_OR_TIME = re.compile(r"\d\d?\.\d\d?")
 _DAY_OR_TIME_AFTER = re.compile(r"\.(?!\s*$)|\s?(Uhr|[ap]\.?m\b|h\b)")
 _SEEN_AFTER_DAY_OR_TIME = 5
@@ -102,8 +103,22 @@ def quantities(text: str, language: str) -> tuple[Quantity, ...]:
             continue
         if not number.power and number.digits.isdecimal():
             values |= _conventional_values(text, number, previous)
-        found.append(Quantity((number.start, number.end), frozenset(map(rounded, values)), _loose_parts(text, number)))
+        span = (number.start, number.end)
+        if _DAY_OR_TIME.fullmatch(number.digits) and _AFTERNOON_AFTER.match(text, number.end):
+            found += _afternoon_time(span, number.digits)
+        else:
+            found.append(Quantity(span, frozenset(map(rounded, values)), _loose_parts(text, number)))
     return (*found, *_dated_months(text, code))
+
+
+def _afternoon_time(span: Span, digits: str) -> list[Quantity]:
+    """The hour and the minutes of "5.30 pm"."""
+    hour, minutes = map(float, digits.split("."))
+    as_written = {float(digits), rounded(float(digits) + 12)}
+    return [
+        Quantity(span, frozenset({hour, hour + 12, *as_written})),
+        Quantity(span, frozenset({minutes, *as_written})),
+    ]
 
 
 def _with_power(text: str, digits: re.Match[str], code: str) -> _WrittenNumber:
@@ -189,6 +204,8 @@ def _conventional_values(text: str, number: _WrittenNumber, previous: _WrittenNu
         return {decade, 1900 + decade}
     if _AFTERNOON_AFTER.match(after) or _AFTERNOON_BEFORE.search(before):
         return {value + 12}
+    if value == 12 and _MORNING_AFTER.match(after):
+        return {0}
     if after.lstrip().startswith(chinese_numerals.TENTHS):
         return {value * 10}
     return set()

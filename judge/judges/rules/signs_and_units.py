@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import permutations
 
 from babel import Locale, UnknownLocaleError
 from babel.numbers import get_decimal_symbol, get_group_symbol
@@ -18,7 +19,7 @@ from judge.judges.rules.unit_names import are_at_odds, unit_beside
 from judge.mqm import MqmError
 
 _DASHES = "-−–‑－"
-_SEEN_BEFORE = 8
+_SEEN_BEFORE = len("version  ")
 # Not the dash of a range, a name or a list.
 _MINUS_BEFORE = re.compile(rf"(?:(?<![\d%°])\s|[(\[=:：（，、\u3040-\u9fff]|\A)[{_DASHES}][$€£¥]?\Z")
 _ANY_DASH_BEFORE = re.compile(rf"[{_DASHES}(（▲△]\W{{0,3}}\Z")
@@ -33,6 +34,13 @@ _BELOW_ZERO = re.compile(
 _TWO_READINGS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 # These differ by country, so a tag without one does not say.
 _MIXED_DECIMAL_MARKS = ("es", "ar")
+_MOST_EQUAL_NUMBERS = 3
+# After these, digits with a point are a name and no amount.
+_LABEL_BEFORE = re.compile(r"(?:version|release|build|section|chapter|article|rule|no\.|\bv|§|#)\s?\Z", re.IGNORECASE)
+_NOTHING_AFTER = re.compile(r"\s?(?:\Z|[.,;!?)。](?!\d))")
+
+_Change = tuple[CheckName, str, Span, str | None]
+"""A check, its explanation, the place in the translation and a suggestion."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,17 +73,33 @@ class _PlacedNumber:
 def check(
     document: Document, stretch: Stretch, in_source: Sequence[Quantity], in_target: Sequence[Quantity]
 ) -> Iterator[MqmError]:
-    """Only a value that each side has once is compared, as nothing else says which number is which."""
+    """Only a value that both sides have equally often is compared, as nothing else says which number is which."""
     targets = _by_values(in_target)
-    for values, numbers in _by_values(in_source).items():
-        if len(numbers) == 1 and len(targets.get(values, ())) == 1:
-            old = _PlacedNumber(stretch.source, document.source_lang, numbers[0].span)
-            new = _PlacedNumber(stretch.target, document.target_lang, targets[values][0].span)
-            if error := _sign(old, new) or _decimal_mark(old, new) or _unit(old, new):
-                check, explanation, span, suggestion = error
-                target, source = stretch.in_translation(span), stretch.in_source(old.span)
-                found = finding(document, check, "mistranslation", "major", explanation, target=target, source=source)
-                yield replace(found, suggestion=suggestion)
+    for value, numbers in _by_values(in_source).items():
+        if len(numbers) != len(targets.get(value, ())) or len(numbers) > _MOST_EQUAL_NUMBERS:
+            continue
+        olds = [_PlacedNumber(stretch.source, document.source_lang, each.span) for each in numbers]
+        news = [_PlacedNumber(stretch.target, document.target_lang, each.span) for each in targets[value]]
+        for old, (check, explanation, span, suggestion) in _changes(olds, news):
+            target, source = stretch.in_translation(span), stretch.in_source(old.span)
+            found = finding(document, check, "mistranslation", "major", explanation, target=target, source=source)
+            yield replace(found, suggestion=suggestion)
+
+
+def _changes(olds: Sequence[_PlacedNumber], news: Sequence[_PlacedNumber]) -> list[tuple[_PlacedNumber, _Change]]:
+    """Under the pairing that keeps the most signs and units, as a translation may reorder its numbers."""
+    if len(news) > 1:
+        news = max(permutations(news), key=lambda order: sum(map(_likeness, olds, order)))
+    return [(old, change) for old, new in zip(olds, news, strict=True) if (change := _change(old, new))]
+
+
+def _likeness(old: _PlacedNumber, new: _PlacedNumber) -> int:
+    was, now = (unit_beside(each.text, each.span, each.language) for each in (old, new))
+    return bool(was and now and was.meanings & now.meanings) + (_change(old, new) is None)
+
+
+def _change(old: _PlacedNumber, new: _PlacedNumber) -> _Change | None:
+    return _sign(old, new) or _decimal_mark(old, new) or _unit(old, new)
 
 
 def _by_values(numbers: Sequence[Quantity]) -> dict[float, list[Quantity]]:
@@ -85,9 +109,6 @@ def _by_values(numbers: Sequence[Quantity]) -> dict[float, list[Quantity]]:
         if number.values:
             found[max(number.values)].append(number)
     return found
-
-
-_Change = tuple[CheckName, str, Span, str | None]
 
 
 def _sign(old: _PlacedNumber, new: _PlacedNumber) -> _Change | None:
@@ -103,6 +124,8 @@ def _sign(old: _PlacedNumber, new: _PlacedNumber) -> _Change | None:
 def _decimal_mark(old: _PlacedNumber, new: _PlacedNumber) -> _Change | None:
     """ "1,500" is a thousand times as much in English as in German."""
     if not (_TWO_READINGS.fullmatch(old.written) and _TWO_READINGS.fullmatch(new.written)):
+        return None
+    if old.is_after(_LABEL_BEFORE):
         return None
     was, now = _role_of_separator(old), _role_of_separator(new)
     marks = _marks(new.language)
@@ -130,6 +153,9 @@ def _marks(language: str) -> dict[str, str]:
 def _unit(old: _PlacedNumber, new: _PlacedNumber) -> _Change | None:
     was = unit_beside(old.text, old.span, old.language)
     now = was and unit_beside(new.text, new.span, new.language)
+    if was and not now and was.is_sure and _NOTHING_AFTER.match(new.text, new.span[1]) and was.written not in new.text:
+        explanation = f"The source has {old.written} in {quote(was.written)}, and the unit is gone."
+        return "unit", explanation, new.span, f"{new.written} {was.written}"
     if not was or not now or not are_at_odds(was, now):
         return None
     explanation = f"The source has {old.written} in {quote(was.written)}, not in {quote(now.written)}."

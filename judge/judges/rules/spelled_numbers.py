@@ -17,6 +17,7 @@ _LONG_WORD = re.compile(rf"\w{{{_MIN_WORD_LENGTH},}}")
 _SMALL_COUNTS = range(3, 13)
 """Numbers that prose usually spells out. Words for one and two are also articles and idioms."""
 _SHORTEST_STEM = 3
+_SLAVIC_TWO = ("dv", "dw", "дв")
 _LONGEST_ENDING = 2
 _UNSPACED_LANGUAGES = ("ko", "th", "lo", "km", "my", "ar", "he")
 """A numeral can be joined to the word before it."""
@@ -61,6 +62,8 @@ def may_say(value: int, text: str, language: str) -> bool:
     code = languages.base(language)
     spellings = [word for word, values in numerals(code).items() if value in values and word.strip("ivx")]
     stems = tuple(word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)] for word in spellings)
+    if stems and value == 2:
+        stems += _SLAVIC_TWO
     folded = fold(text)
     if code in _UNSPACED_LANGUAGES:
         return not stems or any(stem in folded for stem in stems)

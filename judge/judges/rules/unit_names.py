@@ -50,6 +50,7 @@ _SYMBOLS = {
     "electric": {"milliampere": "mA", "ampere": "A", "volt": "V"},
     "frequency": {"hertz": "Hz", "kilohertz": "kHz", "megahertz": "MHz", "gigahertz": "GHz"},
     "pressure": {"bar": "bar", "kilopascal": "kPa", "megapascal": "MPa", "pound-force-per-square-inch": "psi"},
+    "concentr": {"percent": "%", "permille": "‰"},
     "energy": {"kilocalorie": "kcal", "kilojoule": "kJ", "kilowatt-hour": "kWh"},
 }
 _CURRENCIES = {"$": "dollar", "USD": "dollar", "€": "euro", "EUR": "euro", "£": "pound", "GBP": "pound", "¥": "yen"}
@@ -57,7 +58,7 @@ _CURRENCY_BEFORE = re.compile(r"([$€£¥]|USD|EUR|GBP)\s?\Z")
 _SEEN_BEFORE = len("USD ")
 # Japanese, Chinese and Korean go on without a space after a symbol.
 _NAME = re.compile(
-    r"\s?(?P<name>[$€£¥℃℉]|[°º]\s?[CF]|[^\W\d_\u3040-\ud7af]{1,24}(?:/[hs])?)(?![^\W\u3040-\ud7af]|['’-])"
+    r"\s?(?P<name>[$€£¥℃℉%‰]|[°º]\s?[CF]|[^\W\d_\u3040-\ud7af]{1,24}(?:/[hs])?)(?![^\W\u3040-\ud7af]|['’-])"
 )
 _NUMBER = re.compile(r"[\d.,٫]+")
 # Between them they take every plural form of most languages.
@@ -73,6 +74,15 @@ class WrittenUnit:
     span: Span
     meanings: frozenset[tuple[str, str]]
     is_symbol: bool
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it is a symbol that cannot be a word or a letter, and that translations keep."""
+        return (
+            self.is_symbol
+            and len(self.written) > 1
+            and all(kind not in ("duration", "money") for kind, _ in self.meanings)
+        )
 
 
 def unit_beside(text: str, number: Span, language: str) -> WrittenUnit | None:
@@ -91,7 +101,7 @@ def are_at_odds(one: WrittenUnit, other: WrittenUnit) -> bool:
     """A word or a letter after a number can be something else, so it counts only against a unit of its own kind."""
     if one.meanings & other.meanings or one.written == other.written:
         return False
-    are_sure = all(unit.is_symbol and len(unit.written) > 1 for unit in (one, other))
+    are_sure = one.is_sure and other.is_sure
     return are_sure or not {kind for kind, _ in one.meanings}.isdisjoint(kind for kind, _ in other.meanings)
 
 

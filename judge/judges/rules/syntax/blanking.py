@@ -4,7 +4,7 @@ import re
 
 from judge.judges.rules.syntax import icu, links, pipes, printf, tags, variables
 
-_MAY_HAVE_SYNTAX = re.compile(r"[%{<$@&|\[]|:[a-z/]|__|www\.")
+_MAY_HAVE_SYNTAX = re.compile(r"[%{<$@&|\[]|:[a-z/]|__|\.[a-z]{2,3}/|www\.")
 _CHARACTER_REFERENCE = re.compile(r"&#?\w{2,8};")
 
 

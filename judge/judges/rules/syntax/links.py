@@ -9,13 +9,15 @@ from judge.judges.rules.syntax.tokens import Dialect, Mismatch, Token
 ADDRESS = re.compile(
     r"""
       \b(?:href|src|action) \s?=\s? \\? (?P<quote>["']) (?P<attribute>[^"'<>]{0,2000}?) \\? (?P=quote)
+    | \b(?:href|src)= (?P<unquoted>[^\s"'\\<>]{1,2000})
     | \]\( <? (?P<markdown>(?:[^\s()<>]|\([^\s()]{0,100}\)){1,2000}+) (?=>?(?:\s"[^"]{0,300}")?\))
     | (?P<web>(?:(?:https?|ftp)://|(?<![A-Za-z\d.])www\.) (?=[\w%{$]) (?:(?![<>"`|\\\[\]])[!-~])++)
+    | (?<![\w./@-]) (?P<bare>(?:[a-z\d-]{1,63}\.){1,4}(?:com|org|net|gov|edu|io)/ (?:(?![<>"`|\\\[\]])[!-~])++)
     | (?<![A-Za-z\d_.+%$\#-]) (?P<mail>[A-Za-z\d][A-Za-z\d_.+-]{0,63} @ (?:[A-Za-z\d-]{1,63}\.){1,8} [A-Za-z]{2,24})
     """,
     re.VERBOSE,
 )
-MARKS = ("://", "www.", "](", "@", "href", "src", "action")
+MARKS = ("/", "www.", "](", "@", "href", "src", "action")
 """Most texts have none of these, and so need no search."""
 _END_PUNCTUATION = ".,;:!?'*_}"
 # A case ending, as in Finnish, Turkish and Hungarian, or the rest of a compound.
@@ -53,8 +55,10 @@ def _addresses(text: str, dialect: Dialect) -> list[Token]:
         return []
     tokens = []
     for match in ADDRESS.finditer(text):
-        kind = next(name for name in ("attribute", "markdown", "web", "mail") if match[name] is not None)
-        written = _without_punctuation(match[kind]) if kind == "web" else match[kind]
+        kind = next(
+            name for name in ("attribute", "unquoted", "markdown", "web", "bare", "mail") if match[name] is not None
+        )
+        written = _without_punctuation(match[kind]) if kind in ("web", "bare") else match[kind]
         # An anchor in Markdown is made from a heading, which is translated.
         key = "#" if kind == "markdown" and written.startswith("#") else _key(written, dialect)
         start = match.start(kind)

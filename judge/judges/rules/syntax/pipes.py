@@ -16,6 +16,7 @@ INTERVAL = re.compile(
     r"(?:\A|(?<=\|))\s*+(?:\{\s*\d[\d,\s]{0,40}\}|[\[\]]\s*-?(?:\d+|Inf|\*)\s*,\s*\+?(?:\d+|Inf|\*)\s*[\[\]])"
 )
 _COUNT = re.compile(r"[{%]|:[a-z]")
+_ONE = re.compile(r"(?:one|1|an?) ", re.IGNORECASE)
 _LEAST_LIKENESS = 60
 """Out of 100. A singular and its plural are more alike than the items of a menu or the cells of a table."""
 _MOST_FORMS = 6
@@ -39,7 +40,8 @@ def is_plural(source: str) -> bool:
         return True
     last_words = singular.rpartition(" ")[2], plural.rpartition(" ")[2]
     is_alike = max(fuzz.ratio(singular, plural), fuzz.ratio(*last_words)) >= _LEAST_LIKENESS
-    return is_alike and _COUNT.search(plural) is not None and " " in plural
+    counts_one = " | " not in source and (_ONE.match(singular) or singular.split()[:1] == plural.split()[:1])
+    return bool(is_alike or counts_one) and _COUNT.search(plural) is not None and " " in plural
 
 
 def has_intervals(text: str) -> bool:

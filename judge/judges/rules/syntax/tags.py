@@ -72,16 +72,16 @@ def nesting(wanted: Sequence[Token], given: Sequence[Token]) -> Mismatch:
 
 
 def _first_misplaced(tags: Sequence[Token]) -> Token | None:
-    """The first closing tag that does not close the innermost open one."""
+    """The first closing tag that does not close the innermost open one, or else one that is left open."""
     halves = [(token, half) for token in tags if (half := _half(token.written))]
     paired = {name for _, (name, opens) in halves if not opens}
-    open_names = []
+    still_open: list[tuple[str, Token]] = []
     for token, (name, opens) in halves:
         if opens and name in paired:
-            open_names.append(name)
-        elif not opens and (not open_names or open_names.pop() != name):
+            still_open.append((name, token))
+        elif not opens and (not still_open or still_open.pop()[0] != name):
             return token
-    return None
+    return still_open[0][1] if still_open else None
 
 
 def _half(written: str) -> tuple[str, bool] | None:

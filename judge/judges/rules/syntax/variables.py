@@ -18,6 +18,7 @@ _IN_BRACES = r"""
 _WITHOUT_BRACES = r"""
       %(?:\d{1,2}\$)? \#@ \w{1,80} @                                    # Apple's %#@name@
     | %< (?!PRI) \w{1,80} > [-+0\#]? [\d.]{0,8} [a-z]                   # Ruby's %<name>d
+    | & [a-z]{2,20}[A-Z.][\w.]{3,60} ;                                   # an entity of a DTD
     | <%[=-] [^<>%]{1,200} %>
     | \$t\( [^()]{1,200} \)                                             # i18next's nesting
     | \$\( [A-Za-z_][\w.]{0,80} \)
