@@ -49,6 +49,7 @@ class Settings(BaseModel):
     # Only a method sets these. Its context gives way to a judge's own.
     cuts: Cuts = "sentences"
     method_context: Context | None = None
+    delivery: bool = False
 
     cache: Path = Field(default_factory=default_cache)
     config: Path | None = None

@@ -25,7 +25,7 @@ from judge.stats.deterioration import deterioration_tests
 log = logging.getLogger(__name__)
 
 _OWN_COLUMNS = ("change", "judge", "document", "id", "where")
-_TEXT_COLUMNS = ("rejected", "raised_again", "source", "translation", "now")
+_TEXT_COLUMNS = ("rejected", "raised_again", "was", "source", "translation", "now")
 _MOST_NAMED = 3
 
 
@@ -91,8 +91,10 @@ def _some_of(names: Sequence[str]) -> str:
 
 
 def _new_errors(changes: Changes, fail_on: Severity) -> list[str]:
-    new = [each for each in changes.errors if (each.change == "new" or each.raised_again) and not each.rejected]
+    """An open error counts if it was rejected before, or too mild to fail."""
     failing = SEVERITIES[SEVERITIES.index(fail_on) :]
+    standing = [each for each in changes.errors if not each.rejected]
+    new = [each for each in standing if each.change == "new" or each.raised_again or each.was not in (None, *failing)]
     counts = {severity: sum(each.error.severity == severity for each in new) for severity in reversed(failing)}
     return [f"{count:,} new {severity}" for severity, count in counts.items() if count]
 

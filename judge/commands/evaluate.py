@@ -32,7 +32,7 @@ from judge.runs.scoring import Scoring
 from judge.settings import Aggregate, LemmatizerName, PathName, Settings
 
 # Paths stay on this machine, and a URL can hold a password.
-_NOT_RECORDED = {"cache", "config", "base_url", "api_key_env", "prompt", "instructions", "method_context"}
+_NOT_RECORDED = {"cache", "config", "base_url", "api_key_env", "prompt", "instructions", "method_context", "delivery"}
 
 
 @refusing_unknown_keywords

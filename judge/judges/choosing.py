@@ -1,6 +1,7 @@
 """From what a user names to judges."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from judge.judges.checked import CheckedJudge
 from judge.judges.combined import PREFIX, CombinedJudge
@@ -51,13 +52,8 @@ def choose_model(name: str, settings: Settings) -> Model:
 
 
 def _judge(choice: JudgeChoice, config: Config, settings: Settings, taken: set[str]) -> Judge:
-    entries = config.judges
-    if isinstance(choice, str) and choice.startswith(PREFIX) and choice not in entries:
-        model = _model(choice.removeprefix(PREFIX), entries, settings)
-        return CombinedJudge(choice, RulesJudge(is_alone=False, settings=config.rules), LlmJudge(model))
     if isinstance(choice, str):
-        is_rules = choice == RulesJudge.name and choice not in entries
-        return RulesJudge(settings=config.rules) if is_rules else LlmJudge(_model(choice, entries, settings))
+        return _named_judge(choice, config, settings)
     if isinstance(choice, type):
         raise InputError(f"The judge {choice.__name__} is a class. Give an instance: {choice.__name__}(...).")
     if isinstance(choice, LlmJudge | RulesJudge | FunctionJudge):
@@ -69,6 +65,21 @@ def _judge(choice: JudgeChoice, config: Config, settings: Settings, taken: set[s
     if not callable(choice):
         raise InputError(f"{choice!r:.60} is not a judge. Give a name, a function or a judge.Judge.")
     return FunctionJudge(choice, _free_name(function_name(choice), taken))
+
+
+def _named_judge(name: str, config: Config, settings: Settings) -> Judge:
+    rules = replace(config.rules, style=True) if settings.delivery else config.rules
+    is_entry = name in config.judges
+    if name == RulesJudge.name and not is_entry:
+        return RulesJudge(settings=rules)
+    if name.startswith(PREFIX) and not is_entry:
+        model = LlmJudge(_model(name.removeprefix(PREFIX), config.judges, settings))
+        return CombinedJudge(name, RulesJudge(is_alone=False, settings=rules), model)
+    model = LlmJudge(_model(name, config.judges, settings))
+    if settings.delivery:
+        # A model sees the tags apart from the text, and a lost one is too plain a fault to leave to it.
+        return CombinedJudge(name, RulesJudge(is_alone=False, settings=rules.only("tag")), model, has_all_rules=False)
+    return model
 
 
 def _free_name(name: str, taken: set[str]) -> str:

@@ -21,17 +21,19 @@ class CombinedJudge:
     name: str
     rules: RulesJudge
     model: Judge
+    has_all_rules: bool = True
+    """Otherwise the one check that it has is part of the method, and the judge keeps the model's name."""
 
     async def begin(self, assignments: Sequence[Assignment], setup: Setup) -> Findings | Judging:
         begun = await self.model.begin(assignments, setup)
         checked = await self.rules.begin(assignments, setup)
-        combining = _Combining(self.name, begun, checked, assignments)
+        combining = _Combining(self, begun, checked, assignments)
         return combining.findings() if isinstance(begun, Findings) else combining
 
 
 @dataclass(frozen=True, slots=True)
 class _Combining:
-    name: str
+    judge: CombinedJudge
     model: Findings | Judging
     checked: Findings
     assignments: Sequence[Assignment]
@@ -49,8 +51,10 @@ class _Combining:
             )
         ]
         signature = found.signature
-        if self.name.startswith(PREFIX):
+        if self.judge.has_all_rules:
             signature = signature.with_rules(self.checked.signature)
+        elif grade := self.judge.rules.settings.checks.get("tag"):
+            signature = replace(signature, parameters=(*signature.parameters, f"rules.tag={grade}"))
         return replace(found, judgements=judgements, signature=signature)
 
 
@@ -87,8 +91,7 @@ def _each_once(
     """Of an error that both found, the more severe account stands, and else the model's, which explains more."""
     errors = list(reported)
     unpaired = dict(enumerate(reported))
-    # Its name tells an error of the rules from the model's when the verdict is kept.
-    for error in (each if each.check else replace(each, check=RulesJudge.name) for each in checked):
+    for error in checked:
         twin = next((index for index, each in unpaired.items() if _is_same(error, each, segments)), None)
         if twin is None:
             errors.append(error)

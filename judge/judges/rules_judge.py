@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
 
@@ -12,7 +12,8 @@ from judge.assessments import Judgement
 from judge.judges import rules
 from judge.judges.protocol import Assignment, Findings, Setup
 from judge.judges.rules.checks import DEFAULT_RULES, RulesSettings
-from judge.mqm import Pending, Verdict
+from judge.methods.mqm_core import MQM_CORE, in_core
+from judge.mqm import Judged, Pending, Verdict
 from judge.signature import Signature
 
 log = logging.getLogger(__name__)
@@ -29,15 +30,19 @@ class RulesJudge:
         if self.is_alone:
             log.warning("%s", rules.NOTICE)
         verdicts = await self._verdicts_by_plan(assignments, setup)
+        is_core = setup.prompter.method.typology == MQM_CORE
+        if is_core:
+            verdicts = {plan: list(map(_in_core, each)) for plan, each in verdicts.items()}
         judgements = [
             [Judgement(window, verdicts[id(each.plan)][window.index]) for window in each.windows]
             for each in assignments
         ]
         instructions = setup.prompter.instructions_name
         unread = instructions and f"{instructions}(unread)"
-        return Findings(
-            judgements, Signature(judge=self.name, parameters=self.settings.differences(), instructions=unread)
-        )
+        signature = Signature(judge=self.name, parameters=self.settings.differences(), instructions=unread)
+        if is_core:
+            return Findings(judgements, replace(signature, typology="mqm-core"), typology=MQM_CORE)
+        return Findings(judgements, signature)
 
     async def _verdicts_by_plan(self, assignments: Sequence[Assignment], setup: Setup) -> dict[int, Sequence[Verdict]]:
         # The probe gives one plan many times, with other windows.
@@ -58,3 +63,7 @@ class RulesJudge:
             check, plans, [plan.document for plan in plans], settings.workers, tally
         )
         return dict(zip(map(id, plans), rules.with_consistency(plans, verdicts, self.settings), strict=True))
+
+
+def _in_core(verdict: Verdict) -> Verdict:
+    return replace(verdict, errors=tuple(map(in_core, verdict.errors))) if isinstance(verdict, Judged) else verdict

@@ -26,6 +26,8 @@ class MethodSettings:
     terms: bool | None = None
     document_terms: bool | None = None
     context: int | None = None
+    delivery: bool | None = None
+    """Whether `rules` checks style too, and a model alone has the check of inline tags beside it."""
     result: Measure = "mqm"
     """The score by which systems are ranked."""
 

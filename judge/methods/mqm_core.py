@@ -49,21 +49,28 @@ MQM_CORE = Typology(
     }
 )
 
-# The types of `rules` that have another name in the Core.
+# By the name of the check, and else by the error's usual type.
 _CORE_TYPES = {
+    "number-separator": "number format",
+    "term-keep": "do not translate",
+    "link": "link",
+    "end-newline": "layout",
+    "end-space": "layout",
+    "doubled-space": "layout",
+    "max-length": "truncation or text expansion",
+    "plural-forms": "grammar",
+    "file-syntax": "markup tag",
     "untranslated text": "untranslated",
     "wrong language": "untranslated",
     "inconsistency": "inconsistent style",
     "terminology_mismatch": "inconsistent with terminology resource",
     "terminology_omitted": "inconsistent with terminology resource",
     "markup": "markup tag",
-    "length": "truncation or text expansion",
-    "whitespace": "layout",
 }
 
 
 def in_core(error: MqmError) -> MqmError:
     """An error of `rules` under the Core's category and type. One that has none there stays as it is."""
-    type = _CORE_TYPES.get(error.type, error.type)
+    type = _CORE_TYPES.get(error.check or "") or _CORE_TYPES.get(error.type, error.type)
     category = MQM_CORE.category_of(type)
     return error if category == OTHER else replace(error, category=category, type=type)

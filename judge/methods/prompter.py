@@ -126,7 +126,7 @@ def _with_defaults(settings: Settings, own: MethodSettings) -> Settings:
     """A switch that stands as usual counts as not given, since the flags can only turn it one way."""
     usual = Settings()
     is_given = {name: getattr(settings, name) != getattr(usual, name) for name in ("gaps", "terms", "document_terms")}
-    is_given |= {"window": "window" in settings.model_fields_set, "cuts": False}
+    is_given |= {"window": "window" in settings.model_fields_set, "cuts": False, "delivery": False}
     changes = {name: getattr(own, name) for name, given in is_given.items() if not given}
     changes = {name: value for name, value in changes.items() if value is not None} | {"method_context": own.context}
     if settings.document_terms:

@@ -58,7 +58,8 @@ def change_list_tables(changes: Changes) -> list[Table]:
 def _row(change: Change, with_document: bool, with_judge: bool) -> list[object]:
     error = change.error
     where = [change.judge if with_judge else "", change.document if with_document else "", change.where]
-    severity = f"{error.severity} (was rejected)" if change.raised_again else error.severity
+    was = "rejected" if change.raised_again else change.was
+    severity = f"{error.severity} (was {was})" if was else error.severity
     span = escaping.shortened(error.span, _MAX_SPAN_CHARACTERS)
     explanation = escaping.shortened(error.explanation, _MAX_EXPLANATION_CHARACTERS)
     return [", ".join(filter(None, where)), severity, error.type, span, explanation]

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from judge.mqm import MqmError
+from judge.mqm import MqmError, Severity
 from judge.problems import InputError
 from judge.readers.files import read_text
 
@@ -29,6 +29,8 @@ class Change:
     rejected: bool = False
     raised_again: bool = False
     """It is open and was rejected before, but that decision has lapsed with its text."""
+    was: Severity | None = None
+    """The severity that an open error had before its text was edited, if that was another."""
     source: str = ""
     translation: str = ""
     now: str | None = None

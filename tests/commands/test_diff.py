@@ -111,3 +111,11 @@ def test_errors_of_one_weight_get_the_p_value_of_the_sign_test(losses, gains, p)
     result = judge.diff(old, new, fail_if_worse=True)
     assert p in result.tables[-1].markdown()
     assert result.passed == (losses == 8)
+
+
+def test_an_open_error_fails_if_an_edit_made_it_severe_enough():
+    pairs = pairs_with_faults(1, 0)
+    old = decided(judged(pairs), (0, "accept"))
+    old = decided(old, {"error": old.errors["id"][0], "action": "regrade", "severity": "minor"})
+    edited = judged([(pairs[0][0], f"Die {pairs[0][1]}")])
+    assert [judge.diff(old, edited, fail_on=severity).passed for severity in ("minor", "major")] == [True, False]

@@ -63,7 +63,7 @@ def test_a_folders_verdicts_are_kept_though_the_server_had_refused_a_field(provi
 
 
 def test_every_setting_is_a_keyword_of_evaluate():
-    set_by_a_method = {"cuts", "method_context"}
+    set_by_a_method = {"cuts", "method_context", "delivery"}
     assert set(Settings.model_fields) - set_by_a_method <= set(inspect.signature(judge.evaluate).parameters)
 
 

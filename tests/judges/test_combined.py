@@ -7,7 +7,7 @@ import pytest
 import judge
 from judge.readers.units import Unit, join
 from tests.runs.deliveries import as_segments
-from tests.samples import CLEAN, error, errors_of, reply
+from tests.samples import CLEAN, error, errors_of, reply, write
 
 WRONG_NUMBER = ("Wait 12 minutes.", "Warte 21 Stunden.")
 DOCUMENT = as_segments([WRONG_NUMBER])
@@ -86,3 +86,20 @@ def test_under_lqa_a_changed_note_has_its_window_asked_again(provider):
     old = judge.evaluate([delivery()], "gpt-4o", method="lqa", window=1)
     new = judge.evaluate([delivery("A noun")], "gpt-4o", method="lqa", window=1, since=old)
     assert [each.kept for each in new.assessments[0].judgements] == [False, True, True]
+
+
+def test_under_lqa_a_lost_tag_is_reported_whatever_the_model_says(provider):
+    provider.answer = lambda call: CLEAN
+    units = [Unit("u1", "Pay now", "Jetzt zahlen", ("<b>", "</b>")), Unit("u2", *WRONG_NUMBER)]
+    run = judge.evaluate([join(units, ("en", "de"), "app", "mt")], "gpt-4o", method="lqa")
+    assert [(each.segment, each.category) for each in errors_of(run)] == [("u1", "design and markup")]
+    assert run.signature.startswith("judge:openai:gpt-4o(")
+
+
+@pytest.mark.parametrize(("method", "checks"), [("fsp", set()), ("lqa", {"inconsistent", "doubled-word"})])
+def test_under_lqa_the_rules_check_style_but_for_what_is_switched_off(method, checks):
+    write("judge.toml", '[rules]\nend-punctuation = "off"')
+    pairs = [("Delete it?", "Löschen?"), ("Delete it?", "Entfernen?"), ("The file is saved.", "Die Datei Datei ist da")]
+    run = judge.evaluate([as_segments(pairs)], method=method)
+    assert {each.check for each in errors_of(run)} == checks
+    assert all(each.type in run.typology.types[each.category] for each in errors_of(run))

@@ -72,6 +72,11 @@ class RulesSettings:
             return self.checks[check] != "off"
         return self.style or check not in STYLE_CHECKS
 
+    def only(self, check: CheckName) -> "RulesSettings":
+        """With every other check off."""
+        own: dict[str, Grade] = {name: grade for name, grade in self.checks.items() if name == check}
+        return RulesSettings(checks={**dict.fromkeys(set(CHECKS) - {check}, "off"), **own})
+
     def kept(self, errors: Iterable[MqmError]) -> list[MqmError]:
         """Those of the checks that are on."""
         return [error for error in errors if self.is_on(error.check or "")]

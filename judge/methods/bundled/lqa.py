@@ -1,5 +1,6 @@
 """Linguistic quality assurance of a delivery: segments with what their file says of them, under MQM Core."""
 
+from judge.methods.method import MethodSettings
 from judge.methods.mqm_core import MQM_CORE
 from judge.methods.mqm_method import MqmMethod
 from judge.methods.templates import bundled_text
@@ -10,4 +11,5 @@ METHOD = MqmMethod(
     typology=MQM_CORE,
     suggestions=True,
     names_segments=True,
+    settings=MethodSettings(delivery=True),
 )

@@ -112,7 +112,10 @@ def _changes(pair: DeliveryPair) -> Iterator[Change | None]:
         was_there = forerunner or (error.action == "add" and edit.carried_over.issuperset(error.passages))
         change = new.change("open" if was_there else "new", error, document)
         is_raised_again = bool(forerunner and forerunner.action == "reject") and not change.rejected
-        yield replace(change, raised_again=is_raised_again)
+        # On unchanged text, another severity is the judge's whim and not the delivery's fault.
+        is_edited = not edit.carried_over.issuperset(error.passages)
+        was = forerunner.error.severity if forerunner and is_edited else None
+        yield replace(change, raised_again=is_raised_again, was=None if was == error.error.severity else was)
     for error in old.errors:
         # The judge missed an added error before, so its silence now shows no fix.
         if error.id in successors or error.action == "add":
