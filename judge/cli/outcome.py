@@ -103,10 +103,10 @@ def _show_errors(run: Run, by_locale: bool) -> None:
 
     errors = sum(len(judgement.errors) for assessment in run.assessments for judgement in assessment.judgements)
     is_few = 0 < errors <= _MOST_ERRORS
-    if is_few and not (by_locale and run.gate.failures):
+    if is_few and not by_locale:
         show(account_tables.error_table(run))
-    if run.gate.failures or (by_locale and not is_few):
-        for line in error_lines(run):
+    if (run.gate.failures or by_locale) and (lines := error_lines(run, with_minor=is_few)):
+        for line in lines:
             out(line)
         out()
 
