@@ -142,7 +142,7 @@ def main(count: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         found = outcomes(count, seed=0, folder=Path(folder))
     for missed in (each for each in found if not each.is_flagged):
-        print(f"Missed, {missed.mutation}:\n{missed.text.partition(chr(10) * 2)[2]}")
+        print(f"Missed, {missed.mutation}:\n{missed.text}")
     flags = Counter(each.mutation for each in found if each.is_flagged)
     for name, total in Counter(each.mutation for each in found).most_common():
         print(f"{name}: {flags[name]} of {total}")

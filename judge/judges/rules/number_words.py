@@ -35,6 +35,11 @@ _IMPLYING_WORDS: dict[str, dict[float, str]] = {
     },
     "de": {1: "einmal", 2: "beide beiden zweimal doppelt", 3: "dreimal", 10: "jahrzehnt", 12: "dutzend", 50: "hälfte"},
 }
+_PAST_A_TRILLION = "quadrillion quintillion sextillion septillion octillion nonillion decillion".split()
+AS_POWERS = {name: (10, 3 * power, 1000, power) for power, name in enumerate(_PAST_A_TRILLION, 5)} | {
+    "googol": (10, 100)
+}
+"""Many languages have no word for these, and say "10 to the 15th" or "1000 to the 5th"."""
 _POWERS_BEYOND_CLDR = {
     "en": {"hundred": 2, "k": 3, "m": 6, "mn": 6, "mil": 6, "b": 9, "bn": 9, "tn": 12, "trn": 12},
     "es": {"mil millones": 9, "millardos": 9},

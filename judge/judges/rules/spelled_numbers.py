@@ -4,7 +4,7 @@ import re
 
 from judge import languages
 from judge.judges.rules import chinese_numerals
-from judge.judges.rules.number_words import months, numerals, powers_of_ten
+from judge.judges.rules.number_words import AS_POWERS, months, numerals, powers_of_ten
 from judge.judges.rules.quantities import LETTERS, LONGEST_CACHED_TEXT, rounded
 from judge.judges.rules.short_text_cache import cached_if_short
 from judge.windows.words import fold
@@ -41,6 +41,7 @@ def spelled_values(text: str, language: str) -> frozenset[float]:
             for value in values_of.get(phrase, ()):
                 values.add(value)
                 values.add(value * 10 ** power_of.get(next_word, 0))
+        values.update(AS_POWERS.get(word, ()))
         if word in month_of:
             values.add(month_of[word])
         if word in power_of and len(word) >= _MIN_WORD_LENGTH:

@@ -24,6 +24,7 @@ _END_PUNCTUATION = ".,;:!?'*_}"
 _SUFFIX = re.compile(r"[-:'][A-Za-z]{0,20}\Z")
 # Such an address shows what to type, and is translated.
 _SAMPLE_MAIL = re.compile(r"(?:you|your\w*|name|user|username|e?mail|example|someone|me|j(?:ohn|ane)[\w.]*)@", re.I)
+_SAMPLE_HOST = re.compile(r"(?:[\w-]+\.)+example\.")
 _POSITION = re.compile(r"(?<=%)\d+\$")
 
 
@@ -62,7 +63,7 @@ def _addresses(text: str, dialect: Dialect) -> list[Token]:
         # An anchor in Markdown is made from a heading, which is translated.
         key = "#" if kind == "markdown" and written.startswith("#") else _key(written, dialect)
         start = match.start(kind)
-        if written:
+        if written and not (kind == "bare" and _SAMPLE_HOST.match(written)):
             tokens.append(Token(key, written, (start, start + len(written)), "link"))
     return tokens
 
