@@ -1,5 +1,6 @@
 """Join the units of segmented input into a document."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
@@ -8,8 +9,8 @@ from operator import attrgetter
 from judge.documents import Document, Segment, Span
 from judge.messages import Ends, PluralForm, State
 
-# No string has a limit of more digits, and Python refuses to read a number of thousands.
-_MOST_LIMIT_DIGITS = 9
+# One number, as a spreadsheet or a person writes it: "20", "2.0E+01", "1,000", "max. 20 characters".
+_LIMIT = re.compile(r"[^\d-]*(?P<number>\d{1,3}(?:,\d{3}){1,2}|\d{1,9}(?:\.\d{1,20})?(?:[eE]\+?0?\d)?)\D*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +41,8 @@ _shared_values = attrgetter(*_SHARED_FIELDS)
 
 def length_limit(stated: str) -> int | None:
     """None for what tools write where there is no limit: nothing, 0, -1 or `*`."""
-    digits = stated.strip().removesuffix(".0")
-    return (int(digits) or None) if digits.isdecimal() and len(digits) <= _MOST_LIMIT_DIGITS else None
+    limit = _LIMIT.fullmatch(stated)
+    return (int(float(limit["number"].replace(",", ""))) or None) if limit else None
 
 
 def join(units: Iterable[Unit], pair: tuple[str, str], doc: str, system: str = "") -> Document:

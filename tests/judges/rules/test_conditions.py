@@ -50,6 +50,7 @@ UNDO = "<source>Undo</source><target>Rückgängig</target>"
                 f'<unit id="1" slr:sizeRestriction="2,9"><notes><note>Verb</note></notes><segment>{UNDO}</segment></unit>'
             ),
         ),
+        ("a.csv", "en,de,context,char limit\nUndo,Rückgängig,Verb,max. 9 characters\n"),
         ("a.csv", "en,de,comment,max length\nUndo,Rückgängig,Verb,9\n"),
     ],
 )
