@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge import escaping
-from judge.report.labels import mode_name
+from judge.report.labels import MEASURE_NAMES, mode_name
 from judge.report.mqm_tables import mqm_interval
 from judge.report.results import Results
 from judge.report.table import Table, integer, number, text
@@ -87,8 +87,8 @@ def _agreement_table(comparison: Comparison) -> Table:
         measures = {
             "Pearson's r beyond length and source": pair.length_free_pearson,
             "Documents": f"{pair.documents:,}",
-            "Mean MQM, first judge": pair.mean,
-            "Mean MQM, second judge": pair.other_mean,
+            f"Mean {MEASURE_NAMES[pair.result]}, first judge": pair.mean,
+            f"Mean {MEASURE_NAMES[pair.other_result]}, second judge": pair.other_mean,
             "Harshness: first ÷ second": pair.ratio,
             "Kendall's τ, by document": pair.document_kendall,
             "Pearson's r, by document": pair.document_pearson,
@@ -99,7 +99,14 @@ def _agreement_table(comparison: Comparison) -> Table:
         rows += [[_pair_name(pair, comparison), measure, value] for measure, value in measures.items()]
     columns = [text("Judges"), text("Measure"), number("Value", digits=2)]
     note = "Go by the first row. The other correlations are high even for dice, as long documents have more errors."
-    return Table("agreement", "Agreement between judges.", columns, rows, [note], sections=True)
+    notes = [note, *_quality_notes(comparison)]
+    return Table("agreement", "Agreement between judges.", columns, rows, notes, sections=True)
+
+
+def _quality_notes(comparison: Comparison) -> list[str]:
+    if any("quality" in (pair.result, pair.other_result) for pair in comparison.agreements):
+        return ["In harshness and the correlations, a quality counts as what it lacks of 100."]
+    return []
 
 
 def _confusion_table(comparison: Comparison) -> Table:
@@ -122,4 +129,4 @@ def _differences_table(comparison: Comparison) -> Table:
                 [_pair_name(pair, comparison), each.document, each.window, each.penalty, each.other_penalty, beginning]
             )
     columns = [text("Judges"), text("Document"), integer("Window"), number("First"), number("Second"), text("Text")]
-    return Table("differences", "The windows on which the judges differ most.", columns, rows, sections=True)
+    return Table("differences", "The windows on which the judges' penalties differ most.", columns, rows, sections=True)

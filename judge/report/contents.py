@@ -88,5 +88,7 @@ def _comparison(run: Run, folder: Path) -> AppendixSection:
     except InputError:
         return AppendixSection(title)
     details = "The judges agree on the dashed line. The correlations are Pearson's r and Kendall's τ over documents."
-    scatter = _saved(scatter_plot(comparison), run, folder, "scatter", "MQM of each document by two judges", details)
+    measure = "Score" if Results(run).by_quality else "MQM"
+    plot_title = f"{measure} of each document by two judges"
+    scatter = _saved(scatter_plot(comparison), run, folder, "scatter", plot_title, details)
     return AppendixSection(title, agreement_tables(comparison), [scatter])

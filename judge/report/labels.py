@@ -21,6 +21,8 @@ SHARE_NAMES = {
 """The metrics that run from 0 to 1."""
 METRIC_NAMES = {"bleu": "BLEU", "chrf": "chrF++", "mqm": "MQM"} | SHARE_NAMES
 
+MEASURE_NAMES = {"mqm": "MQM", "quality": "quality"}
+
 
 def modes_in_order(modes: Iterable[str]) -> list[str]:
     """The paper's modes, then any others by name."""

@@ -1,8 +1,10 @@
-"""A document's score from 0 to 100, from those of its windows."""
+"""The scores from 0 to 100 of a document and its segments, from those of its windows."""
+
+import statistics
 
 from judge.assessments import Assessment
-from judge.documents import Span
-from judge.mqm import Judged
+from judge.documents import Span, index_at
+from judge.mqm import BEST_QUALITY, Judged, Verdict
 
 
 def quality(assessment: Assessment) -> float | None:
@@ -22,6 +24,30 @@ def quality(assessment: Assessment) -> float | None:
             total += weight * verdict.quality_score
             weights += weight
     return total / weights if weights else None
+
+
+def segment_qualities(assessment: Assessment) -> list[float | None]:
+    """Each segment has the score of its window, or None if that has none. Prose is one segment."""
+    if not assessment.document.segments:
+        return [quality(assessment) if assessment.complete else None]
+    windows = [judgement.window for judgement in assessment.judgements]
+    scores = []
+    for segment in assessment.document.segments:
+        side, start = ("source", segment.source[0]) if _length(segment.source) else ("target", segment.target[0])
+        scores.append(_mean_of_samples(assessment.judgements[index_at(windows, side, start)].verdict))
+    return scores
+
+
+def segment_shortfalls(assessment: Assessment) -> list[float]:
+    """What each segment lacks of the best score. Like a penalty, it is better if lower, and 0 if unjudged."""
+    return [0.0 if score is None else BEST_QUALITY - score for score in segment_qualities(assessment)]
+
+
+def _mean_of_samples(verdict: Verdict) -> float | None:
+    if not isinstance(verdict, Judged):
+        return None
+    scores = [sample.quality_score for sample in verdict.samples or (verdict,) if sample.quality_score is not None]
+    return statistics.fmean(scores) if scores else None
 
 
 def _length(span: Span) -> int:

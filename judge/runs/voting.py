@@ -6,19 +6,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from judge.assessments import Assessment
-from judge.documents import Document, Span, Window, index_at, overlap, trim
-from judge.mqm import SEVERITIES, MqmError
+from judge.documents import Document, Link, Span, Window, index_at, overlap, trim
+from judge.mqm import SEVERITIES, Judged, MqmError
 from judge.samples import merge_errors
 from judge.segments import name_segment
 
 
 @dataclass(frozen=True, slots=True)
 class WindowOpinions:
-    """`errors` has each judge's errors in the window."""
+    """`errors` has each judge's errors in the window, and `qualities` the scores of the judges who have just it."""
 
     document: Document
     window: Window
     errors: Mapping[str, Sequence[MqmError]]
+    qualities: Mapping[str, int]
 
 
 def side_by_side(assessments: Sequence[Assessment]) -> list[WindowOpinions]:
@@ -26,11 +27,22 @@ def side_by_side(assessments: Sequence[Assessment]) -> list[WindowOpinions]:
     document = assessments[0].document
     windows = [judgement.window for judgement in assessments[0].judgements]
     by_judge = {each.judge: _errors_by_window(each, windows) for each in assessments}
+    scores = {each.judge: _qualities_by_place(each) for each in assessments}
     opinions = []
     for index, window in enumerate(windows):
         errors = {judge: by_window[index] for judge, by_window in by_judge.items()}
-        opinions.append(WindowOpinions(document, window, errors))
+        place = Link(window.source, window.target)
+        qualities = {judge: by_place[place] for judge, by_place in scores.items() if place in by_place}
+        opinions.append(WindowOpinions(document, window, errors, qualities))
     return opinions
+
+
+def _qualities_by_place(assessment: Assessment) -> dict[Link, int]:
+    return {
+        Link(each.window.source, each.window.target): each.verdict.quality_score
+        for each in assessment.judgements
+        if isinstance(each.verdict, Judged) and each.verdict.quality_score is not None
+    }
 
 
 def _errors_by_window(assessment: Assessment, windows: Sequence[Window]) -> list[list[MqmError]]:

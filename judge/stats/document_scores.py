@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from judge.mqm import Measure
+from judge.mqm import BEST_QUALITY, Measure
 from judge.runs.run import Run
 from judge.stats.grouping import grouped
 from judge.stats.resampling import Array
@@ -45,6 +45,11 @@ class DocumentScore:
     @property
     def result(self) -> float:
         return self.scores.quality if self.measure == "quality" else self.scores.mqm
+
+    @property
+    def penalty(self) -> float:
+        """The result, turned so that lower is better and 0 is perfect."""
+        return BEST_QUALITY - self.result if self.measure == "quality" else self.result
 
     @property
     def complete(self) -> bool:

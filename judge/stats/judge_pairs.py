@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from judge.assessments import Assessment
-from judge.mqm import SEVERITIES, MqmError, Weights
+from judge.mqm import BEST_QUALITY, SEVERITIES, Measure, MqmError, Weights
 from judge.runs.voting import WindowOpinions, by_majority
 from judge.samples import match_errors
 from judge.stats.agreement import MarkedSpan, SpanScore, kendall, pearson
@@ -34,7 +34,11 @@ class DisputedWindow:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class JudgeAgreement:
-    """The fields are the keys of `judge compare --json`. A measure is None where it is not defined."""
+    """The fields are the keys of `judge compare --json`. A measure is None where it is not defined.
+
+    The means are of each judge's result. The ratio and the correlations are of penalties, for which a quality is what
+    it lacks of 100, so that judges who agree correlate positively whatever their methods.
+    """
 
     judge: str
     other: str
@@ -51,6 +55,8 @@ class JudgeAgreement:
     """Counts of errors by the judge's severity, then by the other's."""
     windows: list[DisputedWindow]
     length_free_pearson: float | None
+    result: Measure
+    other_result: Measure
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,34 +76,51 @@ def judge_agreement(
     """Both judges must have scored the same documents, in the order of `assessments`."""
     scored = [each for each in documents if each.judge == pair.judge]
     other_scored = [each for each in documents if each.judge == pair.other]
-    scores = [each.scores.mqm for each in scored]
-    other_scores = [each.scores.mqm for each in other_scored]
-    mean = statistics.fmean(scores)
-    other_mean = statistics.fmean(other_scores)
+    scores = [each.penalty for each in scored]
+    other_scores = [each.penalty for each in other_scored]
+    result, other_result = scored[0].measure, other_scored[0].measure
+    has_ratio = result == other_result and any(other_scores)
+    by_quality = result == other_result == "quality" and all(_both_scored(pair, window) for window in opinions)
     system_means = _system_means(scored)
     other_system_means = _system_means(other_scored)
     return JudgeAgreement(
         judge=pair.judge,
         other=pair.other,
         documents=len(scores),
-        mean=mean,
-        other_mean=other_mean,
-        ratio=mean / other_mean if other_mean else None,
+        mean=statistics.fmean(each.result for each in scored),
+        other_mean=statistics.fmean(each.result for each in other_scored),
+        ratio=statistics.fmean(scores) / statistics.fmean(other_scores) if has_ratio else None,
         document_kendall=_tau(scores, other_scores),
         document_pearson=pearson(scores, other_scores),
         system_kendall=_tau(system_means, other_system_means),
         system_pearson=pearson(system_means, other_system_means),
         span_overlap=_span_overlap(pair, opinions),
         confusion=_severity_confusion(pair, opinions),
-        windows=_most_disputed(pair, opinions, weights, windows_listed),
-        length_free_pearson=length_free_pearson(assessments, scores, other_scores),
+        windows=_most_disputed(pair, opinions, weights, windows_listed, by_quality),
+        length_free_pearson=length_free_pearson(
+            assessments, _summed(scored, assessments), _summed(other_scored, assessments)
+        ),
+        result=result,
+        other_result=other_result,
     )
+
+
+def _both_scored(pair: JudgePair, window: WindowOpinions) -> bool:
+    return pair.judge in window.qualities and pair.other in window.qualities
+
+
+def _summed(documents: Sequence[DocumentScore], assessments: Sequence[Assessment]) -> list[float]:
+    """Each penalty as a sum over the document's windows. An MQM score is one, and a quality is a mean."""
+    return [
+        document.penalty * (len(assessment.judgements) if document.measure == "quality" else 1)
+        for document, assessment in zip(documents, assessments, strict=True)
+    ]
 
 
 def _system_means(documents: Sequence[DocumentScore]) -> list[float]:
     """One for each system and mode."""
     groups = grouped(documents, lambda each: (each.system, each.mode))
-    return [statistics.fmean(each.scores.mqm for each in group) for group in groups.values()]
+    return [statistics.fmean(each.penalty for each in group) for group in groups.values()]
 
 
 def _tau(one: Sequence[float], other: Sequence[float]) -> float | None:
@@ -136,9 +159,11 @@ def _severity_confusion(pair: JudgePair, opinions: Iterable[WindowOpinions]) -> 
 
 
 def _most_disputed(
-    pair: JudgePair, opinions: Iterable[WindowOpinions], weights: Weights, count: int
+    pair: JudgePair, opinions: Iterable[WindowOpinions], weights: Weights, count: int, by_quality: bool
 ) -> list[DisputedWindow]:
     def penalty(window: WindowOpinions, judge: str) -> float:
+        if by_quality:
+            return BEST_QUALITY - window.qualities[judge]
         return sum(weights.of(error) * error.share for error in window.errors[judge])
 
     def difference(window: WindowOpinions) -> float:

@@ -60,7 +60,7 @@ def test_the_window_on_which_the_judges_differ_most_comes_first(pair):
 def test_compare_prints_the_released_keys(no_plots, run, cli):
     (printed,) = json.loads(cli("compare", "run", "--json").out)
     released = "judge other documents mean other_mean ratio document_kendall document_pearson system_kendall system_pearson span_overlap confusion windows"
-    assert list(printed) == [*released.split(), "length_free_pearson"]
+    assert list(printed) == [*released.split(), "length_free_pearson", "result", "other_result"]
 
 
 def test_the_consensus_has_what_both_found_at_the_milder_severity(run, cli):

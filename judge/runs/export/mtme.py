@@ -13,9 +13,11 @@ from pathlib import Path
 from judge import escaping, languages
 from judge.assessments import Assessment
 from judge.documents import Document
+from judge.mqm import BEST_QUALITY
 from judge.runs.export.naming import system_name
+from judge.runs.quality import segment_shortfalls
 from judge.runs.run import Run
-from judge.runs.scoring import Scoring, segment_penalties
+from judge.runs.scoring import segment_penalties
 from judge.runs.writing import write_file
 
 log = logging.getLogger(__name__)
@@ -23,8 +25,8 @@ log = logging.getLogger(__name__)
 # What an unjudged segment costs beyond the worst judged one: WMT's weight for a segment that is not translated.
 _UNJUDGED_SURCHARGE = 25
 
-_Penalties = Mapping[str, Mapping[str, list[float]]]
-"""Each segment's, by system and then by document."""
+_Scores = Mapping[str, Mapping[str, list[float]]]
+"""Each segment's, by system and then by document. Higher is better."""
 
 
 def write_scores(run: Run, folder: Path) -> list[Path]:
@@ -35,7 +37,7 @@ def write_scores(run: Run, folder: Path) -> list[Path]:
     written = []
     for pair, assessments in by_pair.items():
         for judge in dict.fromkeys(each.judge for each in assessments):
-            written += _write_metric(judge, assessments, run.scoring, folder / "metric-scores" / pair)
+            written += _write_metric(judge, assessments, run, folder / "metric-scores" / pair)
     return written
 
 
@@ -47,22 +49,22 @@ def _language_pair(document: Document) -> str:
     return "-".join(languages.base(tag) for tag in tags)
 
 
-def _write_metric(judge: str, assessments: Sequence[Assessment], scoring: Scoring, folder: Path) -> list[Path]:
+def _write_metric(judge: str, assessments: Sequence[Assessment], run: Run, folder: Path) -> list[Path]:
     """Lines are told apart by their order alone, so each system of the pair gets one for each of its segments."""
     own = [each for each in assessments if each.judge == judge]
-    found = {(system_name(each.document), each.document.doc): segment_penalties(each, scoring) for each in own}
+    found = {(system_name(each.document), each.document.doc): _segment_scores(each, run) for each in own}
     complete = {(system_name(each.document), each.document.doc) for each in own if each.complete}
-    stand_in = max(map(max, found.values())) + _UNJUDGED_SURCHARGE
+    stand_in = min(map(min, found.values())) - _UNJUDGED_SURCHARGE
     sources = {each.document.doc: each.document for each in assessments}
 
-    penalties: dict[str, dict[str, list[float]]] = defaultdict(dict)
+    scores: dict[str, dict[str, list[float]]] = defaultdict(dict)
     unjudged = 0
     for system in dict.fromkeys(system_name(each.document) for each in assessments):
         for doc, source in sources.items():
             if (system, doc) in complete:
-                penalties[system][doc] = found[system, doc]
+                scores[system][doc] = found[system, doc]
             else:
-                penalties[system][doc] = [stand_in] * (len(source.segments) or 1)
+                scores[system][doc] = [stand_in] * (len(source.segments) or 1)
                 unjudged += 1
 
     # There a hyphen separates the metric's name from its reference.
@@ -72,22 +74,29 @@ def _write_metric(judge: str, assessments: Sequence[Assessment], scoring: Scorin
         log.warning(
             "mt-metrics-eval takes no gaps. In %s for %s, each segment of an unjudged or missing document (%s in all) "
             "scores %g, below every judged one.",
-            *(metric, folder.name, f"{unjudged:,}", -stand_in),
+            *(metric, folder.name, f"{unjudged:,}", stand_in),
         )
-    files = _score_files(penalties, {doc: source.domain for doc, source in sources.items()})
+    files = _score_files(scores, {doc: source.domain for doc, source in sources.items()})
     return [write_file(folder / f"{metric}-src.{level}.score", "".join(lines)) for level, lines in files.items()]
 
 
-def _score_files(penalties: _Penalties, domains: Mapping[str, str | None]) -> dict[str, list[str]]:
+def _segment_scores(assessment: Assessment, run: Run) -> list[float]:
+    """The judge's result. Higher is better there, so a penalty is negated."""
+    if run.measure(assessment.judge) == "quality":
+        return [BEST_QUALITY - shortfall for shortfall in segment_shortfalls(assessment)]
+    return [-penalty for penalty in segment_penalties(assessment, run.scoring)]
+
+
+def _score_files(scores: _Scores, domains: Mapping[str, str | None]) -> dict[str, list[str]]:
     """The lines of each level's file. Above `seg`, a score is the mean over segments."""
     lines: dict[str, list[str]] = defaultdict(list)
-    for system, by_doc in penalties.items():
+    for system, by_doc in scores.items():
         segments = []
         by_domain: dict[str, list[float]] = defaultdict(list)
         for doc, of_doc in by_doc.items():
             segments += of_doc
             by_domain[domains[doc] or ""] += of_doc
-            lines["seg"] += [_line([system], penalty) for penalty in of_doc]
+            lines["seg"] += [_line([system], score) for score in of_doc]
             lines["doc"].append(_line([system], statistics.fmean(of_doc)))
         lines["sys"].append(_line([system], statistics.fmean(segments)))
         if all(by_domain):
@@ -95,7 +104,7 @@ def _score_files(penalties: _Penalties, domains: Mapping[str, str | None]) -> di
     return lines
 
 
-def _line(names: Sequence[str], penalty: float) -> str:
-    """White space separates the fields. Higher is better there, so the score is the negated penalty."""
+def _line(names: Sequence[str], score: float) -> str:
+    """White space separates the fields."""
     fields = [escaping.cell("_".join(name.split()), guard="_") for name in names]
-    return "\t".join([*fields, f"{-penalty:z.6f}"]) + "\n"
+    return "\t".join([*fields, f"{score:z.6f}"]) + "\n"

@@ -1,14 +1,12 @@
 """What a judge or another metric says of each rated segment."""
 
-import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from judge.assessments import Assessment
-from judge.documents import index_at
-from judge.mqm import BEST_QUALITY, Judged
 from judge.readers.rated_segments import HumanError, RatedSegment, SegmentRatings
 from judge.runs.passages import Passages
+from judge.runs.quality import segment_shortfalls
 from judge.runs.run import Run
 from judge.runs.scoring import segment_penalties
 from judge.stats.agreement import MarkedSpan
@@ -71,21 +69,8 @@ def _opinions(assessment: Assessment, run: Run) -> Sequence[Opinion | None]:
     if not assessment.complete:
         return [None] * len(assessment.document.segments)
     by_quality = run.measure(assessment.judge) == "quality"
-    penalties = _lacking_quality(assessment) if by_quality else segment_penalties(assessment, run.scoring)
+    penalties = segment_shortfalls(assessment) if by_quality else segment_penalties(assessment, run.scoring)
     return list(map(Opinion, penalties, _spans_by_segment(assessment)))
-
-
-def _lacking_quality(assessment: Assessment) -> list[float]:
-    """Each segment has the score of its window."""
-    windows = [judgement.window for judgement in assessment.judgements]
-    penalties = []
-    for segment in assessment.document.segments:
-        side = "source" if segment.source[0] < segment.source[1] else "target"
-        verdict = assessment.judgements[index_at(windows, side, getattr(segment, side)[0])].verdict
-        assert isinstance(verdict, Judged)
-        scores = [sample.quality_score or 0 for sample in verdict.samples or (verdict,)]
-        penalties.append(BEST_QUALITY - statistics.fmean(scores))
-    return penalties
 
 
 def _spans_by_segment(assessment: Assessment) -> list[list[MarkedSpan]]:
