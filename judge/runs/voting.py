@@ -83,10 +83,26 @@ def shared_marks(opinions: WindowOpinions, votes: int) -> tuple[MqmError, ...]:
     Judges who see one fault mark more or less around it, and what they share is closest to what people mark.
     """
     placed = [[error for error in by_majority(errors) if error.place] for errors in opinions.errors.values()]
-    marks = [_described(span, placed, opinions) for span in _marked_by(placed, votes)]
+    marks = [_described(span, voters, opinions) for span, voters in _stretches(placed, votes)]
     unplaced = {judge: [error for error in errors if not error.place] for judge, errors in opinions.errors.items()}
     others = agreed_errors(replace(opinions, errors=unplaced), votes)
     return tuple(replace(error, share=1.0) for error in (*filter(None, marks), *others))
+
+
+def _stretches(by_judge: Sequence[Sequence[MqmError]], votes: int) -> list[tuple[Span, list[MqmError]]]:
+    """Each with the error of each judge that fits it best.
+
+    Errors that none of them took vote again, so that a critical word is not lost in a sentence of poor style.
+    """
+    found = []
+    while spans := _marked_by(by_judge, votes):
+        for span in spans:
+            voters = [voter for errors in by_judge if (voter := _closest(errors, span))]
+            starts, ends = zip(*(voter.place for voter in voters if voter.place), strict=True)
+            found.append(((max(span[0], min(starts)), min(span[1], max(ends))), voters))
+        taken = {id(voter) for _, voters in found for voter in voters}
+        by_judge = [[error for error in errors if id(error) not in taken] for errors in by_judge]
+    return sorted(found, key=lambda stretch: stretch[0])
 
 
 def _marked_by(by_judge: Sequence[Sequence[MqmError]], votes: int) -> list[Span]:
@@ -100,16 +116,23 @@ def _marked_by(by_judge: Sequence[Sequence[MqmError]], votes: int) -> list[Span]
     return spans
 
 
-def _described(span: Span, by_judge: Sequence[Sequence[MqmError]], opinions: WindowOpinions) -> MqmError | None:
+def _fit(error: MqmError, span: Span) -> float:
+    """The overlap over the union."""
+    start, end = error.place or span
+    return overlap((start, end), span) / (max(end, span[1]) - min(start, span[0]))
+
+
+def _closest(errors: Iterable[MqmError], span: Span) -> MqmError | None:
+    """Of two that fit alike, the more severe."""
+    touching = [error for error in errors if _fit(error, span)]
+    return max(touching, key=lambda error: (_fit(error, span), SEVERITIES.index(error.severity)), default=None)
+
+
+def _described(span: Span, voters: Sequence[MqmError], opinions: WindowOpinions) -> MqmError | None:
     """At the lower median of the judges' severities, in the words of a judge who gave that. None for white space."""
-
-    def fit(error: MqmError) -> float:
-        start, end = error.place or span
-        return overlap((start, end), span) / (max(end, span[1]) - min(start, span[0]))
-
-    closest = [max(errors, key=fit) for errors in by_judge if any(map(fit, errors))]
-    severities = sorted((error.severity for error in closest), key=SEVERITIES.index)
-    error = max((each for each in closest if each.severity == severities[(len(severities) - 1) // 2]), key=fit)
+    severities = sorted((voter.severity for voter in voters), key=SEVERITIES.index)
+    median = severities[(len(severities) - 1) // 2]
+    error = max((voter for voter in voters if voter.severity == median), key=lambda voter: _fit(voter, span))
     translation = opinions.document.translation
     start, end = span if span == error.place else trim(translation, span)
     if (start, end) == error.place:

@@ -87,3 +87,24 @@ def test_the_consensus_of_separate_runs_is_exported():
 def test_a_consensus_that_cannot_be_is_refused(judges, votes, cause):
     with pytest.raises(judge.InputError, match=cause):
         judge.evaluate([DOCUMENT], FOUR[:judges], consensus=votes)
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        pytest.param([("Die blaue Tür ist offen", "minor"), ("blaue", "critical")], id="nested"),
+        pytest.param([("bl", "minor"), ("aue", "critical")], id="touching, as in Chinese"),
+        pytest.param([("Die blaue Tür", "minor"), ("Tür ist", "critical")], id="overlapping"),
+        pytest.param([("blaue", "critical"), ("blaue", "minor")], id="on one span"),
+    ],
+)
+def test_errors_that_all_judges_found_stay_apart(marks):
+    def finding(order):
+        types = {"minor": "grammar", "critical": "mistranslation"}
+        errors = [judge.MqmError(span=span, severity=severity, type=types[severity]) for span, severity in order]
+        return lambda document, window: errors
+
+    judges = [finding(marks), finding(marks[::-1])]
+    run = judge.evaluate([DOCUMENT], judges, consensus=True, fail_on="critical")
+    assert sorted(map(tuple, agreed(run))) == sorted(marks)
+    assert not run.gate.passed
