@@ -55,6 +55,7 @@ def named_units(sheet: Sheet, layout: RowLayout, options: ReadOptions, doc_prefi
     """A row with no id has its number, and skipped rows count too."""
     units = []
     bad_sources = 0
+    textless_lines = []
     above = _RowsAbove()
     for number, row in enumerate(sheet.rows, 1):
         with options.bad_rows.checking_row():
@@ -64,6 +65,7 @@ def named_units(sheet: Sheet, layout: RowLayout, options: ReadOptions, doc_prefi
                 bad_sources += 1
                 continue
             if not (values["source"].strip() or values["target"].strip()):
+                textless_lines.append(row.line)
                 continue
             id = values.get("id") or str(number)
             unit = NamedUnit(
@@ -77,6 +79,12 @@ def named_units(sheet: Sheet, layout: RowLayout, options: ReadOptions, doc_prefi
     if bad_sources:
         rows = "1 row" if bad_sources == 1 else f"{bad_sources:,} rows"
         log.warning("%s: skipped %s that is_bad_source marks.", sheet.place, rows)
+    if textless_lines and units:
+        # It may be a heading. But a row that was cut short, or split at a line break, looks the same.
+        others = f", and {len(textless_lines) - 1:,} more like it" if len(textless_lines) > 1 else ""
+        log.warning(
+            "%s, line %d: left out a row with no source and no translation%s.", sheet.place, textless_lines[0], others
+        )
     return units
 
 

@@ -24,6 +24,11 @@ def test_each_row_of_the_metrics_task_has_its_own_languages_system_and_domain():
     ]
 
 
+def test_a_row_that_ends_before_its_texts_is_not_dropped_in_silence(caplog):
+    judge.read(write("task.tsv", METRICS_TASK + "d2\t1\tcs\tuk_UA\n"))
+    assert "task.tsv, line 5: left out a row with no source and no translation." in caplog.text
+
+
 @pytest.mark.parametrize("choice", [{"source_lang": "cs"}, {"target_lang": "Ukrainian"}, {"domains": "Social"}])
 def test_a_language_or_a_domain_chooses_among_the_rows(choice):
     assert [each.source for each in judge.read(write("task.tsv", METRICS_TASK), **choice)] == ["Prší."]
