@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -131,4 +132,8 @@ def _from_unified(file: _UnifiedFile) -> Wmt26TestSet:
 
 
 def _glossary(entries: Sequence[_TermEntry]) -> Glossary:
-    return Glossary.of({entry.source: entry.targets for entry in entries})
+    """A term that is listed twice has the renderings of both entries."""
+    targets: dict[str, list[str]] = defaultdict(list)
+    for entry in entries:
+        targets[entry.source] += [target for target in entry.targets if target not in targets[entry.source]]
+    return Glossary.of(targets)

@@ -60,6 +60,14 @@ def test_a_unified_test_set_gives_references_and_the_terms_of_track_2():
     assert second.reference is None
 
 
+def test_a_term_that_a_unified_test_set_lists_twice_has_both_renderings():
+    terms = [{"source": "利率", "targets": ["rate"]}, {"source": "利率", "targets": ["interest rate", "rate"]}]
+    unified = {"documents": [{"paragraphs": [{"source": "利率。"}]}], "glossary": {"proper": terms}}
+    write_json("unified/hkma.finance.zhen.track2.json", unified)
+    [document] = judge.read(write_json("S.noterm.finance.zhen.json", ["a"]), testset="unified")
+    assert document.glossary.terms == (judge.Term("利率", ("rate", "interest rate")),)
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [(["Serce."], "1 documents, and the test set 2"), ([{"pl": "a"}, "b"], "item 1: is an object"), ({}, "valid list")],
