@@ -4,11 +4,14 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from judge import languages
 from judge.commands.blocking import blocking
 from judge.commands.evaluate import evaluate_async
 from judge.commands.keywords import refusing_unknown_keywords
@@ -18,6 +21,7 @@ from judge.judges.choosing import JudgeChoice
 from judge.methods.method import Method
 from judge.mqm import BEST_QUALITY, Judged
 from judge.problems import InputError
+from judge.readers.glossaries import read_glossary
 from judge.runs.run import Run
 from judge.settings import Aggregate, PathName
 
@@ -34,7 +38,7 @@ async def penalties_async(
     *,
     source_lang: str,
     target_lang: str,
-    glossary: Glossary | Mapping[str, str | Iterable[str]] | None = None,
+    glossary: Glossary | Mapping[str, str | Iterable[str]] | PathName | None = None,
     references: Texts | None = None,
     method: Method | PathName | None = None,
     window: int | None = None,
@@ -70,7 +74,7 @@ async def penalties_async(
     texts = list(zip(_one_for_each(sources, count, "sources"), candidates, shown, strict=True))
     if not texts:
         return np.empty(0)
-    terms = Glossary.of(glossary) if isinstance(glossary, Mapping) else glossary or NO_GLOSSARY
+    terms = _glossary(glossary, source_lang, target_lang)
     # Equal candidates get equal scores, whatever the judge.
     numbers = {each: number for number, each in enumerate(dict.fromkeys(texts))}
     documents = [
@@ -93,6 +97,15 @@ async def penalties_async(
 
 
 penalties = blocking(penalties_async)
+
+
+def _glossary(
+    given: Glossary | Mapping[str, str | Iterable[str]] | PathName | None, source_lang: str, target_lang: str
+) -> Glossary:
+    if isinstance(given, str | PathLike):
+        pair = languages.tag(source_lang, "source_lang"), languages.tag(target_lang, "target_lang")
+        return read_glossary(Path(given), pair)
+    return Glossary.of(given) if isinstance(given, Mapping) else given or NO_GLOSSARY
 
 
 def _texts(given: Texts, name: str) -> list[str]:

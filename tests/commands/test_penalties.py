@@ -50,6 +50,13 @@ def test_a_glossary_can_be_a_dictionary():
     assert wrong > right == 0
 
 
+def test_a_glossary_can_be_a_file():
+    Path("terms.csv").write_text("en,de\ndoor,Tür\n", encoding="utf-8")
+    candidates = ["Das Tor ist rot.", "Die Tür ist rot."]
+    wrong, right = judge.penalties(SOURCE, candidates, glossary="terms.csv", source_lang="English", target_lang="de")
+    assert wrong > right == 0
+
+
 def test_under_esa_the_penalty_is_what_the_score_lacks(provider):
     provider.answer = lambda call: CLEAN | {"quality_score": 85}
     assert judge.penalties(SOURCE, "Die Tür ist rot.", "gpt-4o", method="esa", **LANGUAGES).tolist() == [15]
