@@ -157,6 +157,8 @@ class Weights:
         return "wmt" if self.wmt_types else f"{self.minor:g},{self.major:g},{self.critical:g}"
 
     def points(self, severity: Severity, type: str = OTHER) -> float:
+        # A typology of the user's own may spell it `Non-translation`.
+        type = type.lower().replace("-", " ")
         if self.wmt_types and severity != "minor" and type in _NON_TRANSLATIONS:
             return _NON_TRANSLATION_POINTS
         if self.wmt_types and severity == "minor" and type == "punctuation":

@@ -32,7 +32,7 @@ def match_errors(errors: Sequence[MqmError], others: Sequence[MqmError]) -> dict
 
 def _likeness(one: MqmError, other: MqmError) -> float:
     """Above 0 for what can be the same error: overlapping spans, or the same type where there is no span."""
-    same_type = one.type == other.type
+    same_type = one.type.lower() == other.type.lower()
     if one.place and other.place:
         return _span_likeness(one.place, other.place, same_type)
     if one.place or other.place:

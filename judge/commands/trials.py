@@ -78,7 +78,7 @@ class TrialResult:
         plant = self.trial.plant
         in_source = overlap(error.source_place or window.source, plant.source) > 0
         if not plant.text:
-            return error.type == "omission" and in_source
+            return error.type.lower() == "omission" and in_source
         if error.place:
             return overlap(error.place, target) > 0
         # A replaced number or term can fairly be reported as the source's being missing.

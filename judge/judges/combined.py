@@ -101,7 +101,8 @@ def _each_once(
 
 
 def _is_same(checked: MqmError, reported: MqmError, segments: Collection[Span]) -> bool:
-    same_kind = checked.type == reported.type or checked.category == reported.category == "terminology"
+    both_of_terms = checked.category.lower() == reported.category.lower() == "terminology"
+    same_kind = both_of_terms or checked.type.lower() == reported.type.lower()
     if checked.place and reported.place:
         if same_kind:
             return overlap(checked.place, reported.place) > 0

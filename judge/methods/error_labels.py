@@ -73,11 +73,12 @@ def label_in(typology: Typology, category: str, type: str) -> Label:
     """A type that nothing in the typology fits keeps the judge's words. `Accuracy/Omission` can be in either field."""
     parts = _parts(type) + _parts(category)
     # The schema makes a judge choose a category, and it takes `other` where it sees no fit.
-    categories = [name for name in typology.categories if name != OTHER]
+    categories = [name for name in typology.categories if plain_words(name) != OTHER]
+    rest = _spelt(typology.categories, [OTHER]) or OTHER
     stated = _spelt(categories, [category, *_parts(category)[:1]])
     named = stated or _spelt(categories, parts) or _mentioned(categories, parts)
     if plain_words(type) == OTHER:
-        return Label(named or OTHER, OTHER)
+        return Label(named or rest, OTHER)
 
     spelt = _spelt(_types_of(typology, typology.categories), [type, *_parts(type)[:1]])
     if spelt and stated:
@@ -85,7 +86,7 @@ def label_in(typology: Typology, category: str, type: str) -> Label:
     if found := spelt or _fitting_type(typology, named, parts):
         return Label(named if named and found in typology.types[named] else typology.category_of(found), found)
     own_words = plain_words(type).rpartition("/")[2].strip() or plain_words(category).partition("/")[2].strip()
-    return Label(named or OTHER, own_words or OTHER)
+    return Label(named or rest, own_words or OTHER)
 
 
 def _fitting_type(typology: Typology, category: str | None, parts: Sequence[str]) -> str | None:

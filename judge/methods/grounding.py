@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from judge.documents import Document, Span, Term, Window
-from judge.methods.error_labels import names_an_omission
+from judge.methods.error_labels import names_an_omission, plain_words
 from judge.methods.placing import Placement, Placer
 from judge.methods.templates import unescape_tags
 from judge.mqm import MqmError, Typology
@@ -104,7 +104,7 @@ class _Grounder:
             return NOT_IN_WINDOW
         if is_repeated:
             return REPEATED
-        if place and reported.type == "terminology_mismatch":
+        if place and plain_words(reported.type) == "terminology mismatch":
             if _is_approved(self._document.translation[slice(*place)], self.window.terms):
                 return APPROVED
         return None

@@ -139,7 +139,8 @@ def _add_unit(file_element: Element, passage: ReviewedPassage, file_id: str) -> 
 
 
 def _issue_attributes(error: MqmError) -> dict[str, str]:
-    names = [_ITS_NAMES.get(name, name.replace(" ", "-")) for name in (error.type, error.category)]
+    labels = (error.type.lower(), error.category.lower())
+    names = [_ITS_NAMES.get(name, name.replace(" ", "-")) for name in labels]
     its_type = next((name for name in names if name in _ITS_TYPES), "other")
     # ITS has no attribute for a category of the user's own or for a suggestion, so the comment has them.
     label = error.type if error.category in MQM_TYPOLOGY.types else f"{error.category}/{error.type}"

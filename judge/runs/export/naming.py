@@ -27,13 +27,15 @@ def distinct_doc_names(documents: Sequence[Document]) -> dict[str, str]:
 
 
 def wmt_category(category: str) -> str:
-    """`Accuracy`. A slash would be read as the start of the type."""
-    return category.replace("/", " ").title()
+    """`Accuracy`. A name with capitals of its own keeps them. A slash would be read as the start of the type."""
+    name = category.replace("/", " ")
+    return name.title() if name.islower() else name
 
 
 def wmt_type(type: str) -> str:
     """`Terminology mismatch`."""
-    return type.replace("_", " ").replace("/", " ").capitalize()
+    name = type.replace("_", " ").replace("/", " ")
+    return name.capitalize() if name.islower() else name
 
 
 def wmt_label(error: MqmError) -> str:

@@ -77,7 +77,7 @@ def _spans_by_segment(assessment: Assessment) -> list[list[MarkedSpan]]:
     passages = Passages.of(assessment)
     spans: list[list[MarkedSpan]] = [[] for _ in passages.links]
     for error in (error for judgement in assessment.judgements for error in judgement.errors):
-        if not error.place or not error.by_majority or error.type == "omission":
+        if not error.place or not error.by_majority or error.type.lower() == "omission":
             continue
         for index in passages.under_target(error.place):
             segment_start, segment_end = passages.links[index].target
