@@ -99,3 +99,9 @@ def test_true_is_no_rendering_of_a_term():
 def test_nan_is_no_rendering_of_a_term():
     (document,) = judge.read(write("a.jsonl", FIRST), glossary=write("terms.json", '{"one": ["Eins", NaN]}'))
     assert document.glossary.terms[0].renderings == ("Eins",)
+
+
+def test_an_export_that_goes_by_lines_says_that_rows_were_skipped(caplog):
+    documents = judge.read(write("a.jsonl", FIRST + "{\n" + LAST), skip_bad_rows=True)
+    judge.export(judge.evaluate(documents, "rules"), format="mtme", out="out")
+    assert "the rows that were skipped have none" in caplog.text

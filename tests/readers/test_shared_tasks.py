@@ -192,6 +192,11 @@ def test_a_part_of_an_mtme_folder_finds_its_sources(mtme, path):
     assert [(each.target_lang, each.segments[0].id) for each in judge.read(path)] == [("cs-CZ", "1"), ("cs-CZ", "3")]
 
 
+def test_scores_are_exported_under_the_test_sets_own_names_of_its_pairs(mtme):
+    judge.export(judge.evaluate(judge.read("wmt"), "rules"), format="mtme", out="out")
+    assert {path.parent.name for path in Path("out").rglob("*.seg.score")} == {"en-de", "en-cs_CZ"}
+
+
 def test_an_mtme_output_of_another_length_is_refused_even_when_skipping(mtme):
     Path("wmt/system-outputs/en-de/refA.txt").write_text("1\n3\n")
     with pytest.raises(judge.InputError, match=r"refA\.txt, line 3: it has 2 lines"):

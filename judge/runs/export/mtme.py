@@ -5,6 +5,7 @@ what is unjudged gets a score below all others, and the metric's name says that 
 """
 
 import logging
+import re
 import statistics
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 
 # What an unjudged segment costs beyond the worst judged one: WMT's weight for a segment that is not translated.
 _UNJUDGED_SURCHARGE = 25
+_WITH_A_REGION = re.compile(r".+-[A-Z]{2}")
 
 _Scores = Mapping[str, Mapping[str, list[float]]]
 """Each segment's, by system and then by document. Higher is better."""
@@ -31,6 +33,8 @@ _Scores = Mapping[str, Mapping[str, list[float]]]
 
 def write_scores(run: Run, folder: Path) -> list[Path]:
     """A file for each judge, language pair and level."""
+    if run.rows_skipped:
+        log.warning("mt-metrics-eval tells segments by their line, and the rows that were skipped have none.")
     by_pair: dict[str, list[Assessment]] = defaultdict(list)
     for assessment in run.assessments:
         by_pair[_language_pair(assessment.document)].append(assessment)
@@ -42,9 +46,13 @@ def write_scores(run: Run, folder: Path) -> list[Path]:
 
 
 def _language_pair(document: Document) -> str:
-    """`en-pt`, or for one of several variants `en-pt_BR`: the hyphen is kept for separating the languages."""
+    """`en-pt`, or `en-pt_BR` for one of several variants: the hyphen is kept for separating the languages.
+
+    Test sets since WMT24++ name the target's region and not the source's, and so do their folders.
+    """
     tags = [document.source_lang, document.target_lang]
-    if document.exact_direction:
+    is_named_so = _WITH_A_REGION.fullmatch(document.target_lang) and not languages.is_variant(document.source_lang)
+    if document.exact_direction or is_named_so:
         return "-".join(tag.replace("-", "_") for tag in tags)
     return "-".join(languages.base(tag) for tag in tags)
 
