@@ -20,10 +20,11 @@ Votes = bool | int
 
 
 def without_consensus(run: Run) -> Run:
-    if not run.consensus_votes:
+    """A joined run can have several."""
+    judges = {name: record for name, record in run.judges.items() if not run.judge_records[name].members}
+    if len(judges) == len(run.judges):
         return run
-    judges = {name: record for name, record in run.judges.items() if name != CONSENSUS}
-    return replace(run, judges=judges, assessments=tuple(each for each in run.assessments if each.judge != CONSENSUS))
+    return replace(run, judges=judges, assessments=tuple(each for each in run.assessments if each.judge in judges))
 
 
 def check_votes(votes: Votes, judges: Collection[str]) -> None:
@@ -49,7 +50,8 @@ def with_consensus(run: Run, votes: Votes) -> Run:
         by_document.setdefault(assessment.document.id, []).append(assessment)
     agreed = [_consensus(assessments, len(members.judges), needed) for assessments in by_document.values()]
     parameters = (f"votes={needed}", f"of={'+'.join(members.judges)}")
-    record = JudgeRecord(Signature(judge=CONSENSUS, parameters=parameters), typology=members.typology)
+    signature = Signature(judge=CONSENSUS, parameters=parameters)
+    record = JudgeRecord(signature, typology=members.typology, members=tuple(members.judges))
     judges = {**members.judges, CONSENSUS: record.as_json()}
     with_it = replace(members, judges=judges, assessments=(*members.assessments, *agreed))
     # An earlier consensus may have had other errors, and its decisions must follow the text like any others.

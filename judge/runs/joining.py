@@ -148,9 +148,14 @@ class _Joint:
             known = self.documents.setdefault(document.id, document)
             if (known.source, known.translation) != (document.source, document.translation):
                 raise InputError(f"{folder}: {document.id} has another text in an earlier run. Rename one system.")
-        names = {judge: self._name(judge, run, folder) for judge in run.judges}
+        names: dict[str, str] = {}
+        records: dict[str, JudgeRecord] = {}
+        # A consensus comes after its members, so their names are known by then.
+        for judge, record in run.judge_records.items():
+            records[judge] = replace(record, members=tuple(names.get(each, each) for each in record.members))
+            names[judge] = self._name(judge, records[judge], run, folder)
         for judge, name in names.items():
-            self._add_judge(name, run.judge_records[judge], run.settings_record.shard)
+            self._add_judge(name, records[judge], run.settings_record.shard)
             self.original_names[name] = judge
         for assessment in run.assessments:
             name, id = names[assessment.judge], assessment.document.id
@@ -173,12 +178,13 @@ class _Joint:
         if shard:
             self.shards.setdefault(name, set()).add(shard)
 
-    def _name(self, judge: str, run: Run, folder: Path) -> str:
+    def _name(self, judge: str, own: JudgeRecord, run: Run, folder: Path) -> str:
         """The name of the same judge with the same method, or else a new one."""
         for name, record in self.judges.items():
             overlapping = any((name, document.id) in self.assessments for document in run.documents)
             same_name = judge in (name, self.original_names[name])
-            if same_name and _same_method(record.signature, run.judge_records[judge].signature, overlapping):
+            same_members = record.members == own.members
+            if same_name and same_members and _same_method(record.signature, own.signature, overlapping):
                 return name
         candidates = (judge, f"{judge} @ {folder.resolve().name}", f"{judge} @ {folder}")
         return next(name for name in candidates if name not in self.judges)

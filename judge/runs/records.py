@@ -47,11 +47,15 @@ class JudgeRecord:
     account: Account = field(default_factory=Account)
     typology: Typology = MQM_TYPOLOGY
     endpoint: str | None = None
+    members: tuple[str, ...] = ()
+    """Of a consensus: the names of the judges who vote."""
 
     def as_json(self) -> dict[str, Any]:
         record = {"method": str(self.signature), "endpoint": self.endpoint, **account_as_json(self.account)}
         if self.typology != MQM_TYPOLOGY:
             record["typology"] = {category: list(types) for category, types in self.typology.types.items()}
+        if self.members:
+            record["members"] = list(self.members)
         return record
 
     @classmethod
@@ -60,7 +64,8 @@ class JudgeRecord:
         types = record.get("typology") or MQM_TYPOLOGY.types
         typology = Typology({category: tuple(names) for category, names in types.items()})
         signature = Signature.parse(record.get("method") or f"judge:{name}")
-        return cls(signature, account_from_json(record), typology, record.get("endpoint"))
+        members = tuple(record.get("members") or ())
+        return cls(signature, account_from_json(record), typology, record.get("endpoint"), members)
 
 
 def judges_as_json(records: Mapping[str, JudgeRecord]) -> dict[str, dict[str, Any]]:

@@ -148,10 +148,22 @@ class Run:
         parameters = dict(each.partition("=")[::2] for each in record.signature.parameters) if record else {}
         return int(parameters["votes"]) if "votes" in parameters else None
 
-    @property
+    @cached_property
     def gated_judges(self) -> list[str]:
-        """A consensus is made so that one judge's slip fails nothing, so it alone passes or fails."""
-        return [CONSENSUS] if self.consensus_votes else list(self.judges)
+        """A consensus is made so that one judge's slip fails nothing, so it passes or fails in its members' place.
+
+        In a joined run, a judge who has no vote, or has documents that the consensus lacks, still counts.
+        """
+        documents: dict[str, set[str]] = {name: set() for name in self.judges}
+        for assessment in self.assessments:
+            documents[assessment.judge].add(assessment.document.id)
+        spoken_for = {
+            member
+            for name, record in self.judge_records.items()
+            for member in record.members
+            if documents.get(member, set()) <= documents[name]
+        }
+        return [name for name in self.judges if name not in spoken_for]
 
     def measure(self, judge: str) -> Measure:
         """The score that is this judge's result."""

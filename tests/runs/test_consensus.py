@@ -1,11 +1,13 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import judge
 from tests.runs.deliveries import as_segments
-from tests.samples import write
+from tests.samples import CLEAN, write
+from tests.stats.rated import rated_file
 
 DOCUMENT = as_segments([("The red door is shut.", "Die blaue Tür ist offen."), ("Thanks.", "Danke.")])
 
@@ -108,3 +110,25 @@ def test_errors_that_all_judges_found_stay_apart(marks):
     run = judge.evaluate([DOCUMENT], judges, consensus=True, fail_on="critical")
     assert sorted(map(tuple, agreed(run))) == sorted(marks)
     assert not run.gate.passed
+
+
+@pytest.mark.parametrize("other_judge", [FOUR[0], marking("e", ("Danke", "critical"))])
+def test_a_joined_run_that_has_no_consensus_still_meets_the_gate(other_judge, cli, no_plots):
+    judge.evaluate([DOCUMENT], FOUR, consensus=True, out="agreed", report=False)
+    judge.evaluate([replace(DOCUMENT, system="other")], other_judge, out="alone", report=False)
+    assert cli("report", "agreed", "alone", "--fail-on", "critical", "--out", "joined").status == 4
+
+
+def test_each_joined_consensus_costs_its_own_judges(provider):
+    provider.answer = lambda call: CLEAN
+    documents = judge.read(rated_file(segments=3))
+    runs = [judge.evaluate(documents, ["gpt-4o", "gpt-4o-mini"], consensus=True, window=size) for size in (1, 3)]
+    costs = judge.meta(runs, human="rated_ende.tsv")["cost"].tolist()
+    assert costs[0] > costs[3] > 0
+    assert (costs[2], costs[5]) == pytest.approx((costs[0] + costs[1], costs[3] + costs[4]))
+
+
+def test_an_earlier_consensus_has_no_vote_in_a_new_one():
+    runs = [judge.evaluate([DOCUMENT], pair, consensus=True) for pair in (FOUR[:2], FOUR[2:])]
+    (exported,) = judge.export(runs, out="errors.csv", consensus=3)
+    assert exported.read_text().count("consensus") == 1
