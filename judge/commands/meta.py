@@ -1,5 +1,6 @@
 """`judge meta`."""
 
+import logging
 import math
 import os
 from collections.abc import Mapping, Sequence
@@ -20,9 +21,12 @@ from judge.runs.joining import Runs, listed, open_runs
 from judge.runs.run import Run
 from judge.settings import PathName, Settings
 from judge.stats.meta.contest import contest
+from judge.stats.meta.grids import left_out_note
 from judge.stats.meta.measures import MEASURES
 from judge.stats.meta.standings import MetaEvaluation, Standing, meta_evaluation
 from judge.stats.rating_matches import are_one_pair
+
+log = logging.getLogger(__name__)
 
 _PLOT = "agreement_by_cost"
 # The first release's keys come first, in its order.
@@ -74,7 +78,10 @@ def meta(
     entered = contest(ratings, run, metrics, wanted)
     evaluation = meta_evaluation(entered.ratings, entered.contestants, measure, seed)
 
-    notes = [each.note for each in (ratings, *metrics) if each.note]
+    left_out = left_out_note(entered.ratings, evaluation.grids)
+    if left_out:
+        log.warning("%s", left_out)
+    notes = [note for note in (left_out, ratings.note, *(each.note for each in metrics)) if note]
     if run:
         notes.append(f"The judges' errors have the weights {run.scoring.weights}.")
     sample_notes = run.sample_notes if run else []

@@ -65,8 +65,8 @@ def file_ratings(path: Path, encoding: str | None) -> SegmentRatings:
     """One file, with the texts of the folder that it lies in, if any. People's scores come with their spans."""
     name = next((each for each in (path.name.partition(".")[0], path.absolute().parent.name) if pair_in(each)), "")
     folder = folder_around(path, encoding)
-    is_scores = path.name.endswith(SCORE_SUFFIX)
-    title = path.name.removesuffix(SCORE_SUFFIX).removesuffix(RATING_SUFFIX).removeprefix(f"{name}.")
+    is_scores = path.name.lower().endswith(SCORE_SUFFIX)
+    title = path.name[: -len(SCORE_SUFFIX if is_scores else RATING_SUFFIX)].removeprefix(f"{name}.")
     if folder is None or not folder.source_file(name).is_file():
         ratings = (
             read_scores_by_line(path, encoding, pair_in(name)) if is_scores else _spans(path, encoding, pair_in(name))
@@ -116,7 +116,7 @@ def _spans(path: Path, encoding: str | None, pair: LanguagePair | None) -> Segme
     segments = []
     for line in system_lines(path, encoding):
         text, _, rater = line.value.partition("\t")
-        segment = RatedSegment(line.system, "", str(line.number), "", "", pair=pair)
+        segment = line.unrated_segment(pair)
         if text != "None":
             try:
                 rating = _Rating.model_validate_json(text)

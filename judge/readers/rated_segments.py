@@ -37,6 +37,8 @@ class RatedSegment:
     penalty: float | None = None
     """Where the file scores the segment as a whole. A file of scores alone leaves the texts and `doc` empty."""
     has_spans: bool = True
+    line: int | None = None
+    """Its line in the test set, counting from 1, if the file says that."""
 
     @property
     def is_rated(self) -> bool:

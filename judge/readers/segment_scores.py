@@ -1,10 +1,11 @@
 """Files that hold a score for each segment and nothing else, whether people or a metric gave it."""
 
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -60,6 +61,9 @@ class SystemLine:
     number: int
     value: str
 
+    def unrated_segment(self, pair: LanguagePair | None) -> RatedSegment:
+        return RatedSegment(self.system, "", str(self.number), "", "", pair=pair, line=self.number)
+
 
 def system_lines(path: Path, encoding: str | None) -> list[SystemLine]:
     """Each is a system's name and a value, and every system has equally many."""
@@ -86,7 +90,7 @@ def read_scores_by_line(path: Path, encoding: str | None, pair: LanguagePair | N
     lines = system_lines(path, encoding)
     penalties = as_penalties([score_of(line.value, line.place) for line in lines])
     segments = [
-        RatedSegment(line.system, "", str(line.number), "", "", pair=pair, penalty=penalty, has_spans=False)
+        replace(line.unrated_segment(pair), penalty=penalty, has_spans=False)
         for line, penalty in zip(lines, penalties, strict=True)
     ]
     return SegmentRatings(path.name.removesuffix(".seg.score"), segments, by_line=True)
@@ -156,4 +160,6 @@ def _segment(cells: dict[_Role, str], place: str) -> RatedSegment:
     pair = pair_in(cells["pair"])
     if cells["pair"] and pair is None:
         raise InputError(f"{place}: {cells['pair']!r:.60} is not a language pair, such as en-de.")
-    return RatedSegment(cells["system"], cells["doc"], cells["id"], "", "", pair=pair, has_spans=False)
+    # pandas writes whole numbers so where the column has a gap.
+    id = re.sub(r"^(\d+)\.0$", r"\1", cells["id"])
+    return RatedSegment(cells["system"], cells["doc"], id, "", "", pair=pair, has_spans=False)

@@ -38,7 +38,10 @@ def ratings(json_rows: Sequence[JsonRow], path: Path) -> list[RatedSegment]:
         except ValidationError as error:
             raise InputError(f"{path}, line {json_row.line}: {validation_cause(error)}.") from None
         id = str(row.line_id)
-        bare = RatedSegment(row.system, row.doc_id, id, row.src.strip(), row.tgt.strip(), pair=pair_in(row.langs))
+        # The organisers count lines from 0.
+        line = int(id) + 1 if id.isdecimal() else None
+        source, target = row.src.strip(), row.tgt.strip()
+        bare = RatedSegment(row.system, row.doc_id, id, source, target, pair=pair_in(row.langs), line=line)
         segment = segments.setdefault((row.langs, row.system, row.doc_id, id), bare)
         add_rating(segment, str(row.annotator), row.esa_score, row.esa_spans, row.tgt)
     return list(segments.values())

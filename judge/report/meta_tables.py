@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from judge.report.account_tables import dollars
 from judge.report.table import Interval, Table, integer, number, text
 from judge.stats.meta.measures import MeasureName
-from judge.stats.meta.showings import BASELINES
+from judge.stats.meta.showings import BASELINES, RATERS
 from judge.stats.meta.standings import MetaEvaluation, Standing
 from judge.stats.resampling import ALPHA
 
@@ -27,6 +27,7 @@ _LEVELS: dict[str, tuple[MeasureName, ...]] = {
     "spans": ("span_precision", "span_recall", "span_f1", "mpp_f1"),
 }
 META_TABLES = ("meta", *(f"meta_{level}" for level in _LEVELS), "meta_tests")
+_YARDSTICKS = (*BASELINES, RATERS)
 _DIGITS = 3
 _P_DIGITS = 4
 
@@ -86,6 +87,8 @@ def _verdicts(evaluation: MetaEvaluation) -> list[str]:
         verdicts.append(f"Not shown to be better than {baseline}: {'; '.join(others)}.")
     if len(ranked) > 1 and ranked[0].beats_baselines:
         verdicts.append(_winner(ranked[0].name, evaluation))
+    if unranked := [each.name for each in evaluation.standings if not each.rank and each.name not in _YARDSTICKS]:
+        verdicts.append(f"Without spans, or with one score for all, these have no rank: {'; '.join(unranked)}.")
     return verdicts
 
 

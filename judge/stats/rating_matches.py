@@ -38,14 +38,15 @@ def ratings_by_segment(documents: Sequence[Document], ratings: SegmentRatings) -
 
 
 def matches(segments: Sequence[RatedSegment], ratings: SegmentRatings) -> dict[int, int]:
-    """From indexes of `segments` to indexes of the ratings: by name, else by text, else by system and id alone."""
+    """From indexes of `segments` to indexes of the ratings: by name, else by text, else by system and line or id."""
     matching = Matching(segments, _with_ids_of(segments, ratings) if ratings.by_line else ratings.segments)
     matching.in_order(lambda each: (_name(each), each.target.strip()) if _has_text(each) else None, _share_languages)
-    _refuse_other_texts(matching, ratings.name)
     matching.in_order(
         lambda each: (each.system, each.source.strip(), each.target.strip()) if _has_text(each) else None,
         _share_languages,
     )
+    _refuse_other_texts(matching, ratings.name)
+    matching.in_order(lambda each: (each.system, each.line) if each.line else None, _can_be_one)
     matching.in_order(lambda each: _name(each) if each.doc else None, _can_be_one)
     _refuse_shared_ids(matching, ratings.name)
     matching.in_order(lambda each: (each.system, each.id), lambda one, other: _can_be_one(one, other, needs_doc=False))
@@ -73,6 +74,8 @@ def _share_languages(one: RatedSegment, other: RatedSegment) -> bool:
 
 def _can_be_one(one: RatedSegment, other: RatedSegment, needs_doc: bool = True) -> bool:
     """Two that both have a text would have been paired by it, and two that both name a document by that."""
+    if one.line and other.line and one.line != other.line:
+        return False
     if (_has_text(one) and _has_text(other)) or (not needs_doc and one.doc and other.doc):
         return False
     return _share_languages(one, other)
@@ -110,7 +113,9 @@ def _with_ids_of(segments: Sequence[RatedSegment], ratings: SegmentRatings) -> S
             ids.setdefault(segment.system, []).append(segment)
     renamed = []
     numbers = {str(number) for number in range(1, lines + 1)}
-    by_number = {system for system, own in ids.items() if len({each.id for each in own} & numbers) == len(own)}
+    by_number = {
+        system for system, own in ids.items() if len({str(each.line or each.id) for each in own} & numbers) == len(own)
+    }
     for rating in ratings.segments:
         own = ids.get(rating.system, [])
         if not own or rating.system in by_number:

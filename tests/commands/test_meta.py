@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -99,6 +100,8 @@ def test_out_gets_the_tables_and_the_plot_and_can_get_them_again(run):
 
 SCORE_FILES = {
     "lines": ("m.seg.score", score_lines()),
+    "lines, in capitals": ("m.SEG.SCORE", score_lines()),
+    "ids as pandas writes them": ("m.csv", "system,seg_id,score\n" + re.sub(r"(\d),", r"\1.0,", scores(separator=","))),
     "negated, as WMT publishes them": ("m.tsv", "system seg_id mqm_avg_score\n" + scores(separator=" ")),
     "penalties": ("m.csv", "\ufeffExport\r\n\r\nSystem;Seg_ID;Penalty\r\n" + scores(1, ";")),
     "higher is better": (
@@ -156,17 +159,35 @@ def test_ratings_of_another_text_are_refused(run):
         judge.meta(run, human="rated_ende.tsv")
 
 
-def test_wmt24s_esa_ratings_are_matched_by_their_text(run):
+def wmt24_esa(doc="test-en-speech"):
+    """Those of `rated_file`. `line_id` counts from 0, and nobody rates that line: in WMT24 it is the canary."""
     rows = []
-    for each in judge.read_ratings("rated_ende.tsv"):
+    for each in (each for each in judge.read_ratings(rated_file()) if each.id != "1"):
         start = each.target.find("FALSCH")
         spans = [{"start_i": start, "end_i": start + 5, "severity": "major"}] if start >= 0 else []
-        names = {"langs": "en-de", "line_id": int(each.id) - 1, "doc_id": "test-en-speech", "system": each.system}
+        names = {"langs": "en-de", "line_id": int(each.id) - 1, "doc_id": doc, "system": each.system}
         rows.append(
             names | {"src": each.source, "tgt": each.target, "esa_score": "40" if spans else "95", "esa_spans": spans}
         )
-    row = rows_by_judge(run, human=write("esa.jsonl", json_lines(rows)))["spotter"]
+    return write("esa.jsonl", json_lines(rows))
+
+
+@pytest.mark.parametrize("doc", ["test-en-speech", "talk"])
+def test_wmt24s_esa_ratings_are_matched_by_their_text(run, doc):
+    row = rows_by_judge(run, human=wmt24_esa(doc))["spotter"]
     assert (row["segment_pearson"], row["span_f1"]) == (pytest.approx(1), 1)
+
+
+def test_wmt24s_line_0_is_the_first_line_of_a_file_of_scores():
+    esa, lines = wmt24_esa(), write("m.seg.score", score_lines())
+    assert rows_by_judge(human=esa, outside=lines)["m"]["segment_pearson"] == pytest.approx(1)
+    assert rows_by_judge(human=lines, outside=esa)["esa"]["segment_pearson"] == pytest.approx(1)
+
+
+def test_a_system_that_a_rival_lacks_is_named_under_the_table(cli):
+    write("m.seg.score", score_lines().replace("c\t", "C\t"))
+    printed = cli("meta", "--human", rated_file(), "--outside", "m.seg.score").out
+    assert "12 of 36 rated translations are left out" in printed and "all of: c." in printed
 
 
 def test_a_folder_with_two_pairs_gives_both_or_the_one_that_is_chosen():
@@ -237,3 +258,9 @@ def test_the_recorded_judges_have_their_known_span_figures_on_all_translations(d
     span_f1 = 2 * total.credit / (total.people_characters + total.judge_characters)
     mpp_f1 = 2 / (total.judge_spans / total.precision_credit + total.people_spans / total.recall_credit)
     assert (span_f1, mpp_f1) == pytest.approx(known, abs=0.0055)
+
+
+def test_a_rival_with_one_score_for_all_is_said_to_have_no_rank(run):
+    flat = write("flat.seg.score", score_lines().replace("-5", "0"))
+    result = judge.meta(run, human="rated_ende.tsv", outside=flat, rank_by="segment_pearson")
+    assert any(note.endswith("have no rank: flat.") for note in result.tables[0].notes)

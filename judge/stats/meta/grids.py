@@ -1,6 +1,5 @@
 """The segments on which all contestants are compared: for each language pair, a grid of systems and segments."""
 
-import logging
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,8 +13,6 @@ from judge.readers.rated_segments import RatedSegment
 from judge.stats.grouping import grouped
 from judge.stats.meta.opinions import Contestant
 from judge.stats.resampling import DECIMALS, Array
-
-log = logging.getLogger(__name__)
 
 RESAMPLES = 1000
 # The names under which WMT lists human references among the systems: `ref`, `refA`, `ref-B`, `Human-A.0`.
@@ -101,11 +98,19 @@ def grids(ratings: Sequence[RatedSegment], contestants: Sequence[Contestant], se
         )
     if not found:
         raise InputError("No segment is both rated and judged for every system. Finish the run first.")
-    used = sum(len(grid.rated) for grid in found)
-    if (rated := sum(ratings[index].is_rated for index in offered)) > used:
-        counts = f"{rated - used:,} of {rated:,}"
-        log.warning("%s rated translations are left out: not rated or not judged for every system.", counts)
     return found
+
+
+def left_out_note(ratings: Sequence[RatedSegment], shared: Sequence[Grid]) -> str:
+    """Empty if every rating of a system counts."""
+    rated = [each for each in ratings if each.is_rated and not _REFERENCE.fullmatch(each.system)]
+    used = [ratings[index] for grid in shared for _, index in grid.rated]
+    if len(used) == len(rated):
+        return ""
+    counts = f"{len(rated) - len(used):,} of {len(rated):,}"
+    note = f"{counts} rated translations are left out: not rated or not judged for every system."
+    lost = sorted({each.system for each in rated} - {each.system for each in used})
+    return f"{note} That is all of: {', '.join(lost)}." if lost else note
 
 
 def _cells(ratings: Sequence[RatedSegment], indexes: Sequence[int], systems: Sequence[str]) -> NDArray[np.intp]:
