@@ -47,9 +47,12 @@ def matches(segments: Sequence[RatedSegment], ratings: SegmentRatings) -> dict[i
     )
     _refuse_other_texts(matching, ratings.name)
     matching.in_order(lambda each: (each.system, each.line) if each.line else None, _can_be_one)
+    surely_paired = len(matching.pairs)
     matching.in_order(lambda each: _name(each) if each.doc else None, _can_be_one)
     _refuse_shared_ids(matching, ratings.name)
     matching.in_order(lambda each: (each.system, each.id), lambda one, other: _can_be_one(one, other, needs_doc=False))
+    if len(matching.pairs) > surely_paired:
+        _refuse_shifted_ids(matching, ratings.name)
     return matching.pairs
 
 
@@ -102,6 +105,16 @@ def _refuse_shared_ids(matching: Matching[RatedSegment], name: str) -> None:
                     f"{name}: several segments of {each.system} have the id {each.id}, and the scores do not say "
                     "which is meant. Add a doc or lp column, or choose one pair with --source-lang and --target-lang."
                 )
+
+
+def _refuse_shifted_ids(matching: Matching[RatedSegment], name: str) -> None:
+    """Where one side counts from 0 and the other from 1, all ids but two would pair, each with its neighbour."""
+    ours, theirs = ({int(each.id) for each in side if each.id.isdecimal()} for side in (matching.old, matching.new))
+    if ours and theirs and {min(ours), min(theirs)} == {0, 1} and max(ours) - max(theirs) == min(ours) - min(theirs):
+        raise InputError(
+            f"{name} numbers its segments {min(theirs)} to {max(theirs)}, and the other file or run {min(ours)} to "
+            f"{max(ours)}. Renumber the scores, so that each has the id of its own segment."
+        )
 
 
 def _with_ids_of(segments: Sequence[RatedSegment], ratings: SegmentRatings) -> Sequence[RatedSegment]:

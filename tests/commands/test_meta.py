@@ -145,6 +145,7 @@ def test_a_segment_that_a_rival_lacks_for_one_system_is_left_out_for_all(run, ca
         ("m.csv", "system,seg_id,bleu,chrf\na,1,2,3\n", "just one column of scores"),
         ("m.csv", "system,seg_id,score\na,1,2\na,1,3\n", "line 3: a second score"),
         ("m.csv", "system,seg_id,score\nx,1,2\n", "scores no segment of the ratings"),
+        ("m.csv", "system,seg_id,score\n" + "".join(f"a,{id},1\n" for id in range(12)), "0 to 11, and .* 1 to 12"),
         ("m.seg.rating", "a\t{}\n", "line 1: not a rating"),
     ],
 )
