@@ -29,6 +29,8 @@ def choose_judges(choices: JudgeChoices | None, settings: Settings) -> list[Judg
         if choice in given[:position]:
             continue
         judge = _judge(choice, config, settings, taken=judges.keys() | {c for c in given if isinstance(c, str)})
+        if isinstance(judge, RulesJudge) and any(each != choice for each in given):
+            judge = replace(judge, is_alone=False)
         if judges.setdefault(judge.name, judge) is not judge:
             raise InputError(f"Two judges are named {judge.name}. Give each its own name.")
     return list(judges.values())

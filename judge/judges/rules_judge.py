@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 class RulesJudge:
     name: ClassVar[str] = "rules"
     is_alone: bool = True
-    """Otherwise a model judges beside it, and sees what it cannot."""
+    """Otherwise the run has another judge, and the advice to name a model is not given."""
     settings: RulesSettings = DEFAULT_RULES
 
     async def begin(self, assignments: Sequence[Assignment], setup: Setup) -> Findings:

@@ -103,3 +103,11 @@ def test_under_lqa_the_rules_check_style_but_for_what_is_switched_off(method, ch
     run = judge.evaluate([as_segments(pairs)], method=method)
     assert {each.check for each in errors_of(run)} == checks
     assert all(each.type in run.typology.types[each.category] for each in errors_of(run))
+
+
+@pytest.mark.parametrize(
+    ("judges", "advised"), [(["rules"], True), (["rules", "gpt-4o"], False), (["rules+gpt-4o"], False)]
+)
+def test_only_the_rules_alone_advise_naming_a_model(provider, caplog, judges, advised):
+    judge.evaluate([DOCUMENT], judges)
+    assert ("is not an LLM" in caplog.text) == advised
