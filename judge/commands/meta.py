@@ -81,13 +81,17 @@ def meta(
     left_out = left_out_note(entered.ratings, evaluation.grids)
     if left_out:
         log.warning("%s", left_out)
-    notes = [note for note in (left_out, ratings.note, *(each.note for each in metrics)) if note]
+    notes = [each.note for each in (ratings, *metrics) if each.note]
+    pooled = [each.name for each in metrics if any(len(segment.raters) > 1 for segment in each.segments)]
+    notes += [f"{name} has several raters or judges: their scores are averaged, their spans pooled." for name in pooled]
     if run:
         notes.append(f"The judges' errors have the weights {run.scoring.weights}.")
     sample_notes = run.sample_notes if run else []
     tables = [table.with_notes(sample_notes) for table in meta_tables(evaluation, entered.costs, notes)]
     if out is not None:
-        _write(evaluation, entered.costs, tables, Path(out), sample_notes)
+        # The files are read without the warning.
+        to_write = [table.with_notes([left_out] if left_out else []) for table in tables]
+        _write(evaluation, entered.costs, to_write, Path(out), sample_notes)
     rows = [_row(each, evaluation, entered.costs.get(each.name)) for each in evaluation.standings]
     return result_frame(rows, tables, complete=run is None or run.complete)
 
@@ -136,6 +140,9 @@ def _write(
     from judge.report import figures
     from judge.report.cost_plot import cost_plot
 
+    # An earlier command's tests or spans would pass for this one's.
+    for path in table_files(out, set(META_TABLES) - {table.name for table in tables}):
+        path.unlink(missing_ok=True)
     for table in tables:
         table.write(out)
     with figures.style():

@@ -185,10 +185,11 @@ def test_wmt24s_line_0_is_the_first_line_of_a_file_of_scores():
     assert rows_by_judge(human=lines, outside=esa)["esa"]["segment_pearson"] == pytest.approx(1)
 
 
-def test_a_system_that_a_rival_lacks_is_named_under_the_table(cli):
+def test_a_system_that_a_rival_lacks_is_named_under_the_written_table():
     write("m.seg.score", score_lines().replace("c\t", "C\t"))
-    printed = cli("meta", "--human", rated_file(), "--outside", "m.seg.score").out
-    assert "12 of 36 rated translations are left out" in printed and "all of: c." in printed
+    judge.meta(human=rated_file(), outside="m.seg.score", out="meta")
+    written = Path("meta/meta.md").read_text()
+    assert "12 of 36 rated translations are left out" in written and "all of: c." in written
 
 
 def test_a_folder_with_two_pairs_gives_both_or_the_one_that_is_chosen():
@@ -265,3 +266,21 @@ def test_a_rival_with_one_score_for_all_is_said_to_have_no_rank(run):
     flat = write("flat.seg.score", score_lines().replace("-5", "0"))
     result = judge.meta(run, human="rated_ende.tsv", outside=flat, rank_by="segment_pearson")
     assert any(note.endswith("have no rank: flat.") for note in result.tables[0].notes)
+
+
+def test_out_keeps_no_table_of_an_earlier_comparison(run):
+    scored = write("m.seg.score", score_lines())
+    judge.meta(run, human="rated_ende.tsv", outside=scored, out="meta")
+    judge.meta(human="rated_ende.tsv", outside=scored, out="meta")
+    assert {each.stem for each in Path("meta").iterdir()} == {
+        "meta",
+        "meta_segments",
+        "meta_systems",
+        "agreement_by_cost",
+    }
+
+
+def test_a_rival_of_several_judges_is_said_to_be_their_mean(run):
+    (exported,) = judge.export([run, judge.evaluate(run.documents)], out="theirs.tsv")
+    notes = judge.meta(human="rated_ende.tsv", outside=exported).tables[0].notes
+    assert any(note.startswith("theirs has several raters") for note in notes)
