@@ -21,8 +21,8 @@ from judge.runs.joining import Runs, listed, open_runs
 from judge.runs.run import Run
 from judge.settings import PathName, Settings
 from judge.stats.meta.contest import contest
-from judge.stats.meta.grids import left_out_note
 from judge.stats.meta.measures import MEASURES
+from judge.stats.meta.rating_grids import left_out_note
 from judge.stats.meta.standings import MetaEvaluation, Standing, meta_evaluation
 from judge.stats.rating_matches import are_one_pair
 

@@ -9,8 +9,9 @@ from judge.report.audit_notes import estimate_notes, setting_name
 from judge.report.table import Interval, Table, TableColumn, integer, number, text
 from judge.runs.audit_sample import Stratum
 from judge.runs.run import Run
-from judge.stats.audit_estimates import Bounded, SystemEstimate
+from judge.stats.audit_estimates import SystemEstimate
 from judge.stats.audit_results import AuditResults
+from judge.stats.bounded import Bounded
 
 _DIGITS = 2
 _P_DIGITS = 4

@@ -13,6 +13,7 @@ from judge.runs.audit_sample import Stratum
 from judge.stats import ALL
 from judge.stats.assisted_totals import SampledTotal, sampled_total, total_bounds
 from judge.stats.audit_items import AuditItem, HumanVerdict, MarkCounts
+from judge.stats.bounded import Bounded
 from judge.stats.grouping import grouped
 from judge.stats.resampling import Array
 
@@ -34,18 +35,6 @@ class Evidence:
     skipped: Sequence[int] = ()
     human_total: float | None = None
     """Known only in a rehearsal."""
-
-
-@dataclass(frozen=True, slots=True)
-class Bounded:
-    """NaN where there is none."""
-
-    value: float = math.nan
-    low: float = math.nan
-    high: float = math.nan
-
-    def divided(self, divisor: float) -> "Bounded":
-        return Bounded(self.value / divisor, self.low / divisor, self.high / divisor) if divisor else Bounded()
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from judge.stats.agreement import acc_eq, one_sided_p, pair_differences
-from judge.stats.meta.grids import Grid
+from judge.stats.meta.rating_grids import Grid
 from judge.stats.meta.span_counts import SpanCounts
 from judge.stats.resampling import DECIMALS, Array
 

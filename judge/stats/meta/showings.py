@@ -9,9 +9,9 @@ from itertools import combinations
 import numpy as np
 
 from judge.stats.agreement import MarkedSpan
-from judge.stats.meta.grids import Grid
 from judge.stats.meta.measures import Showing
 from judge.stats.meta.opinions import Contestant, marked_spans
+from judge.stats.meta.rating_grids import Grid
 from judge.stats.meta.span_counts import SpanCounts, span_counts
 from judge.stats.resampling import DECIMALS, Array
 

@@ -10,20 +10,12 @@ from scipy.special import stdtr
 from threadpoolctl import threadpool_limits
 
 from judge.readers.rated_segments import RatedSegment
+from judge.stats.bounded import Bounded
 from judge.stats.meta import showings
-from judge.stats.meta.grids import RESAMPLES, Grid, grids
 from judge.stats.meta.measures import MEASURES, Measured, MeasureName, measured
 from judge.stats.meta.opinions import Contestant
+from judge.stats.meta.rating_grids import RESAMPLES, Grid, grids
 from judge.stats.resampling import ALPHA, DECIMALS, MIN_DOCUMENTS, Array, clusters, holm
-
-
-@dataclass(frozen=True, slots=True)
-class Bounded:
-    """A measure with its 95% interval. Each is NaN where there is none."""
-
-    value: float
-    low: float
-    high: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

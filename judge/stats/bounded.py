@@ -1,0 +1,16 @@
+"""A figure with its 95% interval."""
+
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Bounded:
+    """Each is NaN where there is none."""
+
+    value: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+
+    def divided(self, divisor: float) -> "Bounded":
+        return Bounded(self.value / divisor, self.low / divisor, self.high / divisor) if divisor else Bounded()
