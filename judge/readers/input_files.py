@@ -51,6 +51,7 @@ def _read_bilingual(path: Path, formats: dict[Path, str], options: ReadOptions) 
             documents = po_folder.read(file) if format == "po" else BILINGUAL[format](file, options)
             if documents or format not in ("po", "xcstrings"):
                 yield from _named(documents, file, system, file.relative_to(root).as_posix())
+    po_folder.give_notices()
     for file, document in po_folder.lacking():
         yield from _named([document], file, system, file.relative_to(root).as_posix())
 

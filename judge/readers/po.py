@@ -1,9 +1,8 @@
 """gettext PO catalogues. Each plural form is a segment."""
 
-import logging
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,8 +19,6 @@ from judge.readers.units import Unit, join, length_limit
 if TYPE_CHECKING:
     from translate.storage import pypo
 
-log = logging.getLogger(__name__)
-
 _KEYWORD = r"msgctxt|msgid|msgid_plural|msgstr(\[\d+\])?"
 _STRING = r'"([^"\\]|\\.)*+"'
 _VALID_LINE = re.compile(rf"(#.*|({_KEYWORD})?\s*{_STRING})?")
@@ -34,20 +31,31 @@ _NO_CHARSET = b"CHARSET"
 _HEADER_LENGTH = 4096
 
 
-def read(path: Path, options: ReadOptions, path_lang: str | None = None) -> list[Document]:
+@dataclass(frozen=True, slots=True)
+class PoReading:
+    """A file's document, and what a notice says once for all the files of a folder."""
+
+    document: Document
+    assumes_english: bool
+    fuzzy_entries: int
+
+
+def read(path: Path, options: ReadOptions) -> list[Document]:
+    return [reading_of(path, options).document]
+
+
+def reading_of(path: Path, options: ReadOptions, path_lang: str | None = None) -> PoReading:
     """`path_lang` is the locale in the file's path. It serves where neither the header nor a flag names one."""
     lines = _lines(path, options.encoding)
     defects = defects_by_line(lines, path)
     header, entries = _header_and_entries(lines, list(defects), path)
     source_lang = header.get("X-Source-Language")
-    if not source_lang and not options.source_lang:
-        log.warning("%s: taking the source as English, as gettext does. --source-lang sets another.", path)
+    assumes_english = not source_lang and not options.source_lang
+    if assumes_english:
         source_lang = "en"
     target_lang, _, _modifier = header.get("Language", "").partition("@")
     pair = options.pair(path, source_lang, target_lang or options.target_lang or path_lang)
 
-    if fuzzy := sum(entry.isfuzzy() for entry, _ in entries):
-        log.warning("%s: %d fuzzy entries are judged as they stand, though gettext does not show them.", path, fuzzy)
     plural_rule = header.get("Plural-Forms", "")
     # With plural entries, the check of their forms reports the header.
     if entries and plural_rule and not any(entry.hasplural() for entry, _ in entries):
@@ -58,7 +66,7 @@ def read(path: Path, options: ReadOptions, path_lang: str | None = None) -> list
     for number, (entry, line) in enumerate(entries, 1):
         first, *others = _units(entry, number, line, plural_rule)
         units += [replace(first, defect=defects[line]) if defects[line] else first, *others]
-    return [join(units, pair, "")]
+    return PoReading(join(units, pair, ""), assumes_english, sum(entry.isfuzzy() for entry, _ in entries))
 
 
 def header_and_entries(path: Path, encoding: str | None) -> tuple[dict[str, str], list[tuple["pypo.pounit", int]]]:

@@ -32,22 +32,23 @@ def attach(documents: list[Document], path: Path, encoding: str | None) -> list[
     """Give each document the terms of its language pair. A term base that serves no pair is an error."""
     pairs = dict.fromkeys(map(_pair_of, documents))
     glossaries = dict.fromkeys(pairs, NO_GLOSSARY)
-    shortfalls = []
+    shortfalls: dict[LanguagePair, str] = {}
     for pair in pairs:
         try:
             glossary = read_glossary(path, pair, encoding)
         except term_tables.MissingColumnError as error:
-            shortfalls.append(str(error))
+            shortfalls[pair] = str(error)
             continue
         glossaries[pair] = glossary
         if not glossary.terms:
-            shortfalls.append(_no_entry(path, pair))
+            shortfalls[pair] = _no_entry(path, pair)
         elif all(term.keep for term in glossary.terms):
             log.warning("%s Only its do-not-translate terms apply.", _no_entry(path, pair))
     if len(shortfalls) == len(pairs):
-        raise InputError(shortfalls[0])
-    for shortfall in shortfalls:
-        log.warning("%s", shortfall)
+        raise InputError(next(iter(shortfalls.values())))
+    if shortfalls:
+        lacking = ", ".join(dict.fromkeys(pair.target for pair in shortfalls))
+        log.warning("%s Judged without terms: %s.", next(iter(shortfalls.values())), lacking)
     _warn_of_shared_renderings(glossaries, path)
     return [replace(document, glossary=glossaries[_pair_of(document)]) for document in documents]
 

@@ -1,5 +1,6 @@
 """PO files against their template, and against the locales that gettext falls back to."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from judge.readers.keyed.locale_paths import LocalePath, absolute, locate, neigh
 from judge.readers.keyed.matching import report_extra
 from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join, units_of
+
+log = logging.getLogger(__name__)
 
 _TEMPLATE_FOLDERS = ("templates", "pot")
 
@@ -47,7 +50,7 @@ class PoFolder:
         self._templates = _templates(path, options.source) if files else []
         self._messages = cache(self._read_messages)
         self._beside = cache(neighbours)
-        self._documents: dict[Path, Document] = {}
+        self._readings: dict[Path, po.PoReading] = {}
 
     def read(self, file: Path) -> list[Document]:
         """Nothing for a folder's file that is in the source's own locale, or in one that was not asked for."""
@@ -55,14 +58,15 @@ class PoFolder:
         is_among_locales = self._is_folder and located.locale is not None and len(self._locales) > 1
         if is_among_locales and not self._is_asked_for(located):
             return []
-        [document] = po.read(file, self._options, located.locale)
+        reading = po.reading_of(file, self._options, located.locale)
+        document = reading.document
         if is_among_locales and document.source_lang == document.target_lang:
             return []
         template = self._template_of(located)
         inherited = self._inherited(located, located.name)
         # Where the locale is a variant of the source's language, gettext shows the `msgid`, which is right.
         may_lack_any = is_among_locales and languages.same(document.source_lang, document.target_lang)
-        self._documents[file] = document
+        self._readings[file] = reading
         if not (template or inherited or may_lack_any):
             return [document]
 
@@ -78,16 +82,29 @@ class PoFolder:
         completed = join(units, (document.source_lang, document.target_lang), "")
         return [completed] if units or not self._is_folder else []
 
+    def give_notices(self) -> None:
+        """After all were read, so that twenty locales get one notice of each kind."""
+        if assumed := [file for file, reading in self._readings.items() if reading.assumes_english]:
+            log.warning(
+                "%s: taking the source as English, as gettext does. --source-lang sets another.", _some(assumed)
+            )
+        if fuzzy := {file: each.fuzzy_entries for file, each in self._readings.items() if each.fuzzy_entries}:
+            log.warning(
+                "%s: fuzzy entries, which gettext does not show: %s. Of the judges, only rules reports that.",
+                _some(list(fuzzy)),
+                f"{sum(fuzzy.values()):,}",
+            )
+
     def lacking(self) -> Iterator[tuple[Path, Document]]:
         """After all were read: each file that a locale lacks wholly, with its template's messages as omissions."""
         if not self._is_folder:
             return
         served = {
             (self._files[file].home, self._files[file].locale, self._template_of(self._files[file]))
-            for file in self._documents
+            for file in self._readings
         }
-        for file, document in self._documents.items():
-            located = self._files[file]
+        for file, reading in self._readings.items():
+            located, document = self._files[file], reading.document
             if not located.is_in_locale_folder or languages.same(document.source_lang, document.target_lang):
                 continue
             own_template = self._template_of(located)
@@ -160,6 +177,10 @@ class PoFolder:
             )
             for entry, line in entries
         ]
+
+
+def _some(files: Sequence[Path]) -> str:
+    return f"{files[0]} and {len(files) - 1:,} more" if len(files) > 1 else str(files[0])
 
 
 def _templates(path: Path, source: Path | None) -> list[Path]:

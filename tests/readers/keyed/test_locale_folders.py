@@ -203,3 +203,13 @@ def test_a_po_file_named_by_its_locale_takes_the_only_template(named, source):
     write(Path("po"), {"app.pot": po(SAVE.format(""), QUIT.format("")), "de.po": po(SAVE.format("Sichern"))})
     [document] = judge.read(named, source=source)
     assert texts(document) == {"1": ("Save", "Sichern"), "menu": ("Quit", "")}
+
+
+def test_many_po_files_get_one_notice_of_each_kind(tmp_path, caplog):
+    entry = '#, fuzzy\nmsgid "Open file"\nmsgstr "Datei"\n'
+    write(tmp_path, {f"po/{locale}.po": entry for locale in ("de", "fr", "it")} | {"terms.csv": "en,de\nfile,Datei\n"})
+    judge.read(tmp_path / "po", glossary=tmp_path / "terms.csv")
+    english, fuzzy, terms = caplog.messages
+    assert "de.po and 2 more: taking the source as English" in english
+    assert "fuzzy entries, which gettext does not show: 3." in fuzzy
+    assert terms.endswith("Judged without terms: fr, it.")
