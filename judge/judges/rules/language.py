@@ -22,6 +22,8 @@ _UNSPACED_LETTERS_PER_WORD = 3
 # Names, codes and headings in capitals often stay as they are. Text with this many plain words is more than that.
 _MIN_WORDS_OF_A_COPY = 2
 _MIN_WORDS_IN_FOREIGN_SCRIPT = 3
+_TWO_WORD_TERM = regex.compile(r"\p{Ll}+ \p{Ll}+")
+"""Such as "work factor". As a product's string, translators often keep one on purpose."""
 
 # Shares of a sentence's letters that are in a foreign script. Names and codes keep most sentences off 0 and 1.
 _FOREIGN_COPY = 0.9
@@ -83,7 +85,9 @@ def _has_plain_words(text: str, count: int) -> bool:
 
 def _copy_error(document: Document, prose: str, span: Span) -> MqmError | None:
     if _has_plain_words(prose, _MIN_WORDS_OF_A_COPY):
-        return copied(document, span)
+        text = document.translation[slice(*span)].strip()
+        may_be_a_loan = document.segments and _TWO_WORD_TERM.fullmatch(text)
+        return copied(document, span, "minor" if may_be_a_loan else "critical")
     # A name may stay in Latin letters in any language, but not in another foreign script.
     if not prose.isascii() and foreign_share(prose, allowed_scripts(document.target_lang)) > _FOREIGN_COPY:
         return copied(document, span, "major")

@@ -101,7 +101,9 @@ def are_at_odds(one: WrittenUnit, other: WrittenUnit) -> bool:
     """A word or a letter after a number can be something else, so it counts only against a unit of its own kind."""
     if one.meanings & other.meanings or one.written == other.written:
         return False
-    are_sure = one.is_sure and other.is_sure
+    kinds = {kind for kind, _ in one.meanings | other.meanings}
+    are_signs = one.is_symbol and other.is_symbol and kinds == {"concentr", "money"}
+    are_sure = are_signs or (one.is_sure and other.is_sure)
     return are_sure or not {kind for kind, _ in one.meanings}.isdisjoint(kind for kind, _ in other.meanings)
 
 

@@ -18,6 +18,8 @@ _TOOLS = "{http://schemas.android.com/tools}"
 _LIMIT = re.compile(r"\[?CHAR[ _-]LIMIT\s*[=:]?\s*(\d+)", re.IGNORECASE)
 _REFERENCE = re.compile(r"@(?:null|empty)|[@?]\*?(?:[\w.]+:)?\w+/[\w.]+")
 _SPECIAL = re.compile(r'\\u(?P<code>[0-9a-fA-F]{4})|\\(?P<escaped>.)|(?P<quote>")|(?P<space>[ \t\n\r]+)', re.DOTALL)
+_ESCAPED_OR_QUOTED = re.compile(r'\\.|"(?:[^"\\]|\\.)*+"?', re.DOTALL)
+_BARE_APOSTROPHE = "An apostrophe outside double quotes needs a backslash, or the app does not build."
 _ESCAPES = {"n": "\n", "t": "\t"}
 _XLIFF_NAMESPACE = "{urn:oasis:names:tc:xliff:"
 
@@ -87,7 +89,10 @@ def _entry(element: Element, key: str) -> Entry:
     tags: list[str] = []
     written = "".join(_texts(element, tags)).strip(" \t\r\n")
     is_reference = _REFERENCE.fullmatch(written) is not None
-    return Entry(key, _as_shown(written), line_of(element), tuple(tags), is_translatable=not is_reference)
+    defect = _BARE_APOSTROPHE if "'" in _ESCAPED_OR_QUOTED.sub("", written) else ""
+    return Entry(
+        key, _as_shown(written), line_of(element), tuple(tags), is_translatable=not is_reference, defect=defect
+    )
 
 
 def _texts(element: Element, tags: list[str]) -> Iterator[str]:

@@ -43,6 +43,7 @@ class Entry:
     """The key of the object or list that holds it."""
     other_kind: str = ""
     """What the value is if it is no text, such as `a number`."""
+    defect: str = ""
 
 
 @dataclass(frozen=True, slots=True)

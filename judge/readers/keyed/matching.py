@@ -172,6 +172,7 @@ def _unit(id: str, source: Entry, target: Entry | None) -> Unit:
         line=target.line if target else None,
         state=target.state if target else "",
         formats=source.formats,
+        defect=target.defect if target else "",
         ends=Ends.of(source.text, target.text) if target and target.text.strip() else None,
     )
 

@@ -24,7 +24,8 @@ def _entries(text: str, path: Path) -> Iterator[Entry]:
         for element in javaproperties.parse(text):
             if isinstance(element, javaproperties.KeyValue):
                 key, value = with_whole_characters(element.key), with_whole_characters(element.value)
-                yield Entry(key, value, line, note="\n".join(comments))
+                formats = ("java-format",) if "{0" in value else ()
+                yield Entry(key, value, line, note="\n".join(comments), formats=formats)
             if isinstance(element, javaproperties.Comment):
                 comments.append(element.value.strip())
             else:

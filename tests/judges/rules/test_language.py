@@ -1,6 +1,7 @@
 import pytest
 
-from tests.judges.rules.findings import found
+from tests.judges.rules.findings import errors_in, found
+from tests.samples import segmented
 
 ENGLISH = "We opened the door of the house before the children had arrived."
 FRENCH = "Nous avons ouvert la porte de la maison avant que les enfants ne soient arrivés."
@@ -61,3 +62,9 @@ def test_a_rare_language_still_has_its_numbers_checked(language):
 )
 def test_a_language_in_a_less_usual_script_or_region_is_not_the_wrong_one(language, target):
     assert found(ENGLISH, target, language) == []
+
+
+@pytest.mark.parametrize(("kept", "severity"), [("work factor", "minor"), ("Delete the account", "critical")])
+def test_a_string_of_two_small_words_may_be_a_loan(kept, severity):
+    document = segmented(("Open the file", "Datei öffnen"), (kept, kept), languages=("en", "de"))
+    assert [(error.check, error.severity) for error in errors_in(document)] == [("untranslated", severity)]

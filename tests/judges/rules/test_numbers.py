@@ -111,3 +111,8 @@ def test_a_quantity_that_changed_is_an_error_of_its_check(check, language, sourc
 )
 def test_a_quantity_in_the_languages_own_form_raises_nothing(language, source, target):
     assert checks(source, target, language) == []
+
+
+def test_a_percentage_is_no_amount_of_money():
+    assert found("Save 20%", "Spare 20 €") == [("€", "mistranslation")]
+    assert found("Save 20%", "Spare 20 %") == []

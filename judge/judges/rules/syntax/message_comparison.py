@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from judge.judges.rules.syntax import icu, links, printf, tags, variables
+from judge.judges.rules.syntax import icu, java_quotes, links, printf, tags, variables
 from judge.judges.rules.syntax.tokens import Dialect, Mismatch, Token, masked
 
 _PERCENT_ENCODED = re.compile(r"%[0-9A-F]{2}|%[23][a-f]")
@@ -67,7 +67,7 @@ def _placeholders(source: str, target: str, dialect: Dialect, rare: RareForm | N
     is_excused = rare and not must_use_all and _only_drops_count(whole, wanted + source_arguments, rare)
     if whole and not is_excused:
         return printf.described(by_index, source_printf, target_printf, dialect) + named
-    if faults := printf.faults(source_printf, target_printf, dialect):
+    if faults := printf.faults(source_printf, target_printf, dialect) or java_quotes.faults(source, target, dialect):
         return Mismatch(faults=faults)
     braces = variables.brace_faults(source, target, dialect)
     return Mismatch(added=braces.added, faults=braces.faults) if rare else braces

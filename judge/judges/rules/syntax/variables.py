@@ -34,7 +34,9 @@ _AFTER_COLON = (r"(?<![^\s(\"'“‘«„>])(?::[a-z][A-Za-z_]{1,80})(?![\w:(])"
 _AFTER_DOLLAR = (r"(?<![\w$%])\$[A-Za-z_][A-Za-z_\d]{1,80}", r"\$[A-Za-z_][A-Za-z_\d]{1,80}")
 _IN_BRACKETS = (r"\[\[\s?(?:[a-z][\w.]{0,80}|[A-Z_]{2,80})\s?\]\]", r"\[\[\s?[\w.]{1,80}\s?\]\]")
 _BETWEEN_UNDERSCORES = (r"\b__(?:[a-z]{1,40}[A-Z][A-Za-z]{0,40}|[A-Z][A-Z_]{0,40}[A-Z])__\b", r"__[^\W_]\w{0,80}?__")
-_SHAPES = (_BETWEEN_PERCENTS, _AFTER_COLON, _AFTER_DOLLAR, _IN_BRACKETS, _BETWEEN_UNDERSCORES)
+# Qt's count stands as a word, which Java's line break does not.
+_QT_COUNT = (r"(?<![^\s(])%L?n(?= [^\W\d])", r"%L?n")
+_SHAPES = (_BETWEEN_PERCENTS, _AFTER_COLON, _AFTER_DOLLAR, _IN_BRACKETS, _BETWEEN_UNDERSCORES, _QT_COUNT)
 _UNSURE = [tuple(map(re.compile, each)) for each in _SHAPES]
 # MediaWiki's and browser extensions' `$1`. Alone it may be a price.
 _DOLLAR_NUMBER = re.compile(r"\$[1-9](?![\d$]|[.,]\d)")
