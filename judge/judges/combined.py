@@ -14,6 +14,8 @@ from judge.segments import segments_in
 PREFIX = "rules+"
 # Two spans are the same words if they share this much of what they cover together.
 _LEAST_SHARED = 0.5
+_SYNTAX_CHECKS = ("placeholder", "icu", "plural-forms", "tag", "link", "code")
+"""What these find breaks the product, so no remark on the words around it may stand in its place."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +108,8 @@ def _is_same(checked: MqmError, reported: MqmError, segments: Collection[Span]) 
     if checked.place and reported.place:
         if same_kind:
             return overlap(checked.place, reported.place) > 0
+        if checked.check in _SYNTAX_CHECKS:
+            return checked.place == reported.place and checked.place not in segments
         # A check that cannot name the words marks the whole segment, which says nothing of which fault it is.
         return checked.place not in segments and _share(checked.place, reported.place) >= _LEAST_SHARED
     if checked.source_place and reported.source_place:

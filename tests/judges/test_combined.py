@@ -111,3 +111,9 @@ def test_under_lqa_the_rules_check_style_but_for_what_is_switched_off(method, ch
 def test_only_the_rules_alone_advise_naming_a_model(provider, caplog, judges, advised):
     judge.evaluate([DOCUMENT], judges)
     assert ("is not an LLM" in caplog.text) == advised
+
+
+def test_a_remark_on_the_words_around_a_broken_placeholder_does_not_hide_it(provider):
+    provider.answer = lambda call: reply(error("da {nom}"))
+    run = judge.evaluate([as_segments([("Hi there {name}", "Hallo da {nom}")])], "rules+gpt-4o")
+    assert found(run) == [("da {nom}", "major", False), ("{nom}", "major", True)]

@@ -14,6 +14,8 @@ from judge.runs.redelivery.matching import Matching
 # Out of 100. An edited source is at least this like what it was; a new sentence in the same place rarely is.
 _LEAST_LIKENESS = 60
 _REPEATED_KEY = re.compile(r"(?P<key>.*)#\d+")
+_POSITION = re.compile(r"\d+(?:\[\d+\])?|.*\.pot?:\d+")
+"""The id of a PO entry with no context: `7`, `7[1]`, or `app.pot:7` if only the template has it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +98,10 @@ def _shared_keys(old: Passages, new: Passages) -> set[str]:
     are_numbered = all(any(map(str.isdigit, id)) for id in shared)
     if are_numbered and _has_shifted(old_texts, new_texts):
         return set()
+    # Named ids can stand among positions.
+    positions = {id for id in shared if _POSITION.fullmatch(id)}
+    if positions and _has_shifted(old_texts, new_texts):
+        shared -= positions
     # The ids of a repeated key, `title` and `title#2`, are positions too.
     repeats = [match for id in (*old_texts, *new_texts) if (match := _REPEATED_KEY.fullmatch(id))]
     return shared - {match[0] for match in repeats} - {match["key"] for match in repeats}

@@ -48,3 +48,13 @@ def test_the_count_of_qt_must_be_kept():
     assert checks("Found %n item(s)", "Elemente gefunden") == ["placeholder"]
     assert checks("Found %n item(s)", "%n Element(e) gefunden") == []
     assert checks("Found %n item(s)", "%n個の項目があります", "ja") == []
+
+
+def test_an_entry_added_to_a_po_file_makes_no_old_error_new(tmp_path):
+    entries = 'msgid "Hi %s"\nmsgstr "Hallo"\n\nmsgctxt "menu"\nmsgid "Open"\nmsgstr "Öffnen"\n'
+    entries += '\nmsgid "Bye"\nmsgstr "Tschüss"\n'
+    runs = []
+    for text in (entries, 'msgid "New"\nmsgstr "Neu"\n\n' + entries):
+        (tmp_path / "de.po").write_text(text, encoding="utf-8")
+        runs.append(judge.evaluate(judge.read(tmp_path / "de.po", target_lang="de")))
+    assert judge.diff(*runs)["change"].tolist() == ["open"]
