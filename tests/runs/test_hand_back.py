@@ -136,3 +136,21 @@ def test_real_files_read_as_the_same_segments_with_a_note_on_every_one(data):
         assert segments(copy) == segments(path)
         units = [unit for unit in factory.getobject(str(copy)).units if unit.source.strip()]
         assert {unit.getnotes().count("Minor other") for unit in units} == {1}
+
+
+def copy_of(name, text):
+    return handed_back(write(name, text), "rules").read_text(encoding="utf-8")
+
+
+def test_in_an_xliff_on_one_line_a_note_goes_to_its_own_unit_among_namesakes():
+    file = (
+        '<file original="{}" source-language="en" target-language="de"><body><trans-unit id="1">'
+        "<source>Pay 20</source><target>Zahle {}</target></trans-unit></body></file>"
+    )
+    copy = copy_of("one.xlf", f'<xliff version="1.2">{file.format("a", 20)}{file.format("b", 30)}</xliff>')
+    assert (copy.count("<note"), copy.count("Zahle 30</target><note")) == (1, 1)
+
+
+def test_a_comment_never_parts_a_context_from_its_message():
+    copy = copy_of("gap.po", 'msgid ""\nmsgstr "Language: de\\n"\n\nmsgctxt "k"\n\nmsgid "Pay 20"\nmsgstr "Zahle 30"\n')
+    assert copy.index("# judge:") < copy.index("msgctxt")

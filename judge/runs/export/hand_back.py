@@ -2,11 +2,11 @@
 
 import logging
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from judge import escaping
-from judge.documents import Document
+from judge.documents import Document, Segment
 from judge.problems import InputError
 from judge.readers import po, xliff
 from judge.readers.read_options import ReadOptions
@@ -62,27 +62,30 @@ def _copy(file: Path, documents: Sequence[LocatedDocument], run: Run) -> bytes:
 def _notes(judged: LocatedDocument, now: Sequence[Document], file: Path, names_judge: bool) -> list[Note]:
     """Raises `InputError` if the file has changed, as the notes would then be on other text."""
     present = [each for each in judged.passages if each.segment and each.segment.line is not None]
-    texts = _texts(judged.document)
-    current = {key: text for document in now for key, text in _texts(document).items()}
-    if any(current.get(key) != text for key, text in texts.items()):
+    if not _texts(judged.document) <= {each for document in now for each in _texts(document)}:
         raise InputError(f"{file} has changed since it was judged, so the notes would not fit. Run it again.")
     if lacking := sum(len(each.errors) for each in judged.passages) - sum(len(each.errors) for each in present):
         log.warning("%s: errors about strings that it lacks get no note: %s.", file, f"{lacking:,}")
     return [
-        Note(passage.segment.line, passage.segment.id, escaping.xml(escaping.one_line(text)))
+        Note(
+            passage.segment.line,
+            passage.segment.id,
+            escaping.xml(escaping.one_line(text)),
+            "".join(_sides(judged.document, passage.segment)),
+        )
         for passage in present
         if passage.segment and passage.segment.line
         for text in _worded(passage, judged.judge if names_judge else "")
     ]
 
 
-def _texts(document: Document) -> Mapping[tuple[int, str], tuple[str, str]]:
-    """By line and id, as the files inside one XLIFF can share ids."""
-    return {
-        (each.line, each.id): (document.source[slice(*each.source)], document.translation[slice(*each.target)])
-        for each in document.segments
-        if each.line is not None
-    }
+def _texts(document: Document) -> set[tuple[int, str, tuple[str, str]]]:
+    """With line and id. The files inside one XLIFF can share both."""
+    return {(each.line, each.id, _sides(document, each)) for each in document.segments if each.line is not None}
+
+
+def _sides(document: Document, segment: Segment) -> tuple[str, str]:
+    return document.source[slice(*segment.source)], document.translation[slice(*segment.target)]
 
 
 def _worded(passage: LocatedPassage, judge: str) -> list[str]:

@@ -17,6 +17,8 @@ class Note:
     line: int
     segment: str
     text: str
+    wording: str = ""
+    """The segment's source and translation, which tell it from a namesake on the same line."""
 
 
 @dataclass(frozen=True, slots=True)

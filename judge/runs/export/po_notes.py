@@ -26,7 +26,7 @@ def with_notes(text: str, notes: Sequence[Note]) -> str:
 def _entry_start(lines: Sequence[str], msgid: int) -> int:
     """Above the entry's context and comments, as gettext wants a translator's comments first."""
     start = msgid
-    while start and lines[start - 1].lstrip().startswith('"'):
+    while start and lines[start - 1].strip()[:1] in ('"', ""):
         start -= 1
     start = start - 1 if start and lines[start - 1].lstrip().startswith("msgctxt") else msgid
     while start and (above := lines[start - 1].lstrip()).startswith("#") and not above.startswith("#~"):

@@ -1,9 +1,13 @@
 """Findings as notes in an XLIFF file. They are put into its text, as writing a parsed tree would change other bytes."""
 
+import html
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from xml.parsers import expat
 from xml.sax.saxutils import escape
+
+from rapidfuzz import fuzz
 
 from judge.readers.xliff_facts import OWN_NOTE
 from judge.runs.export.own_files import Note, line_end_of
@@ -12,6 +16,7 @@ _UNITS = ("trans-unit", "unit")
 # The children of a unit that its notes go after in XLIFF 1.2, and before in XLIFF 2.
 _TEXTS = ("source", "seg-source", "target")
 _AFTER_NOTES = ("originalData", "segment", "ignorable")
+_TAG = re.compile(r"<(?!!)[^<>]*>")
 
 
 @dataclass(slots=True)
@@ -52,7 +57,7 @@ def with_notes(text: str, notes: Sequence[Note]) -> str:
         by_id.setdefault(unit.attributes.get("id", ""), []).append(unit)
     texts: dict[int, list[str]] = {}
     for note in notes:
-        unit = _unit_of(note, by_id)
+        unit = _unit_of(note, by_id, data)
         texts.setdefault(unit.start, []).append(note.text)
 
     line_end = line_end_of(text).encode()
@@ -63,11 +68,23 @@ def with_notes(text: str, notes: Sequence[Note]) -> str:
     return lead + b"".join([*pieces, data[position:]]).decode()
 
 
-def _unit_of(note: Note, by_id: dict[str, list[_Node]]) -> _Node:
-    """A segment's id is its unit's, and may go on after a slash or a hash. Of namesakes, the nearest."""
+def _unit_of(note: Note, by_id: dict[str, list[_Node]], data: bytes) -> _Node:
+    """A segment's id is its unit's, and may go on after a slash or a hash. Of namesakes, the nearest and likest."""
     id = note.segment
     possible = [id, *(id[:cut] for cut in reversed(range(len(id))) if id[cut] in "/#"), ""]
-    return min((unit for each in possible for unit in by_id.get(each, ())), key=lambda unit: abs(unit.line - note.line))
+    namesakes = [unit for each in possible for unit in by_id.get(each, ())]
+    distance = min(abs(unit.line - note.line) for unit in namesakes)
+    nearest = [unit for unit in namesakes if abs(unit.line - note.line) == distance]
+    return max(nearest, key=lambda unit: _likeness(note, unit, data))
+
+
+def _likeness(note: Note, unit: _Node, data: bytes) -> float:
+    segments = [child for child in unit.children if child.name == "segment"] or [unit]
+    written = (
+        b"".join(data[side.start : side.end] for side in segment.children if side.name in ("source", "target"))
+        for segment in segments
+    )
+    return max(fuzz.ratio(note.wording, html.unescape(_TAG.sub("", each.decode()))) for each in written)
 
 
 def _units(data: bytes, first_line: int) -> list[_Node]:
