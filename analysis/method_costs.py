@@ -23,6 +23,7 @@ import loopback
 METHODS = ("fsp", "wmt25", "segment", "esa", "lqa")
 CANDIDATES = 8
 ROUNDS = 40
+LATENCY_SECONDS = 0.2
 _SOURCE = "Pump {} moves water from the lower basin at night."
 _CANDIDATE = "Pumpe {} fördert nachts {} Liter Wasser aus dem unteren Becken."
 
@@ -58,11 +59,12 @@ def print_overhead(model: str, cache: Path) -> None:
 
     with loopback.in_process() as provider, asyncio.Runner() as runner:
         os.environ.update(loopback.environment(provider.url))
+        provider.reset(latency=LATENCY_SECONDS)
         client = AsyncOpenAI()
         bare = median_milliseconds(lambda number: runner.run(bare_calls(client, number)))
         runner.run(client.close())
         ours = median_milliseconds(with_penalties)
-    print(f"{CANDIDATES} candidates: {ours:.0f} ms, {ours / bare:.1f} times the {bare:.0f} ms of as many bare calls")
+    print(f"{CANDIDATES} candidates: {ours:.0f} ms, {ours / bare:.2f} times the {bare:.0f} ms of as many bare calls")
 
 
 def main() -> None:

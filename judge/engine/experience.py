@@ -33,6 +33,8 @@ class Experience:
         self.output_limit = model.first_output_limit(schema)
         if not self.limit_is_fixed and history.longest_completion > self.output_limit:
             self.output_limit = round(history.longest_completion * _HEADROOM)
+        self.has_answered_before = history.replies > 0
+        """Whether the cache holds a reply of this model."""
         self.limit_has_served = False
         """Whether a reply has come that was not cut off."""
         self.token_ratio = history.counted / history.estimated if history.estimated else model.token_ratio

@@ -16,6 +16,8 @@ from judge.providers.provider import Provider
 _CLAIM_POLL_SECONDS = 0.5
 _LONGEST_ALONE_SECONDS = 60.0
 """How long the others wait for the first reply, where it has something to teach."""
+_FEW_CALLS = 16
+"""So many go at once to a model that has answered before. To gather speed would delay every step of a reranker."""
 
 
 class Sender:
@@ -38,6 +40,8 @@ class Sender:
 
     async def run(self) -> None:
         """Calls in flight are finished even after a stop, as they are paid for."""
+        if len(self._jobs.open) <= _FEW_CALLS and self._jobs.experience.has_answered_before:
+            self._jobs.channel.pacer.skip_the_opening()
         alarm = self._loop.call_at(self._alone_until, self._changed.set)
         async with asyncio.TaskGroup() as calls:
             try:

@@ -81,6 +81,14 @@ def test_a_notice_about_the_judge_is_not_repeated_at_every_step(provider, caplog
     assert caplog.text.count("has no known price") == 1
 
 
+def test_after_the_first_step_the_candidates_are_sent_together(provider, monkeypatch):
+    monkeypatch.setattr("judge.engine.pacing.pacer._FIRST_OPENING_GAP", 2.0)
+    judge.penalties(SOURCE, ["Die Tür ist rot."], "gpt-4o", **LANGUAGES)
+    provider.latency = 0.5
+    judge.penalties(SOURCE, [f"Tür {number} ist rot." for number in range(8)], "gpt-4o", **LANGUAGES)
+    assert provider.figures["most_in_flight"] == 8
+
+
 def test_steps_can_be_awaited_side_by_side(provider):
     provider.answer = lambda call: reply(error("Tür"))
 

@@ -54,6 +54,10 @@ class Pacer:
         self._answers_since_refusal = 0
         self._plan()
 
+    def skip_the_opening(self) -> None:
+        """Let the first calls go together."""
+        self._opening_gap = 0.0
+
     def wait(self, now: float, expected: Usage | None = None, max_output_tokens: int = 0) -> float:
         """Seconds until the next call may go.
 
