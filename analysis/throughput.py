@@ -272,5 +272,5 @@ def main(data: Path, parts: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    valid = len(sys.argv) > 1 and set(sys.argv[2:]) <= set(PARTS)
+    valid = len(sys.argv) > 1 and Path(sys.argv[1]).is_dir() and set(sys.argv[2:]) <= set(PARTS)
     main(Path(sys.argv[1]), sys.argv[2:]) if valid else sys.exit(f"{__doc__}\nThe parts: {', '.join(PARTS)}.")
