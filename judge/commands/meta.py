@@ -22,7 +22,7 @@ from judge.runs.run import Run
 from judge.settings import PathName, Settings
 from judge.stats.meta.contest import contest
 from judge.stats.meta.measures import MEASURES
-from judge.stats.meta.rating_grids import left_out_note
+from judge.stats.meta.rating_grids import left_out_note, references_note
 from judge.stats.meta.standings import MetaEvaluation, Standing, meta_evaluation
 from judge.stats.rating_matches import are_one_pair
 
@@ -82,6 +82,8 @@ def meta(
     if left_out:
         log.warning("%s", left_out)
     notes = [each.note for each in (ratings, *metrics) if each.note]
+    if references := references_note(entered.ratings):
+        notes.append(references)
     pooled = [each.name for each in metrics if any(len(segment.raters) > 1 for segment in each.segments)]
     notes += [f"{name} has several raters or judges: their scores are averaged, their spans pooled." for name in pooled]
     if run:

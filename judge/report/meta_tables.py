@@ -71,7 +71,8 @@ def _ranking_table(evaluation: MetaEvaluation, costs: Mapping[str, float | None]
         rows.append([each.name, each.rank, _interval(each, evaluation.ranked_by), beats, shown_cost])
     columns = [text("Judge"), integer("Rank"), number(head, digits=_DIGITS), text("Beats baselines"), number("Cost")]
     pairs = f" in {len(evaluation.grids)} language pairs" if len(evaluation.grids) > 1 else ""
-    caption = f"Agreement with people: {evaluation.systems:,} systems, {evaluation.segments:,} segments{pairs}."
+    segments = "1 segment" if evaluation.segments == 1 else f"{evaluation.segments:,} segments"
+    caption = f"Agreement with people: {evaluation.systems:,} systems, {segments}{pairs}."
     return Table("meta", caption, columns, rows, [*_verdicts(evaluation), _uncertainty(evaluation), *notes])
 
 

@@ -36,6 +36,14 @@ def score_lines():
     return "".join(f"{line.split()[0]}\t{line.split()[2]}\n" for line in scores().splitlines())
 
 
+def test_systems_left_out_as_references_are_named_once_under_a_caption_of_one_segment(cli):
+    ratings = write("mqm_ende.tsv", RATINGS + RATINGS.splitlines(keepends=True)[-1].replace("ref", "Human-Loop"))
+    judge.evaluate(judge.read(ratings)).save("run")
+    printed = " ".join(cli("meta", "run", "--human", "mqm_ende.tsv").out.split())
+    assert printed.count("human references, going by their names: Human-Loop, ref.") == 1
+    assert "2 systems, 1 segment." in printed
+
+
 def test_the_human_reference_is_no_system(rows):
     assert rows["rules"]["systems"] == 2
 

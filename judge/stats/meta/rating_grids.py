@@ -101,6 +101,12 @@ def grids(ratings: Sequence[RatedSegment], contestants: Sequence[Contestant], se
     return found
 
 
+def references_note(ratings: Sequence[RatedSegment]) -> str:
+    """Empty if no system is named like a human reference."""
+    names = sorted({each.system for each in ratings if _REFERENCE.fullmatch(each.system)})
+    return f"Left out as human references, going by their names: {', '.join(names)}." if names else ""
+
+
 def left_out_note(ratings: Sequence[RatedSegment], shared: Sequence[Grid]) -> str:
     """Empty if every rating of a system counts."""
     rated = [each for each in ratings if each.is_rated and not _REFERENCE.fullmatch(each.system)]
