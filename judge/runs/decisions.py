@@ -142,10 +142,6 @@ def stored_review(folder: Path) -> Review:
     return read_review(path) if path.is_file() else Review(format=1, decisions=[])
 
 
-def stored_decisions(folder: Path) -> tuple[Decision, ...]:
-    return tuple(stored_review(folder).decisions)
-
-
 def index(decisions: Sequence[Decision]) -> Decisions:
     """A later decision on an error replaces an earlier one."""
     found: dict[tuple[str, str], dict[str, Decision]] = {}
