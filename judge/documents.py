@@ -22,6 +22,10 @@ def overlap(one: Span, other: Span) -> int:
     return max(0, min(one[1], other[1]) - max(one[0], other[0]))
 
 
+def shifted(span: Span, offset: int) -> Span:
+    return span[0] + offset, span[1] + offset
+
+
 def trim(text: str, span: Span) -> Span:
     """The span without the white space at its ends. One that is all white space stays as it is."""
     part = text[slice(*span)]

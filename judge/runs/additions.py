@@ -6,7 +6,7 @@ from judge.assessments import Assessment
 from judge.documents import Link, Span, index_at, trim
 from judge.runs.decisions import Decision, Quotation, fits, window_of
 from judge.runs.passages import Passages
-from judge.runs.redelivery.edits import shifted
+from judge.runs.redelivery.edits import moved_with
 
 
 def quotation(passages: Passages, indexes: range) -> Quotation:
@@ -46,11 +46,11 @@ def moved(added: Decision, then: Link, now: Link, assessment: Assessment, passag
     """The addition, given where its passages' text was and where it is now."""
     error = added.added()
     if error.place:
-        start, end = shifted(error.place, then.target, now.target)
+        start, end = moved_with(error.place, then.target, now.target)
         added = added.changed(start=start, end=end)
     if error.source_place:
         is_inside = then.source[0] <= error.source_place[0] and error.source_place[1] <= then.source[1]
-        source_start, source_end = shifted(error.source_place, then.source, now.source) if is_inside else now.source
+        source_start, source_end = moved_with(error.source_place, then.source, now.source) if is_inside else now.source
         added = added.changed(source_start=source_start, source_end=source_end)
     windows = [judgement.window for judgement in assessment.judgements]
     here = quotation(passages, passages.under(now))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from judge.documents import Span, index_at, overlap, trim
+from judge.documents import Span, index_at, overlap, shifted, trim
 from judge.mqm import BEST_QUALITY, Judged, MqmError
 from judge.readers.rated_segments import RatedSegment
 from judge.runs.audit_records import WindowCheck
@@ -133,7 +133,7 @@ def _rated_marks(errors: Sequence[MqmError], rating: RatedSegment, start: int) -
     its = [_Mark(error.place) for error in errors]
     counts = MarkCounts()
     for marked in rating.raters.values() if rating.has_spans else ():
-        counts += _paired(its, [_Mark(_shifted(each.span, start)) for each in marked if each.span and each.weight])
+        counts += _paired(its, [_Mark(shifted(each.span, start)) for each in marked if each.span and each.weight])
     return counts
 
 
@@ -170,4 +170,4 @@ def _hint(run: Run, window: AuditWindow, judged: float | None) -> float | None:
 
 
 def _shifted(span: Span | None, offset: int) -> Span | None:
-    return (span[0] + offset, span[1] + offset) if span else None
+    return shifted(span, offset) if span else None

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import regex
 
-from judge.documents import Document, Segment, Span
+from judge.documents import Document, Segment, Span, shifted
 from judge.judges.rules.checks import CheckName
 from judge.judges.rules.finding import finding
-from judge.judges.rules.stretches import is_empty, shifted
+from judge.judges.rules.stretches import is_empty
 from judge.judges.rules.syntax import icu, pipes
 from judge.messages import Ends
 from judge.mqm import MqmError, Severity

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from judge.documents import Document, Link, Span
+from judge.documents import Document, Link, Span, shifted
 from judge.judges.rules.finding import finding, quote
-from judge.judges.rules.stretches import covered_length, is_empty, shifted
+from judge.judges.rules.stretches import covered_length, is_empty
 from judge.judges.rules.syntax.blanking import has_branches
 from judge.mqm import MqmError
 from judge.windows.plan import Plan

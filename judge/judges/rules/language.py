@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from judge import languages
-from judge.documents import Document, Span
+from judge.documents import Document, Span, shifted
 from judge.judges.rules.finding import finding, quote
 from judge.judges.rules.language_detection import other_language
 from judge.judges.rules.scripts import allowed_scripts, character_only_in, chinese_script, foreign_share, likely_scripts
-from judge.judges.rules.stretches import shifted
 from judge.judges.rules.syntax.blanking import blank_out
 from judge.mqm import MqmError, Severity
 from judge.windows.plan import Plan

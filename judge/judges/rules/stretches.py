@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from judge.documents import Link, Segment, Span, overlap
+from judge.documents import Link, Segment, Span, overlap, shifted
 from judge.windows.plan import Plan
 
 _ALIGNMENT_REACH = 2
@@ -46,10 +46,6 @@ def stretches_of(plan: Plan) -> list[Stretch]:
 
 def is_empty(span: Span) -> bool:
     return span[0] == span[1]
-
-
-def shifted(span: Span, offset: int) -> Span:
-    return offset + span[0], offset + span[1]
 
 
 def covered_length(span: Span, others: Sequence[Span]) -> int:

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from judge.documents import Link, Span, trim
+from judge.documents import Link, Span, shifted, trim
 from judge.runs.passages import Passages
 from judge.runs.redelivery.passage_pairs import passage_pairs
 
@@ -110,7 +110,6 @@ def _piece_spans(text: str, language: str) -> list[Span]:
     return [trim(text, (piece.start, piece.end)) for piece in pieces(text, language)]
 
 
-def shifted(span: Span, then: Span, now: Span) -> Span:
+def moved_with(span: Span, then: Span, now: Span) -> Span:
     """A span inside a stretch that has moved."""
-    shift = now[0] - then[0]
-    return span[0] + shift, span[1] + shift
+    return shifted(span, now[0] - then[0])

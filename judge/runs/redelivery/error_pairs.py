@@ -9,7 +9,7 @@ from judge.mqm import Judged, MqmError
 from judge.runs.decisions import Action, ReviewedError
 from judge.runs.error_ids import source_words
 from judge.runs.passages import Passages
-from judge.runs.redelivery.edits import Edit, shifted
+from judge.runs.redelivery.edits import Edit, moved_with
 from judge.runs.redelivery.matching import Matching
 
 
@@ -47,10 +47,10 @@ def on_new_text(old: Sighting, edit: Edit) -> Sighting | None:
         return None
     then = edit.old.extent(old.passages)
     if error.place:
-        start, end = shifted(error.place, then.target, now.target)
+        start, end = moved_with(error.place, then.target, now.target)
         error = replace(error, start=start, end=end)
     if error.source_place:
-        source_start, source_end = shifted(error.source_place, then.source, now.source)
+        source_start, source_end = moved_with(error.source_place, then.source, now.source)
         error = replace(error, source_start=source_start, source_end=source_end)
     return replace(old, error=error, passages=edit.pairs.moved(old.passages) or edit.new.under(now))
 

@@ -6,7 +6,7 @@ from judge.assessments import Judgement
 from judge.documents import Link, Span, Window, trim
 from judge.mqm import Judged, MqmError
 from judge.runs.passages import Passages
-from judge.runs.redelivery.edits import Edit, shifted
+from judge.runs.redelivery.edits import Edit, moved_with
 from judge.segments import name_segment
 
 _SIDES = ("source", "target")
@@ -88,7 +88,7 @@ def _place_now(place: Span, side: str, then: Window, now: Window, edit: Edit) ->
         if moved is None:
             raise _PointsAtChangedText
         old_stretch, new_stretch = getattr(edit.old.extent(indexes), side), getattr(edit.new.extent(moved), side)
-    new_place = shifted(place, old_stretch, new_stretch)
+    new_place = moved_with(place, old_stretch, new_stretch)
     if new_text[slice(*new_place)] != old_text[slice(*place)]:
         raise _PointsAtChangedText
     return new_place
