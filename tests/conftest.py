@@ -63,7 +63,7 @@ def no_backoff(monkeypatch):
 @pytest.fixture
 def no_plots(monkeypatch):
     """For a command that cannot skip its plots, in a test that does not look at them. Rendering is most of its time."""
-    monkeypatch.setattr("judge.report.figures.save", lambda *arguments: b"")
+    monkeypatch.setattr("judge.tables.figures.save", lambda *arguments: b"")
 
 
 @dataclass

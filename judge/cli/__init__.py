@@ -24,14 +24,14 @@ from judge.cli.score_command import score
 from judge.cli.status import BAD_INPUT, BROKEN_PIPE, INCOMPLETE, INTERRUPTED
 from judge.cli.terms_command import terms
 from judge.problems import InputError, StorageError
-from judge.version import VERSION
+from judge.version import __version__
 
 app = App(
     name="judge",
     help="MQM evaluation of whole translated documents by an LLM.",
     help_epilogue="Exit status: 0 done, 2 bad input, 3 unfinished, 4 gate failed, 130 interrupted.",
     help_format="plaintext",
-    version=VERSION,
+    version=__version__,
     default_parameter=Parameter(negative=(), show_default=False),
 )
 _COMMANDS: list[Callable[..., int]] = [

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from judge.accounts import Account
 from judge.cli.status import DONE, GATE_FAILED, INCOMPLETE
 from judge.cli.terminal import out, out_json, say, show
-from judge.report import account_tables
-from judge.report.change_tables import change_counts_table
+from judge.results import account_tables
+from judge.reviews.change_tables import change_counts_table
 from judge.runs.run import Run
 
 if TYPE_CHECKING:
-    from judge.commands.result_frame import ResultFrame
+    from judge.tables.result_frame import ResultFrame
 
 # More would scroll the summary off the screen. The page has them all.
 _MOST_SCORECARDS = 4
@@ -60,8 +60,8 @@ def show_spending(accounts: Mapping[str, Account]) -> None:
 def conclude(run: Run) -> int:
     """An incomplete run never passes, and has not failed either: it exits with 3."""
     # Imported here, as a dry run needs no pandas.
-    from judge.report.audit_tables import audit_tables
-    from judge.stats.audit_results import audit_results
+    from judge.audits.results import audit_results
+    from judge.audits.tables import audit_tables
 
     audit = audit_results(run, run.audit) if run.audit else None
     if audit and audit.hides_judge:
@@ -81,8 +81,8 @@ def conclude(run: Run) -> int:
 
 
 def _show_judges_results(run: Run) -> None:
-    from judge.report.locale_table import locale_table
-    from judge.stats.audit_results import audit_results
+    from judge.audits.results import audit_results
+    from judge.results.locale_table import locale_table
 
     audit = audit_results(run, run.audit) if run.audit else None
     locales = locale_table(run)
@@ -99,7 +99,7 @@ def _show_judges_results(run: Run) -> None:
 
 
 def _show_errors(run: Run, by_locale: bool) -> None:
-    from judge.report.error_lines import error_lines
+    from judge.results.error_lines import error_lines
 
     errors = sum(len(judgement.errors) for assessment in run.assessments for judgement in assessment.judgements)
     is_few = 0 < errors <= _MOST_ERRORS
@@ -112,8 +112,8 @@ def _show_errors(run: Run, by_locale: bool) -> None:
 
 
 def _show_scores(run: Run) -> None:
-    from judge.report import mqm_tables
-    from judge.report.domain_table import domain_table
+    from judge.results import mqm_tables
+    from judge.results.domain_table import domain_table
 
     results = mqm_tables.Results(run)
     show(mqm_tables.summary_table(results))

@@ -45,8 +45,8 @@ def run(
     """
     from judge.cli import outcome
     from judge.cli.progress import progress
-    from judge.commands.default_folder import default_folder
-    from judge.runs.export import check_export_folder
+    from judge.exports import check_export_folder
+    from judge.runs.default_folder import default_folder
     from judge.settings import Settings
 
     keywords = keywords_of(method, scoring, calls, sample=sample, shard=shard, encoding=reading.encoding)

@@ -16,7 +16,7 @@ from rich.text import Text
 from judge import escaping
 
 if TYPE_CHECKING:
-    from judge.report.table import Table
+    from judge.tables.table import Table
 
 # A longer heading goes above a table of its own, and a shorter one between the rows.
 _LONGEST_INLINE_HEADING = 40

@@ -9,10 +9,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from judge.display_names import DisplayNames
-from judge.judges.rules.checks import Grade, RulesSettings
 from judge.problems import InputError, validation_cause
 from judge.providers.entries import ModelEntry
 from judge.readers.files import read_text
+from judge.rules.checks import Grade, RulesSettings
 
 _DEFAULT_FILE = Path("judge.toml")
 _TABLES = "a [judges.NAME] table, in [rules], in [names.systems] or in [names.judges]"

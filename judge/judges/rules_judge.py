@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
 
-from judge import parallel
+from judge import parallel, rules
 from judge.accounts import Tally
 from judge.assessments import Judgement
-from judge.judges import rules
 from judge.judges.protocol import Assignment, Findings, Setup
-from judge.judges.rules.checks import DEFAULT_RULES, RulesSettings
 from judge.methods.mqm_core import MQM_CORE, in_core
 from judge.mqm import Judged, Pending, Verdict
+from judge.rules.checks import DEFAULT_RULES, RulesSettings
 from judge.signature import Signature
 
 log = logging.getLogger(__name__)

@@ -18,8 +18,8 @@ from judge.methods.templates import Template, escape_tags
 from judge.mqm import Typology
 from judge.problems import InputError
 from judge.providers.calls import ReplySchema
-from judge.readers import docx
 from judge.readers.files import read_text
+from judge.readers.prose import docx
 from judge.settings import PathName, Settings
 from judge.signature import fingerprint
 

@@ -11,12 +11,12 @@ import pandas as pd
 from judge.metrics.corpus import Corpus
 from judge.problems import InputError
 from judge.readers.files import label
+from judge.results.document_scores import document_scores
+from judge.results.systems import system_scores
 from judge.runs.run import Run
 from judge.stats import ALL
-from judge.stats.document_scores import document_scores
 from judge.stats.grouping import grouped
 from judge.stats.resampling import MIN_DOCUMENTS, Array, bootstrap_p, clusters
-from judge.stats.systems import system_scores
 
 log = logging.getLogger(__name__)
 

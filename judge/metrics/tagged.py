@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from judge.metrics.edit_rate import edit_cost
-from judge.readers.wmt21 import TaggedSegment, TaggedTerm
+from judge.readers.wmt.wmt21 import TaggedSegment, TaggedTerm
 from judge.windows.lemmas import Lemmatizer
 
 Tokens = Sequence[str]

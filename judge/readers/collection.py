@@ -7,11 +7,12 @@ from pathlib import Path
 from judge import languages
 from judge.documents import Document, separate_variants
 from judge.problems import InputError
-from judge.readers import glossaries, mtme_outputs, submissions
+from judge.readers import glossaries
 from judge.readers.bad_rows import BadRows, evened_out
 from judge.readers.input_files import read_files
 from judge.readers.read_options import ReadOptions
 from judge.readers.selection import chosen, renamed
+from judge.readers.wmt import mtme_outputs, submissions
 
 PathLike = str | os.PathLike[str]
 

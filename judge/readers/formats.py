@@ -5,24 +5,15 @@ from pathlib import Path
 
 from judge.documents import Document
 from judge.problems import InputError
-from judge.readers import (
-    bilingual,
-    html_pages,
-    markdown,
-    markup,
-    plain_text,
-    po,
-    ratings,
-    subtitles,
-    tmx,
-    wmt21,
-    wmt_xml,
-    xliff,
-)
-from judge.readers.keyed import xcstrings
-from judge.readers.keyed.detection import is_keyed_json
-from judge.readers.keyed.platforms import PLATFORMS
+from judge.readers import markup
+from judge.readers.bilingual import po, tables as bilingual, tmx, xliff
+from judge.readers.prose import html_pages, markdown, plain_text, subtitles
+from judge.readers.ratings import mqm_tsv as ratings
 from judge.readers.read_options import ReadOptions
+from judge.readers.strings import xcstrings
+from judge.readers.strings.detection import is_keyed_json
+from judge.readers.strings.platforms import PLATFORMS
+from judge.readers.wmt import wmt21, wmt_xml
 
 BILINGUAL: dict[str, Callable[[Path, ReadOptions], list[Document]]] = {
     "xliff": xliff.read,

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from judge.documents import Document
 from judge.problems import InputError
-from judge.readers import wmt25, wmt26
 from judge.readers.folders import files_in, folder_of, relative_path
 from judge.readers.formats import BILINGUAL, PAIRED, format_of
-from judge.readers.keyed import repository
-from judge.readers.keyed.detection import is_companion
-from judge.readers.keyed.po_templates import PoFolder
 from judge.readers.pairing import Pairing
 from judge.readers.read_options import ReadOptions
+from judge.readers.strings import repository
+from judge.readers.strings.detection import is_companion
+from judge.readers.strings.po_templates import PoFolder
+from judge.readers.wmt import wmt25, wmt26
 
 log = logging.getLogger(__name__)
 

@@ -10,10 +10,10 @@ from judge.problems import InputError
 from judge.readers.counterparts import CounterpartFolder
 from judge.readers.folders import files_in, folder_of
 from judge.readers.formats import PAIRED, STATES_LANGUAGES, format_of
-from judge.readers.keyed.locale_names import MALTESE, locale_of_word
-from judge.readers.keyed.locale_paths import locate
 from judge.readers.language_marks import announce, mark, plain_mark, plain_stem, short_stem
 from judge.readers.read_options import ReadOptions
+from judge.readers.strings.locale_names import MALTESE, locale_of_word
+from judge.readers.strings.locale_paths import locate
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

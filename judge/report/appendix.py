@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge import escaping
-from judge.report.latex import caption_text
-from judge.report.latex_text import beyond_pdflatex, breakable
-from judge.report.table import Table
 from judge.runs.authorship import LATEX_MARK
 from judge.runs.layout import APPENDIX
 from judge.runs.run import Run
 from judge.runs.writing import write_file
+from judge.tables.latex import caption_text
+from judge.tables.latex_text import beyond_pdflatex, breakable
+from judge.tables.table import Table
 
 log = logging.getLogger(__name__)
 

@@ -4,23 +4,24 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from judge.audits.results import audit_results
+from judge.audits.tables import audit_tables
 from judge.problems import InputError
-from judge.report import account_tables, figures, mqm_tables
 from judge.report.appendix import AppendixSection, SavedPlot, write_appendix
-from judge.report.audit_tables import audit_tables
-from judge.report.comparing import agreement_tables
-from judge.report.domain_table import domain_table
-from judge.report.error_counts import count_errors
-from judge.report.error_type_plot import error_type_plots
 from judge.report.html import write_page
-from judge.report.locale_table import locale_table
-from judge.report.ranking_plot import ranking_plot
-from judge.report.results import Results
-from judge.report.scatter_plot import scatter_plot
+from judge.results import account_tables, mqm_tables
+from judge.results.comparing import agreement_tables
+from judge.results.comparison import compare
+from judge.results.domain_table import domain_table
+from judge.results.error_counts import count_errors
+from judge.results.error_type_plot import error_type_plots
+from judge.results.locale_table import locale_table
+from judge.results.ranking_plot import ranking_plot
+from judge.results.results import Results
+from judge.results.scatter_plot import scatter_plot
 from judge.runs.layout import PAGE, error_plot_name
 from judge.runs.run import Run
-from judge.stats.audit_results import audit_results
-from judge.stats.comparison import compare
+from judge.tables import figures
 
 
 def write_contents(run: Run, folder: Path) -> None:

@@ -12,10 +12,10 @@ from markupsafe import Markup
 from pydantic_core import to_json
 
 from judge.report.page_data import PageData, page_data
-from judge.report.results import Results
-from judge.report.table import Table
+from judge.results.results import Results
 from judge.runs.run import Run
 from judge.runs.writing import write_files
+from judge.tables.table import Table
 
 # They are joined into one module. As it loads, each uses only those before it.
 _SCRIPTS = {
@@ -87,6 +87,6 @@ def _rules_notice(run: Run) -> str | None:
     if all(record.signature.judge != "rules" for record in run.judge_records.values()):
         return None
     # Imported here, so that other runs do not wait for the rules to load.
-    from judge.judges.rules import NOTICE
+    from judge.rules import NOTICE
 
     return NOTICE

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from judge.audits.sample import AuditWindow, audit_progress, is_blind_now
 from judge.documents import Span
-from judge.runs.audit_sample import AuditWindow, audit_progress, is_blind_now
 from judge.runs.run import Run
 
 

@@ -12,16 +12,16 @@ from judge import languages
 from judge.documents import Document
 from judge.mqm import PAPER_WEIGHTS, SEVERITIES
 from judge.report import page_scores
-from judge.report.labels import direction_name
 from judge.report.page_audit import PageAudit, page_audit
 from judge.report.page_chunks import ChunkBuilder, PageChunk
 from judge.report.page_records import FIELDS, PageCard, PageChange, PageEntry, PageKind, PageRanking
-from judge.report.results import Results
+from judge.results.labels import direction_name
+from judge.results.results import Results
+from judge.reviews.merging import withdrawals
 from judge.runs.changes import Change
 from judge.runs.decisions import Decision, reviewed_errors
-from judge.runs.export.waivers import WAIVED
-from judge.runs.merging import withdrawals
 from judge.runs.run import Run
+from judge.runs.waivers import WAIVED
 from judge.stats.grouping import grouped
 
 _RIGHT_TO_LEFT_SCRIPTS = {"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm"}

@@ -12,7 +12,7 @@ from judge.assessments import Assessment
 from judge.display_names import DisplayNames
 from judge.documents import Document, separate_variants
 from judge.problems import InputError
-from judge.runs.carrying import with_review_of
+from judge.reviews.carrying import with_review_of
 from judge.runs.records import JudgeRecord, RunSettings, SampledPart, judges_as_json
 from judge.runs.run import Run
 from judge.signature import Signature

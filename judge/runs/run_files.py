@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 
+from judge.audits.sample import audit_as_json
 from judge.runs import rows
 from judge.runs.audit_records import AUDIT_FILE
-from judge.runs.audit_sample import audit_as_json
 from judge.runs.changes import CHANGES_FILE
 from judge.runs.decisions import REVIEW_FILE
 from judge.runs.records import account_as_json

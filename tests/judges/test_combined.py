@@ -6,7 +6,7 @@ import pytest
 
 import judge
 from judge.readers.units import Unit, join
-from tests.runs.deliveries import as_segments
+from tests.reviews.deliveries import as_segments
 from tests.samples import CLEAN, error, errors_of, reply, write
 
 WRONG_NUMBER = ("Wait 12 minutes.", "Warte 21 Stunden.")

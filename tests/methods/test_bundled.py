@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import judge
-from tests.runs.deliveries import as_prose, as_segments
+from tests.reviews.deliveries import as_prose, as_segments
 from tests.samples import CLEAN, error, errors_of, prose, reply, sentence_pairs, write
 
 METHODS = ["fsp", "wmt25", "segment", "esa"]

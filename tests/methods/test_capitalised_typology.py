@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import judge
-from tests.runs.test_export import its_issues
+from tests.exports.test_export import its_issues
 from tests.samples import prose, write
 
 METHOD = """[typology]

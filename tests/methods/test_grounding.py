@@ -3,8 +3,7 @@ import re
 
 import grounding_replay
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from judge import Term, Window
 from judge.methods import grounding

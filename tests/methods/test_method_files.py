@@ -7,7 +7,7 @@ import pytest
 
 import judge
 from judge.readers.units import Unit, join
-from tests.runs.deliveries import as_prose
+from tests.reviews.deliveries import as_prose
 from tests.samples import EXAMPLES, error, errors_of, read_rows, reply, sentence_pairs, write
 
 DOCUMENT = as_prose(sentence_pairs(3))

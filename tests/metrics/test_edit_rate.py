@@ -1,6 +1,5 @@
 import sacrebleu
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from judge.metrics.edit_rate import edit_cost
 

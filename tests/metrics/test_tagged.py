@@ -1,5 +1,5 @@
 from judge.metrics.tagged import score_tagged, weighted_ter, window_overlaps
-from judge.readers.wmt21 import TaggedSegment, TaggedTerm
+from judge.readers.wmt.wmt21 import TaggedSegment, TaggedTerm
 
 REFERENCE = "a b , TERM c d".split()
 

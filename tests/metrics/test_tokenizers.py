@@ -1,7 +1,6 @@
 import pytest
 import sacrebleu
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 from judge.metrics.tokenizers import BleuTokenizer, tokenizer_for
 

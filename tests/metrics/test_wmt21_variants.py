@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 
 from judge.metrics.tagged import score_tagged, window_overlaps
-from judge.readers import wmt21
+from judge.readers.wmt import wmt21
 from judge.windows.lemmas import lemmatizer
 
 

@@ -8,8 +8,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 import judge
-from judge.readers.markdown import code_in
-from tests.readers.keyed.trees_of_files import texts, write
+from judge.readers.prose.markdown import code_in
+from tests.readers.strings.trees_of_files import texts, write
 
 CODE = 'git commit -m "add the first version of the project"'
 MARKDOWN = f"""---

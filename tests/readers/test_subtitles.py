@@ -3,7 +3,7 @@ import random
 import pytest
 
 import judge
-from tests.readers.keyed.trees_of_files import read_pair, texts
+from tests.readers.strings.trees_of_files import read_pair, texts
 
 
 def srt(*cues):

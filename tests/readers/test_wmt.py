@@ -1,8 +1,8 @@
 import pytest
 
 import judge
-from judge.readers.any_ratings import read_ratings
-from judge.readers.outside_scores import read_scores
+from judge.readers.ratings.any_ratings import read_ratings
+from judge.readers.ratings.outside_scores import read_scores
 from tests.samples import json_lines, write
 
 TEST = [

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from judge.report.html import write_page
-from judge.report.results import Results
+from judge.results.results import Results
 
 
 @pytest.fixture(scope="module")

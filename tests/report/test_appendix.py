@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 import judge
-from judge.report import account_tables, mqm_tables
-from judge.report.comparing import comparison_tables
-from judge.report.latex_text import beyond_pdflatex
-from judge.report.results import Results
-from judge.report.table import Interval, Table, number, text
-from judge.stats.comparison import compare
+from judge.results import account_tables, mqm_tables
+from judge.results.comparing import comparison_tables
+from judge.results.comparison import compare
+from judge.results.results import Results
+from judge.tables.latex_text import beyond_pdflatex
+from judge.tables.table import Interval, Table, number, text
 from tests.report.samples import run_of
 from tests.report.stand_ins import JUDGES, run_by_stand_ins
 from tests.samples import prose, write

@@ -1,9 +1,9 @@
 import pytest
 
 import judge
+from tests.audits.audits import faulty_delivery, judged, notes, stored_sample
 from tests.report.pages import download_review, press, reload
-from tests.runs.audits import faulty_delivery, judged, notes, stored_sample
-from tests.runs.deliveries import SHAPES, spotter
+from tests.reviews.deliveries import SHAPES, spotter
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 EVERYWHERE = range(4)

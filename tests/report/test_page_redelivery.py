@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import judge
 from tests.report.pages import download_review, downloaded_decisions, marked_pairs, marker, press, reload
-from tests.runs.deliveries import actions, as_segments
+from tests.reviews.deliveries import actions, as_segments
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 FIRST = {2: "critical", 5: "major", 8: "major", 11: "minor"}

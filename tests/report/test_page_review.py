@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import judge
 from judge.assessments import Assessment, Judgement
 from judge.mqm import SEVERITIES, Judged, MqmError
-from judge.report.results import Results
+from judge.results.results import Results
 from judge.samples import combine
 from tests.report.pages import (
     delivery,
@@ -22,7 +22,7 @@ from tests.report.pages import (
     reload,
 )
 from tests.report.samples import run_from
-from tests.runs.deliveries import as_prose
+from tests.reviews.deliveries import as_prose
 from tests.samples import segmented
 
 pytestmark = pytest.mark.usefixtures("no_plots")

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import judge
-from tests.runs.deliveries import as_segments
+from tests.agreement.rated import rated_file
+from tests.reviews.deliveries import as_segments
 from tests.samples import CLEAN, write
-from tests.stats.rated import rated_file
 
 DOCUMENT = as_segments([("The red door is shut.", "Die blaue Tür ist offen."), ("Thanks.", "Danke.")])
 

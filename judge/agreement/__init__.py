@@ -1,0 +1,1 @@
+"""How far a judge agrees with people, and which planted errors it finds."""

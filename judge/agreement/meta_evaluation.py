@@ -1,0 +1,151 @@
+"""`judge meta`."""
+
+import logging
+import math
+import os
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from judge import languages
+from judge.agreement.contest import contest
+from judge.agreement.measures import MEASURES
+from judge.agreement.meta_tables import META_TABLES, meta_tables
+from judge.agreement.rating_grids import left_out_note, references_note
+from judge.agreement.rating_matches import are_one_pair
+from judge.agreement.standings import MetaEvaluation, Standing, meta_evaluation
+from judge.languages import LanguagePair
+from judge.problems import InputError
+from judge.readers.ratings.any_ratings import PairFilter, read_human, read_outside
+from judge.runs.authorship import plot_files, refuse_to_overwrite, table_files
+from judge.runs.consensus import Votes, with_consensus
+from judge.runs.joining import Runs, listed, open_runs
+from judge.runs.run import Run
+from judge.settings import PathName, Settings
+from judge.tables.result_frame import ResultFrame, result_frame
+from judge.tables.table import Table
+
+log = logging.getLogger(__name__)
+
+_PLOT = "agreement_by_cost"
+# The first release's keys come first, in its order.
+_FIRST_KEYS = (
+    "pairwise_accuracy",
+    "soft_pairwise_accuracy",
+    "acc_eq",
+    "epsilon",
+    "span_precision",
+    "span_recall",
+    "span_f1",
+)
+
+
+def meta(
+    runs: Runs | None = None,
+    *,
+    human: PathName,
+    outside: PathName | Sequence[PathName] = (),
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    consensus: Votes = False,
+    rank_by: str = "acc_eq",
+    weights: str = "wmt",
+    seed: int = 0,
+    encoding: str | None = None,
+    out: PathName | None = None,
+) -> ResultFrame:
+    """Measure how well judges agree with the ratings in `human`: a row for each judge, metric and baseline.
+
+    `outside` has other metrics' scores or spans. `weights` are for the judges' errors, and by default the scheme of
+    the human scores. With `out`, the tables and a plot of agreement against cost are written there.
+    """
+    Settings.of(weights=weights, seed=seed)
+    measure = next((each for each in MEASURES if each == rank_by), None)
+    if measure is None:
+        raise InputError(f"--rank-by {rank_by}: use one of {', '.join(MEASURES)}.")
+    folders = [] if runs is None else listed(runs)
+    outside = [outside] if isinstance(outside, str | os.PathLike) else outside
+    if not folders and not outside:
+        raise InputError("There is nothing to measure. Give a run folder, or another metric's scores with --outside.")
+    if out is not None:
+        refuse_to_overwrite(table_files(Path(out), META_TABLES) | plot_files(Path(out), [_PLOT]))
+    run = with_consensus(open_runs(folders), consensus).rescored(weights=weights) if folders else None
+
+    wanted = _wanted_pairs(source_lang, target_lang, run)
+    ratings = read_human(Path(human), encoding, wanted)
+    metrics = [metric for path in outside for metric in read_outside(Path(path), encoding, wanted)]
+    entered = contest(ratings, run, metrics, wanted)
+    evaluation = meta_evaluation(entered.ratings, entered.contestants, measure, seed)
+
+    left_out = left_out_note(entered.ratings, evaluation.grids)
+    if left_out:
+        log.warning("%s", left_out)
+    notes = [each.note for each in (ratings, *metrics) if each.note]
+    if references := references_note(entered.ratings):
+        notes.append(references)
+    pooled = [each.name for each in metrics if any(len(segment.raters) > 1 for segment in each.segments)]
+    notes += [f"{name} has several raters or judges: their scores are averaged, their spans pooled." for name in pooled]
+    if run:
+        notes.append(f"The judges' errors have the weights {run.scoring.weights}.")
+    sample_notes = run.sample_notes if run else []
+    tables = [table.with_notes(sample_notes) for table in meta_tables(evaluation, entered.costs, notes)]
+    if out is not None:
+        # The files are read without the warning.
+        to_write = [table.with_notes([left_out] if left_out else []) for table in tables]
+        _write(evaluation, entered.costs, to_write, Path(out), sample_notes)
+    rows = [_row(each, evaluation, entered.costs.get(each.name)) for each in evaluation.standings]
+    return result_frame(rows, tables, complete=run is None or run.complete)
+
+
+def _wanted_pairs(source_lang: str | None, target_lang: str | None, run: Run | None) -> PairFilter:
+    """Those that the flags choose and the run has."""
+    source, target = (tag and languages.tag(tag) for tag in (source_lang, target_lang))
+    in_run = {LanguagePair(each.source_lang, each.target_lang) for each in run.documents} if run else {None}
+
+    def is_wanted(pair: LanguagePair | None) -> bool:
+        chosen = pair and LanguagePair(source or pair.source, target or pair.target)
+        return are_one_pair(pair, chosen) and any(are_one_pair(pair, each) for each in in_run)
+
+    return cache(is_wanted)
+
+
+def _row(standing: Standing, evaluation: MetaEvaluation, cost: float | None) -> dict[str, Any]:
+    figures: dict[str, float] = dict.fromkeys(_FIRST_KEYS, standing.epsilon)
+    figures |= {name: bounded.value for name, bounded in standing.measures.items()}
+    for name, bounded in standing.measures.items():
+        figures |= {f"{name}_low": bounded.low, f"{name}_high": bounded.high}
+    duels = [each for each in evaluation.duels if standing.name in (each.first, each.second)]
+    return {
+        "judge": standing.name,
+        "systems": evaluation.systems,
+        "segments": evaluation.segments,
+        **{name: None if math.isnan(value) else value for name, value in figures.items()},
+        "cost": cost,
+        "rank": standing.rank,
+        "ranked_by": evaluation.ranked_by,
+        "best_baseline": evaluation.best_baseline,
+        "beats_baselines": standing.beats_baselines,
+        "baseline_p": standing.baseline_p,
+        "p_against": {each.second if each.first == standing.name else each.first: each.p for each in duels},
+    }
+
+
+def _write(
+    evaluation: MetaEvaluation,
+    costs: Mapping[str, float | None],
+    tables: Sequence[Table],
+    out: Path,
+    notes: Sequence[str],
+) -> None:
+    # Imported here, as the tables alone do not need matplotlib.
+    from judge.agreement.cost_plot import cost_plot
+    from judge.tables import figures
+
+    # An earlier command's tests or spans would pass for this one's.
+    for path in table_files(out, set(META_TABLES) - {table.name for table in tables}):
+        path.unlink(missing_ok=True)
+    for table in tables:
+        table.write(out)
+    with figures.style():
+        figures.save(cost_plot(evaluation, costs), out, _PLOT, notes)

@@ -1,0 +1,118 @@
+"""The tables of `judge meta`."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from judge.agreement.measures import MeasureName
+from judge.agreement.showings import BASELINES, RATERS
+from judge.agreement.standings import MetaEvaluation, Standing
+from judge.results.account_tables import dollars
+from judge.stats.resampling import ALPHA
+from judge.tables.table import Interval, Table, integer, number, text
+
+MEASURE_HEADS: dict[MeasureName, str] = {
+    "acc_eq": "acc_eq",
+    "segment_pearson": "Segment r",
+    "pairwise_accuracy": "Pairwise acc.",
+    "soft_pairwise_accuracy": "Soft pairwise",
+    "system_pearson": "System r",
+    "span_precision": "Span P",
+    "span_recall": "Span R",
+    "span_f1": "Span F1",
+    "mpp_f1": "MPP F1",
+}
+_LEVELS: dict[str, tuple[MeasureName, ...]] = {
+    "segments": ("acc_eq", "segment_pearson"),
+    "systems": ("pairwise_accuracy", "soft_pairwise_accuracy", "system_pearson"),
+    "spans": ("span_precision", "span_recall", "span_f1", "mpp_f1"),
+}
+META_TABLES = ("meta", *(f"meta_{level}" for level in _LEVELS), "meta_tests")
+_YARDSTICKS = (*BASELINES, RATERS)
+_DIGITS = 3
+_P_DIGITS = 4
+
+
+def meta_tables(evaluation: MetaEvaluation, costs: Mapping[str, float | None], notes: Sequence[str]) -> list[Table]:
+    """The ranking first. A table that would have no figure is left out."""
+    tables = [_ranking_table(evaluation, costs, notes)]
+    for level, measures in _LEVELS.items():
+        if any(
+            not math.isnan(each.measures[measures[0]].value)
+            for each in evaluation.standings
+            if each.name not in BASELINES
+        ):
+            rows = [[each.name, *(_interval(each, name) for name in measures)] for each in _in_order(evaluation)]
+            columns = [text("Judge"), *(number(MEASURE_HEADS[name], digits=_DIGITS) for name in measures)]
+            tables.append(Table(f"meta_{level}", f"Agreement with people on {level}.", columns, rows))
+    if evaluation.duels:
+        tables.append(_duel_table(evaluation))
+    return tables
+
+
+def _interval(standing: Standing, measure: MeasureName) -> Interval | None:
+    bounded = standing.measures[measure]
+    return None if math.isnan(bounded.value) else Interval(bounded.value, bounded.low, bounded.high)
+
+
+def _in_order(evaluation: MetaEvaluation) -> list[Standing]:
+    """The ranked ones best first, and then the others as they come."""
+    ranked = [each for each in evaluation.standings if each.rank]
+    ranked.sort(key=lambda each: -each.measures[evaluation.ranked_by].value)
+    return ranked + [each for each in evaluation.standings if not each.rank]
+
+
+def _ranking_table(evaluation: MetaEvaluation, costs: Mapping[str, float | None], notes: Sequence[str]) -> Table:
+    head = MEASURE_HEADS[evaluation.ranked_by]
+    rows = []
+    for each in _in_order(evaluation):
+        beats = {True: "yes", False: "no", None: ""}[each.beats_baselines]
+        cost = costs.get(each.name)
+        shown_cost = dollars(cost) if cost is not None else "unknown" if each.rank else ""
+        rows.append([each.name, each.rank, _interval(each, evaluation.ranked_by), beats, shown_cost])
+    columns = [text("Judge"), integer("Rank"), number(head, digits=_DIGITS), text("Beats baselines"), number("Cost")]
+    pairs = f" in {len(evaluation.grids)} language pairs" if len(evaluation.grids) > 1 else ""
+    segments = "1 segment" if evaluation.segments == 1 else f"{evaluation.segments:,} segments"
+    caption = f"Agreement with people: {evaluation.systems:,} systems, {segments}{pairs}."
+    return Table("meta", caption, columns, rows, [*_verdicts(evaluation), _uncertainty(evaluation), *notes])
+
+
+def _verdicts(evaluation: MetaEvaluation) -> list[str]:
+    ranked = [each for each in _in_order(evaluation) if each.rank]
+    if not ranked or evaluation.best_baseline is None:
+        return [f"No judge has a figure for {MEASURE_HEADS[evaluation.ranked_by]}. Choose another with --rank-by."]
+    baseline = f"the best baseline, {evaluation.best_baseline}, in {MEASURE_HEADS[evaluation.ranked_by]}"
+    verdicts = []
+    if better := [each.name for each in ranked if each.beats_baselines]:
+        verdicts.append(f"Better than {baseline}: {'; '.join(better)}.")
+    if others := [each.name for each in ranked if not each.beats_baselines]:
+        verdicts.append(f"Not shown to be better than {baseline}: {'; '.join(others)}.")
+    if len(ranked) > 1 and ranked[0].beats_baselines:
+        verdicts.append(_winner(ranked[0].name, evaluation))
+    if unranked := [each.name for each in evaluation.standings if not each.rank and each.name not in _YARDSTICKS]:
+        verdicts.append(f"Without spans, or with one score for all, these have no rank: {'; '.join(unranked)}.")
+    return verdicts
+
+
+def _winner(highest: str, evaluation: MetaEvaluation) -> str:
+    close = [each for each in evaluation.duels if highest in (each.first, each.second) and each.p >= ALPHA]
+    rivals = [each.second if each.first == highest else each.first for each in close]
+    if not rivals:
+        return f"The best is {highest}."
+    return f"The highest is {highest}, but it is not shown to be better than: {'; '.join(rivals)}."
+
+
+def _uncertainty(evaluation: MetaEvaluation) -> str:
+    if all(math.isnan(each.measures["acc_eq"].low) for each in evaluation.standings):
+        return "Intervals and tests need at least 5 segments."
+    units = " or ".join(dict.fromkeys(grid.unit_name for grid in evaluation.grids))
+    return f"Brackets are 95% bootstrap intervals over {units}. Judges that cannot be told apart share a rank."
+
+
+def _duel_table(evaluation: MetaEvaluation) -> Table:
+    columns = [text("First"), text("Second"), number("Difference", digits=_DIGITS)]
+    columns += [number("p", digits=_P_DIGITS), number("p (Holm)", digits=_P_DIGITS)]
+    rows = [[each.first, each.second, each.difference, each.p, each.p_holm] for each in evaluation.duels]
+    caption = (
+        f"Paired bootstrap tests of {MEASURE_HEADS[evaluation.ranked_by]}. A positive difference favours the first."
+    )
+    return Table("meta_tests", caption, columns, rows)

@@ -1,0 +1,134 @@
+"""Set each contestant, each baseline and the raters themselves against the people's ratings."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+
+from judge.agreement.measures import Showing
+from judge.agreement.opinions import Contestant, marked_spans
+from judge.agreement.rating_grids import Grid
+from judge.agreement.span_counts import SpanCounts, span_counts
+from judge.stats.agreement import MarkedSpan
+from judge.stats.resampling import DECIMALS, Array
+
+Throws = list[list[Showing]]
+"""A row's showings on all grids. The row of the dice and that of the raters have several, and are their mean."""
+
+CONSTANT, RANDOM, LENGTH = BASELINES = ("constant", "random", "length")
+RATERS = "rater against rater"
+
+# One throw's system ranking is mostly luck. Spans are so many that fewer throws do, and they take longer.
+_THROWS = 20
+_THROWS_OF_SPANS = 2
+
+
+def of_contestant(contestant: Contestant, grids: Sequence[Grid]) -> Throws:
+    def showing(grid: Grid) -> Showing:
+        penalties = grid.matrix(lambda index: contestant.opinions[index].penalty)
+        return Showing(
+            grid, grid.people, penalties, _against_people(grid, lambda index: contestant.opinions[index].spans)
+        )
+
+    return [list(map(showing, grids))]
+
+
+def of_baselines(grids: Sequence[Grid], seed: int) -> dict[str, Throws]:
+    """`length` needs the translations, which a file of scores does not have."""
+    constant = [
+        Showing(grid, grid.people, grid.matrix(lambda _: 0), _against_people(grid, lambda _: ())) for grid in grids
+    ]
+    throws_by_grid = [_dice(grid, seed + number) for number, grid in enumerate(grids)]
+    baselines = {CONSTANT: [constant], RANDOM: list(map(list, zip(*throws_by_grid, strict=True)))}
+    if all(any(grid.ratings[index].target for _, index in grid.rated) for grid in grids):
+        baselines[LENGTH] = [list(map(_length, grids))]
+    return baselines
+
+
+def of_raters(grids: Sequence[Grid]) -> Throws:
+    """Raters change from document to document, so "the first rater" is each segment's first by name."""
+    count = min(len(grid.ratings[index].raters) for grid in grids for _, index in grid.rated)
+    pairs = list(combinations(range(count), 2))
+    spans = [_counted(grid, partial(_between_raters, grid, pairs)) for grid in grids]
+    return [
+        [
+            Showing(grid, _of_rater(grid, one), _of_rater(grid, other), counts)
+            for grid, counts in zip(grids, spans, strict=True)
+        ]
+        for one, other in pairs
+    ]
+
+
+def _of_rater(grid: Grid, position: int) -> Array:
+    def penalty(index: int) -> float:
+        rating = grid.ratings[index]
+        return round(rating.penalty_of(sorted(rating.raters)[position]), DECIMALS) if rating.is_rated else np.nan
+
+    return grid.matrix(penalty)
+
+
+def _between_raters(grid: Grid, pairs: Sequence[tuple[int, int]], index: int) -> list[SpanCounts]:
+    rating = grid.ratings[index]
+    spans = [marked_spans(rating.raters[rater]) for rater in sorted(rating.raters)]
+    return [span_counts(spans[one], spans[other]) for one, other in pairs]
+
+
+def _against_people(grid: Grid, spans_of: Callable[[int], Sequence[MarkedSpan] | None]) -> Array | None:
+    def counts(index: int) -> list[SpanCounts]:
+        spans = spans_of(index)
+        raters = grid.ratings[index].raters.values()
+        return [] if spans is None else [span_counts(marked_spans(errors), spans) for errors in raters]
+
+    return _counted(grid, counts)
+
+
+def _counted(grid: Grid, counts_of: Callable[[int], Sequence[SpanCounts]]) -> Array | None:
+    """Summed over each segment's systems and raters. None if there is nothing to count."""
+    found = [(column, counts) for column, index in grid.rated for counts in counts_of(index)]
+    if not found:
+        return None
+    totals = np.zeros((grid.cells.shape[1], len(SpanCounts._fields)))
+    np.add.at(totals, [column for column, _ in found], [counts for _, counts in found])
+    return totals.T
+
+
+def _peoples_marks(grid: Grid) -> list[list[MarkedSpan]]:
+    return [marked_spans(errors) for _, index in grid.rated for errors in grid.ratings[index].raters.values()]
+
+
+def _length(grid: Grid) -> Showing:
+    """It marks every character, at the severity that people give the most characters."""
+    characters: Counter[str] = Counter()
+    for mark in (mark for marks in _peoples_marks(grid) for mark in marks):
+        characters["minor" if mark.severity == "minor" else "major"] += mark.span[1] - mark.span[0]
+    severity = max(("major", "minor"), key=characters.__getitem__)
+
+    def everything(index: int) -> list[MarkedSpan]:
+        target = grid.ratings[index].target
+        return [MarkedSpan((0, len(target)), severity)] if target else []
+
+    lengths = grid.matrix(lambda index: len(grid.ratings[index].target))
+    return Showing(grid, grid.people, lengths, _against_people(grid, everything))
+
+
+def _dice(grid: Grid, seed: int) -> list[Showing]:
+    """Scores that are all different, as those do best in acc_eq. Spans are those of another rating, placed anywhere."""
+    dice, marks = random.Random(seed), _peoples_marks(grid)
+
+    def scattered(index: int) -> list[MarkedSpan] | None:
+        room = len(grid.ratings[index].target)
+        if not marks or not room:
+            return None
+        spans = []
+        for mark in dice.choice(marks):
+            length = min(room, mark.span[1] - mark.span[0])
+            start = dice.randint(0, room - length)
+            spans.append(MarkedSpan((start, start + length), mark.severity))
+        return spans
+
+    spans = [_against_people(grid, scattered) for _ in range(_THROWS_OF_SPANS)]
+    scores = np.random.default_rng(seed).random((_THROWS, *grid.cells.shape)) + grid.matrix(lambda _: 0)
+    return [Showing(grid, grid.people, each, spans[throw % len(spans)]) for throw, each in enumerate(scores)]

@@ -1,0 +1,1 @@
+"""A person's score for a whole run, from a sample that she checks."""

@@ -1,0 +1,84 @@
+"""Take the checks of a reviewer's file, or of an earlier run, into a run's audit."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from judge.audits.sample import lapsed_checks, window_keys
+from judge.problems import InputError
+from judge.reviews.document_pairs import document_pairs
+from judge.runs.audit_records import Audit, WindowCheck, joined_audits
+from judge.runs.run import Run
+
+log = logging.getLogger(__name__)
+
+
+def with_checks(run: Run, incoming: Sequence[WindowCheck], path: Path) -> Run:
+    """Raises `InputError` for a file whose checks are not about this run."""
+    if not incoming:
+        return run
+    if run.audit is None:
+        raise InputError(f"{path} has an audit's checks, and this run has no audit. Run judge audit on it first.")
+    stored = {(check.window, check.at) for check in run.audit.checks}
+    new = _with_new_names([check for check in incoming if (check.window, check.at) not in stored], run, run.audit)
+    present = window_keys(run.assessments, run.audit, {check.document for check in new})
+    unplaced = [check for check in new if check.key not in present]
+    if len(unplaced) == len(incoming):
+        raise InputError(f"{path}: none of its checks fits this run's text. Is it another run's review?")
+    if unplaced:
+        log.warning("%s: %s on text that has changed since. Kept, but without effect.", path, _checks(len(unplaced)))
+    _say_conflicts(new, run.audit.latest(), path)
+    return replace(run, audit=run.audit.with_checks(new))
+
+
+def with_audit_of(run: Run, earlier: Run) -> Run:
+    """The run with the earlier one's audit joined to its own. Says how many checks lapse."""
+    if earlier.audit is None:
+        return run
+    names = {old: new.id for old, new in document_pairs(earlier.documents, run.documents).items()}
+    audit = joined_audits(run.audit, earlier.audit.renamed(names))
+    assert audit is not None
+    if run.audit and (run.audit.seed, run.audit.windows) != (earlier.audit.seed, earlier.audit.windows):
+        log.warning(
+            "Two audits have other samples. All checks are kept, and the sample is --windows %s --seed %s.",
+            audit.windows,
+            audit.seed,
+        )
+    known = lapsed_checks(earlier.assessments, earlier.audit)
+    known += lapsed_checks(run.assessments, run.audit) if run.audit else []
+    lapsing = {check.window for check in lapsed_checks(run.assessments, audit)} - {check.window for check in known}
+    if lapsing:
+        log.warning("Audit: %s on windows that have changed, and no longer counted.", _checks(len(lapsing)))
+    return replace(run, audit=audit)
+
+
+def _with_new_names(checks: Sequence[WindowCheck], run: Run, audit: Audit) -> list[WindowCheck]:
+    """A check on a document that was renamed goes to the one of the same system that has its window."""
+    documents = {document.id for document in run.documents}
+    if all(check.document in documents for check in checks):
+        return list(checks)
+    holders: dict[tuple[str, str], list[str]] = {}
+    series = {each.id: each.id.removesuffix(each.doc) for each in run.documents}
+    for document, window in window_keys(run.assessments, audit, documents):
+        holders.setdefault((series[document], window), []).append(document)
+    renamed = []
+    for check in checks:
+        prefix = next((each for each in set(series.values()) if check.document.startswith(each)), "")
+        found = holders.get((prefix, check.window), [])
+        is_renamed = check.document not in documents and len(found) == 1
+        renamed.append(check.model_copy(update={"document": found[0]}) if is_renamed else check)
+    return renamed
+
+
+def _say_conflicts(new: Sequence[WindowCheck], latest: Mapping[tuple[str, str], WindowCheck], path: Path) -> None:
+    differing = [check for check in new if check.key in latest and latest[check.key].errors != check.errors]
+    stale = sum(check.at < latest[check.key].at for check in differing)
+    if len(differing) > stale:
+        log.warning("%s: %s newer than a stored one that differs, and counted.", path, _checks(len(differing) - stale))
+    if stale:
+        log.warning("%s: %s older than a stored one that differs, and not counted.", path, _checks(stale))
+
+
+def _checks(count: int) -> str:
+    return "1 check is" if count == 1 else f"{count:,} checks are"

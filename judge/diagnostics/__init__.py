@@ -1,0 +1,1 @@
+"""Try a judge before a run, and look after the cache."""

@@ -1,0 +1,42 @@
+"""`judge cache`. In each function, `cache` is the cache's folder: by default `$JUDGE_CACHE`, else `cache/`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from judge.engine import cache_maintenance
+from judge.results.account_tables import cache_table
+from judge.settings import PathName, default_cache
+from judge.tables.result_frame import ResultFrame, result_frame
+
+
+def show_cache(*, cache: PathName | None = None) -> ResultFrame:
+    """What the cache holds: a row for each model."""
+    holdings = cache_maintenance.holdings(_folder(cache))
+    return result_frame([asdict(holding) for holding in holdings], [cache_table(holdings, _folder(cache))])
+
+
+def prune_cache(
+    *,
+    model: str | None = None,
+    older_than: float | None = None,
+    too_long: bool = False,
+    batches: bool = False,
+    cache: PathName | None = None,
+) -> int:
+    """Delete the entries that meet every condition given, and return how many.
+
+    `older_than` is in days. `too_long` means the notes that a prompt was too long for a model. With `batches`, no
+    reply is deleted: open batches are given up, so that their requests are asked again.
+    """
+    if batches:
+        return cache_maintenance.forget_batches(_folder(cache), model, older_than)
+    return cache_maintenance.prune(_folder(cache), model, older_than, too_long)
+
+
+def merge_cache(other: PathName, *, cache: PathName | None = None) -> int:
+    """Copy the replies that the cache lacks from the one in `other`, and return how many."""
+    return cache_maintenance.merge(_folder(cache), Path(other))
+
+
+def _folder(given: PathName | None) -> Path:
+    return default_cache() if given is None else Path(given)

@@ -1,0 +1,67 @@
+"""Find the longest prompt that a server reads whole, up to what `--context` needs."""
+
+from dataclasses import dataclass
+
+from judge.diagnostics.example import repeated
+from judge.documents import Document, Window
+from judge.engine.calling import Caller
+from judge.engine.cut_prompts import TEST_OUTPUT_TOKENS, CutDetector, Reading
+from judge.methods.prompter import Prompter
+from judge.methods.window_prompts import DocumentPrompts
+from judge.providers.calls import Answer, Call, RejectionKind
+from judge.providers.tokens import estimate_tokens
+from judge.windows.plan import Plan
+
+# Each step halves the doubt, so these leave a sixteenth of the context.
+_MOST_STEPS = 4
+
+
+@dataclass(slots=True)
+class LongestPrompt:
+    """`tokens` is by the server's count, and None if no prompt was shown to be read whole."""
+
+    tokens: int | None = None
+    covers_context: bool | None = None
+    """None if the test could not be finished."""
+    fitting_context: int | None = None
+    """The `--context` that gives a prompt of that length."""
+
+
+async def find_longest_prompt(
+    caller: Caller, prompter: Prompter, example: Document, window: Window, context: int
+) -> LongestPrompt:
+    """The prompts show the example several times over."""
+    example_tokens = estimate_tokens(example.source + example.translation)
+    most = max(1, context // example_tokens)
+    found, detector = LongestPrompt(), CutDetector()
+    fitting, too_many, times = 0, most + 1, most
+    for _ in range(1 + _MOST_STEPS):
+        document = repeated(example, times)
+        request = DocumentPrompts(prompter, Plan(document, (window,), (), ())).request(
+            window, 2 * context + example_tokens
+        )
+        call = Call(request.prompt, prompter.reply_format.schema, TEST_OUTPUT_TOKENS, cache_prefix=True)
+        reading, tokens = await _read(call, caller, detector)
+        if reading is Reading.UNKNOWN:
+            break
+        if reading is Reading.WHOLE:
+            fitting, found.tokens, found.fitting_context = times, tokens, times * example_tokens
+        else:
+            too_many = times
+        found.covers_context = fitting == most
+        times = (fitting + too_many) // 2
+        if times == fitting:
+            break
+    return found
+
+
+async def _read(call: Call, caller: Caller, detector: CutDetector) -> tuple[Reading, int]:
+    outcome = await caller.ask_aside(call)
+    if not isinstance(outcome, Answer):
+        is_too_long = outcome is not None and outcome.kind in (RejectionKind.TOO_LONG, RejectionKind.OUTPUT_TOO_LARGE)
+        return Reading.CUT if is_too_long else Reading.UNKNOWN, 0
+    if outcome.usage is None:
+        return Reading.UNKNOWN, 0
+    count = outcome.usage.prompt
+    reading = Reading.CUT if count in detector.cut_counts else await detector.test(call, count, caller.ask_aside)
+    return reading if detector.counts_tokens else Reading.UNKNOWN, count

@@ -1,0 +1,156 @@
+"""`judge run`: the main job, from documents to a run."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from judge.accounts import Watch
+from judge.blocking import blocking
+from judge.documents import Document
+from judge.judges.choosing import JudgeChoices, choose_judges
+from judge.judges.config import read_config
+from judge.judges.panel import Hearing, hear_judges, run_signature
+from judge.judges.protocol import Assignment
+from judge.keywords import refusing_unknown_keywords
+from judge.methods.bundled import DEFAULT_METHOD
+from judge.methods.method import Method
+from judge.methods.prompter import Prompter
+from judge.mqm import Severity, Weights
+from judge.problems import StorageError
+from judge.report.saving import save
+from judge.reviews.since import continuation, following
+from judge.runs.consensus import CONSENSUS, Votes, check_votes, with_consensus
+from judge.runs.joining import RunOrFolder, named_run
+from judge.runs.records import JudgeRecord, RunSettings, Sample
+from judge.runs.replacing import check_destination
+from judge.runs.run import Run
+from judge.runs.scoring import Scoring
+from judge.settings import Aggregate, LemmatizerName, PathName, Settings
+from judge.source_order import source_of, source_ranks
+from judge.windows.planning import checked_documents, plan_all, shard_of
+
+# Paths stay on this machine, and a URL can hold a password.
+_NOT_RECORDED = {"cache", "config", "base_url", "api_key_env", "prompt", "instructions", "method_context", "delivery"}
+
+
+@refusing_unknown_keywords
+async def evaluate_async(
+    documents: Iterable[Document],
+    judges: JudgeChoices | None = "rules",
+    *,
+    out: PathName | None = None,
+    since: RunOrFolder | None = None,
+    report: bool = True,
+    watch: Watch | None = None,
+    # The method
+    method: Method | PathName | None = None,
+    window: int | None = None,
+    gaps: bool = True,
+    terms: bool = True,
+    document_terms: bool = False,
+    lemmatizer: LemmatizerName | None = None,
+    prompt: PathName | None = None,
+    instructions: PathName | None = None,
+    encoding: str | None = None,
+    context: int | None = None,
+    repeats: int | None = None,
+    # Scoring
+    aggregate: Aggregate | None = None,
+    weights: str | None = None,
+    seed: int | None = None,
+    fail_above: float | None = None,
+    fail_on: Severity | None = None,
+    consensus: Votes = False,
+    shard: str | None = None,
+    sample: int | None = None,
+    # Calls
+    cache: PathName | None = None,
+    config: PathName | None = None,
+    base_url: str | None = None,
+    api_key_env: str | None = None,
+    concurrency: int | None = None,
+    rpm: int | None = None,
+    tpm: int | None = None,
+    max_cost: float | None = None,
+    workers: int | None = None,
+    dry_run: bool = False,
+    offline: bool = False,
+    batch: bool = False,
+    flex: bool = False,
+    timeout: float | None = None,
+) -> Run:
+    """Judge the documents. With `out`, write the run folder, and with `report` its tables, plots and page too.
+
+    A judge is a name such as `rules` or `openai:MODEL`, a function of a document and a window, or a `Judge`. The
+    other keywords are the flags of `judge run`, and None is a flag's default.
+
+    Windows that could not be judged raise nothing: check `Run.complete`. Bad input raises `InputError` before
+    anything is sent, and a cache or folder that cannot be written raises `StorageError`.
+    """
+    prompter = Prompter(method or DEFAULT_METHOD, Settings.from_arguments(locals()))
+    settings = prompter.settings
+    chosen = choose_judges(judges, settings)
+    judge_names = [judge.name for judge in chosen]
+    check_votes(consensus, judge_names)
+    all_documents = checked_documents(documents)
+    ranks = source_ranks(all_documents, settings.seed)
+    sampled = [each for each in all_documents if ranks[source_of(each)] < (settings.sample or len(ranks))]
+    to_judge = shard_of(sampled, settings.shard)
+    prompter.check_references(to_judge)
+    names = read_config(settings.config).names
+    names = names.limited_to((each.system for each in to_judge), judge_names)
+    if out is not None:
+        check_destination(Path(out), judge_names + [CONSENSUS] * bool(consensus), report and not settings.dry_run)
+    earlier = None if since is None else named_run(since)
+
+    plans = await plan_all(to_judge, settings, watch)
+    if earlier:
+        continued = await continuation(earlier, chosen, plans, prompter, settings)
+        chosen, plans = continued.judges, continued.plans
+    assignments = [Assignment(plan, plan.windows, ranks[source_of(plan.document)]) for plan in plans]
+    hearing = await hear_judges(chosen, assignments, prompter, settings, watch)
+    run = _run_of(hearing, all_documents, prompter, sources=len(ranks)).with_names(names)
+    if not settings.dry_run:
+        run = with_consensus(run, consensus)
+    if earlier and not settings.dry_run:
+        run = following(run, earlier)
+    try:
+        if out is not None:
+            run = save(run, Path(out), settings.dry_run, report and not hearing.ended_by)
+    except StorageError as error:
+        error.after_sending = True
+        raise hearing.ended_by or error from None
+    if hearing.ended_by:
+        raise hearing.ended_by
+    return run
+
+
+evaluate = blocking(evaluate_async)
+
+
+def _run_of(hearing: Hearing, documents: Sequence[Document], prompter: Prompter, sources: int) -> Run:
+    settings = prompter.settings
+    glossary = _glossary_fingerprint(documents) if settings.terms else "none"
+    records = {}
+    for name, findings in hearing.findings.items():
+        signature = run_signature(findings, settings, glossary, prompter.reference_fingerprint(documents))
+        records[name] = JudgeRecord(signature, findings.account, findings.typology, findings.endpoint).as_json()
+    recorded = RunSettings.from_json(settings.model_dump(mode="json", exclude=_NOT_RECORDED))
+    if settings.sample and settings.sample < sources:
+        recorded = replace(recorded, sampled=Sample(settings.sample, sources, settings.seed))
+    return Run(
+        tuple(assessment for assessments in hearing.assessments.values() for assessment in assessments),
+        records,
+        Scoring(Weights.parse(settings.weights), settings.aggregate),
+        recorded.as_json(),
+        date=datetime.now().astimezone().isoformat(timespec="seconds"),
+    )
+
+
+def _glossary_fingerprint(documents: Sequence[Document]) -> str:
+    """A hash of the distinct glossaries, or `none`."""
+    glossaries = {document.glossary for document in documents if document.glossary.terms}
+    digests = {hashlib.sha256(ascii(glossary.terms).encode()).digest() for glossary in glossaries}
+    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:8] if digests else "none"

@@ -1,0 +1,55 @@
+"""JUnit XML, which most CI services show: a test suite for each document, and a test case for each segment."""
+
+from pathlib import Path
+from xml.etree import ElementTree
+
+from judge import escaping
+from judge.results.located_errors import LocatedDocument, LocatedPassage, located_documents
+from judge.runs.run import Run
+from judge.runs.writing import write_file
+
+_OUTCOMES = {"failures": "failure", "errors": "error"}
+
+
+def write_junit(run: Run, path: Path) -> list[Path]:
+    """A case fails on the errors that fail the gate, or with no gate on any. An unjudged one is a JUnit error."""
+    root = ElementTree.Element("testsuites", name="judge")
+    for document in located_documents(run):
+        names = (document.file, document.document.target_lang, document.judge)
+        suite = _element(root, "testsuite", name=" · ".join(names), file=document.file)
+        for passage in document.passages:
+            _add_case(suite, document, passage, run.gate.is_set)
+        _count(suite)
+    if (run.complete and run.gate.status == "incomplete") or run.missing_shards:
+        suite = _element(root, "testsuite", name="input")
+        _element(
+            _element(suite, "testcase", name="whole", classname="input"), "error", message="Part of it is left out."
+        )
+        _count(suite)
+    _count(root)
+    ElementTree.indent(root)
+    return [write_file(path, ElementTree.tostring(root, encoding="utf-8", xml_declaration=True) + b"\n")]
+
+
+def _add_case(suite: ElementTree.Element, document: LocatedDocument, passage: LocatedPassage, has_gate: bool) -> None:
+    line = {} if passage.line is None else {"line": str(passage.line)}
+    classname = f"{document.document.target_lang} {document.document.doc}"
+    case = _element(suite, "testcase", name=passage.name, classname=classname, file=document.file, **line)
+    failing = [each for each in passage.errors if each.fails or not has_gate]
+    others = [each for each in passage.errors if each not in failing]
+    if passage.why_unjudged:
+        _element(case, "error", message=f"Not judged: {passage.why_unjudged}")
+    elif failing:
+        failure = _element(case, "failure", message=failing[0].message, type=failing[0].error.severity)
+        failure.text = escaping.xml("\n".join(document.log_line(passage, each) for each in failing))
+    if others:
+        _element(case, "system-out").text = escaping.xml("\n".join(document.log_line(passage, each) for each in others))
+
+
+def _element(parent: ElementTree.Element, tag: str, **attributes: str) -> ElementTree.Element:
+    return ElementTree.SubElement(parent, tag, {name: escaping.xml(value) for name, value in attributes.items()})
+
+
+def _count(element: ElementTree.Element) -> None:
+    for attribute, tag in {"tests": "testcase", **_OUTCOMES}.items():
+        element.set(attribute, str(len(element.findall(f".//{tag}"))))

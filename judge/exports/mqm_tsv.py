@@ -1,0 +1,108 @@
+"""WMT's table of MQM ratings, which Marot reads."""
+
+import json
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge import escaping
+from judge.documents import Span
+from judge.exports.marot_weights import weights_notice
+from judge.results.naming import distinct_doc_names, system_name, wmt_label
+from judge.results.reviewed_passages import PassageError, ReviewedPassage, passages
+from judge.runs.run import Run
+from judge.runs.waivers import full_explanation
+from judge.runs.writing import write_file
+
+log = logging.getLogger(__name__)
+
+_HEADER = "system doc docSegId globalSegId rater source target category severity metadata".split()
+_NO_ERROR = "No-error"
+# WMT's severity for a remark that costs nothing.
+_WAIVED = "Neutral"
+# Marot averages all raters into one score of people's, except those whose names start so.
+_MACHINE_RATER = "AutoMQM-"
+# The format has no quoting, so whatever ends a cell or a line must go.
+_BREAKS = re.compile("[\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
+_START_OF_MARK = re.compile("<(?=/?v>)")
+
+
+@dataclass(frozen=True, slots=True)
+class _TsvRating:
+    """The texts hold the error's span between `<v>` and `</v>`."""
+
+    source: str
+    target: str
+    category: str
+    severity: str
+    metadata: str
+
+
+def write_tsv(run: Run, path: Path) -> list[Path]:
+    """Each judge is a rater."""
+    doc_names = distinct_doc_names(run.documents)
+    global_numbers: dict[tuple[str, int], int] = {}
+    lines = [_line(_HEADER)]
+    points = {}
+    for assessment in run.assessments:
+        system = system_name(assessment.document)
+        doc = doc_names[assessment.document.id]
+        for passage in passages(run, assessment):
+            global_number = global_numbers.setdefault((doc, passage.number), len(global_numbers) + 1)
+            place = [system, doc, str(passage.number), str(global_number), _MACHINE_RATER + assessment.judge]
+            for rating in _ratings(passage):
+                cells = [*place, rating.source, rating.target, rating.category, rating.severity, rating.metadata]
+                lines.append(_line(cells))
+            for error in (placed.error for placed in passage.standing if not placed.error.waived):
+                points[f"{error.severity.title()}:{wmt_label(error)}"] = run.scoring.weights.of(error)
+    if notice := weights_notice(points):
+        log.warning("%s: %s", path.name, notice)
+    return [write_file(path, "".join(lines))]
+
+
+def _ratings(passage: ReviewedPassage) -> Iterator[_TsvRating]:
+    """An unjudged passage gets no `No-error` row, which would call it rated."""
+    standing = passage.standing
+    if not standing and not passage.why_unjudged:
+        yield _TsvRating(_marked(passage.source, None), _marked(passage.target, None), _NO_ERROR, _NO_ERROR, "{}")
+    for placed in standing:
+        yield _TsvRating(
+            # A row has one mark, so the source gets it only if the translation cannot.
+            source=_marked(passage.source, None if placed.target else placed.source),
+            target=_marked(passage.target, placed.target),
+            category=wmt_label(placed.error),
+            severity=_WAIVED if placed.error.waived else placed.error.severity.title(),
+            metadata=json.dumps(_metadata(placed, passage), ensure_ascii=False),
+        )
+
+
+def _metadata(placed: PassageError, passage: ReviewedPassage) -> dict[str, str]:
+    """Marot shows `note` and `corrected_translation`, and can filter by the others."""
+    error = placed.error
+    metadata = {"note": full_explanation(error), "segment_id": passage.id, "id": placed.id}
+    if error.suggestion is None:
+        return metadata
+    metadata["suggestion"] = error.suggestion
+    # A span that runs on into the next segment cannot be replaced in this one.
+    if placed.target and passage.target[slice(*placed.target)] == error.span:
+        start, end = placed.target
+        metadata["corrected_translation"] = passage.target[:start] + error.suggestion + passage.target[end:]
+    return metadata
+
+
+def _marked(text: str, span: Span | None) -> str:
+    """A `<v>` of the text's own gets a look-alike bracket, so that it is not read as a mark."""
+    text = _START_OF_MARK.sub("‹", text)
+    if span is None:
+        return text
+    start, end = span
+    return f"{text[:start]}<v>{text[start:end]}</v>{text[end:]}"
+
+
+def _line(cells: Iterable[str]) -> str:
+    unbroken = [_BREAKS.sub(" ", cell) for cell in cells]
+    # A space keeps a cell from being a formula, and does not show in Marot.
+    guarded = [escaping.cell(cell, guard=" ") for cell in unbroken]
+    return "\t".join(guarded) + "\n"

@@ -1,0 +1,85 @@
+"""Have several judges give their verdicts side by side."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from judge.accounts import Estimate, Watch
+from judge.assessments import Assessment
+from judge.judges.asking import engine_for
+from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup
+from judge.methods.prompter import Prompter
+from judge.runs.passages import aligned_sentences
+from judge.settings import Settings
+from judge.signature import Signature
+from judge.version import __version__
+
+
+@dataclass(frozen=True, slots=True)
+class Hearing:
+    """Both are by judge, and `assessments` has one for each assignment.
+
+    `ended_by` is the cancellation or storage failure that cut the work short. The caller saves, and then raises it.
+    """
+
+    assessments: dict[str, list[Assessment]]
+    findings: dict[str, Findings]
+    ended_by: BaseException | None
+
+
+async def hear_judges(
+    judges: Sequence[Judge],
+    assignments: Sequence[Assignment],
+    prompter: Prompter,
+    settings: Settings,
+    watch: Watch | None,
+) -> Hearing:
+    """Raises `InputError` or `StorageError` only before anything is sent."""
+    cancelled = None
+    async with engine_for(settings, watch) as engine:
+        setup = Setup(settings, prompter, engine, watch)
+        begun = {judge.name: await judge.begin(assignments, setup) for judge in judges}
+        try:
+            if not settings.dry_run:
+                await _run_side_by_side([each for each in begun.values() if not isinstance(each, Findings)])
+        except asyncio.CancelledError as error:
+            cancelled = error
+    findings = {name: each if isinstance(each, Findings) else each.findings() for name, each in begun.items()}
+    if settings.dry_run:
+        findings = {name: _with_estimate(name, each) for name, each in findings.items()}
+    assessments = {name: _assessments(name, each, assignments) for name, each in findings.items()}
+    return Hearing(assessments, findings, cancelled or engine.failure)
+
+
+def run_signature(findings: Findings, settings: Settings, glossary: str | None, reference: str | None) -> Signature:
+    """A judge's own signature, with the run's settings. `glossary` and `reference` are fingerprints."""
+    terms_shown = "document" if settings.document_terms else "window"
+    return replace(
+        findings.signature,
+        window=settings.window,
+        cuts=None if settings.cuts == "sentences" else settings.cuts,
+        gaps=settings.gaps,
+        terms=terms_shown if settings.terms else "none",
+        glossary=glossary,
+        reference=reference if findings.signature.prompt else None,
+        lemmas=settings.lemmatizer,
+        version=__version__,
+    )
+
+
+async def _run_side_by_side(judgings: Sequence[Judging]) -> None:
+    async with asyncio.TaskGroup() as tasks:
+        for judging in judgings:
+            tasks.create_task(judging.run())
+
+
+def _with_estimate(judge: str, findings: Findings) -> Findings:
+    """A judge that gave no estimate makes no calls."""
+    return replace(findings, account=replace(findings.account, estimate=findings.account.estimate or Estimate(judge)))
+
+
+def _assessments(judge: str, findings: Findings, assignments: Sequence[Assignment]) -> list[Assessment]:
+    return [
+        Assessment(judge, each.document, tuple(judgements), aligned_sentences(each.document, each.plan.links))
+        for each, judgements in zip(assignments, findings.judgements, strict=True)
+    ]

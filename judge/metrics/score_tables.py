@@ -1,0 +1,220 @@
+"""The tables of `judge score`."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from judge.metrics.board import Board, BoardEntry, ClusterRanks, Submission
+from judge.metrics.score_view import Conditions, View as View, trade_off, view_of as view_of
+from judge.results.labels import (
+    METRIC_NAMES,
+    direction_name,
+    directions_shown,
+    metric_name,
+    mode_name,
+    modes_in_order,
+    scale,
+)
+from judge.stats import ALL, rankings
+from judge.stats.resampling import ALPHA, CORPUS_RESAMPLES
+from judge.tables.table import Table, TableColumn, integer, number, text
+
+# An outside metric that stays below this, such as COMET, needs more decimals than one that runs to 100.
+_SMALL_METRIC = 10
+# Gold, silver and bronze.
+_MEDALS_SHOWN = 3
+
+
+def _metric_column(board: Board, metric: str, *heads: str) -> TableColumn:
+    """With no heads given, it has the metric's name."""
+    is_small = metric not in METRIC_NAMES and board.frame[metric].abs().max() < _SMALL_METRIC
+    return number(*(heads or [metric_name(metric)]), digits=3 if is_small else 1)
+
+
+def _section(submission: Submission) -> str:
+    return f"{mode_name(submission.mode)}, {direction_name(submission.direction)}"
+
+
+def _rows_with_index(frame: pd.DataFrame) -> list[list[object]]:
+    return [list(row) for row in frame.itertuples()]
+
+
+def _aligner_notes(board: Board) -> list[str]:
+    if "consistency_frequent" not in board.metrics:
+        return []
+    caveat = ": all wordings outside the glossary count as one, so it is not the paper's figure"
+    notes = []
+    for aligner in board.frame["aligner"].dropna().unique():
+        notes.append(f"Consistency uses the {aligner} aligner{caveat if aligner == 'glossary-only' else ''}.")
+    return notes
+
+
+def _signature_notes(board: Board) -> list[str]:
+    notes = []
+    for metric in ("bleu", "chrf"):
+        if f"{metric}_signature" in board.frame:
+            signatures = board.frame[f"{metric}_signature"].dropna().unique()
+            notes += [f"{metric_name(metric)}: {signature}" for signature in signatures]
+    return notes
+
+
+def scores_table(board: Board) -> Table:
+    """Every metric of every submission, with the best system first in each mode and direction."""
+    metrics = board.metrics
+    modes = modes_in_order(board.frame["mode"])
+    ranked_by = "chrf" if "chrf" in metrics else metrics[0]
+
+    def order(entry: BoardEntry) -> tuple[int, str, float]:
+        merit = board.sign(ranked_by) * (entry.values[ranked_by] or 0)
+        return modes.index(entry.submission.mode), entry.submission.direction, -merit
+
+    rows = []
+    for entry in sorted(board.entries, key=order):
+        row: list[object] = [_section(entry.submission), entry.submission.system]
+        for metric in metrics:
+            value = entry.values[metric]
+            row.append(None if value is None else value * scale(metric))
+        rows.append(row)
+    columns = [text("Mode, direction"), text("System"), *(_metric_column(board, metric) for metric in metrics)]
+    notes = _aligner_notes(board) + _signature_notes(board)
+    return Table("metrics", "Scores. Shares are percentages.", columns, rows, notes, sections=True)
+
+
+def main_table(board: Board, view: View) -> Table:
+    """The paper's tables 2 and 3. Term accuracy is against the proper glossary in every mode."""
+    modes = modes_in_order(board.frame["mode"])
+    directions = directions_shown(board.frame["direction"]) or [ALL]
+    columns = [text("System")]
+    blocks = []
+    metrics_shown = []
+    for position, mode in enumerate(modes):
+        for metric in _main_metrics(board, view, position):
+            scores = board.by_direction(metric, mode)
+            scores[ALL] = board.average(metric, mode)
+            blocks.append(scores.reindex(columns=directions) * scale(metric))
+            metrics_shown.append(metric)
+            head = metric_name(metric) if len(modes) == 1 else f"{mode_name(mode)}, {metric_name(metric)}"
+            columns += [_metric_column(board, metric, head, direction_name(each)) for each in directions]
+    joined = pd.concat(blocks, axis="columns", ignore_index=True)
+    best_first = joined.sort_values(joined.columns[0], ascending=metrics_shown[0] in board.lower)
+    return Table("main_results", "Main results.", columns, _rows_with_index(best_first), _aligner_notes(board))
+
+
+def _main_metrics(board: Board, view: View, mode_position: int) -> list[str]:
+    """As in the paper, each mode after the first has fewer."""
+    if mode_position == 0:
+        wanted = [view.quality, view.terminology, "consistency_frequent"]
+    elif mode_position == 1:
+        wanted = [view.quality, view.terminology]
+    else:
+        wanted = [view.quality]
+    return [metric for metric in wanted if metric is not None and metric in board.metrics]
+
+
+def ranking_tables(board: Board, view: View, clusters: ClusterRanks) -> list[Table]:
+    """All those that the scores allow."""
+    tables = [_pareto_table(board, view)]
+    if board.frame["system"].nunique() > 1:
+        tables += [_cluster_table(clusters), _correlation_table(board, view), _gold_first_table(board, view)]
+    if view.conditions:
+        tables.append(_change_table(board, view.ranked, view.conditions))
+    return [table for table in tables if table is not None]
+
+
+def _pareto_table(board: Board, view: View) -> Table | None:
+    plane = trade_off(board, view)
+    if plane is None or len(plane.points) < 2:
+        return None
+    columns = [
+        text("System"),
+        _metric_column(board, plane.quality_metric),
+        _metric_column(board, plane.terminology_metric),
+        integer("Pareto rank"),
+    ]
+    rows = [[point.system, point.quality, point.terminology, point.rank] for point in plane.points]
+    caption = f"Pareto ranks in the {mode_name(view.mode)} mode, on the means over directions. Rank 1 is the frontier."
+    return Table("pareto", caption, columns, rows)
+
+
+def _cluster_table(clusters: ClusterRanks) -> Table | None:
+    if not clusters:
+        return None
+    metrics = list(dict.fromkeys(metric for ranks in clusters.values() for metric in ranks))
+    rows = []
+    for submission, ranks in clusters.items():
+        rows.append([_section(submission), submission.system, *(ranks.get(metric) for metric in metrics)])
+    columns = [text("Mode, direction"), text("System"), *(integer(metric_name(metric)) for metric in metrics)]
+    caption = f"Rank clusters by paired bootstrap ({CORPUS_RESAMPLES:,} resamples, p < {ALPHA})."
+    return Table("clusters", caption, columns, rows, sections=True)
+
+
+def _correlation_table(board: Board, view: View) -> Table | None:
+    merits = {metric: board.average(metric, view.mode) * board.sign(metric) for metric in board.metrics}
+    correlations = rankings.metric_correlations(pd.DataFrame(merits))
+    if not correlations:
+        return None
+    columns = [text("Metric"), text("Other"), integer("Systems"), number("τ", digits=2), number("p", digits=3)]
+    rows = [
+        [metric_name(each.metric), metric_name(each.other), each.systems, each.tau, each.p] for each in correlations
+    ]
+    caption = (
+        f"Kendall's τ between metrics over systems in the {mode_name(view.mode)} mode. "
+        "Positive is agreement on which is better."
+    )
+    return Table("metric_correlations", caption, columns, rows)
+
+
+def _gold_first_table(board: Board, view: View) -> Table | None:
+    merits = [board.by_direction(metric, view.mode) * board.sign(metric) for metric in view.ranked]
+    if not merits or any(each.empty for each in merits):
+        return None
+    frame = pd.DataFrame({"directions": merits[0].count(axis="columns")})
+    columns = [text("System"), integer("Directions")]
+    for position, metric in enumerate(view.ranked):
+        standings = rankings.gold_first(merits[position])
+        frame[f"rank {position}"] = standings["rank"]
+        frame[f"medals {position}"] = standings["medals"].map(_medals_text)
+        columns += [integer(metric_name(metric), "Rank"), text(metric_name(metric), "Medals")]
+    first_ranks = frame["rank 0"]
+    last_ranks = frame[f"rank {len(view.ranked) - 1}"]
+    frame["overall"] = rankings.mean_rank(first_ranks, last_ranks)
+    frame["gap"] = (first_ranks - last_ranks).abs()
+    columns += [integer("Overall"), integer("Rank gap")]
+    caption = (
+        f"Gold-first ranking in the {mode_name(view.mode)} mode. Medals count the directions in which a system is in "
+        "the first, second and third tenth. Overall ranks the mean of the metrics' ranks."
+    )
+    return Table("gold_first", caption, columns, _rows_with_index(frame.sort_values("overall")))
+
+
+def _medals_text(medals: Sequence[int]) -> str:
+    return ", ".join(str(count) for count in medals[:_MEDALS_SHOWN])
+
+
+def _change_table(board: Board, metrics: Sequence[str], conditions: Conditions) -> Table:
+    rows = []
+    for metric in metrics:
+        # The changes are of scores turned so that higher is better. This turns them back.
+        to_shown = board.sign(metric) * scale(metric)
+        for change in _changes(board, metric, conditions):
+            scores = [change.before * to_shown, change.after * to_shown, change.gain * to_shown]
+            ranks = [change.rank_before, change.rank_after, change.places_gained]
+            rows.append([metric_name(metric), change.system, *scores, *ranks])
+    before = mode_name(conditions.before)
+    after = mode_name(conditions.after)
+    columns = [text("Metric"), text("System")]
+    columns += [number("Score", head, digits=2) for head in (before, after, "Change")]
+    columns += [integer("Rank", head) for head in (before, after, "Places gained")]
+    caption = f"The change from {before} to {after}, over the directions that a system has in both."
+    return Table("change", caption, columns, rows, sections=True)
+
+
+def _changes(board: Board, metric: str, conditions: Conditions) -> list[rankings.SystemChange]:
+    """Each system's means are over the directions that it has in both conditions."""
+    before = board.by_direction(metric, conditions.before) * board.sign(metric)
+    after = board.by_direction(metric, conditions.after) * board.sign(metric)
+    before, after = before.align(after)
+    in_both = before.notna() & after.notna()
+    means_before = before.where(in_both).mean(axis="columns")
+    means_after = after.where(in_both).mean(axis="columns")
+    return rankings.changes(means_before, means_after)

@@ -1,0 +1,1 @@
+"""Files that hold the source and the translation side by side."""

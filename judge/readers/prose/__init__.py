@@ -1,0 +1,1 @@
+"""Translations whose source is another file: prose, pages and subtitles."""

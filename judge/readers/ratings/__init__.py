@@ -1,0 +1,1 @@
+"""Ratings of translations, by people or by a metric."""

@@ -1,0 +1,113 @@
+"""`judge diff`."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from judge.mqm import SEVERITIES, Severity
+from judge.problems import InputError
+from judge.report.folder import write_report_files
+from judge.reviews.carrying import with_review_of
+from judge.reviews.change_tables import change_counts_table, change_list_tables, deterioration_table
+from judge.reviews.deterioration import deterioration_tests
+from judge.reviews.diffing import RunDiff
+from judge.runs import rows
+from judge.runs.changes import Change, Changes
+from judge.runs.joining import NamedRun, RunOrFolder, named_run
+from judge.runs.layout import PAGE
+from judge.runs.replacing import holding_run
+from judge.runs.run import Run
+from judge.settings import Settings
+from judge.tables.result_frame import ResultFrame, result_frame
+
+log = logging.getLogger(__name__)
+
+_OWN_COLUMNS = ("change", "judge", "document", "id", "where")
+_TEXT_COLUMNS = ("rejected", "raised_again", "was", "source", "translation", "now")
+_MOST_NAMED = 3
+
+
+def diff(
+    old: RunOrFolder,
+    new: RunOrFolder,
+    *,
+    fail_on: Severity | None = None,
+    fail_if_worse: bool = False,
+    report: bool = True,
+) -> ResultFrame:
+    """A row for each error, whose `change` is `fixed`, `new` or `open`. The old run's decisions count in the new.
+
+    `passed` is false if `fail_on` finds a new error of that severity or worse, if `fail_if_worse` finds a higher
+    penalty by a paired test, or if the new run is incomplete. With `report`, a new run's folder and its page get
+    the changes.
+    """
+    Settings.of(fail_on=fail_on)
+    earlier, later = named_run(old), named_run(new)
+    _check_judges(earlier, later)
+    compared = RunDiff.of(earlier.run, with_review_of(later.run, earlier.run))
+    _check_documents(compared, earlier, later)
+    changes = compared.changes(earlier.name)
+    tables = [*change_list_tables(changes), change_counts_table(changes)]
+    failures = _new_errors(changes, fail_on) if fail_on else []
+    complete = later.run.complete
+    if fail_if_worse:
+        tests = deterioration_tests(compared.pairs, later.run.scoring.weights, later.run.seed)
+        tables.append(deterioration_table(tests))
+        failures += [f"{each.system} is worse in {each.direction} by {each.judge}" for each in tests if each.is_worse]
+        complete = complete and earlier.run.complete
+    if report and not isinstance(new, Run):
+        _store(changes, later.run, Path(new))
+    columns = [*_OWN_COLUMNS, *rows.ERROR_FIELDS, *_TEXT_COLUMNS]
+    return result_frame(list(map(_row, changes.errors)), tables, complete=complete, failures=failures, columns=columns)
+
+
+def _check_judges(earlier: NamedRun, later: NamedRun) -> None:
+    old, new = earlier.run.judge_records, later.run.judge_records
+    if not old.keys() & new.keys():
+        raise InputError(
+            f"{earlier.name} was judged by {', '.join(old)} and {later.name} by {', '.join(new)}. "
+            "Judge both with one judge, or set the judges side by side with judge compare."
+        )
+    for name in sorted(old.keys() ^ new.keys()):
+        log.warning("Only one of the runs has the judge %s, so it is left out.", name)
+    for name in sorted(old.keys() & new.keys()):
+        if differing := old[name].signature.differences(new[name].signature):
+            log.warning("%s has another %s in the new run, which can change its errors too.", name, differing)
+
+
+def _check_documents(compared: RunDiff, earlier: NamedRun, later: NamedRun) -> None:
+    if not compared.pairs:
+        raise InputError(f"No document of {earlier.name} has the name or the source of one in {later.name}.")
+    for deliveries, run in ((compared.removed, earlier), (compared.added, later)):
+        if names := list(dict.fromkeys(each.assessment.document.id for each in deliveries)):
+            log.warning("Documents that only %s has: %s.", run.name, _some_of(names))
+
+
+def _some_of(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def _new_errors(changes: Changes, fail_on: Severity) -> list[str]:
+    """An open error counts if it was rejected before, or too mild to fail."""
+    failing = SEVERITIES[SEVERITIES.index(fail_on) :]
+    standing = [each for each in changes.errors if not each.rejected]
+    new = [each for each in standing if each.change == "new" or each.raised_again or each.was not in (None, *failing)]
+    counts = {severity: sum(each.error.severity == severity for each in new) for severity in reversed(failing)}
+    return [f"{count:,} new {severity}" for severity, count in counts.items() if count]
+
+
+def _row(change: Change) -> dict[str, Any]:
+    own, texts = ({name: getattr(change, name) for name in names} for names in (_OWN_COLUMNS, _TEXT_COLUMNS))
+    return own | rows.error_row(change.error) | texts
+
+
+def _store(changes: Changes, compared: Run, folder: Path) -> None:
+    if compared.changes == changes:
+        return
+    with holding_run(folder, Run.open) as (held, stored):
+        # Another command may have replaced the run since it was read.
+        if stored.assessments == compared.assessments:
+            held.update(replace(stored, changes=changes), write_report_files if (folder / PAGE).exists() else None)

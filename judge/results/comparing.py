@@ -1,0 +1,132 @@
+"""The tables of `judge compare`, and the folder that it writes."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from judge import escaping
+from judge.results.comparison import Comparison
+from judge.results.judge_pairs import CONFUSION_LABELS, JudgeAgreement
+from judge.results.labels import MEASURE_NAMES, mode_name
+from judge.results.mqm_tables import mqm_interval
+from judge.results.results import Results
+from judge.runs.authorship import beginning_with, plot_files, refuse_to_overwrite, table_files
+from judge.runs.consensus import CONSENSUS
+from judge.runs.writing import csv_text, write_file
+from judge.tables.table import Table, integer, number, text
+
+# Enough to recognise a window by, and the row still fits a terminal.
+_MAX_WINDOW_CHARACTERS = 48
+
+
+def agreement_tables(comparison: Comparison) -> list[Table]:
+    """Those for a paper. They quote no text."""
+    tables = [_rankings_table(comparison), _agreement_table(comparison), _confusion_table(comparison)]
+    return [table.with_notes(comparison.run.sample_notes) for table in tables]
+
+
+def comparison_tables(comparison: Comparison) -> list[Table]:
+    return [*agreement_tables(comparison), _differences_table(comparison).with_notes(comparison.run.sample_notes)]
+
+
+def write_comparison(comparison: Comparison, folder: Path) -> None:
+    """Write the tables, the scatter plot and the consensus errors."""
+    # Imported here, as the tables alone do not need matplotlib.
+    from judge.results.scatter_plot import scatter_plot
+    from judge.tables import figures
+
+    tables = comparison_tables(comparison)
+    consensus = folder / "consensus_errors.csv"
+    files = table_files(folder, [table.name for table in tables]) | plot_files(folder, ["scatter"])
+    refuse_to_overwrite(files | {consensus: beginning_with("judge,system,mode,direction,doc,window,gap,")})
+    for table in tables:
+        table.write(folder)
+    with figures.style():
+        figures.save(scatter_plot(comparison), folder, "scatter", comparison.run.sample_notes)
+    write_file(consensus, _consensus_csv(comparison))
+
+
+def _consensus_csv(comparison: Comparison) -> str:
+    agreed = tuple(each for each in comparison.run.assessments if each.judge == CONSENSUS)
+    errors = replace(comparison.run, assessments=agreed).errors
+    cells = errors.to_numpy(dtype=object, na_value=None)  # type: ignore[arg-type]
+    return csv_text([list(errors.columns), *cells.tolist()])
+
+
+def _pair_name(pair: JudgeAgreement, comparison: Comparison) -> str:
+    names = comparison.run.names
+    return f"{names.judge(pair.judge)} against {names.judge(pair.other)}"
+
+
+def _rankings_table(comparison: Comparison) -> Table:
+    results = Results(comparison.run)
+    columns = [text("Mode"), text("System")]
+    for judge in results.judges:
+        name = results.names.judge(judge)
+        columns += [number(name, "Quality" if judge in results.by_quality else "MQM"), integer(name, "Rank")]
+    rows = []
+    for mode in results.modes:
+        for system in results.systems_in(mode):
+            row: list[object] = [mode_name(mode), results.names.system(system)]
+            for judge in results.judges:
+                score = results.score(judge, mode, system)
+                row += [mqm_interval(score), score.rank] if score else [None, None]
+            rows.append(row)
+    notes = [
+        "The consensus counts the errors that half of the judges found, and at least two.",
+        f"{comparison.left_out:,} documents are left out, as they are not complete for every judge.",
+    ]
+    # All judges have the same documents here, so one note speaks for all.
+    if note := results.left_out_notes.get(CONSENSUS):
+        notes.append(note)
+    return Table("rankings", "System rankings by judge.", columns, rows, notes, sections=True)
+
+
+def _agreement_table(comparison: Comparison) -> Table:
+    rows = []
+    for pair in comparison.agreements:
+        measures = {
+            "Pearson's r beyond length and source": pair.length_free_pearson,
+            "Documents": f"{pair.documents:,}",
+            f"Mean {MEASURE_NAMES[pair.result]}, first judge": pair.mean,
+            f"Mean {MEASURE_NAMES[pair.other_result]}, second judge": pair.other_mean,
+            "Harshness: first ÷ second": pair.ratio,
+            "Kendall's τ, by document": pair.document_kendall,
+            "Pearson's r, by document": pair.document_pearson,
+            "Kendall's τ, by system and mode": pair.system_kendall,
+            "Pearson's r, by system and mode": pair.system_pearson,
+            "Span overlap (F1 of marked characters)": pair.span_overlap,
+        }
+        rows += [[_pair_name(pair, comparison), measure, value] for measure, value in measures.items()]
+    columns = [text("Judges"), text("Measure"), number("Value", digits=2)]
+    note = "Go by the first row. The other correlations are high even for dice, as long documents have more errors."
+    notes = [note, *_quality_notes(comparison)]
+    return Table("agreement", "Agreement between judges.", columns, rows, notes, sections=True)
+
+
+def _quality_notes(comparison: Comparison) -> list[str]:
+    if any("quality" in (pair.result, pair.other_result) for pair in comparison.agreements):
+        return ["In harshness and the correlations, a quality counts as what it lacks of 100."]
+    return []
+
+
+def _confusion_table(comparison: Comparison) -> Table:
+    rows = []
+    for pair in comparison.agreements:
+        for label in CONFUSION_LABELS:
+            counts = [pair.confusion[label][other_label] for other_label in CONFUSION_LABELS]
+            rows.append([_pair_name(pair, comparison), label, *counts])
+    columns = [text("Judges"), text("First judge"), *map(integer, CONFUSION_LABELS)]
+    caption = "Severity of the same errors: the first judge's in rows, the second's in columns."
+    return Table("severity_confusion", caption, columns, rows, sections=True)
+
+
+def _differences_table(comparison: Comparison) -> Table:
+    rows = []
+    for pair in comparison.agreements:
+        for each in pair.windows:
+            beginning = escaping.shortened(each.text, _MAX_WINDOW_CHARACTERS)
+            rows.append(
+                [_pair_name(pair, comparison), each.document, each.window, each.penalty, each.other_penalty, beginning]
+            )
+    columns = [text("Judges"), text("Document"), integer("Window"), number("First"), number("Second"), text("Text")]
+    return Table("differences", "The windows on which the judges' penalties differ most.", columns, rows, sections=True)

@@ -1,0 +1,187 @@
+"""The tables of a run: the summary, the paper's tables 4 and 8, and the paired tests."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from operator import attrgetter
+
+from judge.mqm import SEVERITIES
+from judge.results.labels import direction_name, mode_name
+from judge.results.results import Results as Results
+from judge.results.systems import Contrast, SystemScore, paired_tests
+from judge.stats import ALL
+from judge.tables.table import Interval, Table, TableColumn, integer, number, text
+
+# The paper's table 8 has two judges, three severities and three directions, and fills its page.
+_MAX_NUMBER_COLUMNS = 18
+_P_DIGITS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class _Measure:
+    """A column, and how its value follows from a system's score in a direction.
+
+    With `badness`, the value of the system for which that is lowest is set in bold.
+    """
+
+    column: TableColumn
+    value: Callable[[SystemScore], object]
+    direction: str = ALL
+    badness: Callable[[SystemScore], float] | None = None
+
+
+def mqm_interval(score: SystemScore) -> Interval:
+    return Interval(score.result, score.low, score.high)
+
+
+def _mean_of(name: str) -> Callable[[SystemScore], float]:
+    return attrgetter(f"means.{name}")
+
+
+def _values(results: Results, measures: Sequence[_Measure], judge: str, mode: str, system: str) -> list[object]:
+    values = []
+    for measure in measures:
+        score = results.score(judge, mode, system, measure.direction)
+        values.append(measure.value(score) if score else None)
+    return values
+
+
+def summary_table(results: Results) -> Table:
+    """Each judge's ranking in each mode."""
+    measures = _summary_measures(results)
+    rows = []
+    for judge in results.judges:
+        for mode in results.modes:
+            name = results.names.judge(judge)
+            section = name if len(results.modes) == 1 else f"{name}, {mode_name(mode)}"
+            for system in sorted(results.systems_in(mode), key=partial(results.mqm_or_worst, judge, mode)):
+                rows.append([section, results.names.system(system), *_values(results, measures, judge, mode, system)])
+    columns = [text("Judge"), text("System"), *(measure.column for measure in measures)]
+    caption = results.result_caption(
+        f"MQM for each document, lower is better (weights {results.run.scoring.weights}).",
+        "Quality from 0 to 100, higher is better.",
+    )
+    notes = [results.uncertainty_note, *results.coverage_notes]
+    return Table("summary", caption, columns, rows, notes, sections=True)
+
+
+def _summary_measures(results: Results) -> list[_Measure]:
+    """The last few only where they have something to say."""
+    means = [score.means for score in results.scores]
+    heads = {"mqm": "MQM"} if results.by_quality else {}
+    heads |= {severity: severity.title() for severity in SEVERITIES}
+    if any(each.mqm_gaps for each in means):
+        heads["mqm_gaps"] = "Gaps"
+    if any(each.mqm_verified != each.mqm for each in means):
+        heads["mqm_verified"] = "Verified"
+    if any(not math.isnan(each.mqm_sd) for each in means):
+        heads["mqm_sd"] = "Spread"
+    if any(not math.isnan(each.mqm_reviewed) for each in means):
+        heads["mqm_reviewed"] = "Reviewed"
+    if results.result_name != "Quality" and any(not math.isnan(each.quality) for each in means):
+        heads["quality"] = "Quality"
+    return [
+        _Measure(integer("Rank"), attrgetter("rank")),
+        _Measure(number(results.result_name, digits=results.digits), mqm_interval),
+        _Measure(integer("Docs"), attrgetter("documents")),
+        *(_Measure(number(head, digits=results.digits), _mean_of(name)) for name, head in heads.items()),
+    ]
+
+
+def weighted_table(results: Results) -> Table:
+    """The paper's table 4."""
+    overall = results.directions[0]
+    measures = []
+    for direction in results.directions:
+        column = number(direction_name(direction), digits=results.digits)
+        value = mqm_interval if direction == overall else attrgetter("result")
+        measures.append(_Measure(column, value, direction, attrgetter("badness")))
+    if len(results.systems) > 1:
+        measures.append(_Measure(integer("Rank"), attrgetter("rank"), overall))
+    caption = results.result_caption(
+        f"Weighted MQM score, the mean over documents (lower is better; weights {results.run.scoring.weights}).",
+        "Quality from 0 to 100, the mean over documents (higher is better).",
+    )
+    notes = [results.uncertainty_note, *results.coverage_notes]
+    return _table_of_judges(results, "mqm_scores", caption, measures, notes)
+
+
+def severity_table(results: Results) -> Table:
+    """The paper's table 8."""
+    measures = []
+    for severity in SEVERITIES:
+        for direction in results.directions:
+            column = number(severity.title(), direction_name(direction), digits=results.digits)
+            measures.append(_Measure(column, _mean_of(severity), direction, _mean_of(severity)))
+    caption = "Mean number of errors in a document, by severity (lower is better)."
+    return _table_of_judges(results, "severity_counts", caption, measures, results.coverage_notes)
+
+
+def _table_of_judges(
+    results: Results, name: str, caption: str, measures: Sequence[_Measure], notes: Sequence[str]
+) -> Table:
+    """Judges stand side by side while that fits a page, and below each other after that."""
+    is_stacked = len(results.judges) * len(measures) > _MAX_NUMBER_COLUMNS
+    has_sections = is_stacked or len(results.modes) > 1
+    columns = [text("Judge, mode" if is_stacked else "Mode")] if has_sections else []
+    columns.append(text("System"))
+    for head in [""] if is_stacked else map(results.names.judge, results.judges):
+        columns += [TableColumn((head, *each.column.heads), each.column.digits) for each in measures]
+
+    rows: list[list[object]] = []
+    bold = set()
+    side_by_side = [[judge] for judge in results.judges] if is_stacked else [results.judges]
+    for judges, mode in product(side_by_side, results.modes):
+        section = f"{results.names.judge(judges[0])}, {mode_name(mode)}" if is_stacked else mode_name(mode)
+        best = [_best_systems(results, measure, judge, mode) for judge in judges for measure in measures]
+        for system in results.systems_in(mode):
+            row: list[object] = [section] if has_sections else []
+            row.append(results.names.system(system))
+            bold |= {(len(rows), index) for index, systems in enumerate(best, len(row)) if system in systems}
+            for judge in judges:
+                row += _values(results, measures, judge, mode, system)
+            rows.append(row)
+    if bold:
+        caption += " The best value in each mode is bold." if len(results.modes) > 1 else " The best value is bold."
+    return Table(name, caption, columns, rows, notes, has_sections, frozenset(bold))
+
+
+def _best_systems(results: Results, measure: _Measure, judge: str, mode: str) -> set[str]:
+    """Values that are shown alike are equally good. None stands out where all are."""
+    if measure.badness is None:
+        return set()
+    scores = filter(None, (results.score(judge, mode, system, measure.direction) for system in results.systems))
+    shown = {score.system: round(measure.badness(score), results.digits) for score in scores}
+    best = {system for system, badness in shown.items() if badness == min(shown.values())}
+    return best if len(best) < len(shown) else set()
+
+
+def paired_tables(results: Results) -> list[Table]:
+    """The tests between systems and those between modes, where there are two to test."""
+    tables = [_paired_table(results, "system", "Mode"), _paired_table(results, "mode", "System")]
+    return [table for table in tables if table.rows]
+
+
+def _paired_table(results: Results, between: Contrast, within_head: str) -> Table:
+    columns = [
+        text("Judge"),
+        text(within_head),
+        text("First"),
+        text("Second"),
+        integer("Docs"),
+        number("Difference", digits=results.digits),
+        number("p", digits=_P_DIGITS),
+        number("p (Holm)", digits=_P_DIGITS),
+    ]
+    contrasted, fixed = (results.names.system, str) if between == "system" else (str, results.names.system)
+    rows = []
+    for test in paired_tests(results.documents, between, results.run.seed):
+        names = [results.names.judge(test.judge), fixed(test.within), contrasted(test.first), contrasted(test.second)]
+        rows.append([*names, test.documents, test.difference, test.p, test.p_holm])
+    sign = results.result_caption(
+        "A negative difference in MQM favours the first.", "A positive difference in quality favours the first."
+    )
+    caption = f"Paired sign-flip tests between {between}s. {sign}"
+    return Table(f"{between}_tests", caption, columns, rows, results.coverage_notes, sections=True)

@@ -1,0 +1,156 @@
+"""Systems' scores and paired tests, from the documents that all systems completed."""
+
+import math
+import statistics
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from operator import attrgetter
+from typing import Literal
+
+import numpy as np
+
+from judge.mqm import Measure
+from judge.results.document_scores import SCORE_NAMES, DocumentScore, MqmScores, comparable, result_matrix
+from judge.stats import ALL
+from judge.stats.grouping import grouped
+from judge.stats.resampling import Array, clusters, holm, intervals, paired_p
+
+Contrast = Literal["system", "mode"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SystemScore:
+    """`low` and `high` bound the `result` at 95%. Systems that cannot be told apart share a `rank`."""
+
+    judge: str
+    mode: str
+    direction: str
+    system: str
+    documents: int
+    means: MqmScores
+    low: float
+    high: float
+    rank: int
+    measure: Measure = "mqm"
+
+    @property
+    def result(self) -> float:
+        """The mean MQM score, or under a method such as `esa` the mean quality."""
+        return self.means.quality if self.measure == "quality" else self.means.mqm
+
+    @property
+    def badness(self) -> float:
+        """For sorting, best first."""
+        return -self.result if self.measure == "quality" else self.result
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PairedTest:
+    """Two systems `within` a mode, or two modes within a system. `difference` is the first less the second."""
+
+    judge: str
+    within: str
+    first: str
+    second: str
+    documents: int
+    difference: float
+    p: float
+    p_holm: float
+
+
+def system_scores(documents: Sequence[DocumentScore], seed: int = 0) -> list[SystemScore]:
+    """For each judge, mode and system: one over all directions, and one for each."""
+    scores: list[SystemScore] = []
+    for in_mode in grouped(comparable(documents), attrgetter("judge", "mode")).values():
+        scores += _ranked_systems(in_mode, ALL, seed)
+        by_direction = grouped(in_mode, attrgetter("direction"))
+        for direction in sorted(by_direction):
+            scores += _ranked_systems(by_direction[direction], direction, seed)
+    return scores
+
+
+def _ranked_systems(documents: Sequence[DocumentScore], direction: str, seed: int) -> Iterator[SystemScore]:
+    by_system = grouped(documents, attrgetter("system"))
+    sources = {(each.direction, each.doc) for each in documents}
+    # A system that skipped a direction has no overall score.
+    systems = [system for system in sorted(by_system) if len(by_system[system]) == len(sources)]
+    if not systems:
+        return
+    matrix = result_matrix([by_system[system] for system in systems], documents)
+    bounds = intervals(matrix, seed).tolist()
+    measure = documents[0].measure
+    ranks = clusters(matrix.mean(axis=1) * (-1 if measure == "quality" else 1), paired_p(matrix, seed))
+    for system, (low, high), rank in zip(systems, bounds, ranks, strict=True):
+        yield SystemScore(
+            judge=documents[0].judge,
+            mode=documents[0].mode,
+            direction=direction,
+            system=system,
+            documents=len(sources),
+            means=_mean_scores([each.scores for each in by_system[system]]),
+            low=low,
+            high=high,
+            rank=rank,
+            measure=measure,
+        )
+
+
+def _mean_scores(scores: Sequence[MqmScores]) -> MqmScores:
+    means = {name: _mean_of_known(map(attrgetter(name), scores)) for name in SCORE_NAMES}
+    # The spread of a mean of independent scores is not the mean of their spreads.
+    mean_variance = _mean_of_known(each.mqm_sd**2 for each in scores)
+    means["mqm_sd"] = math.sqrt(mean_variance / len(scores))
+    return MqmScores(**means)
+
+
+def _mean_of_known(values: Iterable[float]) -> float:
+    known = [value for value in values if not math.isnan(value)]
+    return statistics.fmean(known) if known else math.nan
+
+
+def paired_tests(documents: Sequence[DocumentScore], between: Contrast, seed: int = 0) -> list[PairedTest]:
+    """Each two systems within a mode, or each two modes within a system, on the sources that both have."""
+    held_fixed = "mode" if between == "system" else "system"
+    tests: list[PairedTest] = []
+    for (judge, within), group in grouped(comparable(documents), attrgetter("judge", held_fixed)).items():
+        by_name = grouped(group, attrgetter(between))
+        names = sorted(by_name)
+        matrix = result_matrix([by_name[name] for name in names], group)
+        p_values = _p_values_on_shared_sources(matrix, seed)
+        adjusted = dict(zip(p_values, holm(list(p_values.values())), strict=True))
+        for first, second in p_values:
+            first_scores, second_scores = _shared_columns(matrix[[first, second]])
+            test = PairedTest(
+                judge=judge,
+                within=within,
+                first=names[first],
+                second=names[second],
+                documents=len(first_scores),
+                difference=float(np.mean(first_scores - second_scores)),
+                p=p_values[first, second],
+                p_holm=adjusted[first, second],
+            )
+            tests.append(test)
+    return tests
+
+
+def _p_values_on_shared_sources(matrix: Array, seed: int) -> dict[tuple[int, int], float]:
+    """For each two rows that share a column."""
+    # The rows that lack nothing are tested at once, which is far quicker than pair by pair.
+    full_rows = [index for index, row in enumerate(matrix) if not np.isnan(row).any()]
+    among_full = paired_p(matrix[full_rows], seed) if len(full_rows) > 1 else np.empty((0, 0))
+    p_values = {}
+    for first, second in combinations(range(len(matrix)), 2):
+        if first in full_rows and second in full_rows:
+            p_values[first, second] = float(among_full[full_rows.index(first), full_rows.index(second)])
+            continue
+        pair = _shared_columns(matrix[[first, second]])
+        if pair.size:
+            p_values[first, second] = float(paired_p(pair, seed)[0, 1])
+    return p_values
+
+
+def _shared_columns(matrix: Array) -> Array:
+    has_gap = np.isnan(matrix).any(axis=0)
+    return matrix[:, ~has_gap]

@@ -1,0 +1,131 @@
+"""Fit the decisions of a reviewer's file to a run, which may be of a later delivery than she saw."""
+
+import hashlib
+import logging
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from judge.problems import InputError
+from judge.reviews.carrying import Versions
+from judge.reviews.copies import Copies
+from judge.reviews.following import Fate, Version
+from judge.runs.decisions import Decision, index, read_review, with_text_ids
+from judge.runs.error_ids import TextId
+from judge.runs.run import Run
+
+log = logging.getLogger(__name__)
+
+_SUFFIX_BYTES = 3
+_WAY_OUT = "Is it another run's review? Then store it with that run, and carry it over with --since."
+
+
+def read_fates(run: Run, path: Path, is_vouched_for: bool = False) -> list[Fate]:
+    """Raises `InputError` for a file that is not about this run, unless its checks have shown that it is."""
+    incoming = with_text_ids(read_review(path).decisions, run.assessments)
+    # A decision that does not say when it was made counts from when its file was saved.
+    saved = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+    intake = _Intake(run, path)
+    fates = []
+    for (judge, document), on_document in index(incoming).items():
+        timed = [each.changed(at=each.at or saved) for each in on_document.values()]
+        fates += intake.fates(timed, judge, document)
+    fits = is_vouched_for or any(fate.state == "holds" for fate in fates) or any(map(intake.is_stored, incoming))
+    if fates and not fits:
+        raise InputError(f"{path}: none of its decisions fits this run's text. {_WAY_OUT}")
+    return _with_additions_apart(fates, run.current_decisions)
+
+
+class _Intake:
+    def __init__(self, run: Run, path: Path) -> None:
+        self._run = run
+        self._path = path
+        self._versions = Versions(run)
+        self._stored = {each.key for each in (*run.current_decisions, *run.lapsed, *run.superseded)}
+
+    def is_stored(self, decision: Decision) -> bool:
+        return decision.key in self._stored
+
+    def fates(self, decisions: Sequence[Decision], judge: str, document: str) -> list[Fate]:
+        version = self._versions.of(judge, document) or self._versions.of(judge, self._new_name(decisions))
+        if version is None or not version.is_by_the_judge:
+            if all(map(self.is_stored, decisions)):
+                return [Fate(each, "waits") for each in decisions]
+            if judge in self._run.judges and all(map(_is_bound_to_text, decisions)):
+                return [Fate(each, "lapsed") for each in decisions]
+            raise InputError(f"{self._path}: this run has no verdict of {judge} on {document}. {_WAY_OUT}")
+        copies = Copies(version)
+        fates = (self._fate(each, copies.id_now(each), version) for each in decisions)
+        return [fate for fate in fates if fate]
+
+    def _fate(self, decision: Decision, id_now: str | None, version: Version) -> Fate | None:
+        """None for a withdrawal that has lost its segment, and so has nothing to take back."""
+        here = decision.changed(document=version.assessment.document.id, error=id_now or decision.error, copies=None)
+        if decision.action == "withdraw":
+            return None if id_now is None else Fate(here, "holds")
+        if id_now is None:
+            return Fate(here, "lapsed")
+        fate = version.fate_by_id(here)
+        if fate.state == "lapsed" and not _is_bound_to_text(decision) and not self.is_stored(decision):
+            raise InputError(
+                f"{self._path}: the decision {decision.error} on {decision.document} fits nothing here. {_WAY_OUT}"
+            )
+        return fate
+
+    def _new_name(self, decisions: Sequence[Decision]) -> str:
+        """The only document that the most of these decisions fit, if their own has been renamed. Or else nothing."""
+        judge, old_name = decisions[0].judge, decisions[0].document
+        bound = list(filter(_is_bound_to_text, decisions))
+        if not bound or all(map(self.is_stored, decisions)):
+            return ""
+        fitting = {}
+        for document in self._run.documents:
+            version = self._versions.of(judge, document.id)
+            if version and f"/{document.direction}/" in old_name:
+                fitting[document.id] = sum(version.fate_by_id(each).state == "holds" for each in bound)
+        most = max(fitting.values(), default=0)
+        best = [name for name, count in fitting.items() if count == most]
+        if not most or len(best) > 1:
+            return ""
+        log.warning("%s: its decisions on %s are taken for %s, which has the same text.", self._path, old_name, best[0])
+        return best[0]
+
+
+def _is_bound_to_text(decision: Decision) -> bool:
+    """Whether it says which text it was made on, so that it can be known to have lapsed."""
+    return bool(decision.passage if decision.action == "add" else TextId.parse(decision.error))
+
+
+def _with_additions_apart(fates: Sequence[Fate], stored: Sequence[Decision]) -> list[Fate]:
+    """Two reviewers can give one id to different errors, or different ids to one error."""
+    named = {fate.decision.key for fate in fates}
+    by_key = {each.key: each for each in stored if each.action == "add"}
+    by_place = {_place(each): each for each in by_key.values() if each.key not in named}
+    return [
+        Fate(fate.decision.changed(error=_stored_id(fate.decision, by_key, by_place)), fate.state)
+        if fate.decision.action == "add" and fate.state == "holds"
+        else fate
+        for fate in fates
+    ]
+
+
+def _stored_id(
+    added: Decision, by_key: Mapping[tuple[str, str, str], Decision], by_place: Mapping[tuple[object, ...], Decision]
+) -> str:
+    namesake = by_key.get(added.key)
+    if namesake and _spans(namesake) == _spans(added):
+        return added.error
+    if twin := by_place.get(_place(added)):
+        return twin.error
+    if namesake:
+        return f"{added.error}.{hashlib.blake2s(ascii(_place(added)).encode(), digest_size=_SUFFIX_BYTES).hexdigest()}"
+    return added.error
+
+
+def _spans(added: Decision) -> tuple[object, ...]:
+    has_span = added.start is not None or added.source_start is not None
+    return (added.start, added.end, added.source_start, added.source_end) if has_span else (added.window,)
+
+
+def _place(added: Decision) -> tuple[object, ...]:
+    return added.judge, added.document, added.type, *_spans(added)

@@ -1,0 +1,90 @@
+"""The records that the parsers of message syntax share."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from judge.documents import Span
+from judge.mqm import Severity
+from judge.rules.checks import CheckName
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A placeholder, a tag or an address. Two with one `key` do the same, however they are written."""
+
+    key: str
+    written: str
+    span: Span | None
+    """None for a tag that a reader took out of the text."""
+    check: CheckName = "placeholder"
+    is_counted: bool = False
+    """Whether it must stand as often as in the source. One that has a name or a number need not."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """Its spans are offsets into the two texts that were compared."""
+
+    check: CheckName
+    explanation: str
+    target: Span | None = None
+    suggestion: str | None = None
+    severity: Severity = "major"
+    source: Span | None = None
+
+
+@dataclass(slots=True)
+class Mismatch:
+    """The tokens that only one side has, and what else is wrong."""
+
+    lost: list[Token] = field(default_factory=list)
+    added: list[Token] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.lost or self.added or self.faults)
+
+    def __add__(self, other: "Mismatch") -> "Mismatch":
+        return Mismatch(self.lost + other.lost, self.added + other.added, self.faults + other.faults)
+
+    @classmethod
+    def between(cls, wanted: Sequence[Token], given: Sequence[Token]) -> Self:
+        return cls(_beyond(wanted, given), _beyond(given, wanted))
+
+
+def _beyond(tokens: Sequence[Token], others: Sequence[Token]) -> list[Token]:
+    spare = Counter(token.key for token in others)
+    left = []
+    for token in tokens:
+        if not spare[token.key]:
+            left.append(token)
+            spare[token.key] = 0 if token.is_counted else 1
+        elif token.is_counted:
+            spare[token.key] -= 1
+    return left
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    """What decides how a message is read. Languages are codes without a region."""
+
+    source_lang: str
+    target_lang: str
+    own_patterns: tuple[re.Pattern[str], ...] = ()
+    formats: tuple[str, ...] = ()
+    is_prose: bool = False
+    is_icu: bool = False
+
+
+def masked(text: str, spans: Iterable[Span | None], filler: str = " ") -> str:
+    """With every offset as it was."""
+    parts, position = [], 0
+    for start, end in sorted(filter(None, spans)):
+        if end > position:
+            start = max(start, position)
+            parts += [text[position:start], filler * (end - start)]
+            position = end
+    return "".join(parts) + text[position:]

@@ -1,0 +1,1 @@
+"""A table in four formats, and the plots' style. Nothing here knows of runs."""

@@ -1,0 +1,163 @@
+"""Draft a glossary with a model: the terms (the paper's appendix A), or a random control (appendix B)."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+import regex
+import stop_words
+
+from judge import languages
+from judge.accounts import Account, Watch
+from judge.documents import Document, Glossary
+from judge.judges.asking import ask_model
+from judge.methods import term_pairs
+from judge.metrics.consistency import Passage, paragraph_links, passages
+from judge.problems import InputError
+from judge.providers.tokens import estimate_tokens
+from judge.settings import Settings
+from judge.windows.term_matching import find_terms
+
+# Two Chinese characters or katakana make a word; in other scripts, three letters.
+_WORD = regex.compile(
+    r"\p{Han}{2,}|[\p{Katakana}ー]{2,}|[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}]]{3,}", regex.V1
+)
+
+
+@dataclass(slots=True)
+class GlossaryDraft:
+    """`dropped` counts pairs that do not occur in the text, and `unanswered` requests with no valid reply."""
+
+    accounts: dict[str, Account]
+    unanswered: int
+    entries: dict[str, list[str]] = field(default_factory=dict)
+    dropped: int = 0
+
+    @property
+    def complete(self) -> bool:
+        return not self.unanswered
+
+    @property
+    def glossary(self) -> Glossary:
+        return Glossary.of(self.entries)
+
+    def add(self, source: str, rendering: str) -> None:
+        renderings = self.entries.setdefault(source, [])
+        if rendering not in renderings:
+            renderings.append(rendering)
+
+
+@dataclass(frozen=True, slots=True)
+class _Block:
+    document: Document
+    source: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Draw:
+    passage: Passage
+    words: list[str]
+
+
+async def extracted_terms(
+    documents: Sequence[Document], model: str, settings: Settings, watch: Watch | None
+) -> GlossaryDraft:
+    blocks = [block for document in _good_translations(documents) for block in _blocks(document, settings)]
+    requests = [term_pairs.extraction_request(block.document, block.source, block.target) for block in blocks]
+    replies = await ask_model(model, requests, term_pairs.EXTRACTED_TERMS, settings, watch)
+    draft = GlossaryDraft(replies.accounts, replies.unanswered)
+    for block, pairs in zip(blocks, replies.values, strict=True):
+        attested = term_pairs.attested(pairs or [], block.source, block.target)
+        draft.dropped += len(pairs or []) - len(attested)
+        for pair in attested:
+            draft.add(pair.source, pair.target)
+    return draft
+
+
+async def random_terms(
+    documents: Sequence[Document], model: str, settings: Settings, watch: Watch | None
+) -> GlossaryDraft:
+    """From each segment or paragraph, as many random words as it has terms, with their words in the translation."""
+    draws = list(_draws(documents, settings))
+    if not draws:
+        raise InputError("--random draws as many words as there are terms, and the source has none. Give --glossary.")
+    requests = [
+        term_pairs.alignment_request(draw.passage.document, draw.passage.source, draw.passage.target, draw.words)
+        for draw in draws
+    ]
+    replies = await ask_model(model, requests, term_pairs.ALIGNED_TERMS, settings, watch)
+    draft = GlossaryDraft(replies.accounts, replies.unanswered)
+    for draw, pairs in zip(draws, replies.values, strict=True):
+        if pairs is None:
+            continue
+        renderings = term_pairs.renderings(pairs, draw.words, draw.passage.target)
+        for word, rendering in zip(draw.words, renderings, strict=True):
+            if rendering:
+                draft.add(word, rendering)
+            else:
+                draft.dropped += 1
+    return draft
+
+
+def _good_translations(documents: Sequence[Document]) -> list[Document]:
+    """Each source once, with its reference where it has one."""
+    directions = sorted({document.direction for document in documents})
+    if len(directions) > 1:
+        raise InputError(f"A glossary has one direction, and the input has {' and '.join(directions)}. Give one.")
+    distinct = {}
+    for document in documents:
+        good = (
+            document if document.reference is None else replace(document, translation=document.reference, segments=())
+        )
+        distinct[good.source, good.translation] = good
+    return list(distinct.values())
+
+
+def _blocks(document: Document, settings: Settings) -> Iterator[_Block]:
+    """The whole document, or past the context limit runs of its paragraphs."""
+    if estimate_tokens(document.source + document.translation) <= settings.context:
+        yield _Block(document, document.source, document.translation)
+        return
+    block, tokens = _Block(document, "", ""), 0
+    for link in paragraph_links(document, settings.lemmatizer):
+        source = document.source[slice(*link.source)].strip()
+        target = document.translation[slice(*link.target)].strip()
+        size = estimate_tokens(source + target)
+        if tokens and tokens + size > settings.context:
+            yield block
+            block, tokens = _Block(document, "", ""), 0
+        block = _Block(document, f"{block.source}{source}\n", f"{block.target}{target}\n")
+        tokens += size
+    yield block
+
+
+def _draws(documents: Sequence[Document], settings: Settings) -> Iterator[_Draw]:
+    chance = random.Random(settings.seed)
+    for document in _good_translations(documents):
+        for passage in passages(document, settings.lemmatizer):
+            pool = _ordinary_words(passage.source, document, settings.lemmatizer)
+            if pool and passage.target:
+                yield _Draw(passage, chance.sample(pool, min(len(pool), len(passage.terms))))
+
+
+def _ordinary_words(text: str, document: Document, lemmas: str) -> list[str]:
+    """Those that are neither stop words nor part of a term."""
+    characters = list(text)
+    for occurrence in find_terms(text, document.glossary, document.source_lang, lemmas):
+        start, end = occurrence.span
+        characters[start:end] = " " * (end - start)
+    text = "".join(characters)
+    code = languages.base(document.source_lang)
+    if code == "zh":
+        # Its dictionary takes a second to load.
+        import rjieba
+
+        text = " ".join(rjieba.cut(text))
+    return [word for word in dict.fromkeys(_WORD.findall(text)) if word.lower() not in _stop_words(code)]
+
+
+@cache
+def _stop_words(code: str) -> frozenset[str]:
+    return frozenset(stop_words.safe_get_stop_words(code))

@@ -1,0 +1,128 @@
+"""No command overwrites or removes a file that judge did not write, and each can write over its own."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+
+import judge
+from judge.metrics.score_folder import check_score_folder
+from judge.runs.replacing import check_destination
+from tests.samples import EXAMPLES, MANUAL, report_files, write
+
+MINE = "source,translation\nSave it.,Speichern.\n"
+APP = EXAMPLES / "app.de.xlf"
+
+
+def files_below(folder):
+    return [path for path in sorted(Path(folder).rglob("*")) if path.is_file() and not path.name.startswith(".")]
+
+
+def assert_each_is_guarded(files, command):
+    """The command accepts its own files, and refuses a user's in the place of any one."""
+    assert files
+    command()
+    for path in files:
+        own = path.read_bytes()
+        write(path, MINE)
+        with pytest.raises(judge.InputError, match=f"{path.stem}.* would be overwritten"):
+            command()
+        assert path.read_text() == MINE
+        write(path, own)
+
+
+def test_every_file_of_a_report_is_guarded():
+    run = judge.evaluate(judge.read(APP), out="run")
+    files = [path for path in files_below("run") if ".json" not in path.name]
+    assert_each_is_guarded(files, lambda: check_destination(Path("run"), run.judges, report=True))
+
+
+def test_every_export_is_guarded():
+    run = judge.evaluate(judge.read(APP))
+    assert_each_is_guarded(judge.export(run, out="out"), lambda: judge.export(run, out="out"))
+    assert not list(Path("out").glob(".*"))
+
+
+def test_every_file_of_the_scores_is_guarded(cli):
+    assert cli("score", *MANUAL, "--reference", MANUAL[0], "--out", "out").status == 0
+    files = [path for path in files_below("out") if path.name != "missed_terms.csv"]
+    assert_each_is_guarded(files, lambda: check_score_folder(Path("out"), []))
+
+
+def test_every_file_of_a_comparison_is_guarded(no_plots):
+    run = judge.evaluate(judge.read(APP), ["rules", lambda document, window: []])
+    judge.compare(run, out="out")
+    assert_each_is_guarded(files_below("out"), lambda: judge.compare(run, out="out"))
+
+
+@pytest.mark.parametrize(
+    ("command", "taken"),
+    [
+        (["run", "--out", "out"], "out/scores.csv"),
+        (["run", "--out", "out"], "out/documents.jsonl"),
+        (["run", "--out", "out"], "out/run.json"),
+        (["run", "--out", "out"], "out/report.html"),
+        (["run", "--out", "out"], "out/tables"),
+        (["run", "--out", "out", "--export", "csv"], "out/exports/errors.csv"),
+        (["terms", "--out", "terms.json"], "terms.json"),
+        (["probe", "--out", "out"], "out/probe.csv"),
+    ],
+)
+def test_a_users_file_is_refused_by_name_before_anything_is_sent(cli, provider, command, taken):
+    write(taken, MINE)
+    result = cli(command[0], *report_files(1, 4), "--judge", "openai:gpt-4o", *command[1:])
+    assert result.status == 2
+    assert taken in result.err
+    assert "another --out" in result.err
+    assert Path(taken).read_text() == MINE
+    assert not provider.tries
+
+
+def test_an_export_replaces_neither_the_input_nor_a_file_of_the_run(cli):
+    shutil.copy(APP, "app.xlf")
+    cli("run", "app.xlf", "--out", "run", "--no-report")
+    for path in map(Path, ["app.xlf", "run/run.json", "run/scores.csv"]):
+        before = path.read_bytes()
+        assert cli("export", "run", "--out", path).status == 2
+        assert path.read_bytes() == before
+
+
+def test_peoples_ratings_and_workbooks_are_not_taken_for_exports():
+    header = "system\tdoc\tdocSegId\tglobalSegId\trater\tsource\ttarget\tcategory\tseverity\tmetadata\n"
+    write("human.tsv", header + "mt\td\t1\t1\trater1\tGo.\t<v>Steh</v>.\tAccuracy/Mistranslation\tMajor\t{}\n")
+    with xlsxwriter.Workbook("mine.xlsx") as book:
+        book.add_worksheet("Scorecard")
+    run = judge.evaluate(judge.read(APP))
+    for name in ("human.tsv", "mine.xlsx"):
+        with pytest.raises(judge.InputError, match="would be overwritten"):
+            judge.export(run, out=name)
+
+
+def test_terms_replaces_its_own_glossary_unless_it_is_the_input(cli, provider):
+    command = ["terms", *report_files(1, 4), "--judge", "openai:gpt-4o", "--out", "terms.json"]
+    provider.answer = lambda call: {"pairs": [{"source": "Pump", "target": "Pumpe"}]}
+    write("terms.json", '{\n "pump": [\n  "Pumpe"\n ]\n}\n')
+    assert cli(*command, "--random", "--glossary", "terms.json").status == 2
+    assert cli(*command).status == 0
+    assert cli(*command).status == 0
+
+
+def test_outside_scores_are_not_replaced_by_the_scores_made_from_them(cli):
+    scores = write("out/metrics.csv", "system,mode,direction,comet\na,default,ende,0.8\nb,default,ende,0.7\n")
+    assert cli("score", "--scores", scores, "--out", "out").status == 2
+    assert cli("score", *MANUAL, "--reference", MANUAL[0], "--out", "out").status == 2
+
+
+def test_clearing_a_stale_report_removes_none_of_a_users_files(no_plots):
+    judge.evaluate(judge.read(APP), out="run")
+    names = ["report.html", "tables/review.md", "tables/cost.csv", "plots/ranking.png", "plots/error_types_mine.png"]
+    mine = sorted(write(f"run/{name}", MINE) for name in names)
+    judge.evaluate(judge.read(APP), out="run", report=False)
+    assert [path for path in files_below("run") if path.parent.name != "run" or path.suffix == ".html"] == mine
+
+
+def test_a_file_as_the_runs_folder_is_not_blamed_on_a_full_disk(cli):
+    result = cli("run", APP, "--out", write("mine.csv", MINE))
+    assert result.status == 2
+    assert "mine.csv is a file, where a folder is needed" in result.err

@@ -1,0 +1,100 @@
+import asyncio
+import inspect
+
+import pytest
+
+import judge
+from judge.blocking import wait_for
+from judge.settings import Settings
+from tests.samples import prose, report, write
+
+
+def test_a_run_that_cannot_ask_keeps_the_folders_verdicts(provider):
+    first = judge.evaluate([report()], "gpt-4o", out="run", report=False)
+    assert judge.evaluate([report()], "gpt-4o", out="run", report=False, offline=True, cache="empty").scores.equals(
+        first.scores
+    )
+
+
+def test_evaluate_works_inside_a_running_loop(provider):
+    async def notebook():
+        return judge.evaluate([report()], "gpt-4o"), await judge.evaluate_async([report()], "gpt-4o")
+
+    one, other = asyncio.run(notebook())
+    assert one.complete and one.scores.equals(other.scores)
+
+
+def test_several_processes_give_the_same_run(monkeypatch):
+    monkeypatch.setattr("judge.parallel.LEAST_CHARACTERS", 0)
+    monkeypatch.setattr("judge.parallel.CHUNK_CHARACTERS", 0)
+    documents = [
+        prose(f"It has {n} pumps.", "Es hat 77 Räder.", terms={"pump": "Pumpe"}, doc=str(n)) for n in (30, 10, 20)
+    ]
+    assert judge.evaluate(documents, workers=2).errors.equals(judge.evaluate(documents).errors)
+
+
+def test_a_blocking_call_never_takes_the_repr_of_its_result():
+    taken = []
+
+    class Large:
+        def __repr__(self):
+            taken.append(self)
+            return "large"
+
+    async def work():
+        return Large()
+
+    assert isinstance(wait_for(work()), Large) and not taken
+
+
+def test_a_folders_verdicts_of_another_method_are_not_kept(provider):
+    judge.evaluate([report()], "gpt-4o", out="run", report=False)
+    brief = write("brief.md", "Address the reader as du.")
+    run = judge.evaluate([report()], "gpt-4o", out="run", report=False, offline=True, instructions=brief)
+    assert run.scores["judged"].tolist() == [0]
+
+
+def test_a_folders_verdicts_are_kept_though_the_server_had_refused_a_field(provider):
+    provider.unknown_fields = ("temperature",)
+    first = judge.evaluate([report()], "gpt-4o", out="run", report=False)
+    again = judge.evaluate([report()], "gpt-4o", out="run", report=False, offline=True, cache="empty")
+    assert again.complete
+    assert again.signature == first.signature
+
+
+def test_every_setting_is_a_keyword_of_evaluate():
+    set_by_a_method = {"cuts", "method_context", "delivery"}
+    assert set(Settings.model_fields) - set_by_a_method <= set(inspect.signature(judge.evaluate).parameters)
+
+
+@pytest.mark.parametrize("name", [name for name in judge.__all__ if name[0].islower()])
+def test_every_public_function_has_typed_keywords_and_a_docstring(name):
+    function = getattr(judge, name)
+    assert function.__doc__
+    for parameter in inspect.signature(function).parameters.values():
+        assert parameter.kind is not parameter.VAR_KEYWORD
+        assert parameter.annotation is not parameter.empty
+
+
+def variant(language, **names):
+    return prose("It has 12 rooms.", "Tem 12 quartos.", target_lang=language, **names)
+
+
+@pytest.mark.parametrize(
+    ("documents", "directions"),
+    [
+        ([variant("pt-BR"), variant("pt-PT")], ["en_pt-BR", "en_pt-PT"]),
+        ([variant("pt"), variant("pt-BR")], ["en_pt", "en_pt-BR"]),
+        ([variant("zh-Hans", doc="a"), variant("zh-Hant", doc="b")], ["en_zh-Hans", "en_zh-Hant"]),
+        ([variant("pt-BR"), variant("pt-PT"), variant("de-DE")], ["en_pt-BR", "en_pt-PT", "ende"]),
+        ([variant("pt", system="a"), variant("pt-BR", system="b")], ["enpt", "enpt"]),
+    ],
+)
+def test_variants_get_their_own_direction_only_where_a_run_has_several(documents, directions):
+    judge.evaluate(documents, out="run", report=False)
+    assert judge.Run.open("run").scores["direction"].tolist() == directions
+
+
+def test_runs_of_two_variants_stay_apart_when_joined():
+    runs = [judge.evaluate([variant(language)]) for language in ("pt-BR", "pt-PT")]
+    assert judge.open_runs(runs).scores["direction"].tolist() == ["en_pt-BR", "en_pt-PT"]
