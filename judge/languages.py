@@ -22,6 +22,17 @@ _RARE_TWO_LETTER_CODES = frozenset(
     "aa ae av ay bi ch cr cu dv fj ho hz ik iu kg kj kr kv li mh na ng nr oj pi sm ts ty".split()
 )
 
+# The scripts that put no spaces between words, by their ISO 15924 codes.
+_UNSPACED_SCRIPTS = "Bali Bopo Hani Hira Java Kana Khmr Lana Laoo Mymr Tale Talu Tavt Thai Tibt Yiii".split()
+# Forms and mixtures of those, which a tag can name and Unicode has no script for.
+_UNSPACED_MIXTURES = "Hanb Hans Hant Hrkt Jpan".split()
+
+UNSPACED_LETTERS = "".join(rf"\p{{Script={code}}}" for code in _UNSPACED_SCRIPTS) + "ー"
+"""The letters of the scripts without spaces, to stand in a character class of the `regex` module.
+
+Unicode gives the Japanese long vowel no script. Korean has spaces: add `\\p{Hangul}` where its particles matter.
+"""
+
 
 class LanguagePair(NamedTuple):
     """The standard tags of a source and its translation."""
@@ -121,6 +132,11 @@ def script(language: str) -> str:
         parsed = langcodes.Language.get(_likely_locales().get(base(language), language))
     found = parsed.maximize().script
     return "Latn" if found is None or found in _LATIN_TYPEFACES else found
+
+
+def is_unspaced(language: str) -> bool:
+    """Whether the script that the tag states or implies puts no spaces between words."""
+    return script(language) in _UNSPACED_SCRIPTS or script(language) in _UNSPACED_MIXTURES
 
 
 def is_variant(language: str) -> bool:

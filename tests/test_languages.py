@@ -3,6 +3,7 @@ import string
 
 import langcodes
 import pytest
+import regex
 
 import judge
 from judge import languages
@@ -68,3 +69,25 @@ def test_the_names_in_prompts_are_those_of_langcodes():
 )
 def test_rivals_differ_in_region_or_script(one, other, expected):
     assert languages.are_rivals(one, other) == expected
+
+
+UNSPACED_WORDS = {
+    "zh": "货币",
+    "zh-HK": "貨幣",
+    "ja": "コーヒーの豆",
+    "th": "ภาษา",
+    "km": "ខ្មែរ",
+    "my": "မြန်မာ",
+    "bo": "བོད",
+}
+SPACED_WORDS = {"ko": "한국어", "vi": "tiếng", "ar": "لغة", "zh-Latn": "huòbì"}
+
+
+@pytest.mark.parametrize("language", UNSPACED_WORDS | SPACED_WORDS)
+def test_a_language_is_unspaced_by_its_script(language):
+    assert languages.is_unspaced(language) == (language in UNSPACED_WORDS)
+
+
+@pytest.mark.parametrize(("language", "word"), (UNSPACED_WORDS | SPACED_WORDS).items())
+def test_the_unspaced_letters_are_those_of_the_unspaced_languages(language, word):
+    assert bool(regex.fullmatch(f"[{languages.UNSPACED_LETTERS}]+", word)) == (language in UNSPACED_WORDS)
