@@ -33,8 +33,8 @@ from .providers.models import Model as Model
 from .providers.prices import Price as Price
 from .providers.provider import Provider as Provider, Service as Service
 from .providers.registry import register_provider as register_provider
-from .readers.ratings.any_ratings import read_ratings as read_ratings
 from .readers.collection import read as read
+from .readers.ratings.any_ratings import read_ratings as read_ratings
 from .readers.ratings.rated_segments import RatedSegment as RatedSegment
 from .report.audit_run import audit as audit
 from .report.diff_run import diff as diff

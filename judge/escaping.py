@@ -1,7 +1,10 @@
 """Keep users' and models' text as text, wherever it is written."""
 
+import csv
 import hashlib
+import io
 import re
+from collections.abc import Iterable, Sequence
 
 _REPLACEMENT = "\ufffd"
 _SURROGATES = "\ud800-\udfff"
@@ -83,6 +86,19 @@ def cell(text: str, guard: str = "'") -> str:
     if text.lstrip().startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(text):
         return guard + text
     return text
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    """Numbers have at most six decimals, NaN is an empty cell, and no text is a formula."""
+
+    def shown(value: object) -> object:
+        if isinstance(value, float):
+            return "" if value != value else int(value) if value.is_integer() else round(value, 6)
+        return cell(value.replace("\r", "\n")) if isinstance(value, str) else value
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([shown(value) for value in row] for row in rows)
+    return text.getvalue()
 
 
 def file_name(text: str) -> str:

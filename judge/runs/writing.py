@@ -1,16 +1,14 @@
 """Write files so that a crash or a full disk leaves the old one whole."""
 
-import csv
-import io
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic_core import to_json
 
-from judge import escaping
+from judge.escaping import csv_text as csv_text
 from judge.problems import InputError, StorageError
 
 
@@ -64,16 +62,3 @@ def json_line(row: object) -> bytes:
     for character in "\x85\u2028\u2029":
         line = line.replace(character.encode(), b"\\u%04x" % ord(character))
     return line + b"\n"
-
-
-def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-
-    def shown(value: object) -> object:
-        if isinstance(value, float):
-            return "" if value != value else int(value) if value.is_integer() else round(value, 6)
-        return escaping.cell(value.replace("\r", "\n")) if isinstance(value, str) else value
-
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([shown(value) for value in row] for row in rows)
-    return text.getvalue()

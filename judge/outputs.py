@@ -1,0 +1,153 @@
+"""Write a command's files into a folder: all or none, and over nothing that a person wrote or edited.
+
+The folder's manifest has the hash of each file that was written there, and the command that wrote it. A file that
+is not in it, or has another hash, is a person's.
+"""
+
+import logging
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from judge import staging
+from judge.migrations.folders import unlisted_outputs
+from judge.problems import InputError
+from judge.staging import EARLIER, files_below, sha256
+
+log = logging.getLogger(__name__)
+
+MANIFEST = ".judge-manifest.json"
+_PROBE_BYTES = 65536
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    """A file as it was written."""
+
+    sha256: str | None
+    command: str
+    run: str | None = None
+    """For an export: a fingerprint of the run that it shows."""
+
+
+_MANIFEST = TypeAdapter(dict[str, Output])
+
+
+def check(folder: Path, command: str, names: Iterable[str]) -> None:
+    """Raise now what would stop these files from being written once they are paid for."""
+    with staging.locked(folder):
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+            probe.write(bytes(_PROBE_BYTES))
+        outputs = _stored_manifest(folder) or _adopted(folder, command)
+        for name in names:
+            _refuse_if_taken(folder / name, outputs.get(name), command)
+
+
+@contextmanager
+def replacing(folder: Path, command: str) -> Iterator[Path]:
+    """Gives an empty folder, whose files then take the place of all that the command wrote to `folder` before."""
+    with changing(folder, command) as change:
+        change.remove(name for name, output in change.outputs.items() if output.command == command)
+        yield change.stage
+
+
+def write_file(path: Path, command: str, text: str) -> None:
+    """One file, which makes no other stale."""
+    with changing(path.parent, command) as change:
+        (change.stage / path.name).write_bytes(text.encode())
+
+
+@contextmanager
+def changing(folder: Path, command: str, run: str | None = None) -> Iterator["FolderChange"]:
+    """The change is made as the block ends. Raises `InputError` then, if a person's file is in its way."""
+    with staging.locked(folder), staging.staging(folder) as stage:
+        change = FolderChange(folder, stage, command)
+        yield change
+        change.commit(run)
+
+
+class FolderChange:
+    """New files go into `stage`. `outputs` is the manifest as it was, by each file's path in the folder."""
+
+    def __init__(self, folder: Path, stage: Path, command: str) -> None:
+        self.folder = folder
+        self.stage = stage
+        self._command = command
+        self._stale: set[str] = set()
+        self._kept_in: Path | None = None
+        self._reason = ""
+        stored = _stored_manifest(folder)
+        self.outputs = stored or _adopted(folder, command)
+        if self.outputs and not stored:
+            self.keep("has no manifest, so it cannot be told whether a person has edited it")
+
+    def remove(self, names: Iterable[str]) -> None:
+        """These are stale. Each goes, unless it is written again or a person has edited it."""
+        self._stale.update(names)
+
+    def adopt(self, names: Iterable[str]) -> None:
+        """Take these for the command's own as they are now, since it has read or kept all that they hold."""
+        self.outputs |= {name: Output(hash, self._command) for name in names if (hash := sha256(self.folder / name))}
+
+    def keep(self, reason: str) -> None:
+        """Copy all the outputs to `earlier/1`, or to the next free number."""
+        if self._kept_in:
+            return
+        numbers = [int(path.name) for path in (self.folder / EARLIER).glob("*") if path.name.isdecimal()]
+        self._kept_in = Path(EARLIER, str(max(numbers, default=0) + 1))
+        self._reason = reason
+        for name in (*self.outputs, MANIFEST):
+            if (self.folder / name).is_file():
+                (self.stage / self._kept_in / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(self.folder / name, self.stage / self._kept_in / name)
+
+    def commit(self, run: str | None) -> None:
+        names = files_below(self.stage)
+        written = {name: Output(sha256(self.stage / name), self._command, run) for name in names}
+        for name, output in written.items():
+            # Nothing is lost where the file that is there has the same content.
+            if sha256(self.folder / name) != output.sha256:
+                _refuse_if_taken(self.folder / name, self.outputs.get(name), self._command)
+        stale = {name: self.outputs[name].sha256 for name in sorted(self._stale - written.keys())}
+
+        manifest = {name: output for name, output in self.outputs.items() if name not in stale}
+        manifest |= {name: output for name, output in written.items() if Path(name).parts[0] != EARLIER}
+        (self.stage / MANIFEST).write_bytes(_MANIFEST.dump_json(manifest, indent=1, exclude_defaults=True))
+        staging.commit(self.folder, {name: sha256(self.folder / name) for name in (*names, MANIFEST)}, stale)
+
+        if self._kept_in:
+            log.warning("What was in %s %s. It is kept in %s.", self.folder, self._reason, self.folder / self._kept_in)
+        for name in stale:
+            if (self.folder / name).exists():
+                log.warning("%s is out of date. It stays, as it has been edited.", self.folder / name)
+
+
+def _stored_manifest(folder: Path) -> dict[str, Output]:
+    """Empty if it is missing or damaged."""
+    try:
+        outputs = _MANIFEST.validate_json((folder / MANIFEST).read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return {}
+    return {name: output for name, output in outputs.items() if staging.is_inside(name)}
+
+
+def _adopted(folder: Path, command: str) -> dict[str, Output]:
+    return {name: Output(sha256(folder / name), by) for name, by in unlisted_outputs(folder, command).items()}
+
+
+def _refuse_if_taken(path: Path, output: Output | None, command: str) -> None:
+    staging.refuse_file_as_folder(path.parent)
+    if not path.exists() or (path.is_file() and path.stat().st_size == 0):
+        return
+    if output is None or output.command != command:
+        cause = f"judge {command} did not write it"
+    elif output.sha256 != sha256(path):
+        cause = "it has been edited since judge wrote it"
+    else:
+        return
+    raise InputError(f"{path} would be overwritten, and {cause}. Move it, or give another --out.")
