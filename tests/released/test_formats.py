@@ -10,7 +10,7 @@ import pytest
 import judge
 from judge.engine import database
 
-FORMATS = sorted(path.parent for path in Path(__file__).parent.glob("*/cache.sql"))
+FORMATS = sorted(path.parent for path in Path(__file__).parent.glob("*/prompt.jinja"))
 
 
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
