@@ -8,17 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from judge import languages
+from judge import languages, outputs
 from judge.agreement.contest import contest
 from judge.agreement.measures import MEASURES
-from judge.agreement.meta_tables import META_TABLES, meta_tables
+from judge.agreement.meta_tables import meta_tables
 from judge.agreement.rating_grids import left_out_note, references_note
 from judge.agreement.rating_matches import are_one_pair
 from judge.agreement.standings import MetaEvaluation, Standing, meta_evaluation
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.ratings.any_ratings import PairFilter, read_human, read_outside
-from judge.runs.authorship import plot_files, refuse_to_overwrite, table_files
 from judge.runs.consensus import Votes, with_consensus
 from judge.runs.joining import Runs, listed, open_runs
 from judge.runs.run import Run
@@ -29,16 +28,6 @@ from judge.tables.table import Table
 log = logging.getLogger(__name__)
 
 _PLOT = "agreement_by_cost"
-# The first release's keys come first, in its order.
-_FIRST_KEYS = (
-    "pairwise_accuracy",
-    "soft_pairwise_accuracy",
-    "acc_eq",
-    "epsilon",
-    "span_precision",
-    "span_recall",
-    "span_f1",
-)
 
 
 def meta(
@@ -68,8 +57,6 @@ def meta(
     outside = [outside] if isinstance(outside, str | os.PathLike) else outside
     if not folders and not outside:
         raise InputError("There is nothing to measure. Give a run folder, or another metric's scores with --outside.")
-    if out is not None:
-        refuse_to_overwrite(table_files(Path(out), META_TABLES) | plot_files(Path(out), [_PLOT]))
     run = with_consensus(open_runs(folders), consensus).rescored(weights=weights) if folders else None
 
     wanted = _wanted_pairs(source_lang, target_lang, run)
@@ -93,7 +80,8 @@ def meta(
     if out is not None:
         # The files are read without the warning.
         to_write = [table.with_notes([left_out] if left_out else []) for table in tables]
-        _write(evaluation, entered.costs, to_write, Path(out), sample_notes)
+        with outputs.replacing(Path(out), "meta") as stage:
+            _write(evaluation, entered.costs, to_write, stage, sample_notes)
     rows = [_row(each, evaluation, entered.costs.get(each.name)) for each in evaluation.standings]
     return result_frame(rows, tables, complete=run is None or run.complete)
 
@@ -111,7 +99,7 @@ def _wanted_pairs(source_lang: str | None, target_lang: str | None, run: Run | N
 
 
 def _row(standing: Standing, evaluation: MetaEvaluation, cost: float | None) -> dict[str, Any]:
-    figures: dict[str, float] = dict.fromkeys(_FIRST_KEYS, standing.epsilon)
+    figures: dict[str, float] = {"epsilon": standing.epsilon}
     figures |= {name: bounded.value for name, bounded in standing.measures.items()}
     for name, bounded in standing.measures.items():
         figures |= {f"{name}_low": bounded.low, f"{name}_high": bounded.high}
@@ -142,9 +130,6 @@ def _write(
     from judge.agreement.cost_plot import cost_plot
     from judge.tables import figures
 
-    # An earlier command's tests or spans would pass for this one's.
-    for path in table_files(out, set(META_TABLES) - {table.name for table in tables}):
-        path.unlink(missing_ok=True)
     for table in tables:
         table.write(out)
     with figures.style():

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from judge.agreement.measures import MeasureName
 from judge.agreement.showings import BASELINES, RATERS
 from judge.agreement.standings import MetaEvaluation, Standing
-from judge.results.account_tables import dollars
 from judge.stats.resampling import ALPHA
+from judge.tables.costs import dollars
 from judge.tables.table import Interval, Table, integer, number, text
 
 MEASURE_HEADS: dict[MeasureName, str] = {
@@ -26,7 +26,6 @@ _LEVELS: dict[str, tuple[MeasureName, ...]] = {
     "systems": ("pairwise_accuracy", "soft_pairwise_accuracy", "system_pearson"),
     "spans": ("span_precision", "span_recall", "span_f1", "mpp_f1"),
 }
-META_TABLES = ("meta", *(f"meta_{level}" for level in _LEVELS), "meta_tests")
 _YARDSTICKS = (*BASELINES, RATERS)
 _DIGITS = 3
 _P_DIGITS = 4

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from judge import outputs
 from judge.accounts import Watch
 from judge.agreement.plants import KINDS
 from judge.agreement.probe_tables import probe_table
@@ -20,9 +21,9 @@ from judge.methods.bundled import DEFAULT_METHOD
 from judge.methods.method import Method
 from judge.methods.prompter import Prompter
 from judge.problems import InputError
-from judge.runs.authorship import refuse_to_overwrite, table_files
 from judge.settings import LemmatizerName, PathName, Settings
 from judge.tables.result_frame import ResultFrame, estimate_frame, result_frame
+from judge.tables.table import table_files
 from judge.windows.plan import plan
 from judge.windows.planning import checked_documents, plan_all
 
@@ -76,7 +77,7 @@ async def probe(
     if samples < 1:
         raise InputError(f"--samples {samples}: give 1 or more.")
     if out is not None:
-        refuse_to_overwrite(table_files(Path(out), ["probe"]))
+        outputs.check(Path(out), "probe", table_files(["probe"]))
     prompter = Prompter(method or DEFAULT_METHOD, settings)
     settings = prompter.settings
     chosen = choose_judges(judges, settings)
@@ -91,7 +92,8 @@ async def probe(
     json_rows = [asdict(row) for row in rows]
     table = probe_table(json_rows)
     if out is not None:
-        table.write(Path(out))
+        with outputs.replacing(Path(out), "probe") as stage:
+            table.write(stage)
     return result_frame(json_rows, [table], accounts, complete=all(row.judged == row.planted for row in rows))
 
 

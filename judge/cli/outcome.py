@@ -11,6 +11,7 @@ from judge.cli.terminal import out, out_json, say, show
 from judge.results import account_tables
 from judge.reviews.change_tables import change_counts_table
 from judge.runs.run import Run
+from judge.tables.costs import estimate_table
 
 if TYPE_CHECKING:
     from judge.tables.result_frame import ResultFrame
@@ -37,7 +38,7 @@ def show_result(result: "ResultFrame", as_json: bool) -> int:
 
 def show_dry_run(run: Run) -> int:
     say(f"{len(run.documents):,} documents, {run.unjudged // len(run.judges):,} windows for each judge.")
-    show(account_tables.estimate_table(run.accounts).with_notes(run.sample_notes))
+    show(estimate_table(run.accounts).with_notes(run.sample_notes))
     return DONE
 
 

@@ -26,7 +26,7 @@ def terms(
     from judge.cli.outcome import show_spending
     from judge.cli.progress import progress
     from judge.cli.terminal import out_json, say, show
-    from judge.results.account_tables import estimate_table
+    from judge.tables.costs import estimate_table
 
     if out and reading.glossary and out.resolve() == reading.glossary.resolve():
         raise library.InputError(f"{out} would be overwritten, and is this command's --glossary. Give another --out.")

@@ -4,37 +4,28 @@ from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
+from judge import outputs
+from judge.escaping import csv_text
 from judge.metrics import score_tables
 from judge.metrics.board import Board, bootstrap_clusters
 from judge.metrics.corpus import Corpus
 from judge.metrics.score_tables import View
 from judge.metrics.term_reports import InconsistentTerm, MissedTerm, TermReport
 from judge.problems import InputError
-from judge.runs.authorship import beginning_with, plot_files, refuse_to_overwrite, table_files
-from judge.runs.writing import csv_text, write_file
+from judge.tables.table import table_files
 
 _TABLES = ("metrics", "main_results", "pareto", "clusters", "metric_correlations", "gold_first", "change")
-_is_term_list = beginning_with("system,mode,direction,doc,segment,source_offset,term,")
 
 
 def check_score_folder(folder: Path, inputs: Sequence[Path]) -> None:
     """Raises `InputError` if an input or a user's file has the name of one that `write_scores` can write."""
-    lists = {
-        folder / "metrics.csv": _is_metrics,
-        folder / "missed_terms.csv": _is_term_list,
-        folder / "inconsistent_terms.csv": _is_term_list,
-    }
-    plots = plot_files(folder / "plots", ["trade_off", "mode_effect"])
-    files = lists | table_files(folder / "tables", _TABLES) | plots
+    names = ["metrics.csv", "missed_terms.csv", "inconsistent_terms.csv"]
+    names += [f"tables/{name}" for name in table_files(_TABLES)]
+    names += [f"plots/{name}.{suffix}" for name in ("trade_off", "mode_effect") for suffix in ("png", "pdf")]
     for path in inputs:
-        if path.resolve() in map(Path.resolve, files):
+        if path.resolve() in [(folder / name).resolve() for name in names]:
             raise InputError(f"{path} would be overwritten, and is this command's --scores. Give another --out.")
-    refuse_to_overwrite(files)
-
-
-def _is_metrics(path: Path) -> bool:
-    """Outside scores begin with the same columns, and have no list of terms beside them."""
-    return beginning_with("system,mode,direction,")(path) and _is_term_list(path.with_name("missed_terms.csv"))
+    outputs.check(folder, "score", names)
 
 
 def write_scores(
@@ -52,7 +43,7 @@ def write_scores(
 
     rows = board.rows
     _write_terms(folder / "missed_terms.csv", MissedTerm, terms.missed)
-    write_file(folder / "metrics.csv", csv_text([list(rows[0]), *(list(row.values()) for row in rows)]))
+    (folder / "metrics.csv").write_bytes(csv_text([list(rows[0]), *(list(row.values()) for row in rows)]).encode())
     _write_terms(folder / "inconsistent_terms.csv", InconsistentTerm, terms.inconsistent)
     rankings = score_tables.ranking_tables(board, view, bootstrap_clusters(corpora, seed))
     for table in (score_tables.scores_table(board), score_tables.main_table(board, view), *rankings):
@@ -67,4 +58,4 @@ def _write_terms(
     path: Path, kind: type[MissedTerm | InconsistentTerm], terms: Sequence[MissedTerm | InconsistentTerm]
 ) -> None:
     header = [field.name for field in fields(kind)]
-    write_file(path, csv_text([header, *([getattr(term, name) for name in header] for term in terms)]))
+    path.write_bytes(csv_text([header, *([getattr(term, name) for name in header] for term in terms)]).encode())

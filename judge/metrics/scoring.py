@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from judge import outputs
 from judge.accounts import Watch
 from judge.blocking import blocking
 from judge.documents import Document
@@ -91,7 +92,8 @@ async def score(
         board.lower.add(board.known(metric))
     view = score_tables.view_of(board, quality, terminology, conditions, rank_by)
     if out is not None:
-        write_scores(scored, terms, board, view, Path(out), settings.seed, notes)
+        with outputs.replacing(Path(out), "score") as stage:
+            write_scores(scored, terms, board, view, stage, settings.seed, notes)
     tables = [score_tables.scores_table(board), *score_tables.ranking_tables(board, view, {})]
     tables = [table.with_notes(notes) for table in tables]
     return result_frame(board.rows, tables, terms.accounts, complete=not terms.unanswered)

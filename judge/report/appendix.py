@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge import escaping
-from judge.runs.authorship import LATEX_MARK
-from judge.runs.layout import APPENDIX
 from judge.runs.run import Run
-from judge.runs.writing import write_file
-from judge.tables.latex import caption_text
+from judge.tables.latex import LATEX_MARK, caption_text
 from judge.tables.latex_text import beyond_pdflatex, breakable
 from judge.tables.table import Table
 
 log = logging.getLogger(__name__)
 
+APPENDIX = "appendix.tex"
 _FONT = "Noto Serif CJK TC"
 _ENGINE_NOTICE = (
     "Some names have characters that pdfLaTeX cannot set, and shows as boxes. Compile with LuaLaTeX or XeLaTeX and "
@@ -71,7 +69,8 @@ def write_appendix(run: Run, sections: Sequence[AppendixSection], folder: Path) 
         body.insert(0, rf"\ifPDFTeX\noindent\textbf{{{_ENGINE_NOTICE}}}\fi")
     else:
         head = [f"{LATEX_MARK} Compile it in this folder: pdflatex appendix", _PREAMBLE]
-    write_file(folder / APPENDIX, "\n".join([*head, r"\begin{document}", r"\appendix", *body, r"\end{document}", ""]))
+    lines = [*head, r"\begin{document}", r"\appendix", *body, r"\end{document}", ""]
+    (folder / APPENDIX).write_bytes("\n".join(lines).encode())
 
 
 def _font_lines(characters: Sequence[str]) -> Iterator[str]:

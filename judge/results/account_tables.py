@@ -19,23 +19,14 @@ from judge.runs.place_names import PlaceNames
 from judge.runs.run import Run
 from judge.runs.scorecard import Scorecard
 from judge.runs.waivers import waiver_note
+from judge.tables.costs import dollars
 from judge.tables.table import Table, integer, number, text
 
 if TYPE_CHECKING:
     from judge.engine.cache_maintenance import Holding
 
-# Below this, whole cents would hide most of an amount.
-_SMALL_DOLLARS = 0.1
 # About one line of a wide terminal.
 _MAX_EXPLANATION_CHARACTERS = 120
-
-
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "no price"
-    if 0 < amount < _SMALL_DOLLARS:
-        return f"${amount:.4f}"
-    return f"${amount:,.2f}"
 
 
 def unconfirmed_note(account: Account) -> str:
@@ -70,35 +61,6 @@ def cost_table(accounts: Mapping[str, Account], names: DisplayNames = NO_NAMES) 
     caption = "Usage in the last run. Saved is what prefix caching, flex and batches took off the list price."
     notes = [f"{judge}: {unconfirmed_note(account)}." for judge, account in accounts.items() if account.unconfirmed]
     return Table("cost", caption, columns, rows, notes)
-
-
-def estimate_table(accounts: Mapping[str, Account]) -> Table:
-    """Of a dry run, whose accounts have estimates."""
-    estimates = [account.estimate for account in accounts.values() if account.estimate]
-    rows = []
-    for estimate in estimates:
-        uncached_tokens = estimate.prompt_tokens - estimate.cached_tokens
-        tokens = [uncached_tokens, estimate.cached_tokens, estimate.completion_tokens]
-        prices = [dollars(estimate.plain), dollars(estimate.with_caching)]
-        # A way that the model lacks has no figure, which is not the same as no price.
-        other_ways = [None if amount is None else dollars(amount) for amount in (estimate.with_flex, estimate.in_batch)]
-        rows.append(
-            [estimate.judge, estimate.calls, estimate.in_cache, *tokens, *prices, *other_ways, estimate.cheapest]
-        )
-    counts = ("Calls", "In cache", "Uncached tokens", "Cached tokens", "Output tokens")
-    ways = ("Plain", "With prefix caching", "With --flex", "In batch")
-    columns = [text("Judge"), *map(integer, counts), *map(number, ways), text("Cheapest")]
-    notes = [
-        f"{each.judge}: the tokens follow its {each.measured_replies:,} replies in the cache."
-        for each in estimates
-        if each.measured_replies
-    ]
-    if len(notes) < len(estimates):
-        notes.append(
-            "Until the cache has some of a model's replies, tokens are estimated from the text's length, and output "
-            "assumes a typical reply, with hidden reasoning if any."
-        )
-    return Table("estimate", "Dry run: nothing was sent.", columns, rows, notes)
 
 
 def error_table(run: Run) -> Table:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from judge import outputs
 from judge.results import comparison
 from judge.results.comparing import comparison_tables, write_comparison
 from judge.runs.joining import Runs, open_runs
@@ -17,5 +18,6 @@ def compare(runs: Runs, *, out: PathName | None = None, weights: str | None = No
     """
     compared = comparison.compare(open_runs(runs).rescored(weights=weights), windows)
     if out is not None:
-        write_comparison(compared, Path(out))
+        with outputs.replacing(Path(out), "compare") as stage:
+            write_comparison(compared, stage)
     return result_frame(compared.pairs, comparison_tables(compared))

@@ -9,9 +9,7 @@ from judge.results.judge_pairs import CONFUSION_LABELS, JudgeAgreement
 from judge.results.labels import MEASURE_NAMES, mode_name
 from judge.results.mqm_tables import mqm_interval
 from judge.results.results import Results
-from judge.runs.authorship import beginning_with, plot_files, refuse_to_overwrite, table_files
 from judge.runs.consensus import CONSENSUS
-from judge.runs.writing import csv_text, write_file
 from judge.tables.table import Table, integer, number, text
 
 # Enough to recognise a window by, and the row still fits a terminal.
@@ -34,22 +32,18 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
     from judge.results.scatter_plot import scatter_plot
     from judge.tables import figures
 
-    tables = comparison_tables(comparison)
-    consensus = folder / "consensus_errors.csv"
-    files = table_files(folder, [table.name for table in tables]) | plot_files(folder, ["scatter"])
-    refuse_to_overwrite(files | {consensus: beginning_with("judge,system,mode,direction,doc,window,gap,")})
-    for table in tables:
+    for table in comparison_tables(comparison):
         table.write(folder)
     with figures.style():
         figures.save(scatter_plot(comparison), folder, "scatter", comparison.run.sample_notes)
-    write_file(consensus, _consensus_csv(comparison))
+    (folder / "consensus_errors.csv").write_bytes(_consensus_csv(comparison).encode())
 
 
 def _consensus_csv(comparison: Comparison) -> str:
     agreed = tuple(each for each in comparison.run.assessments if each.judge == CONSENSUS)
     errors = replace(comparison.run, assessments=agreed).errors
     cells = errors.to_numpy(dtype=object, na_value=None)  # type: ignore[arg-type]
-    return csv_text([list(errors.columns), *cells.tolist()])
+    return escaping.csv_text([list(errors.columns), *cells.tolist()])
 
 
 def _pair_name(pair: JudgeAgreement, comparison: Comparison) -> str:

@@ -13,7 +13,6 @@ from matplotlib.ticker import MaxNLocator
 from judge.results.error_counts import Entry, ErrorCounts, ErrorKind
 from judge.results.labels import mode_name
 from judge.results.results import Results
-from judge.runs.layout import MAX_PLOT_PARTS
 from judge.tables.figures import (
     FONT_SIZE,
     MAX_HEIGHT,
@@ -84,7 +83,7 @@ def error_type_plots(results: Results, counts: ErrorCounts, judge: str) -> Itera
         return
     rows = _PanelRows(counts.kinds, results.modes)
     panels_on_page = _MAX_PANELS_ACROSS * max(1, int((MAX_HEIGHT - _FRAME_HEIGHT) / rows.height))
-    systems = results.systems[: min(MAX_SYSTEMS, MAX_PLOT_PARTS * panels_on_page)]
+    systems = results.systems[:MAX_SYSTEMS]
     bars = [counts.bar(entry, kind) for entry in counts.documents if entry.system in systems for kind in rows.kinds]
     longest_bar = max([1, *(sum(bar.values()) for bar in bars)])
     caption = _caption(counts, judge)

@@ -15,8 +15,6 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from judge import escaping
-from judge.runs.authorship import PLOT_SOFTWARE
-from judge.runs.writing import write_file
 
 WIDTH = 6.3
 """Inches: the text width of an ACL paper."""
@@ -131,11 +129,10 @@ def save(figure: Figure, folder: Path, name: str, notes: Sequence[str] = ()) -> 
     fix_layout(figure)
     area = _add_notes(figure, notes) if notes else None
     png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=_PNG_DPI, metadata={"Software": PLOT_SOFTWARE}, bbox_inches=area)
-    pdf = io.BytesIO()
-    # With no date, the same scores give the same bytes. `authorship.py` knows the file by that.
-    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None}, bbox_inches=area)
+    figure.savefig(png, format="png", dpi=_PNG_DPI, bbox_inches=area)
+    folder.mkdir(parents=True, exist_ok=True)
     stem = escaping.file_name(name)
-    write_file(folder / f"{stem}.png", png.getvalue())
-    write_file(folder / f"{stem}.pdf", pdf.getvalue())
+    (folder / f"{stem}.png").write_bytes(png.getvalue())
+    # With no date, the same scores give the same bytes.
+    figure.savefig(folder / f"{stem}.pdf", metadata={"CreationDate": None}, bbox_inches=area)
     return png.getvalue()

@@ -5,13 +5,13 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from judge import escaping
-from judge.runs.authorship import LATEX_MARK
 from judge.tables.latex_fitting import COLUMN_PADDING, Fit, FittedColumn, fit, head_spans, inner_width, lines
 from judge.tables.latex_text import beyond_pdflatex, breakable, ems
 
 if TYPE_CHECKING:
     from judge.tables.table import ShownCell, ShownRow, Table
 
+LATEX_MARK = "% Written by judge, which replaces it with each report."
 # In points. The text of an ACL page is 455 wide. That of LaTeX's own article, among the smallest, is 345 by 550.
 _WIDE_PAGE = 450
 _NARROW_PAGE = 345

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from judge.accounts import Account
-from judge.results.account_tables import estimate_table
+from judge.tables.costs import estimate_table
 from judge.tables.table import Table
 
 

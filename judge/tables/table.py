@@ -1,12 +1,11 @@
 """A table: its values, how they are shown, and its CSV and Markdown."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge import escaping
-from judge.runs.writing import csv_text, write_file
 from judge.tables.latex import latex_table
 
 MISSING = "–"
@@ -126,7 +125,7 @@ class Table:
                     row.extend([value.value, value.low, value.high])
                 else:
                     row.extend([value, None, None] if has_intervals else [value])
-        return csv_text([header, *rows])
+        return escaping.csv_text([header, *rows])
 
     def markdown(self) -> str:
         lines = [
@@ -144,10 +143,15 @@ class Table:
 
     def write(self, folder: Path) -> None:
         """As LaTeX, Markdown and CSV."""
-        name = escaping.file_name(self.name)
-        write_file(folder / f"{name}.tex", self.latex())
-        write_file(folder / f"{name}.md", self.markdown())
-        write_file(folder / f"{name}.csv", self.csv())
+        folder.mkdir(parents=True, exist_ok=True)
+        texts = (self.latex(), self.markdown(), self.csv())
+        for name, content in zip(table_files([self.name]), texts, strict=True):
+            (folder / name).write_bytes(content.encode())
+
+
+def table_files(names: Iterable[str]) -> list[str]:
+    """The names of the files that `Table.write` makes for these tables."""
+    return [f"{escaping.file_name(name)}.{suffix}" for name in names for suffix in ("tex", "md", "csv")]
 
 
 def _shown_cell(value: object, column: TableColumn) -> ShownCell:

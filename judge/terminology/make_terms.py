@@ -1,13 +1,13 @@
 """`judge terms`: make the WMT25 Terminology paper's glossaries from parallel documents."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from judge import outputs
 from judge.accounts import Watch
 from judge.blocking import blocking
 from judge.documents import Document
-from judge.runs.authorship import glossary_text, is_glossary, refuse_to_overwrite
-from judge.runs.writing import write_file
 from judge.settings import LemmatizerName, PathName, Settings
 from judge.terminology.glossary_drafts import GlossaryDraft, extracted_terms, random_terms
 from judge.windows.planning import checked_documents
@@ -47,9 +47,10 @@ async def terms(
     """
     settings = Settings.from_arguments(locals())
     if out is not None:
-        refuse_to_overwrite({Path(out): is_glossary})
+        outputs.check(Path(out).parent, "terms", [Path(out).name])
     make = random_terms if random else extracted_terms
     draft = await make(checked_documents(documents), judge, settings, watch)
     if out is not None and draft.complete and not settings.dry_run:
-        write_file(Path(out), glossary_text(draft.entries))
+        text = json.dumps(draft.entries, ensure_ascii=False, indent=1, sort_keys=True)
+        outputs.write_file(Path(out), "terms", text + "\n")
     return draft

@@ -61,11 +61,9 @@ def test_one_segment_shows_no_judge_to_beat_the_baselines(rows):
     assert (rows["rules"]["beats_baselines"], rows["rules"]["acc_eq_low"]) == (False, None)
 
 
-def test_meta_prints_the_released_keys_first_and_the_baselines_last(cli, run):
+def test_meta_prints_the_baselines_last(cli, run):
     run.save("run")
     rows = json.loads(cli("meta", "run", "--human", "rated_ende.tsv", "--json").out)
-    released = "judge systems segments pairwise_accuracy soft_pairwise_accuracy acc_eq epsilon span_precision span_recall span_f1"
-    assert list(rows[0])[:10] == released.split()
     assert [row["judge"] for row in rows] == ["spotter", "constant", "random", "length"]
 
 
@@ -274,18 +272,6 @@ def test_a_rival_with_one_score_for_all_is_said_to_have_no_rank(run):
     flat = write("flat.seg.score", score_lines().replace("-5", "0"))
     result = judge.meta(run, human="rated_ende.tsv", outside=flat, rank_by="segment_pearson")
     assert any(note.endswith("have no rank: flat.") for note in result.tables[0].notes)
-
-
-def test_out_keeps_no_table_of_an_earlier_comparison(run):
-    scored = write("m.seg.score", score_lines())
-    judge.meta(run, human="rated_ende.tsv", outside=scored, out="meta")
-    judge.meta(human="rated_ende.tsv", outside=scored, out="meta")
-    assert {each.stem for each in Path("meta").iterdir()} == {
-        "meta",
-        "meta_segments",
-        "meta_systems",
-        "agreement_by_cost",
-    }
 
 
 def test_a_rival_of_several_judges_is_said_to_be_their_mean(run):

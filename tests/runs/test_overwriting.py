@@ -7,9 +7,8 @@ import pytest
 import xlsxwriter
 
 import judge
-from judge.metrics.score_folder import check_score_folder
 from judge.runs.replacing import check_destination
-from tests.samples import EXAMPLES, MANUAL, report_files, write
+from tests.samples import EXAMPLES, report_files, write
 
 MINE = "source,translation\nSave it.,Speichern.\n"
 APP = EXAMPLES / "app.de.xlf"
@@ -44,18 +43,6 @@ def test_every_export_is_guarded():
     assert not list(Path("out").glob(".*"))
 
 
-def test_every_file_of_the_scores_is_guarded(cli):
-    assert cli("score", *MANUAL, "--reference", MANUAL[0], "--out", "out").status == 0
-    files = [path for path in files_below("out") if path.name != "missed_terms.csv"]
-    assert_each_is_guarded(files, lambda: check_score_folder(Path("out"), []))
-
-
-def test_every_file_of_a_comparison_is_guarded(no_plots):
-    run = judge.evaluate(judge.read(APP), ["rules", lambda document, window: []])
-    judge.compare(run, out="out")
-    assert_each_is_guarded(files_below("out"), lambda: judge.compare(run, out="out"))
-
-
 @pytest.mark.parametrize(
     ("command", "taken"),
     [
@@ -65,8 +52,6 @@ def test_every_file_of_a_comparison_is_guarded(no_plots):
         (["run", "--out", "out"], "out/report.html"),
         (["run", "--out", "out"], "out/tables"),
         (["run", "--out", "out", "--export", "csv"], "out/exports/errors.csv"),
-        (["terms", "--out", "terms.json"], "terms.json"),
-        (["probe", "--out", "out"], "out/probe.csv"),
     ],
 )
 def test_a_users_file_is_refused_by_name_before_anything_is_sent(cli, provider, command, taken):
@@ -97,21 +82,6 @@ def test_peoples_ratings_and_workbooks_are_not_taken_for_exports():
     for name in ("human.tsv", "mine.xlsx"):
         with pytest.raises(judge.InputError, match="would be overwritten"):
             judge.export(run, out=name)
-
-
-def test_terms_replaces_its_own_glossary_unless_it_is_the_input(cli, provider):
-    command = ["terms", *report_files(1, 4), "--judge", "openai:gpt-4o", "--out", "terms.json"]
-    provider.answer = lambda call: {"pairs": [{"source": "Pump", "target": "Pumpe"}]}
-    write("terms.json", '{\n "pump": [\n  "Pumpe"\n ]\n}\n')
-    assert cli(*command, "--random", "--glossary", "terms.json").status == 2
-    assert cli(*command).status == 0
-    assert cli(*command).status == 0
-
-
-def test_outside_scores_are_not_replaced_by_the_scores_made_from_them(cli):
-    scores = write("out/metrics.csv", "system,mode,direction,comet\na,default,ende,0.8\nb,default,ende,0.7\n")
-    assert cli("score", "--scores", scores, "--out", "out").status == 2
-    assert cli("score", *MANUAL, "--reference", MANUAL[0], "--out", "out").status == 2
 
 
 def test_clearing_a_stale_report_removes_none_of_a_users_files(no_plots):

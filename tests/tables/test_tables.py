@@ -9,6 +9,7 @@ import judge
 from judge.accounts import Account, Estimate
 from judge.metrics.board import Board
 from judge.results import account_tables, mqm_tables
+from judge.tables.costs import estimate_table
 from judge.tables.table import Interval, Table, number, text
 from tests.report.samples import first_word, run_of, run_of_variants, run_with_a_waived_error, run_with_own_categories
 from tests.samples import prose, report
@@ -164,7 +165,7 @@ def test_a_model_with_no_price_is_not_shown_as_free():
 
 def test_an_estimate_shows_the_uncached_tokens_apart():
     account = Account(estimate=Estimate("gpt-4o", prompt_tokens=5000, cached_tokens=3800))
-    (row,) = records(account_tables.estimate_table({"gpt-4o": account}))
+    (row,) = records(estimate_table({"gpt-4o": account}))
     assert row["Uncached tokens"] == "1,200"
 
 
