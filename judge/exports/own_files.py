@@ -1,13 +1,13 @@
 """A translator's file as text that can be written back to the same bytes."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
-
 from judge.problems import InputError
 from judge.readers.bilingual.po import declared_charset
-from judge.readers.files import read_bytes
+from judge.readers.files import read_bytes, text_and_encoding
+from judge.readers.markup import declared_encoding
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,17 +34,16 @@ class OwnFile:
     def read(cls, path: Path, encoding: str | None) -> "OwnFile":
         data = read_bytes(path)
         is_xml = path.suffix.lower() != ".po"
-        content, marked = EncodingDetector.strip_byte_order_mark(data)
-        declared = EncodingDetector.find_declared_encoding(content) if is_xml else declared_charset(content)
-        allowed = [marked] if marked else list(filter(None, ("utf-8", encoding, declared)))
+        declaration = declared_encoding if is_xml else declared_charset
+        _, found = text_and_encoding(data, path, encoding, declaration)
         # A file that is all ASCII is also valid in the encoding that it declares, which its notes must then have.
-        if content.isascii() and declared and not declared.lower().startswith("utf"):
-            allowed = [declared]
-        decoded = UnicodeDammit(content, known_definite_encodings=allowed)
-        text, found = decoded.unicode_markup, decoded.original_encoding
-        if text is None or found is None or text.encode(found, "replace") != content:
-            raise InputError(f"{path}: its encoding cannot be kept in a copy. Save it as UTF-8, and run it again.")
-        return cls(data[: len(data) - len(content)], found, text, is_xml)
+        if data.isascii() and (declared := declaration(data)) and not declared.lower().startswith("utf"):
+            found = declared
+        with suppress(LookupError, UnicodeError):
+            text = data.decode(found).removeprefix("\ufeff")
+            if data.endswith(content := text.encode(found)):
+                return cls(data[: len(data) - len(content)], found, text, is_xml)
+        raise InputError(f"{path}: its encoding cannot be kept in a copy. Save it as UTF-8, and run it again.")
 
     def encoded(self, text: str) -> bytes:
         """A note can hold characters that the file's encoding lacks."""

@@ -13,7 +13,7 @@ from judge.metrics.corpus import corpora
 from judge.metrics.score_folder import check_score_folder, write_scores
 from judge.metrics.term_reports import GLOSSARY_ALIGNER, NO_ALIGNER, TermReport
 from judge.problems import InputError
-from judge.readers.folders import files_in
+from judge.readers.files import files_in
 from judge.readers.formats import format_of
 from judge.readers.ratings.outside_scores import read_scores
 from judge.readers.read_options import ReadOptions

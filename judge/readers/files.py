@@ -1,16 +1,59 @@
-"""Read a file within the size limit, as bytes, text or lines."""
+"""Find the files below a path, and read one within the size limit: as bytes, or as text. Nothing is guessed."""
 
+import codecs
+import os
 import re
 import unicodedata
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import webencodings
+
 from judge.problems import InputError
-from judge.readers.decoding import decode
 
 MAX_FILE_BYTES = 256 * 2**20
 """Every input is held in memory, several times over once it is parsed."""
 
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+# Hidden files, and Office's lock files.
+_IGNORED_PREFIXES = (".", "~$")
+_DOS_END_OF_FILE = "\x1a"
 _WORD_JOINERS = re.compile(r"[_\-.:*]")
+
+Declaration = Callable[[bytes], str | None]
+"""Asks a format's parser which encoding the bytes declare."""
+
+
+def files_in(path: Path) -> list[Path]:
+    """The file itself, or a folder's files in order, without those that systems and editors leave."""
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder.")
+    if not path.is_dir():
+        return [path]
+    files = []
+    for entry in sorted(path.iterdir()):
+        if entry.name.startswith(_IGNORED_PREFIXES) or entry.name.lower() in _SYSTEM_FILES:
+            continue
+        links_back = entry.is_symlink() and path.resolve().is_relative_to(entry.resolve())
+        if not links_back and not _is_run_folder(entry):
+            files += files_in(entry)
+    return files
+
+
+def _is_run_folder(path: Path) -> bool:
+    """One that lies among the input is output, as are the earlier runs that it keeps."""
+    return (path / "run.json").is_file() and (path / "windows.jsonl").is_file()
+
+
+def folder_of(path: Path) -> Path:
+    """The folder itself, or the one that holds the file."""
+    return path if path.is_dir() else path.parent
+
+
+def relative_path(file: Path) -> str:
+    """From the working directory, as logs and code review tools name a file. On another drive, its whole path."""
+    same_drive = file.absolute().drive == Path.cwd().drive
+    return Path(os.path.relpath(file) if same_drive else file).as_posix()
 
 
 def read_bytes(path: Path) -> bytes:
@@ -28,9 +71,66 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """Text with `\\n` line ends. `encoding` applies only to a file that is not valid Unicode."""
-    return decode(read_bytes(path), path, encoding)
+def read_text(path: Path, encoding: str | None = None, declared: Declaration | None = None) -> str:
+    return decode(read_bytes(path), path, encoding, declared)
+
+
+def decode(data: bytes, place: object, encoding: str | None = None, declared: Declaration | None = None) -> str:
+    """Text with `\\n` line ends."""
+    text, _ = text_and_encoding(data, place, encoding, declared)
+    text = text.lstrip("\ufeff").removesuffix(_DOS_END_OF_FILE)
+    if "\r" not in text:
+        return text
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
+    # A lone carriage return ends a line only in a file that has no other line end.
+    return text if "\n" in text else text.replace("\r", "\n")
+
+
+def text_and_encoding(
+    data: bytes, place: object, encoding: str | None, declared: Declaration | None
+) -> tuple[str, str]:
+    """A byte-order mark decides, then valid UTF-8, then `encoding` or else the declared one."""
+
+    def names() -> Iterator[str]:
+        yield "utf-8"
+        # Only now, as editors leave a wrong declaration behind when they convert a file.
+        yield encoding or (declared and declared(data)) or "utf-8"
+
+    for name in names():
+        fallback = _encoding_named(name, place)
+        try:
+            if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+                # The web's standard has no UTF-32.
+                return data.decode("utf-32"), "utf-32"
+            text, used = webencodings.decode(data, fallback, "strict")
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            cause = f"not valid {error.encoding if error.encoding.startswith('utf') else name}"
+            continue
+        if "\0" not in text:
+            return text, name if used is fallback else used.name
+        line, cause = line_at(text, text.index("\0")), "holds a NUL, so it is not text"
+    raise InputError(
+        f"{place}, line {line}: {cause}. "
+        "Save it as UTF-8, or name its encoding: --encoding cp1252, big5, gb18030, utf-16le or another."
+    )
+
+
+def _encoding_named(name: str, place: object) -> webencodings.Encoding:
+    """The web's meaning of a name includes what Windows and Hong Kong add. Python knows further names."""
+    if known := webencodings.lookup(name):
+        return known
+    try:
+        # Unlike a look-up, this refuses codecs that give no text, such as `hex`.
+        b"x".decode(name, "ignore")
+    except (LookupError, ValueError):
+        raise InputError(f"{place}: {name!r:.60} is not an encoding. Try cp1252, big5 or gb18030.") from None
+    return webencodings.Encoding(name, codecs.lookup(name))
+
+
+def line_at(text: str, offset: int) -> int:
+    """The number of the line that holds the offset, from 1."""
+    return text.count("\n", 0, offset) + 1
 
 
 def split_lines(text: str) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.documents import Document
 from judge.problems import InputError
-from judge.readers.folders import files_in, folder_of, relative_path
+from judge.readers.files import files_in, folder_of, relative_path
 from judge.readers.formats import BILINGUAL, PAIRED, format_of
 from judge.readers.pairing import Pairing
 from judge.readers.read_options import ReadOptions
@@ -44,16 +44,14 @@ def read_files(paths: Sequence[Path], options: ReadOptions) -> Iterator[Document
 
 def _read_bilingual(path: Path, formats: dict[Path, str], options: ReadOptions) -> Iterator[Document]:
     root = folder_of(path)
-    system = root.resolve().name
-    po_folder = PoFolder(path, [file for file, format in formats.items() if format == "po"], options)
-    for file, format in formats.items():
+    po_files = [file for file, format in formats.items() if format == "po"]
+    in_po = {file: [document] for file, document in PoFolder(path, po_files, options).documents()}
+    # The PO files that a locale lacks wholly come last.
+    for file, format in (formats | dict.fromkeys(in_po, "po")).items():
         if format in BILINGUAL:
-            documents = po_folder.read(file) if format == "po" else BILINGUAL[format](file, options)
+            documents = in_po.get(file, []) if format == "po" else BILINGUAL[format](file, options)
             if documents or format not in ("po", "xcstrings"):
-                yield from _named(documents, file, system, file.relative_to(root).as_posix())
-    po_folder.give_notices()
-    for file, document in po_folder.lacking():
-        yield from _named([document], file, system, file.relative_to(root).as_posix())
+                yield from _named(documents, file, root.resolve().name, file.relative_to(root).as_posix())
 
 
 def _has_prose(options: ReadOptions) -> bool:

@@ -4,39 +4,29 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
-from bs4.dammit import EncodingDetector
 from lxml import etree
 
 from judge.problems import InputError
-from judge.readers.decoding import decode, line_at
-from judge.readers.files import read_bytes
+from judge.readers.files import decode, line_at, read_bytes
 
 Element = etree.ElementBase
 """The one public name that lxml's stubs have for an element's interface. The functions here cast to it."""
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
-# More than any XML declaration takes.
-_DECLARATION_BYTES = 200
 
-
-def read_xml(path: Path, encoding: str | None = None) -> Element:
-    return parse_xml(read_bytes(path), path, encoding)
+def read_xml(path: Path, encoding: str | None, *, keep_comments: bool = False) -> Element:
+    return parse_xml(read_bytes(path), path, encoding, keep_comments=keep_comments)
 
 
 def parse_xml(data: bytes, place: object, encoding: str | None = None, *, keep_comments: bool = False) -> Element:
     """The root element. A file that declares or uses entities of its own is refused."""
-    text = decode(data, place, encoding or _declared_encoding(data)).lstrip()
+    text = decode(data, place, encoding, declared_encoding).lstrip()
     if "<!ENTITY" in text:
         line = line_at(text, text.index("<!ENTITY"))
         raise InputError(f"{place}, line {line}: declares an XML entity, which is never expanded. Write its text out.")
     parser = etree.XMLParser(
-        encoding="utf-8",
-        resolve_entities=False,
-        no_network=True,
-        load_dtd=False,
-        remove_comments=not keep_comments,
-        remove_pis=True,
+        encoding="utf-8", resolve_entities=False, remove_comments=not keep_comments, remove_pis=True
     )
     try:
         root = etree.fromstring(text.encode(), parser)
@@ -48,12 +38,12 @@ def parse_xml(data: bytes, place: object, encoding: str | None = None, *, keep_c
     return cast(Element, root)
 
 
-def _declared_encoding(data: bytes) -> str | None:
-    """None for Unicode, which needs no declaration. Editors leave a wrong one behind when they convert a file."""
-    declaration, end, _ = data[:_DECLARATION_BYTES].partition(b"?>")
-    on_one_line = b" ".join(declaration.split()) + end
-    declared = EncodingDetector.find_declared_encoding(on_one_line)
-    return None if declared is None or declared.startswith("utf") else declared
+def declared_encoding(data: bytes) -> str | None:
+    try:
+        root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, recover=True))
+    except etree.XMLSyntaxError:
+        return None
+    return None if root is None else root.getroottree().docinfo.encoding
 
 
 def name(element: Element) -> str:

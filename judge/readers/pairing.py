@@ -8,7 +8,7 @@ from pathlib import Path
 from judge import languages
 from judge.problems import InputError
 from judge.readers.counterparts import CounterpartFolder
-from judge.readers.folders import files_in, folder_of
+from judge.readers.files import files_in, folder_of
 from judge.readers.formats import PAIRED, STATES_LANGUAGES, format_of
 from judge.readers.language_marks import announce, mark, plain_mark, plain_stem, short_stem
 from judge.readers.read_options import ReadOptions

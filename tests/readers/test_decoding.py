@@ -1,21 +1,12 @@
-from types import SimpleNamespace
-
 import pytest
 
 import judge
-from judge.readers.decoding import decode
+from judge.readers.files import decode
 from tests.readers.sample_files import xliff1
 from tests.samples import write
 
 
-@pytest.fixture(autouse=True, params=[None, "cp1251"], ids=["no detector", "a detector"])
-def detector(request, monkeypatch):
-    """Beautiful Soup asks whichever detector of encodings happens to be installed."""
-    guess = request.param
-    monkeypatch.setattr("bs4.dammit.chardet_module", guess and SimpleNamespace(detect=lambda _: {"encoding": guess}))
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("text", ["Plain.", "Größe – 貨幣 😀", ""])
 def test_unicode_is_read_whatever_encoding_is_named(text, encoding):
     assert decode(text.encode(encoding), "a.txt", "cp1252") == text
@@ -25,10 +16,11 @@ def test_unicode_is_read_whatever_encoding_is_named(text, encoding):
     ("text", "written", "named"),
     [
         ("Größe – 5 €", "cp1252", "windows-1252"),
-        ("貨幣€", "cp950", "big5"),
+        ("貨幣€", "cp950", "cp950"),
         ("香港嘅", "big5hkscs", "Big5"),
         ("朱镕基", "gbk", "gb2312"),
-        ("货币😀", "gb18030", "gbk"),
+        ("货币😀", "gb18030", "gb18030"),
+        ("Plain.", "utf-16-le", "utf-16le"),
         ("①髙橋", "cp932", "shift_jis"),
         ("Größe", "mac-roman", "macintosh"),
     ],
@@ -43,10 +35,10 @@ def test_an_encoding_is_never_guessed(data):
         decode(data, "a.txt")
 
 
-def test_a_refusal_comes_without_the_librarys_warning(caplog):
-    with pytest.raises(judge.InputError):
-        decode(b"\x81\x8d", "a.txt")
-    assert not caplog.text
+@pytest.mark.parametrize("data", ["Plain.".encode("utf-16-le"), b"One\0two"])
+def test_text_with_a_nul_is_refused(data):
+    with pytest.raises(judge.InputError, match=r"a.txt, line 1: holds a NUL.*--encoding"):
+        decode(data, "a.txt")
 
 
 def test_a_byte_order_mark_is_not_overruled():
@@ -57,7 +49,7 @@ def test_a_byte_order_mark_is_not_overruled():
 @pytest.mark.parametrize("name", ["hex", "klingon"])
 def test_what_is_no_encoding_is_refused(name):
     with pytest.raises(judge.InputError, match="is not an encoding"):
-        decode(b"Text", "a.txt", name)
+        decode(b"Gr\xf6\xdfe", "a.txt", name)
 
 
 @pytest.mark.parametrize(
@@ -77,3 +69,16 @@ def test_what_is_no_encoding_is_refused(name):
 @pytest.mark.parametrize("encoding", ["koi8-r", "utf-8"])
 def test_a_declared_encoding_applies_unless_the_file_was_converted(name, content, encoding):
     assert judge.read(write(name, content.encode(encoding)))[0].translation == "Да"
+
+
+@pytest.mark.parametrize(
+    "head", ['<meta charset="koi8-r">', '<meta http-equiv="Content-Type" content="text/html; charset=KOI8-R">']
+)
+def test_a_page_is_read_in_the_charset_that_it_declares(head):
+    page = write("a.ru.html", f"{head}<p>Да".encode("koi8-r"))
+    assert judge.read(page, source=write("a.en.html", "<p>Yes"))[0].translation == "Да"
+
+
+def test_a_page_that_declares_no_charset_is_not_taken_for_latin_1():
+    with pytest.raises(judge.InputError, match=r"a.ru.html, line 1: not valid utf-8"):
+        judge.read(write("a.ru.html", "<p>Да".encode("koi8-r")), source=write("a.en.html", "<p>Yes"))

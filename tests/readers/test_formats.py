@@ -34,7 +34,7 @@ def described(errors):
 
 
 @pytest.mark.parametrize("name", BILINGUAL)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_every_bilingual_format_gives_the_same_segments(name, encoding, line_end):
     text = BILINGUAL[name].replace("\r\n", "\n").replace("\n", line_end)

@@ -2,87 +2,143 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.documents import Document
 from judge.gettext_rules import gettext_rule
+from judge.languages import LanguagePair
 from judge.messages import Ends, PluralForm
 from judge.problems import InputError
-from judge.readers.bilingual.po_defects import defects_by_line
-from judge.readers.decoding import decode
-from judge.readers.files import read_bytes, split_lines
+from judge.readers.files import read_text, split_lines
 from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join, length_limit
 
 if TYPE_CHECKING:
     from translate.storage import pypo
 
-_KEYWORD = r"msgctxt|msgid|msgid_plural|msgstr(\[\d+\])?"
-_STRING = r'"([^"\\]|\\.)*+"'
-_VALID_LINE = re.compile(rf"(#.*|({_KEYWORD})?\s*{_STRING})?")
+_VALID_LINE = re.compile(r'#.*|(?P<keyword>msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*"(?:[^"\\]|\\.)*+"|')
+_UNKNOWN_ESCAPE = re.compile(r'(?:[^\\]|\\[abfnrtv\\"0-7]|\\x[0-9a-fA-F])*+(?P<escape>\\.)')
 # Weblate's flag.
 _LIMIT_FLAG = "max-length:"
-_CHARSET = r"(?<=charset=)[\w-]+"
-# What a template has in the place of a charset.
-_NO_CHARSET = b"CHARSET"
-# The header is the first entry. Further on, `charset=` is some message's text.
-_HEADER_LENGTH = 4096
 
 
 @dataclass(frozen=True, slots=True)
-class PoReading:
-    """A file's document, and what a notice says once for all the files of a folder."""
+class PoMessage:
+    """gettext looks it up by its `key`, which is its context and its `msgid`. `line` is that of the `msgid`."""
 
-    document: Document
-    assumes_english: bool
-    fuzzy_entries: int
+    key: tuple[str, str]
+    line: int
+    units: tuple[Unit, ...]
+    is_shown: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PoFile:
+    path: Path
+    header: dict[str, str]
+    messages: list[PoMessage]
+
+    @property
+    def source_lang(self) -> str | None:
+        return self.header.get("X-Source-Language")
+
+    def pair(self, options: ReadOptions, path_lang: str | None = None) -> LanguagePair:
+        """`path_lang` is the locale in the file's path. It serves where neither the header nor a flag names one."""
+        target_lang, _, _modifier = self.header.get("Language", "").partition("@")
+        source_lang = self.source_lang or options.source_lang or "en"
+        return options.pair(self.path, source_lang, target_lang or options.target_lang or path_lang)
 
 
 def read(path: Path, options: ReadOptions) -> list[Document]:
-    return [reading_of(path, options).document]
+    file = parse(path, options.encoding)
+    return [join((unit for message in file.messages for unit in message.units), file.pair(options), "")]
 
 
-def reading_of(path: Path, options: ReadOptions, path_lang: str | None = None) -> PoReading:
-    """`path_lang` is the locale in the file's path. It serves where neither the header nor a flag names one."""
-    lines = _lines(path, options.encoding)
-    defects = defects_by_line(lines, path)
-    header, entries = _header_and_entries(lines, list(defects), path)
-    source_lang = header.get("X-Source-Language")
-    assumes_english = not source_lang and not options.source_lang
-    if assumes_english:
-        source_lang = "en"
-    target_lang, _, _modifier = header.get("Language", "").partition("@")
-    pair = options.pair(path, source_lang, target_lang or options.target_lang or path_lang)
+def declared_charset(data: bytes) -> str | None:
+    from translate.storage import poparser, pypo
 
+    try:
+        header = poparser.parse_unit(poparser.PoParseState(data.splitlines(keepends=True), pypo.pounit, "latin-1"))
+    except (ValueError, IndexError):
+        return None
+    return None if header is None else str(poparser.get_header_charset(header))
+
+
+def parse(path: Path, encoding: str | None) -> PoFile:
+    lines = [line.strip() for line in split_lines(read_text(path, encoding, declared_charset))]
+    defects = _defects(lines, path)
+    store = _store(lines, path)
+    header = store.parseheader()
     plural_rule = header.get("Plural-Forms", "")
-    # With plural entries, the check of their forms reports the header.
-    if entries and plural_rule and not any(entry.hasplural() for entry, _ in entries):
-        _, first_line = entries[0]
-        fault = gettext_rule(plural_rule).fault
-        defects[first_line] = defects[first_line] or (fault and f"{fault}.")
-    units: list[Unit] = []
-    for number, (entry, line) in enumerate(entries, 1):
-        first, *others = _units(entry, number, line, plural_rule)
-        units += [replace(first, defect=defects[line]) if defects[line] else first, *others]
-    return PoReading(join(units, pair, ""), assumes_english, sum(entry.isfuzzy() for entry, _ in entries))
-
-
-def header_and_entries(path: Path, encoding: str | None) -> tuple[dict[str, str], list[tuple["pypo.pounit", int]]]:
-    """Each message with its line."""
-    lines = _lines(path, encoding)
-    return _header_and_entries(lines, list(defects_by_line(lines, path)), path)
-
-
-def _header_and_entries(
-    lines: list[str], starts: list[int], path: Path
-) -> tuple[dict[str, str], list[tuple["pypo.pounit", int]]]:
-    catalogue = _parse(lines, path)
     # Each entry but the obsolete ones has one `msgid`, the header too.
-    live = [entry for entry in catalogue.units if entry.msgid and not entry.isobsolete()]
-    entries = [(entry, line) for entry, line in zip(live, starts, strict=False) if entry.istranslatable()]
-    return catalogue.parseheader(), entries
+    live = [entry for entry in store.units if entry.msgid and not entry.isobsolete()]
+    entries = {line: entry for entry, line in zip(live, defects, strict=False) if entry.istranslatable()}
+    # With plural entries, the check of their forms reports the header.
+    has_plurals = any(entry.hasplural() for entry in entries.values())
+    if entries and plural_rule and not has_plurals and (fault := gettext_rule(plural_rule).fault):
+        defects[min(entries)] = defects[min(entries)] or f"{fault}."
+
+    messages = []
+    first_lines: dict[tuple[str, str], int] = {}
+    for number, (line, entry) in enumerate(entries.items(), 1):
+        key = (entry.getcontext(), str(entry.source))
+        if first_lines.setdefault(key, line) != line:
+            defects[line] = f"This message is defined twice, first on line {first_lines[key]}."
+        is_shown = bool(entry.target) and not entry.isfuzzy()
+        first, *others = _units(entry, number, line, plural_rule)
+        messages.append(PoMessage(key, line, (replace(first, defect=defects[line]), *others), is_shown))
+    return PoFile(path, header, messages)
+
+
+def _store(lines: list[str], path: Path) -> "pypo.pofile":
+    # Slow to import, and most runs have no PO file.
+    from translate.storage import poparser, pypo
+
+    store = pypo.pofile(noheader=True)
+    # Given bytes, the store would end a line at a lone carriage return, and decode by a charset that may be stale.
+    state = poparser.PoParseState([f"{line}\n" for line in lines], store.create_unit)
+    with suppress(poparser.PoParseError):
+        while entry := poparser.parse_unit(state):
+            store.addunit(entry)
+    if not state.eof:
+        raise InputError(
+            f"{path}, line {state.lineno}: not valid in a PO file here. An entry is a msgid and its msgstr."
+        )
+    return store
+
+
+def _defects(lines: list[str], path: Path) -> dict[int, str]:
+    """What gettext refuses and the parser takes without a word, by the line of each `msgid`. A sound entry has none."""
+    keywords = []
+    for number, line in enumerate(lines, 1):
+        valid = _VALID_LINE.fullmatch(line)
+        if valid is None:
+            raise InputError(f"{path}, line {number}: not a comment, a keyword or a closed string of a PO file.")
+        keywords.append(valid["keyword"] or "")
+    present = [(index, keyword) for index, keyword in enumerate(keywords) if keyword]
+    after_context = {index for (_, before), (index, _) in pairwise(present) if before == "msgctxt"}
+    starts = [index for index, keyword in present if keyword in ("msgctxt", "msgid") and index not in after_context]
+    defects = {}
+    for start, end in pairwise([*starts, len(lines)]):
+        if "msgid" not in keywords[start:end]:
+            raise InputError(f"{path}, line {start + 1}: msgctxt needs a msgid after it.")
+        msgid_line = keywords.index("msgid", start) + 1
+        forms = [keyword for keyword in keywords[start:end] if keyword.startswith("msgstr")]
+        is_plural = "msgid_plural" in keywords[start:end]
+        if is_plural and (not forms or "msgstr" in forms):
+            raise InputError(f"{path}, line {msgid_line}: msgid_plural needs msgstr[0], msgstr[1] and so on.")
+        expected = [f"msgstr[{index}]" for index in range(len(forms))] if is_plural else ["msgstr"]
+        defect = ""
+        if forms != expected:
+            defect = f"The entry has {', '.join(forms) or 'no msgstr'}, where gettext expects {', '.join(expected)}."
+        elif unknown := _UNKNOWN_ESCAPE.match("".join(line for line in lines[start:end] if not line.startswith("#"))):
+            defect = f"gettext does not know the escape {unknown['escape']}."
+        defects[msgid_line] = defect
+    return defects
 
 
 def _units(entry: "pypo.pounit", number: int, line: int, plural_rule: str) -> Iterator[Unit]:
@@ -113,34 +169,3 @@ def _unit(entry: "pypo.pounit", id: str, line: int, source: str, target: str) ->
         formats=tuple(flag for flag in flags if flag.endswith("-format")),
         ends=Ends.of(source, target),
     )
-
-
-def _lines(path: Path, encoding: str | None) -> list[str]:
-    data = read_bytes(path)
-    lines = [line.strip() for line in split_lines(decode(data, path, encoding or declared_charset(data)))]
-    # The parser takes an unclosed string or a stray line without a word.
-    for number, line in enumerate(lines, 1):
-        if not _VALID_LINE.fullmatch(line):
-            raise InputError(f"{path}, line {number}: not a comment, a keyword or a closed string of a PO file.")
-    return lines
-
-
-def _parse(lines: list[str], path: Path) -> "pypo.pofile":
-    # Slow to import, and most runs have no PO file.
-    from translate.storage import pypo
-
-    # It would end a line at a lone carriage return, and decode the text again by the header's charset.
-    text = "\n".join(lines).replace("\r", r"\r") + "\n"
-    if "charset=" in text[:_HEADER_LENGTH]:
-        text = re.sub(_CHARSET, "UTF-8", text, count=1)
-    try:
-        return pypo.pofile(text.encode(), noheader=True)
-    except ValueError as error:
-        raise InputError(f"{path}: not a valid PO file ({error}).") from None
-
-
-def declared_charset(data: bytes) -> str | None:
-    declared = re.search(_CHARSET.encode(), data[:_HEADER_LENGTH])
-    if declared is None or declared[0] == _NO_CHARSET:
-        return None
-    return declared[0].decode()

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bs4.dammit import EncodingDetector
+from lxml import etree
 
 from judge.code_spans import Code, CodeSpan, checksum_of
 from judge.documents import Document
 from judge.languages import LanguagePair
 from judge.problems import InputError
-from judge.readers.decoding import decode
-from judge.readers.files import read_bytes
+from judge.readers.files import read_text
+from judge.readers.markup import declared_encoding
 from judge.readers.prose.html_blocks import Block, PageParser
 from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 # Each language's page has its own: alternates, fonts, the charset.
 _UNPAIRED_LABELS = ("meta", "link", "html", "head", "body", "tbody")
+_META_CHARSET = ("string(//meta/@charset)", "substring-after(//meta/@content[contains(., 'charset=')], 'charset=')")
 _NO_BLOCK = Block("", 0)
 
 
@@ -45,14 +46,17 @@ def read(path: Path, source: Path, reference: Path | None, options: ReadOptions)
 
 
 def _parse(path: Path, encoding: str | None) -> PageParser:
-    data = read_bytes(path)
-    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
-    legacy = declared if declared and not declared.startswith("utf") else None
-    text = decode(data, path, encoding or legacy)
+    text = read_text(path, encoding, _declared_charset)
     try:
         return PageParser(text)
     except (AssertionError, ValueError) as error:
         raise InputError(f"{path}: not readable as HTML ({error!s:.80}).") from None
+
+
+def _declared_charset(data: bytes) -> str | None:
+    page = etree.HTML(data)
+    in_meta = () if page is None else (str(page.xpath(path)) for path in _META_CHARSET)
+    return next(filter(None, in_meta), None) or declared_encoding(data)
 
 
 def _structure(page: PageParser) -> list[Block]:

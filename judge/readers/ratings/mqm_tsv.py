@@ -15,9 +15,8 @@ from judge.problems import InputError
 from judge.readers import xlsx
 from judge.readers.archives import first_tar_member, is_gzip
 from judge.readers.bad_rows import BadRows
-from judge.readers.decoding import decode
 from judge.readers.delimited import read_grids
-from judge.readers.files import label, read_bytes, read_text, split_lines
+from judge.readers.files import decode, label, read_bytes, read_text, split_lines
 from judge.readers.grids import TableRow
 from judge.readers.language_marks import likely_language, plain_language
 from judge.readers.ratings.rated_segments import HumanError, RatedSegment

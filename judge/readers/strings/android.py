@@ -9,8 +9,7 @@ from typing import cast
 from lxml import etree
 
 from judge.problems import InputError
-from judge.readers.files import read_bytes
-from judge.readers.markup import Element, children, line_of, name, parse_xml, place_of
+from judge.readers.markup import Element, children, line_of, name, place_of, read_xml
 from judge.readers.strings.entries import PLURAL_CATEGORIES, Catalogue, Entry, Form, catalogue_of, with_whole_characters
 from judge.readers.units import length_limit
 
@@ -25,7 +24,7 @@ _XLIFF_NAMESPACE = "{urn:oasis:names:tc:xliff:"
 
 
 def read(path: Path, locale: str | None, encoding: str | None) -> Catalogue:
-    root = parse_xml(read_bytes(path), path, encoding, keep_comments=True)
+    root = read_xml(path, encoding, keep_comments=True)
     if name(root) != "resources":
         raise InputError(f"{place_of(root, path)}: expected Android's <resources>, found <{name(root)}>.")
     is_translatable = not path.name.startswith("donottranslate") and root.get("translatable") != "false"

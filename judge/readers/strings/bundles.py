@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.problems import InputError
-from judge.readers.folders import folder_of
+from judge.readers.files import folder_of
 from judge.readers.read_options import ReadOptions
 from judge.readers.strings.locale_paths import LocalePath, absolute, locate
 from judge.readers.strings.platforms import Platform

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.readers.folders import files_in
+from judge.readers.files import files_in
 from judge.readers.strings.locale_names import MALTESE, LocaleFolder, locale_of_word, platform_folder, split_stem
 
 _REACH = 3

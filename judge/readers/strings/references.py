@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from judge.problems import InputError
-from judge.readers.folders import files_in, folder_of
+from judge.readers.files import files_in, folder_of
 from judge.readers.read_options import ReadOptions
 from judge.readers.strings.locale_paths import locate
 from judge.readers.strings.platforms import Platform

@@ -10,7 +10,7 @@ from pathlib import Path
 from judge import languages
 from judge.documents import Document
 from judge.problems import InputError
-from judge.readers.folders import relative_path
+from judge.readers.files import relative_path
 from judge.readers.read_options import ReadOptions, agreed_language
 from judge.readers.strings.bundles import Bundle, bundled
 from judge.readers.strings.entries import Catalogue, Entry

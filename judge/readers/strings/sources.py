@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge import languages
 from judge.problems import InputError
-from judge.readers.folders import files_in, folder_of
+from judge.readers.files import files_in, folder_of
 from judge.readers.read_options import ReadOptions
 from judge.readers.strings.locale_paths import LocalePath, absolute, locate, neighbours
 from judge.readers.strings.platforms import Platform

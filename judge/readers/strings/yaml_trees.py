@@ -8,8 +8,7 @@ from pathlib import Path
 import yaml
 
 from judge.problems import InputError
-from judge.readers.decoding import line_at
-from judge.readers.files import read_text
+from judge.readers.files import line_at, read_text
 from judge.readers.strings.entries import repeated_key
 from judge.readers.strings.trees import MAX_DEPTH, Node, NoText, too_deep
 

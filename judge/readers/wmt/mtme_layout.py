@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from judge.problems import InputError
-from judge.readers.folders import files_in
+from judge.readers.files import files_in
 from judge.readers.prose.plain_text import lines_beside, source_lines
 
 SYSTEM_OUTPUTS = "system-outputs"

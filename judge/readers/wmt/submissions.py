@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.documents import Document
-from judge.readers.folders import files_in
+from judge.readers.files import files_in
 from judge.readers.read_options import ReadOptions
 from judge.readers.wmt import wmt25, wmt25_general, wmt26
 

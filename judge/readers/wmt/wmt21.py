@@ -8,8 +8,7 @@ from pathlib import Path
 
 from judge.documents import Document
 from judge.problems import InputError
-from judge.readers.decoding import line_at
-from judge.readers.files import read_text
+from judge.readers.files import line_at, read_text
 from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join
 
