@@ -9,7 +9,7 @@ from .diagnostics.checkup import check as check
 from .documents import Document as Document, Glossary as Glossary, Segment as Segment, Term as Term, Window as Window
 from .engine.requests import InvalidReply as InvalidReply
 from .evaluation import evaluate as evaluate, evaluate_async as evaluate_async
-from .exports.export_run import export as export
+from .exports.formats import export as export
 from .judges.protocol import (
     Assignment as Assignment,
     Findings as Findings,
@@ -38,7 +38,7 @@ from .readers.ratings.any_ratings import read_ratings as read_ratings
 from .readers.ratings.rated_segments import RatedSegment as RatedSegment
 from .report.audit_run import audit as audit
 from .report.diff_run import diff as diff
-from .report.make_report import write_report as write_report
+from .report.folder import write_report as write_report
 from .report.review_run import review as review
 from .results.compare_runs import compare as compare
 from .rewards import penalties as penalties, penalties_async as penalties_async

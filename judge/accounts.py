@@ -67,8 +67,8 @@ class Account:
     """The part of `cost` that is the worst case of calls that brought no answer or no usage, and may be billed."""
     saved: float = 0.0
     """What prefix caching, flex and batches took off the list price."""
-    reused: float = 0.0
-    """What the replies from the cache cost when they were asked for."""
+    reused: float | None = 0.0
+    """What the replies from the cache cost when they were asked for, if that is known."""
     stopped: str | None = None
     """Why the judge gave up before the end."""
     estimate: Estimate | None = None
@@ -80,12 +80,17 @@ class Account:
             from_cache=self.from_cache + other.from_cache,
             rate_limited=self.rate_limited + other.rate_limited,
             usage=self.usage + other.usage,
-            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+            cost=known_sum(self.cost, other.cost),
             unconfirmed=self.unconfirmed + other.unconfirmed,
             saved=self.saved + other.saved,
-            reused=self.reused + other.reused,
+            reused=known_sum(self.reused, other.reused),
             stopped=self.stopped or other.stopped,
         )
+
+
+def known_sum(*amounts: float | None) -> float | None:
+    """None if one of them is unknown."""
+    return None if None in amounts else sum(amount or 0.0 for amount in amounts)
 
 
 def added_up(*spendings: Mapping[str, Account]) -> dict[str, Account]:

@@ -1,8 +1,9 @@
 """A judge's verdicts on a window, and on a document."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 
-from judge.documents import Document, Link, Window
+from judge.documents import Document, Link, Segment, Window
 from judge.mqm import Judged, MqmError, Verdict
 
 
@@ -42,3 +43,13 @@ class Assessment:
     @property
     def complete(self) -> bool:
         return 0 < self.judged == len(self.judgements)
+
+    def judgement_at(self, side: str, offset: int) -> Judgement:
+        """The one whose window holds an offset into the `source` or `target`. The last holds all past the end."""
+        index = bisect_right(self.judgements, offset, key=lambda each: getattr(each.window, side)[1])
+        return self.judgements[min(index, len(self.judgements) - 1)]
+
+    def judgement_on(self, part: Segment | Link | Window) -> Judgement:
+        """By where its source starts, or its translation if it has no source."""
+        start, end = part.source
+        return self.judgement_at("source", start) if start < end else self.judgement_at("target", part.target[0])

@@ -144,6 +144,8 @@ class Document:
     doc: str = "0"
     glossary: Glossary = NO_GLOSSARY
     segments: tuple[Segment, ...] = ()
+    segments_lack_details: bool = dataclasses.field(default=False, compare=False)
+    """They were stored without their tags and what their file says of them, so only their text can be compared."""
     reference: str | None = None
     random_glossary: Glossary = NO_GLOSSARY
     """WMT25's control glossary. Metrics read it; a judge never does."""
@@ -186,6 +188,10 @@ class Document:
     @property
     def id(self) -> str:
         return f"{self.system}/{self.mode}/{self.direction}/{self.doc}"
+
+    def texts_of(self, part: "Segment | Link | Window") -> tuple[str, str]:
+        """Its source and its translation."""
+        return self.source[slice(*part.source)], self.translation[slice(*part.target)]
 
 
 def separate_variants(documents: Sequence[Document]) -> list[Document]:

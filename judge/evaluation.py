@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -17,16 +16,14 @@ from judge.keywords import refusing_unknown_keywords
 from judge.methods.bundled import DEFAULT_METHOD
 from judge.methods.method import Method
 from judge.methods.prompter import Prompter
-from judge.mqm import Severity, Weights
+from judge.mqm import Severity
 from judge.problems import StorageError
-from judge.report.saving import save
+from judge.report.folder import check_destination, save_new_run
 from judge.reviews.since import continuation, following
 from judge.runs.consensus import CONSENSUS, Votes, check_votes, with_consensus
 from judge.runs.joining import RunOrFolder, named_run
 from judge.runs.records import JudgeRecord, RunSettings, Sample
-from judge.runs.replacing import check_destination
 from judge.runs.run import Run
-from judge.runs.scoring import Scoring
 from judge.settings import Aggregate, LemmatizerName, PathName, Settings
 from judge.source_order import source_of, source_ranks
 from judge.windows.planning import checked_documents, plan_all, shard_of
@@ -118,7 +115,7 @@ async def evaluate_async(
         run = following(run, earlier)
     try:
         if out is not None:
-            run = save(run, Path(out), settings.dry_run, report and not hearing.ended_by)
+            run = save_new_run(run, Path(out), settings.dry_run, report and not hearing.ended_by)
     except StorageError as error:
         error.after_sending = True
         raise hearing.ended_by or error from None
@@ -136,15 +133,14 @@ def _run_of(hearing: Hearing, documents: Sequence[Document], prompter: Prompter,
     records = {}
     for name, findings in hearing.findings.items():
         signature = run_signature(findings, settings, glossary, prompter.reference_fingerprint(documents))
-        records[name] = JudgeRecord(signature, findings.account, findings.typology, findings.endpoint).as_json()
-    recorded = RunSettings.from_json(settings.model_dump(mode="json", exclude=_NOT_RECORDED))
+        records[name] = JudgeRecord(signature, findings.account, findings.typology, findings.endpoint)
+    recorded = RunSettings.model_validate(settings.model_dump(mode="json", exclude=_NOT_RECORDED))
     if settings.sample and settings.sample < sources:
-        recorded = replace(recorded, sampled=Sample(settings.sample, sources, settings.seed))
+        recorded = recorded.changed(sampled=Sample(settings.sample, sources, settings.seed))
     return Run(
-        tuple(assessment for assessments in hearing.assessments.values() for assessment in assessments),
-        records,
-        Scoring(Weights.parse(settings.weights), settings.aggregate),
-        recorded.as_json(),
+        assessments=tuple(assessment for assessments in hearing.assessments.values() for assessment in assessments),
+        judge_records=records,
+        settings_record=recorded,
         date=datetime.now().astimezone().isoformat(timespec="seconds"),
     )
 

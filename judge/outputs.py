@@ -31,11 +31,18 @@ class Output:
 
     sha256: str | None
     command: str
+    folder_id: str | None = None
     run: str | None = None
-    """For an export: a fingerprint of the run that it shows."""
+    """For an export that goes when its run changes: that run's folder, and its state."""
 
 
 _MANIFEST = TypeAdapter(dict[str, Output])
+
+
+def listed(folder: Path, command: str) -> dict[str, Output]:
+    """The files that judge wrote there, by their paths in the folder."""
+    with staging.locked(folder):
+        return _stored_manifest(folder) or _adopted(folder, command)
 
 
 def check(folder: Path, command: str, names: Iterable[str]) -> None:
@@ -43,7 +50,7 @@ def check(folder: Path, command: str, names: Iterable[str]) -> None:
     with staging.locked(folder):
         with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
             probe.write(bytes(_PROBE_BYTES))
-        outputs = _stored_manifest(folder) or _adopted(folder, command)
+        outputs = listed(folder, command)
         for name in names:
             _refuse_if_taken(folder / name, outputs.get(name), command)
 
@@ -63,12 +70,14 @@ def write_file(path: Path, command: str, text: str) -> None:
 
 
 @contextmanager
-def changing(folder: Path, command: str, run: str | None = None) -> Iterator["FolderChange"]:
+def changing(
+    folder: Path, command: str, folder_id: str | None = None, run: str | None = None
+) -> Iterator["FolderChange"]:
     """The change is made as the block ends. Raises `InputError` then, if a person's file is in its way."""
     with staging.locked(folder), staging.staging(folder) as stage:
         change = FolderChange(folder, stage, command)
         yield change
-        change.commit(run)
+        change.commit(folder_id, run)
 
 
 class FolderChange:
@@ -90,9 +99,12 @@ class FolderChange:
         """These are stale. Each goes, unless it is written again or a person has edited it."""
         self._stale.update(names)
 
-    def adopt(self, names: Iterable[str]) -> None:
-        """Take these for the command's own as they are now, since it has read or kept all that they hold."""
-        self.outputs |= {name: Output(hash, self._command) for name in names if (hash := sha256(self.folder / name))}
+    def adopt(self, names: Iterable[str]) -> list[str]:
+        """Take these for the command's own as they are now. Returns those that were not, which it should `keep`."""
+        now = {name: Output(hash, self._command) for name in names if (hash := sha256(self.folder / name))}
+        edited = [name for name, output in now.items() if output != self.outputs.get(name)]
+        self.outputs |= now
+        return edited
 
     def keep(self, reason: str) -> None:
         """Copy all the outputs to `earlier/1`, or to the next free number."""
@@ -106,9 +118,9 @@ class FolderChange:
                 (self.stage / self._kept_in / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(self.folder / name, self.stage / self._kept_in / name)
 
-    def commit(self, run: str | None) -> None:
+    def commit(self, folder_id: str | None, run: str | None) -> None:
         names = files_below(self.stage)
-        written = {name: Output(sha256(self.stage / name), self._command, run) for name in names}
+        written = {name: Output(sha256(self.stage / name), self._command, folder_id, run) for name in names}
         for name, output in written.items():
             # Nothing is lost where the file that is there has the same content.
             if sha256(self.folder / name) != output.sha256:

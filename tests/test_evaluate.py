@@ -4,16 +4,28 @@ import inspect
 import pytest
 
 import judge
+import loopback
 from judge.blocking import wait_for
 from judge.settings import Settings
-from tests.samples import prose, report, write
+from tests.samples import CLEAN, prose, report, write
 
 
-def test_a_run_that_cannot_ask_keeps_the_folders_verdicts(provider):
-    first = judge.evaluate([report()], "gpt-4o", out="run", report=False)
-    assert judge.evaluate([report()], "gpt-4o", out="run", report=False, offline=True, cache="empty").scores.equals(
-        first.scores
-    )
+def test_a_folders_old_verdicts_pass_no_gate_while_the_key_is_refused(provider, cli):
+    def refuse_the_key(call):
+        raise loopback.Refusal(401, "authentication_error", "Incorrect API key provided")
+
+    provider.answer = lambda call: CLEAN
+    unit = '<trans-unit id="1"><source>Save <g id="1">all</g></source><target>{}</target></trans-unit>'
+    xliff = f'<xliff version="1.2"><file source-language="en" target-language="de"><body>{unit}</body></file></xliff>'
+    command = ["run", "app.xlf", "--judge", "rules+gpt-4o", "--out", "run", "--fail-on", "major", "--no-report"]
+    write("app.xlf", xliff.format('<g id="1">Alles</g> speichern'))
+    assert cli(*command).status == 0
+
+    write("app.xlf", xliff.format("Alles speichern"))
+    provider.answer = refuse_the_key
+    assert cli(*command, "--cache", "empty").status == 3
+    assert judge.Run.open("run").unjudged == 1
+    assert judge.Run.open("run/earlier/1").complete
 
 
 def test_evaluate_works_inside_a_running_loop(provider):
@@ -45,21 +57,6 @@ def test_a_blocking_call_never_takes_the_repr_of_its_result():
         return Large()
 
     assert isinstance(wait_for(work()), Large) and not taken
-
-
-def test_a_folders_verdicts_of_another_method_are_not_kept(provider):
-    judge.evaluate([report()], "gpt-4o", out="run", report=False)
-    brief = write("brief.md", "Address the reader as du.")
-    run = judge.evaluate([report()], "gpt-4o", out="run", report=False, offline=True, instructions=brief)
-    assert run.scores["judged"].tolist() == [0]
-
-
-def test_a_folders_verdicts_are_kept_though_the_server_had_refused_a_field(provider):
-    provider.unknown_fields = ("temperature",)
-    first = judge.evaluate([report()], "gpt-4o", out="run", report=False)
-    again = judge.evaluate([report()], "gpt-4o", out="run", report=False, offline=True, cache="empty")
-    assert again.complete
-    assert again.signature == first.signature
 
 
 def test_every_setting_is_a_keyword_of_evaluate():

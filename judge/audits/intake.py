@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from judge.audits.sample import lapsed_checks, window_keys
+from judge.audits.sample import lapsed_checks, window_keys, with_sample
 from judge.problems import InputError
 from judge.reviews.document_pairs import document_pairs
-from judge.runs.audit_records import Audit, WindowCheck, joined_audits
+from judge.runs.audit_records import Audit, WindowCheck
 from judge.runs.run import Run
 
 log = logging.getLogger(__name__)
@@ -37,15 +37,15 @@ def with_audit_of(run: Run, earlier: Run) -> Run:
     if earlier.audit is None:
         return run
     names = {old: new.id for old, new in document_pairs(earlier.documents, run.documents).items()}
-    audit = joined_audits(run.audit, earlier.audit.renamed(names))
-    assert audit is not None
+    checks = earlier.audit.renamed(names).with_checks(run.audit.checks if run.audit else ()).checks
+    audit = with_sample(run.assessments, (run.audit or earlier.audit).model_copy(update={"checks": checks}))
     if run.audit and (run.audit.seed, run.audit.windows) != (earlier.audit.seed, earlier.audit.windows):
         log.warning(
             "Two audits have other samples. All checks are kept, and the sample is --windows %s --seed %s.",
             audit.windows,
             audit.seed,
         )
-    known = lapsed_checks(earlier.assessments, earlier.audit)
+    known = lapsed_checks(earlier.assessments, earlier.audit) if earlier.assessments else []
     known += lapsed_checks(run.assessments, run.audit) if run.audit else []
     lapsing = {check.window for check in lapsed_checks(run.assessments, audit)} - {check.window for check in known}
     if lapsing:

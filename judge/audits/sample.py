@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from judge.assessments import Assessment, Judgement
 from judge.documents import Link, trim
-from judge.runs.audit_records import Audit, WindowCheck
+from judge.runs.audit_records import Audit, SampledWindow, WindowCheck
 from judge.segments import touched_segments
 
 _DIGEST_BYTES = 8
@@ -158,14 +158,13 @@ def window_keys(assessments: Sequence[Assessment], audit: Audit, documents: set[
     return {window.key for windows in by_stratum.values() for window in windows}
 
 
-def audit_as_json(assessments: Sequence[Assessment], audit: Audit) -> dict[str, Any]:
-    """With the sample written out for other programs. It is drawn again when the file is read."""
+def with_sample(assessments: Sequence[Assessment], audit: Audit) -> Audit:
     sample = [
-        {"document": window.key[0], "window": window.key[1], "index": window.judgement.window.index, "place": place}
+        SampledWindow(document=window.key[0], window=window.key[1], index=window.judgement.window.index, place=place)
         for progress in audit_progress(assessments, audit).values()
         for place, window in enumerate(progress.sample, 1)
     ]
-    return audit.model_dump(mode="json") | {"sample": sample}
+    return audit.model_copy(update={"sample": tuple(sample)})
 
 
 def _digest(*parts: object) -> bytes:

@@ -138,16 +138,8 @@ def _say_what_is_missing(run: Run) -> None:
 
 
 def say_what_was_written(folder: Path, exported: Sequence[Path], report: bool) -> None:
-    if not exported:
-        warn_of_old_exports(folder)
     files = ", ".join(map(str, [folder / ("report.html" if report else "scores.csv"), *exported[:_MOST_FILES]]))
     if report:
         say(f"Wrote {files}, with scores, tables and plots in {folder}.")
     else:
         say(f"Wrote {files}. For tables, plots and the page: judge report {folder}")
-
-
-def warn_of_old_exports(folder: Path) -> None:
-    """They are not made again unasked, as somebody may have signed one."""
-    if any(folder.glob("exports/*")):
-        say(f"{folder / 'exports'} is from before this. To bring it up to date: judge export {folder}")

@@ -22,12 +22,11 @@ def report(
         seed: For resampling.
         config: The file of display names. Default: judge.toml.
     """
-    from judge.cli.outcome import conclude, warn_of_old_exports
+    from judge.cli.outcome import conclude
     from judge.cli.terminal import say
 
     out = out or (runs[0] if len(runs) == 1 else Path("runs/joined"))
     keywords = keywords_of(scoring, seed=seed, config=config, consensus=agreed.votes_needed)
     status = conclude(library.write_report(runs, out, **keywords))
-    warn_of_old_exports(out)
     say(f"Wrote {out / 'report.html'}, with scores, tables, plots and appendix.tex in {out}.")
     return status

@@ -10,8 +10,6 @@ def review(run: Path, file: Path, /) -> int:
         run: The run folder.
         file: The downloaded review.json.
     """
-    from judge.cli.outcome import conclude, warn_of_old_exports
+    from judge.cli.outcome import conclude
 
-    reviewed = library.review(run, file)
-    warn_of_old_exports(run)
-    return conclude(reviewed)
+    return conclude(library.review(run, file))

@@ -45,7 +45,7 @@ def run(
     """
     from judge.cli import outcome
     from judge.cli.progress import progress
-    from judge.exports import check_export_folder
+    from judge.exports.formats import check_export_folder
     from judge.runs.default_folder import default_folder
     from judge.settings import Settings
 
@@ -57,7 +57,7 @@ def run(
         if out is None and not calls.dry_run:
             out = default_folder(inputs[0], shard, documents)
         if out is not None and export:
-            check_export_folder(out / "exports", export)
+            check_export_folder(out, export)
         result = library.evaluate(
             documents,
             judge,

@@ -6,16 +6,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from judge import escaping
-from judge.documents import Document, Segment
+from judge.documents import Document
 from judge.exports import po_notes, xliff_notes
 from judge.exports.own_files import Note, OwnFile
-from judge.exports.recognising import digest_file, digest_of
 from judge.problems import InputError
 from judge.readers.bilingual import po, xliff
 from judge.readers.read_options import ReadOptions
 from judge.results.located_errors import LocatedDocument, LocatedPassage, located_documents
 from judge.runs.run import Run
-from judge.runs.writing import write_file
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +25,7 @@ _FORMATS: dict[str, tuple[_Reader, _Annotator]] = {
 }
 
 
-def write_notes(run: Run, folder: Path) -> list[Path]:
+def write_notes(run: Run, folder: Path) -> None:
     """The files are read again, from where the run read them. The copies keep their folders below a common one."""
     by_file: dict[Path, list[LocatedDocument]] = {}
     for document in located_documents(run):
@@ -40,11 +38,10 @@ def write_notes(run: Run, folder: Path) -> list[Path]:
     if others := len(by_file) - len(own):
         log.warning("Files that are neither XLIFF nor PO get no copy with notes: %s.", f"{others:,}")
     common = os.path.commonpath([file.resolve().parent for file in own])
-    written = []
     for file, documents in own.items():
-        path, content = folder / file.resolve().relative_to(common), _copy(file, documents, run)
-        written += [write_file(path, content), write_file(digest_file(path), digest_of(content))]
-    return written
+        path = folder / file.resolve().relative_to(common)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(_copy(file, documents, run))
 
 
 def _copy(file: Path, documents: Sequence[LocatedDocument], run: Run) -> bytes:
@@ -71,7 +68,7 @@ def _notes(judged: LocatedDocument, now: Sequence[Document], file: Path, names_j
             passage.segment.line,
             passage.segment.id,
             escaping.xml(escaping.one_line(text)),
-            "".join(_sides(judged.document, passage.segment)),
+            "".join(judged.document.texts_of(passage.segment)),
         )
         for passage in present
         if passage.segment and passage.segment.line
@@ -81,11 +78,7 @@ def _notes(judged: LocatedDocument, now: Sequence[Document], file: Path, names_j
 
 def _texts(document: Document) -> set[tuple[int, str, tuple[str, str]]]:
     """With line and id. The files inside one XLIFF can share both."""
-    return {(each.line, each.id, _sides(document, each)) for each in document.segments if each.line is not None}
-
-
-def _sides(document: Document, segment: Segment) -> tuple[str, str]:
-    return document.source[slice(*segment.source)], document.translation[slice(*segment.target)]
+    return {(each.line, each.id, document.texts_of(each)) for each in document.segments if each.line is not None}
 
 
 def _worded(passage: LocatedPassage, judge: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -17,8 +18,6 @@ from judge.mqm import MQM_TYPOLOGY, MqmError
 from judge.results.naming import system_name
 from judge.results.reviewed_passages import ReviewedPassage, passages
 from judge.runs.run import Run
-from judge.runs.waivers import full_explanation
-from judge.runs.writing import write_file
 
 _XLIFF = "urn:oasis:names:tc:xliff:document:2.0"
 _ITS = "http://www.w3.org/2005/11/its"
@@ -75,20 +74,18 @@ class _IssueSpan:
         return {"id": self.marker_id, "type": "its:generic", f"{{{_ITS}}}locQualityIssuesRef": f"#its={self.issue_id}"}
 
 
-def write_xliff(run: Run, path: Path) -> list[Path]:
+def write_xliff(run: Run, path: Path) -> None:
     """With several systems, language pairs or judges, each has a file whose name says which."""
     files: dict[_XliffFile, list[Assessment]] = defaultdict(list)
     for assessment in run.assessments:
         document = assessment.document
         file = _XliffFile(system_name(document), document.source_lang, document.target_lang, assessment.judge)
         files[file].append(assessment)
-    written = []
     for file, assessments in files.items():
         root = _root(run, file, assessments)
         content = etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True)
         own_path = path if len(files) == 1 else path.with_stem(f"{path.stem}.{file.name}")
-        written.append(write_file(own_path, content))
-    return written
+        own_path.write_bytes(content)
 
 
 def _add(parent: Element, tag: str, attributes: Mapping[str, str] | None = None, namespace: str = _XLIFF) -> Element:
@@ -144,7 +141,7 @@ def _issue_attributes(error: MqmError) -> dict[str, str]:
     its_type = next((name for name in names if name in _ITS_TYPES), "other")
     # ITS has no attribute for a category of the user's own or for a suggestion, so the comment has them.
     label = error.type if error.category in MQM_TYPOLOGY.types else f"{error.category}/{error.type}"
-    comment = f"{error.severity.title()} {label}: {full_explanation(error)}"
+    comment = f"{error.severity.title()} {label}: {error.explanation}"
     if error.suggestion is not None:
         comment += f' Suggestion: "{error.suggestion}"'
     return {
@@ -162,36 +159,14 @@ def _add_text(segment: Element, tag: str, text: str, spans: Sequence[_IssueSpan]
         return
     spans = sorted(spans)
     element.text = text[: spans[0].start]
-    if any(span.end > following.start for span, following in pairwise(spans)):
-        _add_start_and_end_markers(element, text, spans)
-    else:
-        _add_enclosing_markers(element, text, spans)
-
-
-def _add_enclosing_markers(element: Element, text: str, spans: Sequence[_IssueSpan]) -> None:
-    next_starts = [span.start for span in spans[1:]] + [len(text)]
-    for span, next_start in zip(spans, next_starts, strict=True):
-        marker = _add(element, "mrk", span.attributes)
-        marker.text = text[span.start : span.end]
-        marker.tail = text[span.end : next_start]
-
-
-@dataclass(frozen=True, slots=True)
-class _SpanEdge:
-    offset: int
-    is_end: bool
-    span: _IssueSpan
-
-
-def _add_start_and_end_markers(element: Element, text: str, spans: Sequence[_IssueSpan]) -> None:
-    """For spans that overlap, which elements cannot enclose."""
-    edges = [_SpanEdge(span.start, False, span) for span in spans]
-    edges += [_SpanEdge(span.end, True, span) for span in spans]
-    edges.sort(key=lambda edge: (edge.offset, edge.is_end, edge.span.issue_id))
-    next_offsets = [edge.offset for edge in edges[1:]] + [len(text)]
-    for edge, next_offset in zip(edges, next_offsets, strict=True):
-        if edge.is_end:
-            marker = _add(element, "em", {"startRef": edge.span.marker_id})
-        else:
-            marker = _add(element, "sm", edge.span.attributes)
-        marker.tail = text[edge.offset : next_offset]
+    if all(span.end <= following.start for span, following in pairwise(spans)):
+        for span, next_start in zip(spans, [*(each.start for each in spans[1:]), len(text)], strict=True):
+            marker = _add(element, "mrk", span.attributes)
+            marker.text, marker.tail = text[span.start : span.end], text[span.end : next_start]
+        return
+    # Elements cannot enclose spans that overlap, so each gets a marker at its start and one at its end.
+    edges = [(span.start, "sm", span.attributes) for span in spans]
+    edges += [(span.end, "em", {"startRef": span.marker_id}) for span in spans]
+    edges.sort(key=itemgetter(0))
+    for (offset, marker_tag, attributes), (next_offset, _, _) in pairwise([*edges, (len(text), "", {})]):
+        _add(element, marker_tag, attributes).tail = text[offset:next_offset]

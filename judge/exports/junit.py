@@ -6,12 +6,11 @@ from xml.etree import ElementTree
 from judge import escaping
 from judge.results.located_errors import LocatedDocument, LocatedPassage, located_documents
 from judge.runs.run import Run
-from judge.runs.writing import write_file
 
 _OUTCOMES = {"failures": "failure", "errors": "error"}
 
 
-def write_junit(run: Run, path: Path) -> list[Path]:
+def write_junit(run: Run, path: Path) -> None:
     """A case fails on the errors that fail the gate, or with no gate on any. An unjudged one is a JUnit error."""
     root = ElementTree.Element("testsuites", name="judge")
     for document in located_documents(run):
@@ -28,7 +27,7 @@ def write_junit(run: Run, path: Path) -> list[Path]:
         _count(suite)
     _count(root)
     ElementTree.indent(root)
-    return [write_file(path, ElementTree.tostring(root, encoding="utf-8", xml_declaration=True) + b"\n")]
+    path.write_bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True) + b"\n")
 
 
 def _add_case(suite: ElementTree.Element, document: LocatedDocument, passage: LocatedPassage, has_gate: bool) -> None:

@@ -6,17 +6,13 @@ from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
+from judge import escaping
 from judge.assessments import Assessment
 from judge.documents import Span
 from judge.mqm import Weights
 from judge.results.naming import has_docs_in_several_directions
 from judge.results.reviewed_passages import ReviewedPassage, passages
 from judge.runs.run import Run
-from judge.runs.waivers import full_explanation
-from judge.runs.writing import csv_text, write_file
-
-# Without it, Excel reads UTF-8 as the system's code page.
-_BYTE_ORDER_MARK = "\ufeff"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -91,7 +87,7 @@ def _passage_rows(assessment: Assessment, passage: ReviewedPassage, weights: Wei
             type=error.type,
             severity=error.severity,
             penalty=0.0 if placed.action == "reject" else weights.of(error) * error.share,
-            explanation=full_explanation(error),
+            explanation=error.explanation,
             doubt=error.doubt or "",
             share=error.share,
             review=placed.action or "",
@@ -103,8 +99,9 @@ def _passage_rows(assessment: Assessment, passage: ReviewedPassage, weights: Wei
         )
 
 
-def write_csv(run: Run, path: Path) -> list[Path]:
+def write_csv(run: Run, path: Path) -> None:
     columns = columns_of(run)
     cells_of = attrgetter(*columns)
     rows = [cells_of(listed) for listed in listed_errors(run)]
-    return [write_file(path, _BYTE_ORDER_MARK + csv_text([columns, *rows]))]
+    # Without a byte order mark, Excel reads UTF-8 as the system's code page.
+    path.write_bytes(escaping.csv_text([columns, *rows]).encode("utf-8-sig"))

@@ -3,18 +3,15 @@
 import json
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from judge import escaping
 from judge.documents import Span
-from judge.exports.marot_weights import weights_notice
 from judge.results.naming import distinct_doc_names, system_name, wmt_label
 from judge.results.reviewed_passages import PassageError, ReviewedPassage, passages
 from judge.runs.run import Run
-from judge.runs.waivers import full_explanation
-from judge.runs.writing import write_file
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +24,16 @@ _MACHINE_RATER = "AutoMQM-"
 # The format has no quoting, so whatever ends a cell or a line must go.
 _BREAKS = re.compile("[\t\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 _START_OF_MARK = re.compile("<(?=/?v>)")
+# Marot's defaults, from `mqmDefaultWeights` in marot.js. The first pattern found in `severity:category` holds.
+_DEFAULT_WEIGHTS = {
+    "minor:.*punctuation|trivial:": ("Trivial", 0.1),
+    ":.*reinterpretation": ("Creative", 0),
+    ":source": ("Source", 0),
+    "non.translation": ("Non-trans", 25),
+    "minor:": ("Minor", 1),
+    "major:": ("Major", 5),
+    "critical:": ("Critical", 5),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +47,7 @@ class _TsvRating:
     metadata: str
 
 
-def write_tsv(run: Run, path: Path) -> list[Path]:
+def write_tsv(run: Run, path: Path) -> None:
     """Each judge is a rater."""
     doc_names = distinct_doc_names(run.documents)
     global_numbers: dict[tuple[str, int], int] = {}
@@ -57,9 +64,9 @@ def write_tsv(run: Run, path: Path) -> list[Path]:
                 lines.append(_line(cells))
             for error in (placed.error for placed in passage.standing if not placed.error.waived):
                 points[f"{error.severity.title()}:{wmt_label(error)}"] = run.scoring.weights.of(error)
-    if notice := weights_notice(points):
+    if notice := _weights_notice(points):
         log.warning("%s: %s", path.name, notice)
-    return [write_file(path, "".join(lines))]
+    path.write_bytes("".join(lines).encode())
 
 
 def _ratings(passage: ReviewedPassage) -> Iterator[_TsvRating]:
@@ -81,7 +88,7 @@ def _ratings(passage: ReviewedPassage) -> Iterator[_TsvRating]:
 def _metadata(placed: PassageError, passage: ReviewedPassage) -> dict[str, str]:
     """Marot shows `note` and `corrected_translation`, and can filter by the others."""
     error = placed.error
-    metadata = {"note": full_explanation(error), "segment_id": passage.id, "id": placed.id}
+    metadata = {"note": error.explanation, "segment_id": passage.id, "id": placed.id}
     if error.suggestion is None:
         return metadata
     metadata["suggestion"] = error.suggestion
@@ -106,3 +113,27 @@ def _line(cells: Iterable[str]) -> str:
     # A space keeps a cell from being a formula, and does not show in Marot.
     guarded = [escaping.cell(cell, guard=" ") for cell in unbroken]
     return "\t".join(guarded) + "\n"
+
+
+def _weights_notice(points: Mapping[str, float]) -> str | None:
+    """Marot takes no weights from a file, so a user must be told where its own differ from the run's.
+
+    `points` are the run's, by `Severity:Category/Type`. None if Marot's defaults give the same.
+    """
+    own_by_weight: dict[tuple[str, float], dict[str, float]] = {}
+    for label, own in points.items():
+        weights = (weight for pattern, weight in _DEFAULT_WEIGHTS.items() if re.search(pattern, label, re.IGNORECASE))
+        if weight := next(weights, None):
+            own_by_weight.setdefault(weight, {})[label] = own
+
+    changes = []
+    for (name, default), own_by_label in own_by_weight.items():
+        differing = {label: own for label, own in own_by_label.items() if own != default}
+        values = set(own_by_label.values())
+        if differing and len(values) == 1:
+            changes.append(f"set {name} to {values.pop():g} (it has {default:g})")
+        else:
+            changes += [f"add a first row for {label} with {own:g}" for label, own in differing.items()]
+    if not changes:
+        return None
+    return f"Marot has weights of its own. For this run's scores, in its settings {', '.join(changes)}."

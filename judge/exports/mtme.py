@@ -19,7 +19,6 @@ from judge.results.naming import system_name
 from judge.runs.quality import segment_shortfalls
 from judge.runs.run import Run
 from judge.runs.scoring import segment_penalties
-from judge.runs.writing import write_file
 
 log = logging.getLogger(__name__)
 
@@ -31,18 +30,16 @@ _Scores = Mapping[str, Mapping[str, list[float]]]
 """Each segment's, by system and then by document. Higher is better."""
 
 
-def write_scores(run: Run, folder: Path) -> list[Path]:
+def write_scores(run: Run, folder: Path) -> None:
     """A file for each judge, language pair and level."""
     if run.rows_skipped:
         log.warning("mt-metrics-eval tells segments by their line, and the rows that were skipped have none.")
     by_pair: dict[str, list[Assessment]] = defaultdict(list)
     for assessment in run.assessments:
         by_pair[_language_pair(assessment.document)].append(assessment)
-    written = []
     for pair, assessments in by_pair.items():
         for judge in dict.fromkeys(each.judge for each in assessments):
-            written += _write_metric(judge, assessments, run, folder / "metric-scores" / pair)
-    return written
+            _write_metric(judge, assessments, run, folder / "metric-scores" / pair)
 
 
 def _language_pair(document: Document) -> str:
@@ -57,7 +54,7 @@ def _language_pair(document: Document) -> str:
     return "-".join(languages.base(tag) for tag in tags)
 
 
-def _write_metric(judge: str, assessments: Sequence[Assessment], run: Run, folder: Path) -> list[Path]:
+def _write_metric(judge: str, assessments: Sequence[Assessment], run: Run, folder: Path) -> None:
     """Lines are told apart by their order alone, so each system of the pair gets one for each of its segments."""
     own = [each for each in assessments if each.judge == judge]
     found = {(system_name(each.document), each.document.doc): _segment_scores(each, run) for each in own}
@@ -85,7 +82,9 @@ def _write_metric(judge: str, assessments: Sequence[Assessment], run: Run, folde
             *(metric, folder.name, f"{unjudged:,}", stand_in),
         )
     files = _score_files(scores, {doc: source.domain for doc, source in sources.items()})
-    return [write_file(folder / f"{metric}-src.{level}.score", "".join(lines)) for level, lines in files.items()]
+    folder.mkdir(parents=True, exist_ok=True)
+    for level, lines in files.items():
+        (folder / f"{metric}-src.{level}.score").write_bytes("".join(lines).encode())
 
 
 def _segment_scores(assessment: Assessment, run: Run) -> list[float]:

@@ -12,7 +12,6 @@ from judge.mqm import SEVERITIES, MqmError, Typology
 from judge.results.naming import distinct_doc_names, system_name, wmt_category, wmt_type
 from judge.results.reviewed_passages import PassageError, ReviewedPassage, passages
 from judge.runs.run import Run
-from judge.runs.writing import write_file
 
 # Pearmut shows these tags as HTML. A word joiner after the `<` keeps them text.
 _START_OF_LIVE_TAG = re.compile(r"<(?=/?(?:br|strong|b|i|p|em|h[123])>|audio |video |img |iframe )")
@@ -44,7 +43,7 @@ class _CategoryMenu:
         return f"{category_name}/{type_name}"
 
 
-def write_campaign(run: Run, path: Path) -> list[Path]:
+def write_campaign(run: Run, path: Path) -> None:
     """One task for each judge."""
     menu = _CategoryMenu(run.typology)
     doc_names = distinct_doc_names(run.documents)
@@ -65,7 +64,7 @@ def write_campaign(run: Run, path: Path) -> list[Path]:
         },
         "data": list(tasks.values()),
     }
-    return [write_file(path, json.dumps(campaign, indent=1) + "\n")]
+    path.write_text(json.dumps(campaign, indent=1) + "\n")
 
 
 def _model_name(document: Document) -> str:

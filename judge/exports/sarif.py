@@ -1,14 +1,14 @@
 """SARIF 2.1.0, from which GitHub and other code review tools mark the lines of a change."""
 
-import json
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from pydantic_core import to_json
+
 from judge.mqm import MqmError, Severity
 from judge.results.located_errors import LocatedDocument, LocatedError, LocatedPassage, located_documents
 from judge.runs.run import Run
-from judge.runs.writing import write_file
 from judge.version import __version__
 
 _LEVELS: dict[Severity, str] = {"minor": "note", "major": "warning", "critical": "error"}
@@ -17,7 +17,7 @@ _UNJUDGED = "not-judged"
 _AS_TEXT = str.maketrans({"{": "{{", "}": "}}", "[": r"\[", "]": r"\]", "\\": "\\\\"})
 
 
-def write_sarif(run: Run, path: Path) -> list[Path]:
+def write_sarif(run: Run, path: Path) -> None:
     """An unjudged passage is a result too, so that the log cannot pass for clean."""
     results = []
     rules = {}
@@ -39,7 +39,7 @@ def write_sarif(run: Run, path: Path) -> list[Path]:
         "results": results,
         "properties": {"signature": run.signature, "gate": run.gate.status},
     }
-    return [write_file(path, json.dumps({"version": "2.1.0", "runs": [log]}, ensure_ascii=False, indent=1) + "\n")]
+    path.write_bytes(to_json({"version": "2.1.0", "runs": [log]}, indent=1) + b"\n")
 
 
 def _rule_id(error: MqmError) -> str:

@@ -6,10 +6,9 @@ from pathlib import Path
 from judge.exports.error_sheet import add_error_sheet
 from judge.exports.scorecard_sheet import add_scorecard_sheet
 from judge.runs.run import Run
-from judge.runs.writing import write_file
 
 
-def write_workbook(run: Run, path: Path) -> list[Path]:
+def write_workbook(run: Run, path: Path) -> None:
     # Imported here, as every run loads this package and few write a workbook.
     import xlsxwriter
 
@@ -17,4 +16,4 @@ def write_workbook(run: Run, path: Path) -> list[Path]:
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         add_scorecard_sheet(book, run)
         add_error_sheet(book, run)
-    return [write_file(path, content.getvalue())]
+    path.write_bytes(content.getvalue())

@@ -9,7 +9,7 @@ from judge.assessments import Assessment
 from judge.judges.asking import engine_for
 from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup
 from judge.methods.prompter import Prompter
-from judge.runs.passages import aligned_sentences
+from judge.passages import aligned_sentences
 from judge.settings import Settings
 from judge.signature import Signature
 from judge.version import __version__

@@ -11,15 +11,15 @@ from pydantic import ValidationError
 
 from judge.agreement.rating_matches import are_one_pair
 from judge.audits.results import AuditResults, RatedWindows, audit_results
-from judge.audits.sample import audited_judge
+from judge.audits.sample import audited_judge, with_sample
 from judge.audits.tables import audit_rows, audit_tables
 from judge.languages import LanguagePair
 from judge.problems import InputError, validation_cause
 from judge.readers.ratings.any_ratings import read_human
-from judge.report.folder import write_report_files
+from judge.report.folder import held_run, write_report_files
 from judge.runs.audit_records import Audit
-from judge.runs.joining import RunOrFolder, listed, named_run
-from judge.runs.replacing import holding_run
+from judge.runs.folder import put_run
+from judge.runs.joining import RunOrFolder, check_is_one, named_run
 from judge.runs.run import Run
 from judge.settings import PathName
 from judge.tables.result_frame import ResultFrame, result_frame
@@ -49,8 +49,7 @@ def audit(
 
     With `human`, those ratings stand in for her and nothing is stored. The figures are then for a rated segment.
     """
-    if listed(run) != [run]:
-        raise InputError("An audit is of one run. Give a judge.Run or its folder, not a list.")
+    check_is_one(run)
     given = {"windows": windows, "seed": seed, "blind": blind, "judge": judge}
     if human is not None:
         opened = named_run(run).run
@@ -60,9 +59,9 @@ def audit(
         if run.audit is None:
             log.warning("A reviewer needs the page. Save the run, and give judge.audit its folder.")
         return _frame(audit_results(run, _planned(run, run.audit, given)), run)
-    with holding_run(Path(run), Run.open) as (held, stored):
-        plan = _planned(stored, stored.audit, given)
-        audited = held.update(replace(stored, audit=plan), write_report_files)
+    with held_run(Path(run)) as stored:
+        plan = with_sample(stored.assessments, _planned(stored, stored.audit, given))
+        audited = put_run(replace(stored, audit=plan), Path(run), stored, write_report_files)
     results = audit_results(audited, plan)
     _say_what_is_next(results, Path(run))
     return _frame(results, audited)

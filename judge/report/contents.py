@@ -19,12 +19,11 @@ from judge.results.locale_table import locale_table
 from judge.results.ranking_plot import ranking_plot
 from judge.results.results import Results
 from judge.results.scatter_plot import scatter_plot
-from judge.runs.layout import PAGE, error_plot_name
 from judge.runs.run import Run
 from judge.tables import figures
 
 
-def write_contents(run: Run, folder: Path) -> None:
+def write_contents(run: Run, folder: Path, page: Path) -> None:
     results = Results(run)
     summary = mqm_tables.summary_table(results)
     scorecard = account_tables.scorecard_table(run)
@@ -52,7 +51,7 @@ def write_contents(run: Run, folder: Path) -> None:
             table.write(folder / "tables")
     write_appendix(run, sections, folder)
     images = {plot.title: plot.png for plot in (*rankings, *error_types)}
-    write_page(results, [*audit, summary, scorecard, *domains, *accounts], images, folder / PAGE)
+    write_page(results, [*audit, summary, scorecard, *domains, *accounts], images, page)
 
 
 def _saved(figure: Figure, run: Run, folder: Path, name: str, title: str, details: str) -> SavedPlot:
@@ -77,7 +76,8 @@ def _error_type_plots(results: Results, folder: Path) -> list[SavedPlot]:
     for judge in results.judges:
         for part, figure in enumerate(error_type_plots(results, counts, judge), 1):
             title = f"Errors by type and severity, {results.names.judge(judge)}" + (f", part {part}" * (part > 1))
-            plots.append(_saved(figure, results.run, folder, error_plot_name(judge, part), title, details))
+            name = f"error_types_{judge}" + (f"_part{part}" * (part > 1))
+            plots.append(_saved(figure, results.run, folder, name, title, details))
     return plots
 
 

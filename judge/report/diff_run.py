@@ -8,16 +8,15 @@ from typing import Any
 
 from judge.mqm import SEVERITIES, Severity
 from judge.problems import InputError
-from judge.report.folder import write_report_files
+from judge.report.folder import PAGE, held_run, write_report_files
 from judge.reviews.carrying import with_review_of
 from judge.reviews.change_tables import change_counts_table, change_list_tables, deterioration_table
 from judge.reviews.deterioration import deterioration_tests
 from judge.reviews.diffing import RunDiff
 from judge.runs import rows
 from judge.runs.changes import Change, Changes
+from judge.runs.folder import put_run
 from judge.runs.joining import NamedRun, RunOrFolder, named_run
-from judge.runs.layout import PAGE
-from judge.runs.replacing import holding_run
 from judge.runs.run import Run
 from judge.settings import Settings
 from judge.tables.result_frame import ResultFrame, result_frame
@@ -107,7 +106,12 @@ def _row(change: Change) -> dict[str, Any]:
 def _store(changes: Changes, compared: Run, folder: Path) -> None:
     if compared.changes == changes:
         return
-    with holding_run(folder, Run.open) as (held, stored):
+    with held_run(folder) as stored:
         # Another command may have replaced the run since it was read.
         if stored.assessments == compared.assessments:
-            held.update(replace(stored, changes=changes), write_report_files if (folder / PAGE).exists() else None)
+            put_run(
+                replace(stored, changes=changes),
+                folder,
+                stored,
+                write_report_files if (folder / PAGE).exists() else None,
+            )

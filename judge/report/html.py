@@ -14,7 +14,6 @@ from pydantic_core import to_json
 from judge.report.page_data import PageData, page_data
 from judge.results.results import Results
 from judge.runs.run import Run
-from judge.runs.writing import write_files
 from judge.tables.table import Table
 
 # They are joined into one module. As it loads, each uses only those before it.
@@ -60,7 +59,8 @@ def write_page(results: Results, tables: Sequence[Table], images: Mapping[str, b
         script=Markup("\n".join(map(_asset, scripts))),
         parts=_parts(data),
     )
-    write_files({path: (piece.encode() for piece in pieces)})
+    with path.open("wb") as file:
+        file.writelines(piece.encode() for piece in pieces)
 
 
 def _asset(name: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from judge.assessments import Assessment, Judgement
 from judge.documents import Document, Term
 from judge.mqm import Failed, Judged, Pending, Verdict
+from judge.passages import Passages
 from judge.report.page_records import (
     PageAssessment,
     PageDocument,
@@ -18,7 +19,6 @@ from judge.report.page_records import (
 from judge.report.page_scores import Tallies
 from judge.runs.changes import Changes
 from judge.runs.decisions import ReviewedError, unreviewed_errors
-from judge.runs.passages import passages_of
 
 # Of translation: a chunk of this size is parsed without a delay that shows.
 _CHUNK_CHARACTERS = 400_000
@@ -66,7 +66,7 @@ class ChunkBuilder:
         self._term_places: dict[int, int] = {}
 
     def _assessment(self, assessment: Assessment) -> PageAssessment:
-        sentences = () if assessment.document.segments else passages_of(assessment)
+        sentences = () if assessment.document.segments else Passages.of(assessment).links
         return PageAssessment(
             judge=assessment.judge,
             windows=[self._window(judgement) for judgement in assessment.judgements],

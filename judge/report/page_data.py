@@ -9,6 +9,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from judge import languages
+from judge.ceiling import WAIVED
 from judge.documents import Document
 from judge.mqm import PAPER_WEIGHTS, SEVERITIES
 from judge.report import page_scores
@@ -21,7 +22,6 @@ from judge.reviews.merging import withdrawals
 from judge.runs.changes import Change
 from judge.runs.decisions import Decision, reviewed_errors
 from judge.runs.run import Run
-from judge.runs.waivers import WAIVED
 from judge.stats.grouping import grouped
 
 _RIGHT_TO_LEFT_SCRIPTS = {"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm"}

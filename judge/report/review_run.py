@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from judge.problems import InputError
-from judge.report.folder import write_report_files
-from judge.reviews.taking import apply_review
-from judge.runs.joining import RunOrFolder, listed
-from judge.runs.replacing import holding_run
+from judge.report.folder import held_run, write_report_files
+from judge.reviews.review_intake import apply_review
+from judge.runs.folder import put_run
+from judge.runs.joining import RunOrFolder, check_is_one
 from judge.runs.run import Run
 from judge.settings import PathName
 
@@ -16,9 +15,8 @@ def review(run: RunOrFolder, file: PathName) -> Run:
 
     Given a run's folder, the decisions are stored there and its report is made again.
     """
-    if listed(run) != [run]:
-        raise InputError("A review is of one run. Give a judge.Run or its folder, not a list.")
+    check_is_one(run)
     if isinstance(run, Run):
         return apply_review(run, Path(file))
-    with holding_run(Path(run), Run.open) as (held, stored):
-        return held.update(apply_review(stored, Path(file)), write_report_files)
+    with held_run(Path(run)) as stored:
+        return put_run(apply_review(stored, Path(file)), Path(run), stored, write_report_files)

@@ -11,6 +11,7 @@ from judge.problems import InputError
 from judge.results.document_scores import document_scores
 from judge.results.judge_pairs import JudgeAgreement, JudgePair, judge_agreement
 from judge.runs.consensus import CONSENSUS, without_consensus
+from judge.runs.decisions import Review
 from judge.runs.records import JudgeRecord
 from judge.runs.run import Run
 from judge.runs.voting import WindowOpinions, agreed_errors, side_by_side, usual_votes
@@ -42,15 +43,18 @@ def compare(run: Run, windows: int = 10) -> Comparison:
     if not shared:
         raise InputError("No document is complete for every judge. Finish the runs, or give runs of the same input.")
     opinions_by_document = [side_by_side(assessments) for assessments in shared]
+    votes = usual_votes(len(judges))
 
     by_judge = grouped(chain.from_iterable(shared), lambda each: each.judge)
-    by_judge[CONSENSUS] = [_consensus(opinions, usual_votes(len(judges))) for opinions in opinions_by_document]
+    by_judge[CONSENSUS] = [
+        _consensus(assessments[0], opinions, votes)
+        for assessments, opinions in zip(shared, opinions_by_document, strict=True)
+    ]
     joint = replace(
         run,
         assessments=tuple(chain.from_iterable(by_judge.values())),
-        judges={**run.judges, CONSENSUS: JudgeRecord(Signature(judge=CONSENSUS)).as_json()},
-        decisions=(),
-        lapsed=(),
+        judge_records={**run.judge_records, CONSENSUS: JudgeRecord(Signature(judge=CONSENSUS))},
+        review=Review(),
     )
 
     scores = document_scores(joint)
@@ -62,10 +66,10 @@ def compare(run: Run, windows: int = 10) -> Comparison:
     return Comparison(joint, len(run.documents) - len(shared), agreements)
 
 
-def _consensus(windows: Sequence[WindowOpinions], votes: int) -> Assessment:
+def _consensus(first: Assessment, windows: Sequence[WindowOpinions], votes: int) -> Assessment:
     """Its errors keep the share of judges that found them."""
     judgements = [Judgement(each.window, Judged(agreed_errors(each, votes))) for each in windows]
-    return Assessment(CONSENSUS, windows[0].document, tuple(judgements))
+    return replace(first, judge=CONSENSUS, judgements=tuple(judgements))
 
 
 def _complete_for_every_judge(run: Run) -> list[list[Assessment]]:

@@ -12,7 +12,6 @@ from judge.runs.gate import CardResult
 from judge.runs.place_names import PlaceNames
 from judge.runs.run import Run
 from judge.runs.scorecard import card_key
-from judge.runs.waivers import full_explanation
 
 # Their text has no lines that an editor would show.
 _BINARY_SUFFIXES = (".docx", ".xlsx", ".xlsm")
@@ -29,7 +28,7 @@ class LocatedError:
     @property
     def message(self) -> str:
         fix = f' Suggestion: "{self.error.suggestion}".' if self.error.suggestion else ""
-        return f"{full_explanation(self.error)}{fix}".strip() or self.error.type
+        return f"{self.error.explanation}{fix}".strip() or self.error.type
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from judge import ceiling
 from judge.assessments import Assessment
-from judge.documents import Link, Segment, Span, Window, index_at, trim
+from judge.documents import Link, Segment, Span, Window, trim
 from judge.mqm import Judged, MqmError
 from judge.runs.decisions import Action, reviewed_errors
 from judge.runs.run import Run
@@ -47,7 +48,7 @@ def passages(run: Run, assessment: Assessment) -> list[ReviewedPassage]:
     links = []
     for number, part in enumerate(parts, 1):
         link = Link(trim(document.source, part.source), trim(document.translation, part.target))
-        verdict = assessment.judgements[_window_of(part, windows)].verdict
+        verdict = assessment.judgement_on(part).verdict
         passage = ReviewedPassage(
             id=part.id if isinstance(part, Segment) else str(number),
             number=number,
@@ -59,22 +60,13 @@ def passages(run: Run, assessment: Assessment) -> list[ReviewedPassage]:
         links.append(link)
 
     for reviewed in reviewed_errors(assessment, run.decisions_on(assessment)):
-        error = reviewed.error
+        error = ceiling.explained(reviewed.error)
         segments = segments_of(error, document, windows[reviewed.window])
         index = segments[0] if segments else reviewed.window
         target = _span_inside(error.place, links[index].target)
         source = _span_inside(error.source_place, links[index].source)
         found[index].errors.append(PassageError(reviewed.id, error, target, source, reviewed.action))
     return found
-
-
-def _window_of(part: Segment | Window, windows: Sequence[Window]) -> int:
-    """By its source, or by its translation if it has no source."""
-    source_start, source_end = part.source
-    if source_start < source_end:
-        return index_at(windows, "source", source_start)
-    target_start, _ = part.target
-    return index_at(windows, "target", target_start)
 
 
 def _span_inside(span: Span | None, passage: Span) -> Span | None:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from judge.assessments import Assessment
-from judge.documents import Link, Span, index_at, trim
+from judge.documents import Link, Span, trim
+from judge.passages import Passages
 from judge.reviews.edits import moved_with
 from judge.runs.decisions import Decision, Quotation, fits, window_of
-from judge.runs.passages import Passages
 
 
 def quotation(passages: Passages, indexes: range) -> Quotation:
@@ -52,9 +52,8 @@ def moved(added: Decision, then: Link, now: Link, assessment: Assessment, passag
         is_inside = then.source[0] <= error.source_place[0] and error.source_place[1] <= then.source[1]
         source_start, source_end = moved_with(error.source_place, then.source, now.source) if is_inside else now.source
         added = added.changed(source_start=source_start, source_end=source_end)
-    windows = [judgement.window for judgement in assessment.judgements]
     here = quotation(passages, passages.under(now))
-    added = added.changed(window=index_at(windows, "source", now.source[0]), passage=here)
+    added = added.changed(window=assessment.judgement_at("source", now.source[0]).window.index, passage=here)
     return _described(added, assessment, passages) if fits(added, assessment) else None
 
 

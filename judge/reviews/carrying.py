@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from judge.audits.intake import with_audit_of
+from judge.error_ids import TextId
 from judge.reviews import additions, merging, notices
 from judge.reviews.document_pairs import document_pairs
 from judge.reviews.following import Fate, Redelivery, Version
-from judge.runs.decisions import Decision, Review, with_text_ids
-from judge.runs.error_ids import TextId
-from judge.runs.passages import passages_of
+from judge.runs.decisions import Decision, Review
 from judge.runs.run import Run
 
 
@@ -17,9 +16,8 @@ def with_review_of(run: Run, earlier: Run) -> Run:
     run = with_audit_of(run, earlier)
     if not earlier.review:
         return run
-    earlier = _with_sentences(earlier)
     carrier = _Carrier(earlier, run)
-    fates = [carrier.fate(each) for each in earlier.current_decisions]
+    fates = [carrier.fate(each) for each in earlier.decisions]
     lapsing = [fate.decision for fate in fates if fate.state == "lapsed"]
     standing = {fate.decision.key: fate.decision for fate in fates if fate.state != "lapsed"}
 
@@ -30,26 +28,13 @@ def with_review_of(run: Run, earlier: Run) -> Run:
             standing[revived.key] = revived
         else:
             still_lapsed.append(carrier.renamed(decision))
-    superseded = [each for each in map(carrier.superseded, earlier.superseded) if each]
+    superseded = [each for each in map(carrier.superseded, earlier.review.superseded) if each]
     lapsed = [*reversed(still_lapsed), *lapsing]
-    carried = Review(format=1, decisions=[*standing.values()], lapsed=lapsed, superseded=superseded)
+    carried = Review(decisions=tuple(standing.values()), lapsed=tuple(lapsed), superseded=tuple(superseded))
 
     known = {each.key for each in run.lapsed}
     notices.say_lapsed([each for each in lapsing if each.key not in known])
-    return run.with_review(merging.joined(run.review, carried))
-
-
-def _with_sentences(run: Run) -> Run:
-    """Give the reviewed prose of the first release's folders its sentences, and its decisions the ids that follow."""
-    reviewed = {each.document for each in (*run.decisions, *run.superseded)}
-    assessments = [
-        replace(each, sentences=passages_of(each))
-        if each.document.id in reviewed and not each.document.segments
-        else each
-        for each in run.assessments
-    ]
-    superseded = with_text_ids(run.superseded, assessments)
-    return replace(run, assessments=tuple(assessments), superseded=superseded)
+    return replace(run, review=merging.joined(run.review, carried))
 
 
 class Versions:
@@ -83,17 +68,14 @@ class _Carrier:
         if old and decision.action == "add":
             # Only its quoted passage can find it a place when its document comes back.
             decision = additions.placed(decision, old.assessment, old.passages) or decision
-        is_bound_to_text = decision.passage or TextId.parse(decision.error)
-        if not is_bound_to_text:
-            return Fate(decision, "lapsed")
         new = self._new.of(decision.judge, decision.document)
-        if new and old:
-            # Its document is gone, and another has the name.
+        # With both, its document is gone and another has the name.
+        if (new and old) or not decision.is_bound_to_text:
             return Fate(decision, "lapsed")
         return new.fate_by_id(decision) if new else Fate(decision, "waits")
 
     def revived(self, lapsed: Decision) -> Decision | None:
-        if not (lapsed.passage or TextId.parse(lapsed.error)):
+        if not lapsed.is_bound_to_text:
             return None
         if redelivery := self._redelivery(lapsed):
             return redelivery.revived(lapsed)

@@ -7,9 +7,9 @@ deleted or moved, the id names another segment's error. The file's `segment` and
 from collections import Counter
 from functools import cached_property
 
+from judge.error_ids import TextId, passage_digest, text_digest
 from judge.reviews.following import Version
 from judge.runs.decisions import Decision
-from judge.runs.error_ids import TextId, passage_digest, text_digest
 
 
 class Copies:

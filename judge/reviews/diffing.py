@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from judge.assessments import Assessment
-from judge.documents import Window, index_at
 from judge.mqm import Judged
+from judge.passages import Passages
 from judge.reviews.additions import quotation
 from judge.reviews.document_pairs import document_pairs
 from judge.reviews.edits import Edit
 from judge.reviews.error_pairs import Sighting, have_like_source_words, on_new_text, same_errors, sightings
 from judge.runs.changes import Change, ChangeKind, Changes
 from judge.runs.decisions import reviewed_errors
-from judge.runs.passages import Passages
 from judge.runs.place_names import PlaceNames
 from judge.runs.run import Run
 
@@ -50,16 +49,14 @@ class Delivery:
         link = self.passages.links[passage]
         side = "source" if link.source[0] < link.source[1] else "target"
         start, end = getattr(link, side)
-        first, last = (index_at(self._windows, side, offset) for offset in (start, max(start, end - 1)))
+        first, last = (
+            self.assessment.judgement_at(side, offset).window.index for offset in (start, max(start, end - 1))
+        )
         return all(isinstance(each.verdict, Judged) for each in self.assessment.judgements[first : last + 1])
 
     @cached_property
     def _places(self) -> PlaceNames:
         return PlaceNames(self.assessment.document)
-
-    @cached_property
-    def _windows(self) -> list[Window]:
-        return [judgement.window for judgement in self.assessment.judgements]
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from judge.documents import Link, Span, shifted, trim
+from judge.passages import Passages
 from judge.reviews.passage_pairs import passage_pairs
-from judge.runs.passages import Passages
 
 # A sentence that stands more often than this among the edited ones cannot be told from its copies.
 _MOST_COPIES = 8

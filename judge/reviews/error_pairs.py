@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from judge.assessments import Assessment
 from judge.documents import Span, overlap
+from judge.error_ids import source_words
 from judge.mqm import Judged, MqmError
+from judge.passages import Passages
 from judge.reviews.edits import Edit, moved_with
 from judge.reviews.matching import Matching
 from judge.runs.decisions import Action, ReviewedError
-from judge.runs.error_ids import source_words
-from judge.runs.passages import Passages
 
 
 @dataclass(frozen=True, slots=True)

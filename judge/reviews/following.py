@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import Literal
 
 from judge.assessments import Assessment
+from judge.error_ids import TextId, passage_digest
+from judge.passages import Passages
 from judge.reviews import additions
 from judge.reviews.edits import Edit
 from judge.reviews.error_pairs import Sighting, on_new_text, same_errors, sightings
 from judge.runs.decisions import Decision, unreviewed_errors
-from judge.runs.error_ids import TextId, passage_digest
-from judge.runs.passages import Passages
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from judge.assessments import Judgement
 from judge.documents import Link, Span, Window, trim
 from judge.mqm import Judged, MqmError
+from judge.passages import Passages
 from judge.reviews.edits import Edit, moved_with
-from judge.runs.passages import Passages
 from judge.segments import name_segment
 
 _SIDES = ("source", "target")

@@ -45,7 +45,7 @@ def merge(stored: Review, incoming: Iterable[Decision]) -> Merge:
             latest[decision.key] = decision
     superseded |= {_identity(each): each for each in latest.values() if each.action == "withdraw"}
     standing = [each for each in latest.values() if each.action != "withdraw"]
-    review = Review(format=1, decisions=standing, lapsed=stored.lapsed, superseded=list(superseded.values()))
+    review = Review(decisions=tuple(standing), lapsed=stored.lapsed, superseded=tuple(superseded.values()))
     return Merge(review, replaced, stale)
 
 
@@ -56,7 +56,7 @@ def joined(one: Review, other: Review) -> Review:
     review = merge(one, [*withdrawn, *other.decisions]).review
     superseded = {_identity(each): each for each in (*other.superseded, *review.superseded)}
     lapsed = {_identity(each): each for each in (*one.lapsed, *other.lapsed)}
-    return Review(format=1, decisions=review.decisions, lapsed=[*lapsed.values()], superseded=[*superseded.values()])
+    return Review(decisions=review.decisions, lapsed=tuple(lapsed.values()), superseded=tuple(superseded.values()))
 
 
 def withdrawals(review: Review) -> list[Decision]:

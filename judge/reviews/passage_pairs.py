@@ -1,21 +1,20 @@
-"""Which passage of a document's new version is which of the old one."""
+"""Which passage of a document's new version is which of the old one: by key, then by text, then by its neighbours."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
 from rapidfuzz import fuzz
 
+from judge.passages import Passages, PassageText
 from judge.reviews.matching import Matching
-from judge.runs.passages import Passages, PassageText
 
 # Out of 100. An edited source is at least this like what it was; a new sentence in the same place rarely is.
 _LEAST_LIKENESS = 60
-_REPEATED_KEY = re.compile(r"(?P<key>.*)#\d+")
 _POSITION = re.compile(r"\d+(?:\[\d+\])?|.*\.pot?:\d+")
-"""The id of a PO entry with no context: `7`, `7[1]`, or `app.pot:7` if only the template has it."""
+"""A row's number, or the id of a PO entry with no context: `7[1]`, or `app.pot:7` if only the template has it."""
+_REPEATED_KEY = re.compile(r"(?P<key>.*)#\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,116 +33,70 @@ class PassagePairs:
         return now if all(self.unchanged.get(old) == new for old, new in zip(indexes, now, strict=True)) else None
 
 
-@dataclass(frozen=True, slots=True)
-class _Slot:
-    """A passage with what tells it from others of the same text.
-
-    A landmark is a source that each version has once. `before` and `after` are the nearest, and `ordinal` counts the
-    passages with this source since `before`.
-    """
-
-    text: PassageText
-    key: str | None
-    before: str | None
-    after: str | None
-    ordinal: int
-
-
 def passage_pairs(old: Passages, new: Passages) -> PassagePairs:
-    old_texts, new_texts = _comparable_texts(old, new)
-    if old_texts == new_texts and _ids(old) == _ids(new):
-        same = {index: index for index in range(len(old))}
-        return PassagePairs(same, same)
-    landmarks = _sources_once(old_texts) & _sources_once(new_texts)
-    keys = _shared_keys(old, new)
-    matching = Matching(_slots(old, old_texts, landmarks, keys), _slots(new, new_texts, landmarks, keys))
+    new_texts = new.texts
+    if old.document.segments_lack_details:
+        new_texts = [PassageText(text.source, text.translation) for text in new_texts]
+    matching = Matching(old.texts, new_texts)
 
-    matching.if_alone(lambda slot: slot.key)
-    matching.if_equally_many(lambda slot: (slot.text, slot.before))
-    matching.if_alone(lambda slot: (slot.text, slot.before, slot.ordinal))
-    matching.in_order(lambda slot: (slot.text, slot.before))
-    matching.in_order(lambda slot: (slot.text, slot.after))
-    matching.in_order(lambda slot: slot.text)
+    for old_index, new_index in _pairs_by_key(old, new):
+        matching.pair(old_index, new_index)
+    matching.if_alone(lambda text: text.source or None)
+    matching.if_alone(lambda text: text)
+    # What is left is copies of one text, and edited sources.
+    _pair_neighbours(matching, lambda one, other: one == other)
+    _pair_neighbours(matching, lambda one, other: one.source == other.source)
+    matching.if_equally_many(lambda text: text.source or None)
+    _pair_neighbours(matching, _is_edit)
 
-    matching.in_order(lambda slot: (slot.text.source, slot.before) if slot.text.source else None)
-    matching.in_order(lambda slot: slot.text.source or None)
-    matching.if_alone(lambda slot: (slot.text.translation, slot.before) if slot.text.translation else None)
-    matching.if_alone(lambda slot: (slot.before, slot.after), _has_like_source)
-    unchanged = {one: other for one, other in matching.pairs.items() if old_texts[one] == new_texts[other]}
-    return PassagePairs(unchanged, matching.pairs)
+    successors = dict(sorted(matching.pairs.items()))
+    return PassagePairs(
+        {one: other for one, other in successors.items() if old.texts[one] == new_texts[other]}, successors
+    )
 
 
-def _comparable_texts(old: Passages, new: Passages) -> tuple[list[PassageText], list[PassageText]]:
-    """The first release's folders hold no lines, conditions or inline tags, so these cannot be compared with them."""
-    if any(segment.line for segment in old.document.segments) or any(text.conditions for text in old.texts):
-        return old.texts, new.texts
-    if any(text.source_tags or text.target_tags for text in old.texts):
-        return old.texts, [text._replace(conditions=()) for text in new.texts]
-    return old.texts, [PassageText(text.source, text.translation) for text in new.texts]
-
-
-def _ids(passages: Passages) -> list[str]:
-    return [segment.id for segment in passages.document.segments]
-
-
-def _sources_once(texts: Sequence[PassageText]) -> set[str]:
-    return {source for source, count in Counter(text.source for text in texts).items() if count == 1}
-
-
-def _shared_keys(old: Passages, new: Passages) -> set[str]:
-    """The segment ids that both versions have, unless they are positions that an edit has shifted."""
-    old_texts = dict(zip(_ids(old), old.texts, strict=False))
-    new_texts = dict(zip(_ids(new), new.texts, strict=False))
-    shared = old_texts.keys() & new_texts.keys()
-    are_numbered = all(any(map(str.isdigit, id)) for id in shared)
-    if are_numbered and _has_shifted(old_texts, new_texts):
-        return set()
-    # Named ids can stand among positions.
-    positions = {id for id in shared if _POSITION.fullmatch(id)}
-    if positions and _has_shifted(old_texts, new_texts):
-        shared -= positions
+def _pairs_by_key(old: Passages, new: Passages) -> list[tuple[int, int]]:
+    """Segments with the same id, unless that is a position which an edit may have handed on."""
+    old_indexes, new_indexes = (
+        {segment.id: index for index, segment in enumerate(each.document.segments)} for each in (old, new)
+    )
+    keys = old_indexes.keys() & new_indexes.keys()
+    if _has_shifted(old, new):
+        are_numbered = all(any(map(str.isdigit, key)) for key in keys)
+        keys = {key for key in keys if not (are_numbered or _POSITION.fullmatch(key))}
     # The ids of a repeated key, `title` and `title#2`, are positions too.
-    repeats = [match for id in (*old_texts, *new_texts) if (match := _REPEATED_KEY.fullmatch(id))]
-    return shared - {match[0] for match in repeats} - {match["key"] for match in repeats}
+    for repeat in filter(None, map(_REPEATED_KEY.fullmatch, (*old_indexes, *new_indexes))):
+        keys -= {repeat[0], repeat["key"]}
+    return [(old_indexes[key], new_indexes[key]) for key in keys]
 
 
-def _has_shifted(old_texts: dict[str, PassageText], new_texts: dict[str, PassageText]) -> bool:
+def _has_shifted(old: Passages, new: Passages) -> bool:
     """Whether an id has lost its source, or its source and translation, to another id."""
     for side in (attrgetter("source"), attrgetter("source", "translation")):
-        old = {id: side(text) for id, text in old_texts.items()}
-        new = {id: side(text) for id, text in new_texts.items()}
-        changed = {id for id in old.keys() | new.keys() if old.get(id) != new.get(id)}
-        left = {old[id] for id in changed if id in old}
-        arrived = {new[id] for id in changed if id in new}
-        if left & arrived:
+        then, now = (_by_id(each, list(map(side, each.texts))) for each in (old, new))
+        if {text for _, text in then - now} & {text for _, text in now - then}:
             return True
     return False
 
 
-def _slots(passages: Passages, texts: Sequence[PassageText], landmarks: set[str], keys: set[str]) -> list[_Slot]:
-    sources = [text.source for text in texts]
-    before = _last_landmarks(sources, landmarks)
-    after = _last_landmarks(sources[::-1], landmarks)[::-1]
-    seen: Counter[tuple[str, str | None]] = Counter()
-    slots = []
-    for index, text in enumerate(texts):
-        id = passages.segment_id(index)
-        place = (text.source, before[index])
-        slots.append(_Slot(text, id if id in keys else None, before[index], after[index], seen[place]))
-        seen[place] += 1
-    return slots
+def _by_id(passages: Passages, texts: Sequence[object]) -> set[tuple[str, object]]:
+    return {(segment.id, text) for segment, text in zip(passages.document.segments, texts, strict=False)}
 
 
-def _last_landmarks(sources: Sequence[str], landmarks: set[str]) -> list[str | None]:
-    """For each source, the last landmark before it."""
-    found: list[str | None] = []
-    last = None
-    for source in sources:
-        found.append(last)
-        if source in landmarks:
-            last = source
-    return found
+def _pair_neighbours(matching: Matching[PassageText], accept: Callable[[PassageText, PassageText], bool]) -> None:
+    """Go on from each pair, and from both ends of the document, for as long as the next two are free and accepted."""
+    ends = [(-1, -1), (len(matching.old), len(matching.new))]
+    for step in (1, -1):
+        for one, other in [*ends, *matching.pairs.items()]:
+            one, other = one + step, other + step
+            while (
+                one in matching.old_left
+                and other in matching.new_left
+                and accept(matching.old[one], matching.new[other])
+            ):
+                matching.pair(one, other)
+                one, other = one + step, other + step
 
 
-def _has_like_source(old: _Slot, new: _Slot) -> bool:
-    return fuzz.ratio(old.text.source, new.text.source) >= _LEAST_LIKENESS
+def _is_edit(old: PassageText, new: PassageText) -> bool:
+    return old.translation == new.translation != "" or fuzz.ratio(old.source, new.source) >= _LEAST_LIKENESS

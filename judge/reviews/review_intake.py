@@ -1,17 +1,26 @@
-"""Fit the decisions of a reviewer's file to a run, which may be of a later delivery than she saw."""
+"""Take a reviewer's file into a run, which may be of a later delivery than she saw."""
 
 import hashlib
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Literal
 
-from judge.problems import InputError
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
+
+from judge.audits.intake import with_checks
+from judge.migrations.runs import rename_errors
+from judge.problems import InputError, validation_cause
+from judge.readers.files import read_text
+from judge.reviews import merging, notices
 from judge.reviews.carrying import Versions
 from judge.reviews.copies import Copies
 from judge.reviews.following import Fate, Version
-from judge.runs.decisions import Decision, index, read_review, with_text_ids
-from judge.runs.error_ids import TextId
+from judge.runs.audit_records import WindowCheck
+from judge.runs.decisions import Decision, index
 from judge.runs.run import Run
 
 log = logging.getLogger(__name__)
@@ -20,20 +29,54 @@ _SUFFIX_BYTES = 3
 _WAY_OUT = "Is it another run's review? Then store it with that run, and carry it over with --since."
 
 
-def read_fates(run: Run, path: Path, is_vouched_for: bool = False) -> list[Fate]:
-    """Raises `InputError` for a file that is not about this run, unless its checks have shown that it is."""
-    incoming = with_text_ids(read_review(path).decisions, run.assessments)
+class _ReviewFile(BaseModel):
+    format: Literal[1]
+    decisions: list[Decision]
+    checks: list[WindowCheck] = []
+
+
+def apply_review(run: Run, path: Path) -> Run:
+    """The run with the file's decisions and checks merged in. A file that is about another run is refused whole."""
+    file = _read(path, run)
+    run = with_checks(run, file.checks, path)
+    fates = _fates(run, file, path)
+    merge = merging.merge(run.review, [fate.decision for fate in fates if fate.state != "lapsed"])
+    stored = {each.key for each in run.decisions}
+    waiting = [fate.decision for fate in fates if fate.state == "waits" and fate.decision.key not in stored]
+    lapsing = [fate.decision for fate in fates if fate.state == "lapsed"]
+    # The run's own record of a lapsed decision is the fuller one, as it quotes the text.
+    known = {each.key: each for each in run.lapsed}
+    lapsed = (*run.lapsed, *(each for each in lapsing if each.key not in known))
+    notices.say_lapsed([known.get(each.key, each) for each in lapsing])
+    notices.say_waiting(waiting, path)
+    notices.say_replaced(merge.replaced, path)
+    notices.say_stale(merge.stale, path)
+    return replace(run, review=merge.review.model_copy(update={"lapsed": lapsed}))
+
+
+def _read(path: Path, run: Run) -> _ReviewFile:
+    text = read_text(path)
+    try:
+        content = from_json(text)
+        rename_errors(content, run.assessments)
+        return _ReviewFile.model_validate(content)
+    except ValueError as error:
+        cause = validation_cause(error) if isinstance(error, ValidationError) else error
+        raise InputError(f"{path}: not a review as the report page saves it ({cause}).") from None
+
+
+def _fates(run: Run, file: _ReviewFile, path: Path) -> list[Fate]:
     # A decision that does not say when it was made counts from when its file was saved.
     saved = datetime.fromtimestamp(path.stat().st_mtime, UTC)
     intake = _Intake(run, path)
     fates = []
-    for (judge, document), on_document in index(incoming).items():
+    for (judge, document), on_document in index(file.decisions).items():
         timed = [each.changed(at=each.at or saved) for each in on_document.values()]
         fates += intake.fates(timed, judge, document)
-    fits = is_vouched_for or any(fate.state == "holds" for fate in fates) or any(map(intake.is_stored, incoming))
+    fits = file.checks or any(fate.state == "holds" for fate in fates) or any(map(intake.is_stored, file.decisions))
     if fates and not fits:
         raise InputError(f"{path}: none of its decisions fits this run's text. {_WAY_OUT}")
-    return _with_additions_apart(fates, run.current_decisions)
+    return _with_additions_apart(fates, run.decisions)
 
 
 class _Intake:
@@ -41,7 +84,7 @@ class _Intake:
         self._run = run
         self._path = path
         self._versions = Versions(run)
-        self._stored = {each.key for each in (*run.current_decisions, *run.lapsed, *run.superseded)}
+        self._stored = {each.key for each in (*run.decisions, *run.lapsed, *run.review.superseded)}
 
     def is_stored(self, decision: Decision) -> bool:
         return decision.key in self._stored
@@ -51,7 +94,7 @@ class _Intake:
         if version is None or not version.is_by_the_judge:
             if all(map(self.is_stored, decisions)):
                 return [Fate(each, "waits") for each in decisions]
-            if judge in self._run.judges and all(map(_is_bound_to_text, decisions)):
+            if judge in self._run.judges and all(each.is_bound_to_text for each in decisions):
                 return [Fate(each, "lapsed") for each in decisions]
             raise InputError(f"{self._path}: this run has no verdict of {judge} on {document}. {_WAY_OUT}")
         copies = Copies(version)
@@ -66,7 +109,7 @@ class _Intake:
         if id_now is None:
             return Fate(here, "lapsed")
         fate = version.fate_by_id(here)
-        if fate.state == "lapsed" and not _is_bound_to_text(decision) and not self.is_stored(decision):
+        if fate.state == "lapsed" and not decision.is_bound_to_text and not self.is_stored(decision):
             raise InputError(
                 f"{self._path}: the decision {decision.error} on {decision.document} fits nothing here. {_WAY_OUT}"
             )
@@ -75,7 +118,7 @@ class _Intake:
     def _new_name(self, decisions: Sequence[Decision]) -> str:
         """The only document that the most of these decisions fit, if their own has been renamed. Or else nothing."""
         judge, old_name = decisions[0].judge, decisions[0].document
-        bound = list(filter(_is_bound_to_text, decisions))
+        bound = [each for each in decisions if each.is_bound_to_text]
         if not bound or all(map(self.is_stored, decisions)):
             return ""
         fitting = {}
@@ -89,11 +132,6 @@ class _Intake:
             return ""
         log.warning("%s: its decisions on %s are taken for %s, which has the same text.", self._path, old_name, best[0])
         return best[0]
-
-
-def _is_bound_to_text(decision: Decision) -> bool:
-    """Whether it says which text it was made on, so that it can be known to have lapsed."""
-    return bool(decision.passage if decision.action == "add" else TextId.parse(decision.error))
 
 
 def _with_additions_apart(fates: Sequence[Fate], stored: Sequence[Decision]) -> list[Fate]:

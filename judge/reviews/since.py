@@ -14,18 +14,17 @@ from judge.judges.rules_judge import RulesJudge
 from judge.methods.prompter import Prompter
 from judge.methods.segment_details import facts_of
 from judge.mqm import Judged
+from judge.passages import Passages, aligned_sentences
 from judge.reviews.carrying import with_review_of
 from judge.reviews.diffing import RunDiff
 from judge.reviews.document_pairs import document_pairs
 from judge.reviews.edits import Edit
 from judge.reviews.kept_windows import kept_judgement, window_now
 from judge.runs.joining import NamedRun
-from judge.runs.passages import Passages, aligned_sentences
-from judge.runs.records import JudgeRecord, judges_as_json
+from judge.runs.records import JudgeRecord
 from judge.runs.run import Run
 from judge.segments import segments_in
 from judge.settings import Settings
-from judge.signature import Signature
 from judge.windows.extents import Extent
 from judge.windows.plan import Plan
 from judge.windows.refitting import refitted
@@ -80,10 +79,11 @@ def _keeping(judge: Judge, kept: Kept) -> Judge:
 def following(run: Run, earlier: NamedRun) -> Run:
     """The new run with the earlier one's review, and with what has changed since."""
     run = with_review_of(run, earlier.run)
-    settings = replace(run.settings_record, since=earlier.name).as_json()
     compared = RunDiff.of(earlier.run, run)
     changes = compared.changes(earlier.name) if compared.pairs else None
-    return replace(run, judges=judges_as_json(_records_with_kept(run, earlier.run)), settings=settings, changes=changes)
+    return replace(run, judge_records=_records_with_kept(run, earlier.run), changes=changes).with_settings(
+        since=earlier.name
+    )
 
 
 def _records_with_kept(run: Run, earlier: Run) -> dict[str, JudgeRecord]:
@@ -92,18 +92,8 @@ def _records_with_kept(run: Run, earlier: Run) -> dict[str, JudgeRecord]:
     keeping = {each.judge for each in run.assessments if any(judgement.kept for judgement in each.judgements)}
     for name in keeping & earlier.judge_records.keys():
         now = records[name].signature
-        records[name] = replace(records[name], signature=now.joined(_signature_then(earlier, name, now)))
+        records[name] = replace(records[name], signature=now.joined(earlier.judge_records[name].signature))
     return records
-
-
-def _signature_then(earlier: Run, name: str, now: Signature) -> Signature:
-    """The first release sent some models no temperature. Their verdicts still count, as their cached replies do."""
-    then = earlier.judge_records[name].signature
-    is_of_first_release = earlier.date is None
-    had_temperature = any(parameter.startswith("temperature=") for parameter in then.parameters)
-    if is_of_first_release and not had_temperature and "temperature=0" in now.parameters:
-        return then.without(["temperature"])
-    return then
 
 
 async def _of_the_same_method(
@@ -121,7 +111,7 @@ async def _of_the_same_method(
             continue
         # Glossary entries are compared window by window, and an upgrade changes no reply.
         now = run_signature(findings, settings, record.signature.glossary, reference)
-        then = _signature_then(earlier.run, name, now)
+        then = record.signature
         now = replace(now, lemmas=then.lemmas, version=then.version)
         if differing := now.differences(then):
             log.warning("%s had another %s in %s, so it is asked about everything.", name, differing, earlier.name)

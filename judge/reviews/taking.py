@@ -2,13 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
-from judge.audits.intake import with_checks
-from judge.reviews import merging, notices
-from judge.reviews.review_intake import read_fates
 from judge.runs import decisions
-from judge.runs.audit_records import read_checks
 from judge.runs.decisions import Action
 from judge.runs.run import Run
 
@@ -30,25 +25,6 @@ class ReviewCounts:
         upheld = self.accepted + self.regraded
         decided = upheld + self.rejected
         return upheld / decided if decided else None
-
-
-def apply_review(run: Run, path: Path) -> Run:
-    """The run with the file's decisions and checks merged in. A file that is about another run is refused whole."""
-    checks = read_checks(path)
-    run = with_checks(run, checks, path)
-    fates = read_fates(run, path, is_vouched_for=bool(checks))
-    merge = merging.merge(run.review, [fate.decision for fate in fates if fate.state != "lapsed"])
-    stored = {each.key for each in run.current_decisions}
-    waiting = [fate.decision for fate in fates if fate.state == "waits" and fate.decision.key not in stored]
-    lapsing = [fate.decision for fate in fates if fate.state == "lapsed"]
-    # The run's own record of a lapsed decision is the fuller one, as it quotes the text.
-    known = {each.key: each for each in run.lapsed}
-    lapsed = [*run.lapsed, *(each for each in lapsing if each.key not in known)]
-    notices.say_lapsed([known.get(each.key, each) for each in lapsing])
-    notices.say_waiting(waiting, path)
-    notices.say_replaced(merge.replaced, path)
-    notices.say_stale(merge.stale, path)
-    return run.with_review(merge.review.model_copy(update={"lapsed": lapsed}))
 
 
 def review_counts(run: Run) -> list[ReviewCounts]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from judge import ceiling
 from judge.documents import Document, Span
 from judge.mqm import MqmError
 from judge.rules import (
@@ -17,7 +18,6 @@ from judge.rules import (
     style,
     terminology,
 )
-from judge.rules.ceiling import waive_past_ceiling
 from judge.rules.checks import STYLE_CHECKS, RulesSettings
 from judge.rules.plural_forms import PluralMessages
 from judge.rules.short_text_cache import cached_if_short
@@ -58,7 +58,7 @@ def find_errors(plan: Plan, lemmatizer: str, settings: RulesSettings, checks_ter
         ),
     ]
     errors = list(map(settings.regraded, settings.kept(errors)))
-    return errors if document.segments else waive_past_ceiling(errors, len(source_sentences))
+    return errors if document.segments else ceiling.bounded(errors, len(source_sentences))
 
 
 def _copy_errors(document: Document) -> list[MqmError]:

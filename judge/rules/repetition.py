@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 
 from rapidfuzz import fuzz
 
+from judge import ceiling
 from judge.documents import Span, index_at
 from judge.mqm import MqmError
 from judge.rules.finding import finding
@@ -15,8 +15,6 @@ from judge.windows.plan import Plan
 from judge.windows.sentences import MAX_SENTENCE
 from judge.windows.words import size, squeeze
 
-_SENTENCES_PER_CHARGED_WINDOW = 4
-"""A loop is charged for one window to every so many source sentences. It must not outweigh translating nothing."""
 _MAX_SEPARATOR = 2
 """Characters. Repetitions with no more than a mark and a space between them are one loop."""
 
@@ -59,13 +57,14 @@ def find_loops(plan: Plan, sentences: Sequence[Span]) -> list[Span]:
 
 
 def loop_errors(plan: Plan, loops: Sequence[Span], source_sentences: int) -> Iterator[MqmError]:
-    """One error for each window of a loop. Those past the loop's allowance are waived."""
-    charged = max(1, source_sentences // _SENTENCES_PER_CHARGED_WINDOW)
+    """One error for each window of a loop."""
     for start, end in loops:
         explanation = f"This repeats earlier text. The repetition runs for {end - start:,} characters."
-        for index, part in enumerate(_parts_by_window(plan, start, end)):
-            error = finding(plan.document, "repetition", "addition", "critical", explanation, target=part)
-            yield error if index < charged else replace(error, waived=True)
+        parts = _parts_by_window(plan, start, end)
+        errors = [
+            finding(plan.document, "repetition", "addition", "critical", explanation, target=each) for each in parts
+        ]
+        yield from ceiling.bounded_loop(errors, source_sentences)
 
 
 def _parts_by_window(plan: Plan, start: int, end: int) -> Iterator[Span]:

@@ -1,17 +1,12 @@
 """An audit as it is stored: how its sample is drawn, and what a person found in each window that she checked."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, NonNegativeInt, PositiveInt
 
 from judge.documents import Span
 from judge.mqm import OTHER, Severity
-from judge.problems import InputError, validation_cause
-from judge.readers.files import read_text
-
-AUDIT_FILE = "audit_sample.json"
 
 
 class AuditMark(BaseModel):
@@ -49,6 +44,16 @@ class WindowCheck(BaseModel):
         return self.document, self.window
 
 
+class SampledWindow(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    document: str
+    window: str
+    index: int
+    place: int
+    """In its system's sample, from 1."""
+
+
 class Audit(BaseModel):
     """`checks` has every check that was handed in, in that order: also those that lapsed or were replaced."""
 
@@ -60,6 +65,8 @@ class Audit(BaseModel):
     windows: PositiveInt
     blind: bool = False
     checks: tuple[WindowCheck, ...] = ()
+    sample: tuple[SampledWindow, ...] = ()
+    """Written out for other programs. judge itself draws it again from the seed."""
 
     def latest(self) -> dict[tuple[str, str], WindowCheck]:
         """By document and window."""
@@ -72,40 +79,3 @@ class Audit(BaseModel):
         names = [documents.get(check.document, check.document) for check in self.checks]
         checks = [check.model_copy(update={"document": name}) for check, name in zip(self.checks, names, strict=True)]
         return self.model_copy(update={"checks": tuple(checks)})
-
-
-class _HandedIn(BaseModel):
-    checks: list[WindowCheck] = []
-
-
-def read_checks(path: Path) -> list[WindowCheck]:
-    """Those in a review file."""
-    try:
-        return _HandedIn.model_validate_json(read_text(path)).checks
-    except ValidationError as error:
-        raise InputError(f"{path}: not a review as the report page saves it ({validation_cause(error)}).") from None
-
-
-def stored_audit(folder: Path) -> Audit | None:
-    path = folder / AUDIT_FILE
-    if not path.is_file():
-        return None
-    try:
-        return Audit.model_validate_json(read_text(path))
-    except ValidationError as error:
-        raise InputError(
-            f"{path}: damaged ({validation_cause(error)}). Restore it, or move it away, run judge audit again and "
-            "give judge review the downloaded files."
-        ) from None
-
-
-def joined_audits(own: Audit | None, earlier: Audit | None) -> Audit | None:
-    """The checks of both, under the first one's sample."""
-    if own is None or earlier is None:
-        return own or earlier
-    return own.model_copy(update={"checks": earlier.with_checks(own.checks).checks})
-
-
-def lost_checks(earlier: Audit | None, audit: Audit | None) -> int:
-    held = {(check.window, check.at) for check in audit.checks} if audit else set()
-    return sum((check.window, check.at) not in held for check in earlier.checks) if earlier else 0

@@ -1,16 +1,10 @@
 """What a redelivery changed: `changes.json`."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
-from pydantic import TypeAdapter, ValidationError
-
 from judge.mqm import MqmError, Severity
-from judge.problems import InputError
-from judge.readers.files import read_text
 
-CHANGES_FILE = "changes.json"
 ChangeKind = Literal["fixed", "new", "open"]
 
 
@@ -45,19 +39,3 @@ class Changes:
     errors: tuple[Change, ...]
     unknown: int = 0
     """Old errors whose text is unjudged or missing in the new run. They are not listed, as they may not be fixed."""
-
-    def as_json(self) -> bytes:
-        return _CHANGES.dump_json(self) + b"\n"
-
-
-_CHANGES = TypeAdapter(Changes)
-
-
-def stored_changes(folder: Path) -> Changes | None:
-    path = folder / CHANGES_FILE
-    if not path.is_file():
-        return None
-    try:
-        return _CHANGES.validate_json(read_text(path))
-    except ValidationError:
-        raise InputError(f"{path}: damaged. Delete it, and run judge diff again.") from None

@@ -20,10 +20,12 @@ Votes = bool | int
 
 def without_consensus(run: Run) -> Run:
     """A joined run can have several."""
-    judges = {name: record for name, record in run.judges.items() if not run.judge_records[name].members}
+    judges = {name: record for name, record in run.judge_records.items() if not record.members}
     if len(judges) == len(run.judges):
         return run
-    return replace(run, judges=judges, assessments=tuple(each for each in run.assessments if each.judge in judges))
+    return replace(
+        run, judge_records=judges, assessments=tuple(each for each in run.assessments if each.judge in judges)
+    )
 
 
 def check_votes(votes: Votes, judges: Collection[str]) -> None:
@@ -51,10 +53,10 @@ def with_consensus(run: Run, votes: Votes) -> Run:
     parameters = (f"votes={needed}", f"of={'+'.join(members.judges)}")
     signature = Signature(judge=CONSENSUS, parameters=parameters)
     record = JudgeRecord(signature, typology=members.typology, members=tuple(members.judges))
-    judges = {**members.judges, CONSENSUS: record.as_json()}
-    with_it = replace(members, judges=judges, assessments=(*members.assessments, *agreed))
+    judges = {**members.judge_records, CONSENSUS: record}
+    with_it = replace(members, judge_records=judges, assessments=(*members.assessments, *agreed))
     # An earlier consensus may have had other errors, and its decisions must follow the text like any others.
-    return with_review_of(with_it.with_review(Review(format=1, decisions=[])), run) if run.consensus_votes else with_it
+    return with_review_of(replace(with_it, review=Review()), run) if run.consensus_votes else with_it
 
 
 def _consensus(assessments: Sequence[Assessment], judges: int, votes: int) -> Assessment:

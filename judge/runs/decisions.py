@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, NonNegativeInt, model_validator
 
+from judge import ceiling
 from judge.assessments import Assessment
-from judge.documents import Window, index_at
-from judge.mqm import OTHER, PAPER_WEIGHTS, MqmError, Severity
-from judge.problems import InputError, validation_cause
-from judge.readers.files import read_text
-from judge.runs.error_ids import TextId, error_ids, position_ids
+from judge.documents import Window
+from judge.error_ids import TextId, error_ids
+from judge.mqm import OTHER, MqmError, Severity
 from judge.segments import name_segment
 
-REVIEW_FILE = "review.json"
 # More than any document has segments. Each copy is tried, so a mistyped number must not take hours.
 _MOST_COPIES = 10_000_000
 Action = Literal["accept", "reject", "regrade", "add", "withdraw"]
@@ -61,9 +58,20 @@ class Decision(BaseModel):
     at: AwareDatetime | None = None
     reviewer: str | None = None
 
+    @model_validator(mode="after")
+    def _has_its_severity(self) -> Self:
+        if self.action in ("add", "regrade") and self.severity is None:
+            raise ValueError(f"to {self.action} needs a severity")
+        return self
+
     @property
     def key(self) -> tuple[str, str, str]:
         return self.judge, self.document, self.error
+
+    @property
+    def is_bound_to_text(self) -> bool:
+        """Whether it says which text it was made on, so that it can be known to have lapsed."""
+        return bool(self.passage if self.action == "add" else TextId.parse(self.error))
 
     def changed(self, **fields: object) -> "Decision":
         return self.model_copy(update=fields)
@@ -86,28 +94,24 @@ class Decision(BaseModel):
 class Review(BaseModel):
     """`review.json`. A file that a reviewer hands in needs only `format` and `decisions`."""
 
-    format: Literal[1]
-    decisions: list[Decision]
-    lapsed: list[Decision] = []
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal[1] = 1
+    decisions: tuple[Decision, ...] = ()
+    lapsed: tuple[Decision, ...] = ()
     """Those whose text has changed, each with that text and the error that it was on."""
-    superseded: list[Decision] = []
+    superseded: tuple[Decision, ...] = ()
     """Those that were replaced or withdrawn, and the withdrawals, by which a stale file is known."""
 
     def __bool__(self) -> bool:
         return bool(self.decisions or self.lapsed or self.superseded)
 
     def renamed(self, field: Literal["judge", "document"], names: Mapping[str, str]) -> "Review":
-        def all_renamed(decisions: Sequence[Decision]) -> list[Decision]:
-            old_names = [getattr(each, field) for each in decisions]
-            return [
-                each.changed(**{field: names.get(old, old)}) for each, old in zip(decisions, old_names, strict=True)
-            ]
+        def renamed(decisions: Sequence[Decision]) -> tuple[Decision, ...]:
+            return tuple(each.changed(**{field: names.get(old := getattr(each, field), old)}) for each in decisions)
 
         return Review(
-            format=1,
-            decisions=all_renamed(self.decisions),
-            lapsed=all_renamed(self.lapsed),
-            superseded=all_renamed(self.superseded),
+            decisions=renamed(self.decisions), lapsed=renamed(self.lapsed), superseded=renamed(self.superseded)
         )
 
 
@@ -121,45 +125,12 @@ class ReviewedError:
     action: Action | None = None
 
 
-Decisions = Mapping[tuple[str, str], Mapping[str, Decision]]
-"""By judge and document, then by error id."""
-
-
-def read_review(path: Path) -> Review:
-    try:
-        review = Review.model_validate_json(read_text(path))
-    except ValidationError as error:
-        raise InputError(f"{path}: not a review as the report page saves it ({validation_cause(error)}).") from None
-    for number, decision in enumerate(review.decisions, 1):
-        if decision.action in ("add", "regrade") and decision.severity is None:
-            raise InputError(f"{path}, decision {number}: to {decision.action} needs a severity.")
-    return review
-
-
-def stored_review(folder: Path) -> Review:
-    """The one that a run folder holds, which may be empty."""
-    path = folder / REVIEW_FILE
-    return read_review(path) if path.is_file() else Review(format=1, decisions=[])
-
-
-def index(decisions: Sequence[Decision]) -> Decisions:
-    """A later decision on an error replaces an earlier one."""
+def index(decisions: Sequence[Decision]) -> Mapping[tuple[str, str], Mapping[str, Decision]]:
+    """By judge and document, then by error id. A later decision on an error replaces an earlier one."""
     found: dict[tuple[str, str], dict[str, Decision]] = {}
     for decision in decisions:
         found.setdefault((decision.judge, decision.document), {})[decision.error] = decision
     return found
-
-
-def with_text_ids(decisions: Sequence[Decision], assessments: Sequence[Assessment]) -> tuple[Decision, ...]:
-    """Those that name an error by its position get the id that it has now."""
-    by_position = {(each.judge, each.document) for each in decisions if not TextId.parse(each.error)}
-    ids = {}
-    for assessment in assessments:
-        about = (assessment.judge, assessment.document.id)
-        if about in by_position:
-            for old, new in zip(position_ids(assessment), error_ids(assessment), strict=True):
-                ids[*about, old] = new
-    return tuple(each.changed(error=ids[each.key]) if each.key in ids else each for each in decisions)
 
 
 def unreviewed_errors(assessment: Assessment) -> Iterator[ReviewedError]:
@@ -176,7 +147,10 @@ def reviewed_errors(assessment: Assessment, decisions: Mapping[str, Decision]) -
     errors = [_decided(each, decisions.get(each.id)) for each in found]
     additions = [each for each in decisions.values() if each.action == "add" and fits(each, assessment)]
     added = [_added(each, assessment) for each in additions]
-    return _with_ceiling_refilled(errors, _freed_points(found, errors)) + added
+    standing = [None if each.action == "reject" else each.error for each in errors]
+    for position, error in ceiling.refilled([each.error for each in found], standing).items():
+        errors[position] = replace(errors[position], error=error)
+    return errors + added
 
 
 def fits(decision: Decision, assessment: Assessment) -> bool:
@@ -205,33 +179,10 @@ def _decided(found: ReviewedError, decision: Decision | None) -> ReviewedError:
     return replace(found, error=error, action=decision.action)
 
 
-def _freed_points(found: Sequence[ReviewedError], decided: Sequence[ReviewedError]) -> float:
-    """Each charged critical error that is rejected or regraded lower leaves its place under the ceiling."""
-    places = 0
-    for before, after in zip(found, decided, strict=True):
-        was_charged = before.error.severity == "critical" and not before.error.waived
-        if was_charged and (after.action == "reject" or after.error.severity != "critical"):
-            places += 1
-    return places * PAPER_WEIGHTS.critical
-
-
-def _with_ceiling_refilled(errors: list[ReviewedError], freed_points: float) -> list[ReviewedError]:
-    """Waived errors are charged, the most severe first, as far as the points go. The page does the same."""
-    waived = [each for each in errors if each.error.waived and each.action != "reject"]
-    charged = set()
-    for each in sorted(waived, key=lambda each: -PAPER_WEIGHTS.points(each.error.severity)):
-        points = PAPER_WEIGHTS.points(each.error.severity)
-        if points <= freed_points:
-            freed_points -= points
-            charged.add(each.id)
-    return [replace(each, error=replace(each.error, waived=False)) if each.id in charged else each for each in errors]
-
-
 def window_of(added: Decision, assessment: Assessment) -> Window:
     """The window that holds an added error."""
-    windows = [judgement.window for judgement in assessment.judgements]
     if added.start is not None:
-        return windows[index_at(windows, "target", added.start)]
+        return assessment.judgement_at("target", added.start).window
     if added.source_start is not None:
-        return windows[index_at(windows, "source", added.source_start)]
-    return windows[min(added.window, len(windows) - 1)]
+        return assessment.judgement_at("source", added.source_start).window
+    return assessment.judgements[min(added.window, len(assessment.judgements) - 1)].window

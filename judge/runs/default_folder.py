@@ -9,8 +9,7 @@ from judge import escaping
 from judge.documents import Document
 from judge.problems import InputError
 from judge.runs.run import Run
-from judge.runs.staging import locked
-from judge.runs.writing import write_file
+from judge.staging import locked
 
 _RUNS = Path("runs")
 # Holds a hash of the input's path, as a run folder is passed on and the path stays on this machine.
@@ -53,15 +52,14 @@ def _claim_on(folder: Path) -> str | None:
 
 def _take(folder: Path, claim: str, documents: Sequence[Document]) -> bool:
     """Before anything is judged, so that two inputs which begin at once get a folder each."""
-    if _claim_on(folder) is None:
-        with locked(folder):
-            if _claim_on(folder) is None and not _holds_other_input(folder, documents):
-                write_file(folder / _CLAIM, claim + "\n")
-    return _claim_on(folder) == claim
+    with locked(folder):
+        if _claim_on(folder) is None and not _holds_other_input(folder, documents):
+            (folder / _CLAIM).write_text(claim + "\n")
+        return _claim_on(folder) == claim
 
 
 def _holds_other_input(folder: Path, documents: Sequence[Document]) -> bool:
-    """A folder of 0.1, or one that was named by `--out`, has no claim, so its documents must tell."""
+    """A folder that was named by `--out` has no claim, so its documents must tell."""
     try:
         earlier = Run.open(folder).documents
     except InputError:

@@ -13,7 +13,7 @@ from judge.display_names import DisplayNames
 from judge.documents import Document, separate_variants
 from judge.problems import InputError
 from judge.reviews.carrying import with_review_of
-from judge.runs.records import JudgeRecord, RunSettings, SampledPart, judges_as_json
+from judge.runs.records import JudgeRecord, RunSettings, SampledPart
 from judge.runs.run import Run
 from judge.signature import Signature
 
@@ -40,9 +40,13 @@ class NamedRun:
     run: Run
 
 
-def named_run(run: RunOrFolder) -> NamedRun:
+def check_is_one(run: RunOrFolder) -> None:
     if listed(run) != [run]:
-        raise InputError("Give one judge.Run or its folder, not a list.")
+        raise InputError("This is of one run. Give a judge.Run or its folder, not a list.")
+
+
+def named_run(run: RunOrFolder) -> NamedRun:
+    check_is_one(run)
     if isinstance(run, Run):
         return NamedRun(f"the run of {run.date}" if run.date else "the other run", run)
     return NamedRun(Path(run).resolve().name, Run.open(run))
@@ -77,13 +81,12 @@ def open_runs(runs: Runs) -> Run:
     if missing:
         log.warning("These shards are missing, so the run is incomplete: %s.", ", ".join(missing))
     names = _joint_names(list(opened.values()), joint)
-    settings = replace(first.settings_record, shard=None, missing_shards=missing, names=names)
+    settings = first.settings_record.changed(shard=None, missing_shards=missing, names=names)
     settings = _with_samples(settings, opened, joint.documents.values())
     joined = Run(
-        tuple(joint.assessments.values()),
-        judges_as_json(joint.judges),
-        first.scoring,
-        settings.as_json(),
+        assessments=tuple(joint.assessments.values()),
+        judge_records=joint.judges,
+        settings_record=settings,
         earlier_spending=added_up(*(run.earlier_spending for run in opened.values())),
         date=max((run.date for run in opened.values() if run.date), key=datetime.fromisoformat, default=None),
     )
@@ -115,7 +118,7 @@ def _with_samples(settings: RunSettings, runs: Mapping[Path, Run], documents: It
         parts += run.settings_record.sampled_parts
         if run.settings_record.sampled:
             parts.append(SampledPart(folder.resolve().name, run.settings_record.sampled))
-    return replace(settings, sampled=None, sampled_parts=tuple(dict.fromkeys(parts)))
+    return settings.changed(sampled=None, sampled_parts=tuple(dict.fromkeys(parts)))
 
 
 def _with_variants_apart(runs: Mapping[Path, Run]) -> dict[Path, Run]:
@@ -127,7 +130,7 @@ def _with_variants_apart(runs: Mapping[Path, Run]) -> dict[Path, Run]:
         assessments = [replace(each, document=documents[each.document.id]) for each in run.assessments]
         names = {old: document.id for old, document in documents.items()}
         review, audit = run.review.renamed("document", names), run.audit and run.audit.renamed(names)
-        renamed[folder] = replace(run, assessments=tuple(assessments), audit=audit).with_review(review)
+        renamed[folder] = replace(run, assessments=tuple(assessments), review=review, audit=audit)
     return renamed
 
 
@@ -164,9 +167,7 @@ class _Joint:
                 self.assessments[name, id] = replace(assessment, judge=name, document=self.documents[id])
         if run.review or run.audit:
             renamed = tuple(replace(each, judge=names[each.judge]) for each in run.assessments)
-            self.reviewed_parts.append(
-                replace(run, assessments=renamed).with_review(run.review.renamed("judge", names))
-            )
+            self.reviewed_parts.append(replace(run, assessments=renamed, review=run.review.renamed("judge", names)))
         self.known_missing.update(run.missing_shards)
 
     def _add_judge(self, name: str, record: JudgeRecord, shard: str | None) -> None:

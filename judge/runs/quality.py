@@ -3,7 +3,7 @@
 import statistics
 
 from judge.assessments import Assessment
-from judge.documents import Span, index_at
+from judge.documents import Span
 from judge.mqm import BEST_QUALITY, Judged, Verdict
 
 
@@ -30,12 +30,7 @@ def segment_qualities(assessment: Assessment) -> list[float | None]:
     """Each segment has the score of its window, or None if that has none. Prose is one segment."""
     if not assessment.document.segments:
         return [quality(assessment) if assessment.complete else None]
-    windows = [judgement.window for judgement in assessment.judgements]
-    scores = []
-    for segment in assessment.document.segments:
-        side, start = ("source", segment.source[0]) if _length(segment.source) else ("target", segment.target[0])
-        scores.append(_mean_of_samples(assessment.judgements[index_at(windows, side, start)].verdict))
-    return scores
+    return [_mean_of_samples(assessment.judgement_on(segment).verdict) for segment in assessment.document.segments]
 
 
 def segment_shortfalls(assessment: Assessment) -> list[float]:

@@ -4,39 +4,35 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from judge.accounts import Account, Estimate, Usage
+from judge.accounts import Account, Usage
 from judge.display_names import DisplayNames
 from judge.mqm import MQM_TYPOLOGY, Severity, Typology
+from judge.settings import Aggregate
 from judge.signature import Signature
 
 CONSENSUS = "consensus"
 """The name of the judge that stands for what the others agree on."""
 
+_ACCOUNT = TypeAdapter(Account)
+_TYPOLOGY = TypeAdapter(Typology)
+_COUNTS = ("calls", "from_cache", "rate_limited")
+
 
 def account_as_json(account: Account) -> dict[str, Any]:
-    counts = {"calls": account.calls, "from_cache": account.from_cache, "rate_limited": account.rate_limited}
-    tokens = {f"{kind}_tokens": count for kind, count in asdict(account.usage).items()}
-    money = {"cost": account.cost, "unconfirmed": account.unconfirmed, "saved": account.saved, "reused": account.reused}
-    estimate = {"estimate": asdict(account.estimate)} if account.estimate else {}
-    return {"usage": counts | tokens, **money, "stopped": account.stopped, **estimate}
+    """The counts of calls and of tokens stand together under `usage`."""
+    record = asdict(account)
+    counts = {name: record.pop(name) for name in _COUNTS}
+    tokens = {f"{kind}_tokens": count for kind, count in record["usage"].items()}
+    return record | {"usage": counts | tokens}
 
 
 def account_from_json(record: Mapping[str, Any]) -> Account:
-    usage = record.get("usage") or {}
-    return Account(
-        calls=usage.get("calls", 0),
-        from_cache=usage.get("from_cache", 0),
-        rate_limited=usage.get("rate_limited", 0),
-        usage=Usage(**{kind: usage.get(f"{kind}_tokens", 0) for kind in asdict(Usage())}),
-        cost=record.get("cost"),
-        unconfirmed=record.get("unconfirmed") or 0.0,
-        saved=record.get("saved") or 0.0,
-        reused=record.get("reused") or 0.0,
-        stopped=record.get("stopped"),
-        estimate=Estimate(**record["estimate"]) if record.get("estimate") else None,
-    )
+    usage = record.get("usage", {})
+    counts = {name: usage.get(name, 0) for name in _COUNTS}
+    tokens = {kind: usage.get(f"{kind}_tokens", 0) for kind in asdict(Usage())}
+    return _ACCOUNT.validate_python({"cost": None, **record, **counts, "usage": tokens})
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,17 +55,14 @@ class JudgeRecord:
         return record
 
     @classmethod
-    def from_json(cls, name: str, record: Mapping[str, Any]) -> Self:
-        """Raises `ValueError`, `TypeError` or `AttributeError` for what no release wrote."""
-        types = record.get("typology") or MQM_TYPOLOGY.types
-        typology = Typology({category: tuple(names) for category, names in types.items()})
-        signature = Signature.parse(record.get("method") or f"judge:{name}")
-        members = tuple(record.get("members") or ())
-        return cls(signature, account_from_json(record), typology, record.get("endpoint"), members)
-
-
-def judges_as_json(records: Mapping[str, JudgeRecord]) -> dict[str, dict[str, Any]]:
-    return {name: record.as_json() for name, record in records.items()}
+    def from_json(cls, record: Mapping[str, Any]) -> Self:
+        return cls(
+            Signature.parse(record["method"]),
+            account_from_json(record),
+            _TYPOLOGY.validate_python({"types": record.get("typology", MQM_TYPOLOGY.types)}),
+            record.get("endpoint"),
+            tuple(record.get("members", ())),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,10 +90,13 @@ class SampledPart:
     sample: Sample
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class RunSettings:
-    """The settings that later commands act on."""
+class RunSettings(BaseModel):
+    """The settings that later commands act on. All others are kept beside them, for the reader."""
 
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+    weights: str = "paper"
+    aggregate: Aggregate = "mean"
     seed: int = 0
     fail_above: float | None = None
     fail_on: Severity | None = None
@@ -112,25 +108,7 @@ class RunSettings:
     """Of a joined run that no one sample describes."""
     since: str | None = None
     """The name of the run whose verdicts on unchanged text were kept."""
-    names: DisplayNames = field(default_factory=DisplayNames)
-    others: Mapping[str, Any] = field(default_factory=dict)
-    """All other settings, which are kept only for the reader."""
+    names: DisplayNames = Field(default_factory=DisplayNames)
 
-    def as_json(self) -> dict[str, Any]:
-        own = {"seed": self.seed, "fail_above": self.fail_above, "fail_on": self.fail_on, "shard": self.shard}
-        missing = {"missing_shards": list(self.missing_shards)} if self.missing_shards else {}
-        sampled = {"sampled": asdict(self.sampled)} if self.sampled else {}
-        parts = {"sampled_parts": list(map(asdict, self.sampled_parts))} if self.sampled_parts else {}
-        since = {"since": self.since} if self.since else {}
-        names = {"names": asdict(self.names)} if self.names else {}
-        return {**self.others, **names, **own, **missing, **sampled, **parts, **since}
-
-    @classmethod
-    def from_json(cls, settings: Mapping[str, Any]) -> "RunSettings":
-        """Raises `ValueError` for what no release wrote."""
-        others = dict(settings)
-        own = {name: others.pop(name) for name in cls.__dataclass_fields__ if name in others}
-        return _RUN_SETTINGS.validate_python(own | {"others": others})
-
-
-_RUN_SETTINGS = TypeAdapter(RunSettings)
+    def changed(self, **fields: object) -> Self:
+        return self.model_copy(update=fields)

@@ -1,311 +1,94 @@
-"""A run: every judge's verdicts on every document."""
+"""A run as users hold it: it can be opened and saved, and gives its scores and errors as data frames."""
 
-import os
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from judge.accounts import Account, added_up
+from judge import staging
 from judge.assessments import Assessment
-from judge.display_names import DisplayNames
-from judge.documents import Document
-from judge.mqm import Failed, Measure, Severity, Typology, Weights
-from judge.runs import replacing, staging, storage
-from judge.runs.audit_records import Audit, stored_audit
-from judge.runs.changes import Changes, stored_changes
-from judge.runs.decisions import Decision, Decisions, Review, index, stored_review, with_text_ids
-from judge.runs.gate import Gate, GateResult
-from judge.runs.records import CONSENSUS, JudgeRecord, RunSettings, judges_as_json
-from judge.runs.scorecard import Scorecard, scorecards
-from judge.runs.scoring import Scoring
-from judge.settings import Aggregate, Settings
-from judge.signature import joint_signature
+from judge.mqm import Judged
+from judge.runs import folder as run_folder, rows, store
+from judge.runs.contents import RunContents
+from judge.runs.decisions import unreviewed_errors
+from judge.runs.quality import segment_qualities
+from judge.runs.scoring import SCORES, Scoring, names_of, segment_penalties
+from judge.settings import PathName
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_NAMES = ["judge", "system", "mode", "direction", "doc"]
+_OFFSETS = ("start", "end", "source_start", "source_end")
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Run:
+
+class Run(RunContents):
     """Every judge's verdicts on every document, with the scores that follow from them."""
-
-    assessments: tuple[Assessment, ...]
-    judges: dict[str, dict[str, Any]]
-    """Each judge's method, usage and cost, as in `run.json`."""
-    scoring: Scoring
-    settings: dict[str, Any] = field(default_factory=dict)
-    decisions: tuple[Decision, ...] = ()
-    earlier_spending: Mapping[str, Account] = field(default_factory=dict)
-    """What the commands before the last spent on this run's folder, by judge, on judges that it no longer has too."""
-    date: str | None = field(default=None, kw_only=True)
-    """When the verdicts were given, as ISO 8601 with the zone. None in a folder from before this was recorded."""
-    folder_id: str | None = field(default=None, kw_only=True)
-    """A random name that the run's folder gets when it is first written, and keeps. None without a folder."""
-    lapsed: tuple[Decision, ...] = field(default=(), kw_only=True)
-    """Decisions that no longer apply, as their text has changed."""
-    superseded: tuple[Decision, ...] = field(default=(), kw_only=True)
-    """Decisions that were replaced or withdrawn, and the withdrawals."""
-    changes: Changes | None = field(default=None, kw_only=True)
-    """What is fixed, new and still open since an earlier run, if it was compared with one."""
-    audit: Audit | None = field(default=None, kw_only=True)
-    """How its sample for a person is drawn, and her checks."""
 
     def __repr__(self) -> str:
         return f"<Run of {', '.join(self.judges)}: {len(self.documents)} documents, {self.unjudged} windows unjudged>"
 
     @classmethod
-    def open(cls, folder: str | os.PathLike[str]) -> Self:
+    def open(cls, folder: PathName) -> Self:
         """Read a run folder. Raises `InputError` if it is none, or is damaged."""
-        with staging.readable(Path(folder)) as whole:
-            return cls._read(whole)
+        return store.read_run(cls, Path(folder))
 
-    @classmethod
-    def _read(cls, folder: Path) -> Self:
-        description = storage.read_description(folder)
-        assessments = storage.read_assessments(folder, description.windows)
-        names = dict.fromkeys(assessment.judge for assessment in assessments)
-        records = {name: description.judges.get(name) or JudgeRecord.from_json(name, {}) for name in names}
-        review = stored_review(folder)
-        return cls(
-            assessments,
-            judges_as_json(records),
-            description.scoring,
-            description.settings.as_json(),
-            tuple(review.decisions),
-            description.earlier_spending,
-            date=description.date,
-            folder_id=description.folder_id,
-            lapsed=tuple(review.lapsed),
-            superseded=tuple(review.superseded),
-            changes=stored_changes(folder),
-            audit=stored_audit(folder),
-        )
-
-    def save(self, folder: str | os.PathLike[str], verdicts: bool = True) -> None:
-        """Write the run's own files. With `verdicts` off, those that are in the folder are left as they are.
+    def save(self, folder: PathName) -> None:
+        """Write the run's own files.
 
         A report of other scores is removed, and a run with verdicts or decisions that this one lacks is kept in
         `earlier/`.
         """
-        with replacing.holding(Path(folder), self.open) as held:
-            if not held.holds(self):
-                held.replace(self, verdicts=verdicts)
-
-    def rescored(
-        self,
-        *,
-        weights: str | None = None,
-        aggregate: Aggregate | None = None,
-        fail_above: float | None = None,
-        fail_on: Severity | None = None,
-        seed: int | None = None,
-    ) -> Self:
-        """The same verdicts under other weights, another gate or another seed. What is not given stays."""
-        given = Settings.of(weights=weights, aggregate=aggregate, fail_above=fail_above, fail_on=fail_on, seed=seed)
-        scoring = Scoring(
-            Weights.parse(weights) if weights else self.scoring.weights, aggregate or self.scoring.aggregate
-        )
-        changed = given.model_dump(exclude_unset=True)
-        return replace(self, scoring=scoring, settings={**self.settings, **changed})
-
-    @cached_property
-    def judge_records(self) -> dict[str, JudgeRecord]:
-        """`judges` as typed records."""
-        return {name: JudgeRecord.from_json(name, record) for name, record in self.judges.items()}
-
-    @cached_property
-    def settings_record(self) -> RunSettings:
-        """`settings` as a typed record."""
-        return RunSettings.from_json(self.settings)
-
-    @cached_property
-    def documents(self) -> tuple[Document, ...]:
-        return tuple({assessment.document.id: assessment.document for assessment in self.assessments}.values())
-
-    @cached_property
-    def unjudged(self) -> int:
-        """The number of windows that failed or were not asked, over all judges."""
-        return sum(assessment.unjudged for assessment in self.assessments)
-
-    @property
-    def missing_shards(self) -> list[str]:
-        return list(self.settings_record.missing_shards)
-
-    @property
-    def rows_skipped(self) -> bool:
-        return any(document.skipped_rows for document in self.documents)
-
-    @property
-    def complete(self) -> bool:
-        return not self.unjudged and not self.missing_shards
-
-    @property
-    def consensus_votes(self) -> int | None:
-        """How many judges make the run's consensus, if it has one."""
-        record = self.judge_records.get(CONSENSUS)
-        parameters = dict(each.partition("=")[::2] for each in record.signature.parameters) if record else {}
-        return int(parameters["votes"]) if "votes" in parameters else None
-
-    @cached_property
-    def gated_judges(self) -> list[str]:
-        """A consensus is made so that one judge's slip fails nothing, so it passes or fails in its members' place.
-
-        In a joined run, a judge who has no vote, or has documents that the consensus lacks, still counts.
-        """
-        documents: dict[str, set[str]] = {name: set() for name in self.judges}
-        for assessment in self.assessments:
-            documents[assessment.judge].add(assessment.document.id)
-        spoken_for = {
-            member
-            for name, record in self.judge_records.items()
-            for member in record.members
-            if documents.get(member, set()) <= documents[name]
-        }
-        return [name for name in self.judges if name not in spoken_for]
-
-    def measure(self, judge: str) -> Measure:
-        """The score that is this judge's result."""
-        return "quality" if self.judge_records[judge].signature.result == "quality" else "mqm"
-
-    @property
-    def seed(self) -> int:
-        return self.settings_record.seed
-
-    @property
-    def names(self) -> DisplayNames:
-        """Those under which tables and plots show its systems and judges."""
-        return self.settings_record.names
-
-    def with_names(self, names: DisplayNames) -> Self:
-        """These over the display names that it has. Raises `InputError` if two would look alike."""
-        shown = self.names.updated(names).limited_to((each.system for each in self.documents), self.judges)
-        if shown == self.names:
-            return self
-        return replace(self, settings=replace(self.settings_record, names=shown).as_json())
-
-    @property
-    def sample_notes(self) -> list[str]:
-        """What every table of a run that was made with `--sample` must say."""
-        if sample := self.settings_record.sampled:
-            return [f"This is a sample: {sample.description}."]
-        parts = self.settings_record.sampled_parts
-        return [f"This includes a sample: {part.run} has {part.sample.description}." for part in parts]
-
-    @property
-    def accounts(self) -> dict[str, Account]:
-        """Each judge's calls, tokens and dollars in the last command."""
-        return {name: record.account for name, record in self.judge_records.items()}
-
-    @property
-    def cost(self) -> float | None:
-        """Dollars over all judges in the last command, or None if one has no price."""
-        return sum(self.accounts.values(), Account()).cost
-
-    @property
-    def total_cost(self) -> float | None:
-        """The same over all the commands that wrote to the run's folder."""
-        return sum(added_up(self.earlier_spending, self.accounts).values(), Account()).cost
-
-    @cached_property
-    def typology(self) -> Typology:
-        """The judges' categories and types, and after them any other category that an error has."""
-        judgements = (judgement for assessment in self.assessments for judgement in assessment.judgements)
-        used = [error.category for judgement in judgements for error in judgement.errors]
-        used += [decision.category for decision in self.decisions if decision.action == "add"]
-        typology = Typology({})
-        for record in self.judge_records.values():
-            typology = typology.joined(record.typology)
-        return typology.joined(Typology(dict.fromkeys(used, ())))
-
-    @property
-    def signature(self) -> str:
-        """One line that names all that decides the scores."""
-        signatures = [record.signature for record in self.judge_records.values()]
-        scoring = {"weights": str(self.scoring.weights)}
-        if any(signature.repeats not in (None, 1) for signature in signatures):
-            scoring["aggregate"] = self.scoring.aggregate
-        if sample := self.settings_record.sampled:
-            scoring["sample"] = sample.signature
-        if parts := self.settings_record.sampled_parts:
-            scoring["includes_samples"] = "+".join(part.sample.signature for part in parts)
-        if self.settings_record.shard:
-            scoring["shard"] = self.settings_record.shard
-        judgements = [judgement for assessment in self.assessments for judgement in assessment.judgements]
-        if kept := sum(judgement.kept for judgement in judgements):
-            scoring["since"] = f"{self.settings_record.since or 'earlier'}(kept={kept}/{len(judgements)})"
-        return joint_signature(signatures, scoring)
-
-    @cached_property
-    def current_decisions(self) -> tuple[Decision, ...]:
-        """`decisions`, each under the id that its error has now."""
-        return with_text_ids(self.decisions, self.assessments)
-
-    @property
-    def review(self) -> Review:
-        return Review(
-            format=1, decisions=[*self.current_decisions], lapsed=[*self.lapsed], superseded=[*self.superseded]
-        )
-
-    def with_review(self, review: Review) -> Self:
-        """In place of the one that it has."""
-        return replace(
-            self, decisions=tuple(review.decisions), lapsed=tuple(review.lapsed), superseded=tuple(review.superseded)
-        )
-
-    @cached_property
-    def _decisions(self) -> Decisions:
-        return index(self.current_decisions)
-
-    def decisions_on(self, assessment: Assessment) -> Mapping[str, Decision]:
-        return self._decisions.get((assessment.judge, assessment.document.id), {})
-
-    @cached_property
-    def score_rows(self) -> list[dict[str, Any]]:
-        """The rows of `scores.csv`."""
-        rows = []
-        for each in self.assessments:
-            decisions = self.decisions_on(each) if self.decisions or self.lapsed else None
-            rows.append(self.scoring.row(each, decisions) | {"domain": each.document.domain})
-        return rows
+        with staging.locked(Path(folder)):
+            earlier = run_folder.stored_run(Run, Path(folder))
+            lost = {*earlier.review.decisions, *earlier.lapsed, *(earlier.audit.checks if earlier.audit else ())}
+            lost -= {*self.decisions, *self.lapsed, *self.review.superseded, *(self.audit.checks if self.audit else ())}
+            if (earlier.state, earlier.audit, earlier.changes) != (self.state, self.audit, self.changes):
+                run_folder.put_run(self, Path(folder), earlier, None, "decisions or checks" if lost else None)
 
     @property
     def scores(self) -> "pd.DataFrame":
         """One row for each judge and document. The scores are NaN unless every window was judged."""
-        # Here and below: a dry run should not wait for pandas.
-        from judge.runs import frames
-
-        return frames.score_frame(self.score_rows)
+        return _frame(self.score_rows, None, dict.fromkeys(SCORES, "float"))
 
     @property
     def segment_scores(self) -> "pd.DataFrame":
         """One row for each judge and segment, before review; prose is one segment. `mqm` is NaN if it is unjudged."""
-        from judge.runs import frames
-
-        return frames.segment_frame(self.assessments, self.scoring)
+        found = [row for each in self.assessments for row in _segment_rows(each, self.scoring)]
+        columns = [*_NAMES, "segment", "source", "translation", "mqm", "domain", "quality"]
+        return _frame(found, columns, {"mqm": "float", "quality": "float"})
 
     @property
     def errors(self) -> "pd.DataFrame":
         """One row for each error, those of incomplete documents too."""
-        from judge.runs import frames
+        found = [row for each in self.assessments for row in _error_rows(each)]
+        columns = [*_NAMES, "window", "gap", *rows.ERROR_FIELDS, "id", "domain"]
+        return _frame(found, columns, dict.fromkeys(_OFFSETS, "Int64"))
 
-        return frames.error_frame(self.assessments)
 
-    @cached_property
-    def scorecards(self) -> list[Scorecard]:
-        """One for each judge, system, mode and language pair, after any review."""
-        return scorecards(self)
+def _frame(found: Sequence[dict[str, Any]], columns: list[str] | None, types: Mapping[str, str]) -> "pd.DataFrame":
+    # Imported here, as a dry run should not wait for pandas.
+    import pandas as pd
 
-    @cached_property
-    def gate(self) -> GateResult:
-        """The result of `fail_above` and `fail_on`, after any review."""
-        gate = Gate(self.settings_record.fail_above, self.settings_record.fail_on)
-        return gate.apply(self.scorecards, self.gated_judges, bool(self.missing_shards), self.rows_skipped)
+    return pd.DataFrame(found, columns=columns).astype(types)
 
-    def failures(self) -> Iterator[tuple[str, Failed]]:
-        """Each failed window's judge and verdict."""
-        for assessment in self.assessments:
-            for judgement in assessment.judgements:
-                if isinstance(judgement.verdict, Failed):
-                    yield assessment.judge, judgement.verdict
+
+def _error_rows(assessment: Assessment) -> Iterator[dict[str, Any]]:
+    names = names_of(assessment) | {"domain": assessment.document.domain}
+    for each in unreviewed_errors(assessment):
+        gap = assessment.judgements[each.window].window.gap
+        yield names | rows.error_row(each.error) | {"window": each.window, "gap": gap, "id": each.id}
+
+
+def _segment_rows(assessment: Assessment, scoring: Scoring) -> Iterator[dict[str, Any]]:
+    document = assessment.document
+    names = names_of(assessment) | {"domain": document.domain}
+    penalties = segment_penalties(assessment, scoring)
+    qualities = segment_qualities(assessment)
+    if not document.segments:
+        texts = {"segment": None, "source": document.source, "translation": document.translation}
+        yield names | texts | {"mqm": penalties[0] if assessment.complete else None, "quality": qualities[0]}
+    for segment, penalty, quality in zip(document.segments, penalties, qualities, strict=False):
+        source, translation = document.texts_of(segment)
+        is_judged = isinstance(assessment.judgement_on(segment).verdict, Judged)
+        scores = {"mqm": penalty if is_judged else None, "quality": quality}
+        yield names | scores | {"segment": segment.id, "source": source, "translation": translation}

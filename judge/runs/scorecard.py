@@ -1,17 +1,15 @@
 """Penalties for each 1,000 source words."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import regex
 
 from judge import languages
 from judge.assessments import Assessment
 from judge.mqm import MqmError, Severity, Weights
-
-if TYPE_CHECKING:
-    from judge.runs.run import Run
+from judge.runs.decisions import Decision
+from judge.runs.scoring import Scoring
 
 # The ISO 15924 scripts that put no spaces between words.
 _SCRIPTS_BY_CHARACTER = frozenset(
@@ -81,16 +79,18 @@ def card_key(assessment: Assessment) -> tuple[str, str, str, str]:
     return assessment.judge, document.system, document.mode, f"{document.source_lang} → {document.target_lang}"
 
 
-def scorecards(run: "Run") -> list[Scorecard]:
+def scorecards(
+    assessments: Sequence[Assessment], scoring: Scoring, decisions_on: Callable[[Assessment], Mapping[str, Decision]]
+) -> list[Scorecard]:
     cards: dict[tuple[str, str, str, str], Scorecard] = {}
-    sources = {(document.source, document.source_lang) for document in run.documents}
+    sources = {(each.document.source, each.document.source_lang) for each in assessments}
     lengths = {source: length(*source) for source in sources}
-    for assessment in run.assessments:
+    for assessment in assessments:
         document = assessment.document
         key = card_key(assessment)
         card = cards.setdefault(key, Scorecard(*key, unit_of(document.source_lang)))
         card.length += lengths[document.source, document.source_lang]
         card.documents += 1
         card.unjudged += assessment.unjudged
-        card.add(run.scoring.standing(assessment, run.decisions_on(assessment)), run.scoring.weights)
+        card.add(scoring.standing(assessment, decisions_on(assessment)), scoring.weights)
     return list(cards.values())

@@ -1,14 +1,7 @@
 """The words in which reports and exports say that an error costs nothing."""
 
-from judge.mqm import MqmError
 from judge.runs.decisions import reviewed_errors
 from judge.runs.run import Run
-
-WAIVED = "Waived: it costs nothing, as its document has reached the judge's ceiling."
-
-
-def full_explanation(error: MqmError) -> str:
-    return f"{error.explanation} {WAIVED}".lstrip() if error.waived else error.explanation
 
 
 def waiver_note(run: Run) -> str | None:

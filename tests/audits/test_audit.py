@@ -16,8 +16,7 @@ RELEASED = Path(__file__).parents[1] / "released"
 def no_report(monkeypatch, request):
     """Making it is most of a command's time. The tests that ask for `no_plots` get the rest of it."""
     if "no_plots" not in request.fixturenames:
-        for command in ("audit_run", "review_run", "make_report"):
-            monkeypatch.setattr(f"judge.report.{command}.write_report_files", lambda run, folder: None)
+        monkeypatch.setattr("judge.report.contents.write_contents", lambda *arguments: None)
 
 
 def drawn(**options):
@@ -184,10 +183,9 @@ def test_saving_another_run_over_an_audit_keeps_it():
 def test_a_folder_of_the_first_release_can_be_audited(no_plots):
     (folder, *_) = sorted(path.parent for path in RELEASED.rglob("windows.jsonl"))
     shutil.copytree(folder, "run")
-    verdicts = Path("run/windows.jsonl").read_bytes()
     rows = checked(drawn(windows=10_000)).json_rows
     assert [row["per_window"] for row in rows] == pytest.approx([1] * len(rows))
-    assert Path("run/windows.jsonl").read_bytes() == verdicts
+    assert judge.Run.open("run").assessments == judge.Run.open(folder).assessments
 
 
 def test_review_prints_and_tabulates_the_audit(cli, no_plots):

@@ -10,7 +10,7 @@ from hypothesis import given, strategies as st
 from lxml import etree
 
 import judge
-from judge.exports import export
+from judge import export
 from judge.readers.ratings.any_ratings import read_ratings
 from tests.report.samples import run_of, run_of_variants, run_with_a_waived_error, run_with_own_categories
 from tests.samples import error, prose, reply, segmented
@@ -20,7 +20,7 @@ SCORES = "mt-metrics-eval/metric-scores"
 
 
 def exported(run):
-    export(run, Path("out"))
+    export(run, out="out")
     return Path("out")
 
 
@@ -169,7 +169,7 @@ def test_an_omission_marks_the_source_in_xliff(exports):
 @given(st.lists(st.lists(st.integers(0, 9), min_size=2, max_size=2, unique=True).map(sorted), max_size=4))
 def test_no_spans_change_the_text_of_the_xliff(spans):
     errors = [judge.MqmError(span="", start=start, end=end, severity="minor", category="other") for start, end in spans]
-    export(run_of([prose("A screen.", "Uma tela.")], [errors]), Path("issues.xlf"))
+    export(run_of([prose("A screen.", "Uma tela.")], [errors]), out="issues.xlf")
     assert "".join(etree.parse("issues.xlf").find(".//{*}target").itertext()) == "Uma tela."
 
 
@@ -197,7 +197,7 @@ def test_pearmuts_own_loader_takes_the_campaign(exports, program):
 
 def test_a_file_cannot_hold_a_format_that_its_suffix_does_not_name():
     with pytest.raises(judge.InputError, match=r"errors\.csv cannot hold xlsx"):
-        export(run_of_variants(), Path("errors.csv"), ["xlsx"])
+        export(run_of_variants(), out="errors.csv", format="xlsx")
 
 
 def test_each_variant_has_its_own_folder_of_score_files():

@@ -4,11 +4,10 @@ import json
 
 import judge
 from judge.assessments import Assessment, Judgement
-from judge.documents import separate_variants
-from judge.mqm import MQM_TYPOLOGY, SEVERITIES, Judged, Typology, Weights
+from judge.documents import Link, separate_variants
+from judge.mqm import MQM_TYPOLOGY, SEVERITIES, Judged, Typology
 from judge.runs.decisions import unreviewed_errors
 from judge.runs.records import JudgeRecord
-from judge.runs.scoring import Scoring
 from judge.signature import Signature
 from tests.samples import prose, report, write
 
@@ -18,13 +17,14 @@ GAME_TYPOLOGY = Typology({"lore & legend": ("voice", "name of a place"), "accura
 def assessment_of(name, document, verdict, terms=()):
     """The document is one window."""
     window = judge.Window(0, target=(0, len(document.translation)), source=(0, len(document.source)), terms=terms)
-    return Assessment(name, document, (Judgement(window, verdict),))
+    sentences = () if document.segments else (Link(window.source, window.target),)
+    return Assessment(name, document, (Judgement(window, verdict),), sentences)
 
 
 def run_from(assessments, typology=MQM_TYPOLOGY):
     names = [each.judge for each in assessments]
-    records = {name: JudgeRecord(Signature(judge=f"python:{name}"), typology=typology).as_json() for name in names}
-    return judge.Run(tuple(assessments), records, Scoring(Weights.parse("paper")))
+    records = {name: JudgeRecord(Signature(judge=f"python:{name}"), typology=typology) for name in names}
+    return judge.Run(assessments=tuple(assessments), judge_records=records)
 
 
 def run_of(documents, errors, typology=MQM_TYPOLOGY, judges=("mine",)):

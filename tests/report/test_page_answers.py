@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import judge
 from judge.display_names import DisplayNames
 from judge.mqm import Judged, MqmError
+from judge.runs.records import JudgeRecord
 from tests.report.pages import delivery, figures, marked_pairs, marker, press, reload
 from tests.report.samples import assessment_of, first_word, run_from, run_of
 from tests.samples import MANUAL, prose
@@ -163,7 +164,7 @@ def test_the_page_is_dark_where_the_system_is_and_light_on_paper(show, systems):
 def test_an_esa_judge_ranks_by_its_quality(show):
     scores = {"Aha.": 40, "Gut.": 90}
     run = run_from([assessment_of("m", prose("Good.", text, system=text), Judged((), scores[text])) for text in scores])
-    page = show(replace(run, judges={"m": {"method": "judge:m|result:quality"}}))
+    page = show(replace(run, judge_records={"m": JudgeRecord(judge.Signature(judge="m", result="quality"))}))
     expect(page.locator(".ranking th").nth(2)).to_have_text("Quality")
     expect(page.locator(".ranking tbody tr td:nth-child(3)")).to_have_text(["90.0", "40.0"])
 

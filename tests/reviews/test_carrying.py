@@ -10,7 +10,6 @@ import pytest
 import judge
 from judge.readers.units import Unit, join
 from judge.reviews.carrying import with_review_of
-from judge.runs.error_ids import position_ids
 from tests.reviews.deliveries import (
     SHAPES,
     actions,
@@ -200,15 +199,6 @@ def test_the_first_releases_review_keeps_its_effect_on_a_redelivery():
     (example,) = judge.read(EXAMPLES / "app.de.xlf", glossary=EXAMPLES / "terms.csv")
     new = replace(new, glossary=example.glossary)
     assert actions(judge.evaluate([new], out="run", report=False)) == ["accept", "regrade"]
-
-
-def test_position_ids_on_prose_without_stored_sentences_follow_their_sentence():
-    pairs = pairs_with_faults(6, 0, 1)
-    run = judge.evaluate([as_prose(pairs)], spotter)
-    released = replace(run, assessments=(replace(run.assessments[0], sentences=()),))
-    first, second = position_ids(released.assessments[0])
-    released = decided(released, {"error": first, "action": "reject"}, {"error": second, "action": "accept"})
-    assert actions(redelivered(released, as_prose(pairs_with_faults(6, 1)))) == ["accept"]
 
 
 def test_a_decision_stays_on_a_reply_that_is_grounded_anew(provider):

@@ -131,20 +131,9 @@ def test_a_folder_that_is_no_run_is_refused_before_any_call(model):
     assert not model.calls
 
 
-def with_method(run, method, **fields):
-    return replace(run, judges={name: record | {"method": method} for name, record in run.judges.items()}, **fields)
-
-
-@pytest.mark.parametrize(("date", "expected_calls"), [(None, 1), ("2026-03-02T09:00:00Z", 4)])
-def test_only_the_first_releases_verdicts_are_kept_although_they_had_no_temperature(model, date, expected_calls):
-    old = judge.evaluate([as_segments(pairs_with_faults(12))], "gpt-5.4")
-    old = with_method(old, old.judges["gpt-5.4"]["method"].replace("(temperature=0)", ""), date=date)
-    new = judge.evaluate([as_segments(pairs_with_faults(12, 4))], "gpt-5.4", since=old)
-    assert calls(new) == expected_calls
-    assert ("refused:temperature" in new.signature) == (date is None)
-
-
 def test_the_signature_names_the_cut_context_of_kept_verdicts(model):
     old = judge.evaluate([as_segments(pairs_with_faults(12))], "gpt-4o")
-    old = with_method(old, old.judges["gpt-4o"]["method"] + "|context_cut:500")
+    record = old.judge_records["gpt-4o"]
+    cut = replace(record, signature=judge.Signature.parse(f"{record.signature}|context_cut:500"))
+    old = replace(old, judge_records={"gpt-4o": cut})
     assert "context_cut:500" in judge.evaluate([as_segments(pairs_with_faults(12, 4))], "gpt-4o", since=old).signature

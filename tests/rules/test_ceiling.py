@@ -4,7 +4,7 @@ import pytest
 from rules_quality import ACCIDENTS
 
 import judge
-from judge.rules.ceiling import waive_past_ceiling
+from judge.ceiling import bounded
 from tests.samples import errors_of, prose, report
 
 SENTENCES = ["The pump runs all night.", "The valve stays open in winter.", "The filter needs warm water."]
@@ -31,12 +31,12 @@ def test_a_waived_error_costs_nothing(untranslated):
 
 def test_equal_errors_are_waived_one_by_one():
     error = judge.MqmError(span="again", type="addition", severity="critical")
-    assert [each.waived for each in waive_past_ceiling([error] * 4, source_sentences=3)] == [False, False, True, True]
+    assert [each.waived for each in bounded([error] * 4, source_sentences=3)] == [False, False, True, True]
 
 
 def test_an_omission_is_never_waived():
     omissions = [judge.MqmError(span="", type="omission", severity="critical")] * 4
-    assert waive_past_ceiling(omissions, source_sentences=3) == omissions
+    assert bounded(omissions, source_sentences=3) == omissions
 
 
 @pytest.mark.parametrize("gaps", [True, False])

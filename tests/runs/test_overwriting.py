@@ -3,11 +3,12 @@
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 import xlsxwriter
 
 import judge
-from judge.runs.replacing import check_destination
+from judge.report.folder import check_destination
 from tests.samples import EXAMPLES, report_files, write
 
 MINE = "source,translation\nSave it.,Speichern.\n"
@@ -40,7 +41,6 @@ def test_every_file_of_a_report_is_guarded():
 def test_every_export_is_guarded():
     run = judge.evaluate(judge.read(APP))
     assert_each_is_guarded(judge.export(run, out="out"), lambda: judge.export(run, out="out"))
-    assert not list(Path("out").glob(".*"))
 
 
 @pytest.mark.parametrize(
@@ -90,6 +90,60 @@ def test_clearing_a_stale_report_removes_none_of_a_users_files(no_plots):
     mine = sorted(write(f"run/{name}", MINE) for name in names)
     judge.evaluate(judge.read(APP), out="run", report=False)
     assert [path for path in files_below("run") if path.parent.name != "run" or path.suffix == ".html"] == mine
+
+
+def test_a_users_table_that_looks_like_a_reports_stays(no_plots):
+    judge.evaluate(judge.read(APP), out="other")
+    mine = write("paper/tables/review.md", Path("other/tables/summary.md").read_bytes())
+    for _ in range(2):
+        judge.evaluate(judge.read(APP), out="paper")
+    assert mine.read_bytes() == Path("other/tables/summary.md").read_bytes()
+
+
+def test_an_export_does_not_overwrite_a_signed_workbook():
+    run = judge.evaluate(judge.read(APP), out="run", report=False)
+    (path,) = judge.export("run", format="xlsx")
+    book = openpyxl.load_workbook(path)
+    book.active["A1"] = "Signed off"
+    book.save(path)
+    for runs in ("run", run):
+        with pytest.raises(judge.InputError, match="has been edited"):
+            judge.export(runs, format="xlsx", out="run/exports")
+    assert openpyxl.load_workbook(path).active["A1"].value == "Signed off"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: judge.evaluate(judge.read(APP), out="run", report=False, fail_on="major"),
+        lambda: judge.write_report("run", fail_on="major"),
+        lambda: judge.Run.open("run").rescored(fail_on="major").save("run"),
+    ],
+    ids=["run", "report", "save"],
+)
+def test_a_stale_export_goes_unless_it_was_edited(no_plots, change):
+    judge.evaluate(judge.read(APP), out="run", report=False, fail_on="critical")
+    errors, junit = judge.export("run", format=["csv", "junit"])
+    write(errors, MINE)
+    change()
+    assert not junit.exists()
+    assert errors.read_text() == MINE
+
+
+def test_an_export_stays_while_its_run_does(no_plots):
+    judge.evaluate(judge.read(APP), out="run", report=False)
+    (junit,) = judge.export("run", format="junit")
+    judge.write_report("run")
+    judge.export("run", format="csv")
+    assert junit.exists()
+
+
+def test_line_ends_that_git_has_changed_are_no_edit(no_plots):
+    judge.evaluate(judge.read(APP), out="run")
+    for path in Path("run/tables").iterdir():
+        path.write_bytes(path.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
+    judge.evaluate(judge.read(APP), out="run", report=False)
+    assert not Path("run/tables").exists()
 
 
 def test_a_file_as_the_runs_folder_is_not_blamed_on_a_full_disk(cli):

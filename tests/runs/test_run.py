@@ -56,7 +56,7 @@ def test_the_folder_has_the_fixed_fields_and_opens_whole(provider):
     [
         ("windows.jsonl", lambda text: text.split("\n", 1)[1], "has 2 rows, and should have 3"),
         ("windows.jsonl", lambda text: text[:-20], "line 3: damaged"),
-        ("run.json", lambda text: text.replace('"format": 1', '"format": 2'), "newer judge"),
+        ("run.json", lambda text: text.replace('"format": 2', '"format": 3'), "newer judge"),
     ],
 )
 def test_a_damaged_or_newer_folder_is_refused(name, change, message):
@@ -177,14 +177,6 @@ def test_the_settings_are_a_plain_dictionary():
 def test_rescoring_shows_in_the_settings():
     settings = two_segments(fail_on="major").rescored(weights="council", aggregate="rrwa").settings
     assert settings.items() >= {"weights": "council", "aggregate": "rrwa", "fail_on": "major"}.items()
-
-
-def test_a_run_can_be_built_from_the_dictionaries_of_run_json():
-    run = two_segments(fail_on="major", out="run", report=False)
-    stored = json.loads(Path("run/run.json").read_text())
-    rebuilt = judge.Run(run.assessments, stored["judges"], run.scoring, stored["settings"])
-    assert rebuilt.signature == run.signature
-    assert rebuilt.gate.status == "fail"
 
 
 def test_a_review_adds_a_score_and_a_precision_and_leaves_the_verdicts(no_plots, provider, cli):

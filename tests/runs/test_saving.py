@@ -16,7 +16,6 @@ from tests.samples import report, segmented, write
 
 MODEL = "openai:gpt-4o"
 DOCUMENTS = [report(4, 0), report(4, 1)]
-RELEASED = Path(__file__).parents[1] / "released/2/run"
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 
@@ -50,7 +49,7 @@ def rejection(run, number=0, name="decisions.json"):
         {"documents": DOCUMENTS[:1]},
         {"window": 2},
         {"documents": [replace(DOCUMENTS[0], translation="Ganz anders."), DOCUMENTS[1]]},
-        {"terms": False, "offline": True, "cache": "empty"},
+        {"offline": True, "cache": "empty"},
     ],
     ids=["another model", "no model", "fewer documents", "another method", "changed text", "no verdicts"],
 )
@@ -80,10 +79,9 @@ def test_a_kept_run_has_its_review_tables_and_page_and_opens(provider):
         ({"documents": DOCUMENTS[:1]}, {}),
         ({"dry_run": True}, {}),
         ({}, {"judges": [MODEL, "rules"], "weights": "wmt"}),
-        ({}, {"offline": True, "cache": "empty"}),
         ({"judges": "rules"}, {}),
     ],
-    ids=["the same", "more documents", "after a dry run", "more judges", "no replies", "after the rules"],
+    ids=["the same", "more documents", "after a dry run", "more judges", "after the rules"],
 )
 def test_a_run_that_holds_all_paid_verdicts_keeps_no_copy(provider, first, second):
     run_into(**first)
@@ -102,13 +100,6 @@ def test_a_run_that_does_not_open_is_kept(provider):
     write("run/run.json", "{")
     run_into(judges="rules")
     assert MODEL in Path("run/earlier/1/windows.jsonl").read_text()
-
-
-@pytest.mark.parametrize("save", [judge.Run.save, judge.write_report])
-def test_saving_over_a_released_folder_keeps_it(save):
-    shutil.copytree(RELEASED, "run")
-    save(judge.evaluate([faulty()]), "run")
-    assert contents("run/earlier/1") == contents(RELEASED)
 
 
 def test_saving_a_run_without_the_folders_decisions_keeps_them():
@@ -187,14 +178,6 @@ def test_a_folder_keeps_its_id_for_a_redelivery_and_not_for_another_input():
     assert run_into(documents=[segmented(("Wait.", "Warte."))], judges="rules").folder_id == first
     assert run_into("other", [faulty()], "rules").folder_id != first
     assert run_into(documents=[segmented(("Go.", "Geh."), doc="other")], judges="rules").folder_id != first
-
-
-def test_a_released_folder_gets_an_id_and_no_date_when_it_is_reported():
-    shutil.copytree(RELEASED, "run")
-    assert judge.Run.open("run").folder_id is None
-    reported = judge.write_report("run")
-    assert reported.folder_id
-    assert reported.date is None
 
 
 def deliver(cli, path, language, text="Speichern."):

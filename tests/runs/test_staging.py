@@ -2,6 +2,7 @@
 
 import errno
 import itertools
+import json
 import os
 import shutil
 import sys
@@ -11,9 +12,9 @@ from pathlib import Path
 import pytest
 
 import judge
-from judge.runs.decisions import Decision
-from judge.runs.replacing import holding
-from judge.runs.writing import write_file
+from judge import staging
+from judge.runs.decisions import Decision, Review
+from judge.runs.folder import put_run, stored_run
 from tests.samples import segmented, write
 
 pytestmark = [
@@ -31,20 +32,18 @@ def paid(document, window):
 
 
 def reporter(*tables):
-    """A report of few files that are known as judge's, as each file adds steps."""
+    """A report of few files, as each file adds steps."""
 
     def write_report(run, folder):
-        text = run.documents[0].translation
-        write_file(folder / "report.html", f"<!doctype html>content=\"default-src 'none'; img-src data:\" {text}")
-        for name in tables:
-            write_file(folder / f"tables/{name}.md", f"{text}\n\n| Judge |\n| :-- |\n")
+        for name in ("report.html", *(f"tables/{table}.md" for table in tables)):
+            write(folder / name, run.documents[0].translation)
 
     return write_report
 
 
 def save(run, report):
-    with holding(FOLDER, judge.Run.open) as held:
-        held.replace(run, report)
+    with staging.locked(FOLDER):
+        put_run(run, FOLDER, stored_run(judge.Run, FOLDER), report)
 
 
 def contents(folder=FOLDER):
@@ -60,7 +59,7 @@ class Redelivery:
         decision = Decision(
             judge=next(iter(first.judges)), document=first.documents[0].id, error="a", action="add", severity="minor"
         )
-        save(replace(first, decisions=(decision,)), reporter("summary", "review"))
+        save(replace(first, review=Review(decisions=(decision,))), reporter("summary", "review"))
         write(FOLDER / "notes.txt", "mine")
         shutil.copytree(FOLDER, "old")
         self.old = contents()
@@ -99,9 +98,7 @@ def is_change(event, arguments):
         return bool(arguments[2] & (os.O_WRONLY | os.O_RDWR))
     if event == "os.mkdir":
         return not Path(arguments[0]).exists()
-    if event == "os.remove":
-        return not str(arguments[0]).endswith(".partial") or Path(arguments[0]).exists()
-    return event in ("os.rename", "os.rmdir")
+    return event in ("os.remove", "os.rename", "os.rmdir")
 
 
 def in_child(work, fault):
@@ -178,7 +175,7 @@ def test_a_writer_after_a_kill_finishes_the_step_and_keeps_the_old_run_once(rede
     for _ in redelivery.at_every_step(kill, stride=7):
         redelivery.write()
         assert contents() == redelivery.new
-        assert sorted(path.name for path in FOLDER.glob(".*")) == [".lock"]
+        assert sorted(path.name for path in FOLDER.glob(".*")) == [".judge-manifest.json", ".lock"]
 
 
 def test_a_full_disk_at_any_step_leaves_the_old_folder_with_its_page_unless_the_new_one_is_saved(redelivery):
@@ -195,6 +192,17 @@ def test_a_full_disk_at_any_step_leaves_the_old_folder_with_its_page_unless_the_
 def test_an_unfinished_step_removes_nothing_outside_its_folder(redelivery):
     (FOLDER / ".committed/files").mkdir(parents=True)
     outside = write("mine.txt", "mine")
-    write(FOLDER / ".committed/removed.json", f'["../mine.txt", "{outside.absolute()}"]')
+    removed = dict.fromkeys(["../mine.txt", str(outside.absolute())], staging.sha256(outside))
+    write(FOLDER / ".committed/old.json", json.dumps({"removed": removed, "replaced": {}}))
     judge.Run.open(FOLDER)
     assert outside.exists()
+
+
+def test_a_file_that_is_edited_between_a_kill_and_the_next_command_is_kept(redelivery):
+    for _ in redelivery.at_every_step(kill):
+        if (FOLDER / ".committed/files/report.html").exists():
+            write(FOLDER / "report.html", "mine")
+            judge.Run.open(FOLDER)
+            assert b"mine" in [text for name, text in contents().items() if name.endswith("report.html")]
+            return
+    pytest.fail("no kill came after the commit")

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from judge.assessments import Assessment
@@ -12,8 +12,6 @@ from judge.documents import Document, Link, Segment, Span, Window, trim
 from judge.mqm import MqmError
 
 _SEMICOLONS = (";", "；")
-# Enough for all the judges of a run to share one alignment of each document.
-_CACHED_ALIGNMENTS = 2048
 
 
 class PassageText(NamedTuple):
@@ -39,14 +37,6 @@ def _conditions(segment: Segment) -> tuple[object, ...]:
     return conditions if any(conditions) else ()
 
 
-def passages_of(assessment: Assessment) -> tuple[Link, ...]:
-    """In order. Prose from a folder that does not hold its sentences is aligned now."""
-    document = assessment.document
-    if document.segments:
-        return tuple(Link(segment.source, segment.target) for segment in document.segments)
-    return assessment.sentences or _aligned_now(document)
-
-
 def aligned_sentences(document: Document, links: Sequence[Link]) -> tuple[Link, ...]:
     """Whole sentences from the aligner's links, which also end at semicolons. None for segmented input."""
     if document.segments:
@@ -62,15 +52,6 @@ def aligned_sentences(document: Document, links: Sequence[Link]) -> tuple[Link, 
     return (*sentences, Link((source_start, len(document.source)), (target_start, len(document.translation))))
 
 
-@lru_cache(maxsize=_CACHED_ALIGNMENTS)
-def _aligned_now(document: Document) -> tuple[Link, ...]:
-    # Imported here, as opening a run should not wait for numpy.
-    from judge.windows.alignment import align
-    from judge.windows.anchors import sides
-
-    return aligned_sentences(document, align(*sides(document, "simplemma")))
-
-
 class Passages:
     """A document's passages, by their index."""
 
@@ -82,7 +63,8 @@ class Passages:
 
     @classmethod
     def of(cls, assessment: Assessment) -> "Passages":
-        return cls(assessment.document, passages_of(assessment))
+        segments = [Link(segment.source, segment.target) for segment in assessment.document.segments]
+        return cls(assessment.document, segments or assessment.sentences)
 
     def __len__(self) -> int:
         return len(self.links)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from judge.assessments import Assessment
 from judge.documents import Window
 from judge.mqm import MqmError
-from judge.runs.passages import Passages, PassageText
+from judge.passages import Passages, PassageText
 
 _PASSAGE_BYTES = 5
 _ERROR_BYTES = 3
@@ -28,15 +28,13 @@ class TextId:
 
     @classmethod
     def parse(cls, id: str) -> "TextId | None":
-        """None for an id of another form, such as a position id."""
+        """None for an id of another form, such as that of an added error."""
         match = _TEXT_ID.fullmatch(id)
         return cls(match["passage"], match["error"]) if match else None
 
 
 def error_ids(assessment: Assessment) -> list[str]:
-    """One for each error, in order. Prose from a folder that does not hold its sentences has position ids."""
-    if not (assessment.document.segments or assessment.sentences):
-        return position_ids(assessment)
+    """One for each error, in order."""
     located = list(_located(assessment))
     if not located:
         return []
@@ -51,16 +49,6 @@ def error_ids(assessment: Assessment) -> list[str]:
         for id, (error, _) in zip(ids, located, strict=True)
     ]
     return list(_numbered(told_apart))
-
-
-def position_ids(assessment: Assessment) -> list[str]:
-    """`WINDOW.POSITION.DIGEST`, as the reviews of the first release name errors."""
-    ids = []
-    for judgement in assessment.judgements:
-        for position, error in enumerate(judgement.errors):
-            content = f"{error.start} {error.span} {error.type} {error.severity} {error.explanation}"
-            ids.append(f"{judgement.window.index}.{position}.{_digest(content, _ERROR_BYTES)}")
-    return ids
 
 
 def passage_digest(passages: Passages, index: int) -> str:
