@@ -1,6 +1,6 @@
-"""Print our metrics beside the published ones, and time them against a plain loop.
+"""Print our metrics beside the published ones.
 
-python analysis/wmt25_metrics.py DATA [--no-timing]
+python analysis/wmt25_metrics.py DATA
 
 DATA holds wmt25/ (track1, track2 and published/, with the organisers' two score_dict files) and wmt21/.
 """
@@ -8,13 +8,11 @@ DATA holds wmt25/ (track1, track2 and published/, with the organisers' two score
 import json
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import sacrebleu
 from scipy.stats import kendalltau
 from wmt25_appendix import folders
 
@@ -60,10 +58,6 @@ def documents(data: Path, track: str) -> list[judge.Document]:
     return judge.read(systems, testset=testset)
 
 
-def our_figures(translations: Sequence[judge.Document]) -> pd.DataFrame:
-    return points(judge.score(translations, aligner=None))
-
-
 def pareto(scores: pd.DataFrame) -> dict[int, list[str]]:
     """The systems of the first three ranks."""
     with tempfile.TemporaryDirectory() as folder:
@@ -85,34 +79,6 @@ def compare(ours: pd.DataFrame, theirs: pd.DataFrame) -> None:
     print(f"  Pareto ranks, ours: {pareto(ours)}\n  Pareto ranks, published: {pareto(theirs)}\n")
 
 
-def plain_loop(translations: Sequence[judge.Document]) -> pd.DataFrame:
-    """The baseline: sacrebleu and `str.count` for each system, with nothing shared."""
-    groups: dict[tuple[str, str, str], list[judge.Document]] = {}
-    for each in translations:
-        groups.setdefault((each.system, each.mode, each.direction), []).append(each)
-    rows = []
-    for key, group in groups.items():
-        outputs, references = [each.translation for each in group], [[each.reference or "" for each in group]]
-        row: dict[str, Any] = dict(zip(KEYS, key, strict=True))
-        row["bleu"] = sacrebleu.corpus_bleu(outputs, references, tokenize="zh" if key[2] == "enzh" else "13a").score
-        row["chrf"] = sacrebleu.corpus_chrf(outputs, references, word_order=2).score
-        for name in ("proper", "random"):
-            shares = []
-            for each in group:
-                source, output, reference = (
-                    t.strip().lower() for t in (each.source, each.translation, each.reference or "")
-                )
-                for term in (each.glossary if name == "proper" else each.random_glossary).terms:
-                    text = term.source.strip().lower()
-                    if text and (wanted := source.count(text)):
-                        renderings = [rendering.strip().lower() for rendering in term.renderings]
-                        if any(rendering in reference for rendering in renderings):
-                            shares.append(min(1, sum(map(output.count, renderings)) / wanted))
-            row[f"{name}_term_accuracy"] = sum(shares) / len(shares)
-        rows.append(row)
-    return points(rows)
-
-
 def wmt21_figures(data: Path) -> pd.DataFrame:
     folder = data / "wmt21"
     output, reference = folder / "en-fr.dev.txt.truecased.sgm", folder / "dev.en-fr.fr.sgm"
@@ -121,25 +87,13 @@ def wmt21_figures(data: Path) -> pd.DataFrame:
     return pd.DataFrame({"published": WMT21, "ours": {metric: scores.loc[0, metric] for metric in WMT21}})
 
 
-def main(data: Path, timing: bool) -> None:
-    print("Track 2")
-    translations, start = documents(data, "track2"), time.perf_counter()
-    ours = our_figures(translations)
-    seconds = time.perf_counter() - start
-    compare(ours, published(data, "track2"))
-    if timing:
-        start = time.perf_counter()
-        judge.score(translations)
-        everything, start = time.perf_counter() - start, time.perf_counter()
-        gap = (plain_loop(translations) - ours).abs().to_numpy().max()
-        plain = time.perf_counter() - start
-        print(f"Plain loop {plain:.1f} s, ours {seconds:.1f} s: {plain / seconds:.1f}×, differing by {gap:.1e}.")
-        print(f"Again, with consistency and the term lists, which the loop lacks: {everything:.1f} s.\n")
-    print("Track 1")
-    compare(our_figures(documents(data, "track1")), published(data, "track1"))
+def main(data: Path) -> None:
+    for track in ("track2", "track1"):
+        print(track)
+        compare(points(judge.score(documents(data, track), aligner=None)), published(data, track))
     print("WMT21")
     print(wmt21_figures(data).round(4).to_string())
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), "--no-timing" not in sys.argv) if len(sys.argv) > 1 else sys.exit(__doc__)
+    main(Path(sys.argv[1])) if len(sys.argv) > 1 else sys.exit(__doc__)

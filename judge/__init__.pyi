@@ -19,7 +19,7 @@ from .judges.protocol import (
 )
 from .methods.method import Method as Method, MethodSettings as MethodSettings, Reply as Reply
 from .methods.mqm_method import MqmMethod as MqmMethod
-from .metrics.scoring import score as score
+from .metrics.all_metrics import score as score
 from .mqm import Failed as Failed, Judged as Judged, MqmError as MqmError, Pending as Pending, Typology as Typology
 from .problems import InputError as InputError, StorageError as StorageError
 from .providers.calls import (
@@ -47,6 +47,5 @@ from .runs.joining import open_runs as open_runs
 from .runs.run import Run as Run
 from .signature import Signature as Signature
 from .tables.result_frame import ResultFrame as ResultFrame
-from .terminology.glossary_drafts import GlossaryDraft as GlossaryDraft
-from .terminology.make_terms import terms as terms
+from .terminology.glossary_drafts import GlossaryDraft as GlossaryDraft, terms as terms
 from .version import __version__ as __version__

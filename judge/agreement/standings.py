@@ -157,4 +157,4 @@ def _ranks(names: Sequence[str], scores: Mapping[str, Array], duels: Sequence[Du
     for duel in duels:
         one, other = names.index(duel.first), names.index(duel.second)
         p_values[one, other] = p_values[other, one] = duel.p
-    return dict(zip(names, clusters(np.array([-scores[name][0] for name in names]), p_values), strict=True))
+    return dict(zip(names, clusters(np.array([-scores[name][0] for name in names]), p_values.item), strict=True))

@@ -1,48 +1,52 @@
-"""All metrics of all systems in one frame, with MQM and outside scores joined in."""
+"""All metrics of all systems in one frame, with MQM and outside scores joined in, and what they are ranked by."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from judge.metrics.corpus import Corpus
 from judge.problems import InputError
 from judge.readers.files import label
 from judge.results.document_scores import document_scores
+from judge.results.labels import modes_in_order
 from judge.results.systems import system_scores
 from judge.runs.run import Run
 from judge.stats import ALL
 from judge.stats.grouping import grouped
-from judge.stats.resampling import MIN_DOCUMENTS, Array, bootstrap_p, clusters
+from judge.stats.rankings import pareto_ranks
 
 log = logging.getLogger(__name__)
 
 KEYS = ["system", "mode", "direction"]
 _DEFAULT_KEYS = {"mode": "default", "direction": ALL}
+_TERMINOLOGY_METRICS = ("proper_term_accuracy", "exact_match")
+_MAX_RANKED_METRICS = 2
+
+SHARE_NAMES = {
+    "proper_term_accuracy": "Term acc.",
+    "random_term_accuracy": "Random-term acc.",
+    "consistency_frequent": "Cons.",
+    "consistency_first": "Cons. (first)",
+    "consistency_dictionary": "Cons. (dict.)",
+    "exact_match": "Exact match",
+    "window_overlap_2": "Overlap 2",
+    "window_overlap_3": "Overlap 3",
+    "one_minus_term": "1 − TERm",
+}
+"""The metrics that run from 0 to 1."""
+METRIC_NAMES = {"bleu": "BLEU", "chrf": "chrF++", "mqm": "MQM"} | SHARE_NAMES
 
 
-@dataclass(frozen=True, slots=True)
-class Submission:
-    """One system's output in one mode and direction."""
-
-    system: str
-    mode: str
-    direction: str
+def metric_name(metric: str) -> str:
+    return METRIC_NAMES.get(metric, metric.replace("mqm_", "MQM "))
 
 
-@dataclass(frozen=True, slots=True)
-class BoardEntry:
-    """`values` has each metric, and notes such as a metric's signature. What is missing is None."""
-
-    submission: Submission
-    values: Mapping[str, Any]
-
-
-ClusterRanks = Mapping[Submission, Mapping[str, int]]
-"""Each submission's rank, by metric."""
+def scale(metric: str) -> int:
+    """Shares are shown as percentages, as in the papers."""
+    return 100 if metric in SHARE_NAMES else 1
 
 
 @dataclass(slots=True)
@@ -60,18 +64,10 @@ class Board:
         return [str(name) for name in numbers if numbers[name].notna().any()]
 
     @property
-    def entries(self) -> list[BoardEntry]:
-        entries = []
-        for row in self.frame.to_dict("records"):
-            submission = Submission(row.pop("system"), row.pop("mode"), row.pop("direction"))
-            values = {str(name): None if pd.isna(value) else value for name, value in row.items()}
-            entries.append(BoardEntry(submission, values))
-        return entries
-
-    @property
     def rows(self) -> list[dict[str, Any]]:
-        """The entries as rows for JSON or CSV."""
-        return [{**asdict(entry.submission), **entry.values} for entry in self.entries]
+        """For JSON or CSV. What is missing is None."""
+        records = self.frame.to_dict("records")
+        return [{str(name): None if pd.isna(value) else value for name, value in row.items()} for row in records]
 
     def known(self, metric: str) -> str:
         """The board's name for a metric that a user named, in any case. Raises `InputError` if there is none."""
@@ -158,56 +154,80 @@ def board_of(corpora: Sequence[Corpus]) -> Board:
 
 
 @dataclass(frozen=True, slots=True)
-class _ResampledMetric:
-    """`statistics` names the corpus's counts, and `score` makes the metric from their sums."""
+class Conditions:
+    """Two modes whose scores are compared."""
 
-    name: str
-    statistics: str
-    score: Callable[[Array], float]
-
-
-def bootstrap_clusters(corpora: Sequence[Corpus], seed: int = 0) -> ClusterRanks:
-    """Rank clusters within each mode and direction, by paired bootstrap over segments."""
-    ranks: dict[Submission, dict[str, int]] = {}
-    for entered in grouped(corpora, lambda corpus: (corpus.row["mode"], corpus.row["direction"])).values():
-        all_docs = max(map(_docs, entered), key=len)
-        complete = [corpus for corpus in entered if _docs(corpus) == all_docs]
-        for metric in _resampled_metrics(complete[0]):
-            for submission, rank in _cluster_ranks(complete, metric, seed).items():
-                ranks.setdefault(submission, {})[metric.name] = rank
-    return ranks
+    before: str
+    after: str
 
 
-def _docs(corpus: Corpus) -> list[str]:
-    return [document.doc for document in corpus.documents]
+@dataclass(frozen=True, slots=True)
+class View:
+    """`quality` and `terminology` are the axes of the trade-off. Systems are ranked in `mode`, by `ranked`."""
+
+    quality: str | None
+    terminology: str | None
+    mode: str
+    conditions: Conditions | None
+    ranked: Sequence[str]
+
+    @property
+    def axes(self) -> list[str]:
+        return [metric for metric in (self.quality, self.terminology) if metric]
 
 
-def _resampled_metrics(corpus: Corpus) -> list[_ResampledMetric]:
-    return [
-        _ResampledMetric("bleu", "quality", lambda sums: corpus.quality.bleu(sums.tolist())),
-        _ResampledMetric("chrf", "quality", lambda sums: corpus.quality.chrf(sums.tolist())),
-        _ResampledMetric("proper_term_accuracy", "proper", _term_accuracy),
-    ]
-
-
-def _term_accuracy(sums: Array) -> float:
-    earned, counted = sums
-    return float(earned / max(1, counted))
-
-
-def _cluster_ranks(corpora: Sequence[Corpus], metric: _ResampledMetric, seed: int) -> dict[Submission, int]:
-    """Empty unless all corpora have the metric, over equally many segments."""
-    scores = [corpus.row[metric.name] for corpus in corpora]
-    if None in scores:
-        return {}
-    counts = [corpus.statistics[metric.statistics] for corpus in corpora]
-    if len({each.shape for each in counts}) > 1:
-        return {}
-    statistics = np.array(counts)
-    systems, _, segments = statistics.shape
-    if systems > 1 and segments >= MIN_DOCUMENTS:
-        p_values = bootstrap_p(statistics, metric.score, seed)
+def view_of(
+    board: Board, quality: str | None, terminology: str | None, conditions: str | None, rank_by: str | None
+) -> View:
+    """From the user's choices, with a default for each that is None. Raises `InputError` if one does not fit."""
+    metrics = board.metrics
+    if not metrics:
+        raise InputError("No metric could be computed: the glossary matches nothing, and there is no reference.")
+    modes = modes_in_order(board.frame["mode"])
+    quality_metrics = [name for name in ("chrf", *metrics) if name in metrics and name not in SHARE_NAMES]
+    terminology_metrics = [name for name in _TERMINOLOGY_METRICS if name in metrics]
+    quality = _chosen_metric(board, quality, quality_metrics)
+    terminology = _chosen_metric(board, terminology, terminology_metrics)
+    compared = _conditions(conditions, modes)
+    if rank_by:
+        ranked = _named_metrics(board, rank_by)
     else:
-        p_values = np.ones((systems, systems))
-    submissions = [Submission(*(corpus.row[key] for key in KEYS)) for corpus in corpora]
-    return dict(zip(submissions, clusters(-np.array(scores), p_values), strict=True))
+        candidates = [name for name in (quality, terminology, *quality_metrics) if name is not None]
+        ranked = list(dict.fromkeys(candidates))[:_MAX_RANKED_METRICS]
+    return View(quality, terminology, modes[0], compared, ranked)
+
+
+def _chosen_metric(board: Board, named: str | None, defaults: Sequence[str]) -> str | None:
+    if named:
+        return board.known(named)
+    return defaults[0] if defaults else None
+
+
+def _named_metrics(board: Board, rank_by: str) -> list[str]:
+    metrics = [board.known(name.strip()) for name in rank_by.split(",")]
+    if len(metrics) > _MAX_RANKED_METRICS:
+        raise InputError(f"--rank-by {rank_by}: name one metric or two.")
+    return metrics
+
+
+def _conditions(named: str | None, modes: Sequence[str]) -> Conditions | None:
+    """By default from the last mode to the first. None if they are one and the same."""
+    names = [name.strip() for name in named.split(",")] if named else [modes[-1], modes[0]]
+    if len(names) != 2 or not set(names) <= set(modes):
+        raise InputError(f"--conditions {named}: name two of the modes ({', '.join(modes)}), as BEFORE,AFTER.")
+    before, after = names
+    return None if before == after else Conditions(before, after)
+
+
+def trade_off(board: Board, view: View) -> pd.DataFrame:
+    """The systems that have every direction, by Pareto `rank` and then by quality. Empty unless the view has two axes.
+
+    `quality` and `terminology` are their means over the directions, scaled as they are shown.
+    """
+    if not view.quality or not view.terminology or view.quality == view.terminology:
+        return pd.DataFrame()
+    axes = {"quality": view.quality, "terminology": view.terminology}
+    means = {axis: board.average(metric, view.mode) * scale(metric) for axis, metric in axes.items()}
+    points = pd.DataFrame(means).dropna()
+    points["rank"] = pareto_ranks(points * [board.sign(metric) for metric in axes.values()])
+    return points.sort_values(["rank", "quality"], ascending=[True, view.quality in board.lower])

@@ -1,97 +1,113 @@
 """WMT25's term consistency (algorithm 3): is each term always rendered like its pseudo-reference?"""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import islice
 from statistics import fmean
 
-from judge.documents import Document, Link, Span, Term
+from judge.accounts import Account, Watch
+from judge.documents import Term
+from judge.judges.asking import ask_model
+from judge.methods import term_pairs
+from judge.methods.term_pairs import TermPair
 from judge.metrics.accuracy import lemma_text
-from judge.windows.alignment import align
-from judge.windows.anchors import sides
+from judge.metrics.corpus import Corpus, InconsistentTerm, term_place
+from judge.settings import Settings
+from judge.stats.grouping import grouped
+from judge.terminology.term_passages import TermPassage, term_passages
 from judge.windows.substrings import SearchableText
-from judge.windows.term_matching import find_terms, starting_in
 from judge.windows.words import squeeze
 
-PSEUDO_REFERENCES = ("frequent", "first", "dictionary")
+log = logging.getLogger(__name__)
+
+GLOSSARY_ALIGNER = "glossary-only"
 UNKNOWN = "(another wording)"
 """The glossary-only aligner's candidate where it finds no rendering. All such wordings count as one."""
-
-# White space that holds a blank line, between two texts. It never backtracks, however long it is.
-_PARAGRAPH_BREAK = re.compile(r"\S[^\S\n]*+\n[^\S\n]*+\n\s*+(?=\S)")
+_NOT_FOUND = "(not found)"
 _CACHED_RENDERINGS = 2**17
 """More than a large term base has."""
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
-    """A segment or paragraph that holds terms. `start` is its offset in the source."""
-
-    document: Document
-    start: int
-    source: str
-    target: str
-    terms: tuple[Term, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Candidate:
-    """How a term was rendered in one passage. Candidates with the same `key` are the same wording."""
+    """How a term was rendered in one passage. Candidates with equal keys are the same wording."""
 
-    passage: Passage
+    passage: TermPassage
     term: Term
     text: str
-    key: str
+    key: object
 
 
-def passages(document: Document, lemmas: str) -> list[Passage]:
-    """The document's segments or paragraphs that hold terms."""
-    occurrences = find_terms(document.source, document.glossary, document.source_lang, lemmas)
-    if not occurrences:
-        return []
-    found = []
-    for link in paragraph_links(document, lemmas):
-        terms: dict[str, Term] = {}
-        for occurrence in starting_in(occurrences, link.source):
-            for term in occurrence.terms:
-                terms[term.source] = term
-        if terms:
-            source = document.source[slice(*link.source)].strip()
-            target = document.translation[slice(*link.target)].strip()
-            found.append(Passage(document, link.source[0], source, target, tuple(terms.values())))
-    return found
+async def add_consistency(
+    corpora: Sequence[Corpus], aligner: str, settings: Settings, watch: Watch | None
+) -> tuple[dict[str, Account], int]:
+    """Add the scores and the deviations to each corpus. Returns what was spent, and how many replies are lacking."""
+    lemmas = settings.lemmatizer
+    groups = [
+        [passage for document in corpus.documents for passage in term_passages(document, lemmas)] for corpus in corpora
+    ]
+    if aligner == GLOSSARY_ALIGNER:
+        for corpus, group in zip(corpora, groups, strict=True):
+            _add_scores(corpus, [each for passage in group for each in by_glossary(passage, lemmas)], aligner, lemmas)
+        return {}, 0
+
+    requests = [
+        term_pairs.alignment_request(each.document, each.source, each.target, [term.source for term in each.terms])
+        for group in groups
+        for each in group
+    ]
+    replies = await ask_model(aligner, requests, term_pairs.ALIGNED_TERMS, settings, watch)
+    in_order = iter(replies.values)
+    unusable = 0
+    for corpus, group in zip(corpora, groups, strict=True):
+        answers = list(islice(in_order, len(group)))
+        candidates: list[Candidate] = []
+        # With a lost reply there are no candidates at all: fewer would look more consistent.
+        if None not in answers:
+            for passage, pairs in zip(group, answers, strict=True):
+                candidates += _by_model(passage, pairs or [], lemmas)
+        unusable += sum(each.text == _NOT_FOUND for each in candidates)
+        _add_scores(corpus, candidates, aligner, lemmas)
+    if unusable:
+        message = "%s skipped %d terms or gave words that are not in the translation. They count as inconsistent."
+        log.warning(message, aligner, unusable)
+    return replies.accounts, replies.unanswered
 
 
-def paragraph_links(document: Document, lemmas: str) -> list[Link]:
-    """Segments, or paragraphs: by position if both sides have as many, else by alignment."""
-    if document.segments:
-        return [Link(segment.source, segment.target) for segment in document.segments]
-    sources = _paragraphs(document.source)
-    targets = _paragraphs(document.translation)
-    if len(sources) == len(targets):
-        return list(map(Link, sources, targets))
-    return _joined_into_paragraphs(align(*sides(document, lemmas)), sources)
+def _add_scores(corpus: Corpus, candidates: Sequence[Candidate], aligner: str, lemmas: str) -> None:
+    """For each pseudo-reference: the mean over terms of the share of candidates that match it."""
+    shares: dict[str, list[float]] = {"frequent": [], "first": [], "dictionary": []}
+    for of_term in grouped(candidates, lambda each: each.term.source.lower()).values():
+        counts = Counter(each.key for each in of_term)
+        usual = max(of_term, key=lambda each: counts[each.key])
+        shares["frequent"].append(counts[usual.key] / len(of_term))
+        shares["first"].append(counts[of_term[0].key] / len(of_term))
+        shares["dictionary"].append(fmean(_is_approved(each, lemmas) for each in of_term))
+        for each in of_term:
+            if each.key != usual.key:
+                place = term_place(each.passage.document, each.passage.start)
+                corpus.inconsistent.append((place, InconsistentTerm(each.term.source, each.text, usual.text)))
+    for name, values in shares.items():
+        corpus.scores[f"consistency_{name}"] = fmean(values) if values else None
+    corpus.scores["aligner"] = aligner
 
 
-def _paragraphs(text: str) -> list[Span]:
-    breaks = [found.end() for found in _PARAGRAPH_BREAK.finditer(text)]
-    return list(pairwise([0, *breaks, len(text)]))
+def _is_approved(candidate: Candidate, lemmas: str) -> bool:
+    language = candidate.passage.document.target_lang
+    return any(candidate.key == wording(rendering, language, lemmas) for rendering in candidate.term.approved)
 
 
-def _joined_into_paragraphs(links: Iterable[Link], source_paragraphs: Iterable[Span]) -> list[Link]:
-    paragraph_ends = {end for _, end in source_paragraphs}
-    joined: list[Link] = []
-    for link in links:
-        has_source = link.source[0] < link.source[1]
-        if not joined or (has_source and joined[-1].source[1] in paragraph_ends):
-            joined.append(link)
+def _by_model(passage: TermPassage, pairs: Sequence[TermPair], lemmas: str) -> Iterator[Candidate]:
+    renderings = term_pairs.renderings(pairs, [term.source for term in passage.terms], passage.target)
+    for term, words in zip(passage.terms, renderings, strict=True):
+        if words is None:
+            # Words that are not in the translation match no other candidate.
+            yield Candidate(passage, term, _NOT_FOUND, key=object())
         else:
-            so_far = joined[-1]
-            joined[-1] = Link((so_far.source[0], link.source[1]), (so_far.target[0], link.target[1]))
-    return joined
+            yield Candidate(passage, term, words or "(left out)", wording(words, passage.document.target_lang, lemmas))
 
 
 @lru_cache(_CACHED_RENDERINGS)
@@ -127,7 +143,7 @@ class _PassageSearch:
         return None
 
 
-def by_glossary(passage: Passage, lemmas: str) -> list[Candidate]:
+def by_glossary(passage: TermPassage, lemmas: str) -> list[Candidate]:
     """The longest of each term's renderings that the translation has."""
     language = passage.document.target_lang
     finder = _PassageSearch(passage.target, language, lemmas)
@@ -138,37 +154,3 @@ def by_glossary(passage: Passage, lemmas: str) -> list[Candidate]:
         else:
             candidates.append(Candidate(passage, term, UNKNOWN, UNKNOWN))
     return candidates
-
-
-def consistency(candidates: Sequence[Candidate], lemmas: str) -> dict[str, float | None]:
-    """For each pseudo-reference: the mean over terms of the share of candidates that match it."""
-    shares: dict[str, list[float]] = {name: [] for name in PSEUDO_REFERENCES}
-    for group in _by_term(candidates):
-        keys = Counter(candidate.key for candidate in group)
-        approved = sum(_is_approved(candidate, lemmas) for candidate in group)
-        shares["frequent"].append(max(keys.values()) / len(group))
-        shares["first"].append(keys[group[0].key] / len(group))
-        shares["dictionary"].append(approved / len(group))
-    return {name: fmean(values) if values else None for name, values in shares.items()}
-
-
-def deviations(candidates: Sequence[Candidate]) -> list[tuple[Candidate, str]]:
-    """Each candidate that differs from its term's most frequent wording, with that wording."""
-    found = []
-    for group in _by_term(candidates):
-        keys = Counter(candidate.key for candidate in group)
-        usual = max(group, key=lambda candidate: keys[candidate.key])
-        found += [(candidate, usual.text) for candidate in group if candidate.key != usual.key]
-    return found
-
-
-def _by_term(candidates: Iterable[Candidate]) -> list[list[Candidate]]:
-    groups = defaultdict(list)
-    for candidate in candidates:
-        groups[candidate.term.source.lower()].append(candidate)
-    return list(groups.values())
-
-
-def _is_approved(candidate: Candidate, lemmas: str) -> bool:
-    language = candidate.passage.document.target_lang
-    return any(candidate.key == wording(rendering, language, lemmas) for rendering in candidate.term.approved)

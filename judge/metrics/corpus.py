@@ -1,105 +1,162 @@
-"""One system's scores in one mode and direction."""
+"""One system's translations in one mode and direction, with their BLEU, chrF++ and term accuracy."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
+from sacrebleu.metrics.base import Metric
 
 from judge.documents import Document, check_distinct
-from judge.metrics.accuracy import TermUse, term_uses
-from judge.metrics.quality import Quality, quality_for
+from judge.metrics.accuracy import term_uses
+from judge.metrics.quality import bootstrap_p, quality_metrics
 from judge.problems import InputError
-from judge.stats.resampling import Array
+from judge.stats.grouping import grouped
+from judge.stats.resampling import MIN_DOCUMENTS, clusters, paired_p
+
+TESTED_METRICS = ("bleu", "chrf", "proper_term_accuracy")
+
+
+class Submission(NamedTuple):
+    system: str
+    mode: str
+    direction: str
+
+
+class TermPlace(NamedTuple):
+    doc: str
+    segment: str
+    source_offset: int | None
+
+
+class MissedTerm(NamedTuple):
+    term: str
+    renderings: str
+    in_source: int
+    in_output: int
+
+
+class InconsistentTerm(NamedTuple):
+    term: str
+    rendered_as: str
+    usually: str
 
 
 @dataclass(slots=True)
 class Corpus:
-    """`row` holds the scores by their column names, and `missed` the terms that lack a rendering.
+    """`scores` has each metric by its column's name, or None where the input cannot give it, and their signatures.
 
-    `statistics` holds arrays of counts × units for resampling: `quality` for BLEU and chrF++, and `proper` and
-    `random` for the term accuracies, whose two counts are the points earned and the terms counted.
+    `outputs` and `term_points` have an item for each segment. A document of prose is one segment, as in Track 2.
     """
 
+    submission: Submission
     documents: Sequence[Document]
-    row: dict[str, Any]
-    quality: Quality
-    statistics: dict[str, Array] = field(default_factory=dict)
-    missed: list[tuple[Document, TermUse]] = field(default_factory=list)
+    outputs: list[str]
+    scores: dict[str, Any]
+    quality: dict[str, Metric] = field(default_factory=dict)
+    term_points: list[float] = field(default_factory=list)
+    missed: list[tuple[TermPlace, MissedTerm]] = field(default_factory=list)
+    inconsistent: list[tuple[TermPlace, InconsistentTerm]] = field(default_factory=list)
+
+    @property
+    def row(self) -> dict[str, Any]:
+        return self.submission._asdict() | {"documents": len(self.documents)} | self.scores
+
+
+def term_place(document: Document, offset: int) -> TermPlace:
+    index = bisect_right(document.segments, offset, key=lambda segment: segment.source[1])
+    return TermPlace(document.doc, document.segments[index].id if document.segments else "", offset)
 
 
 def corpora(documents: Iterable[Document], lemmas: str = "simplemma") -> list[Corpus]:
-    """BLEU and chrF++ from 0 to 100, and both term accuracies from 0 to 1. None where the input cannot give one."""
+    """With BLEU and chrF++ from 0 to 100, and both term accuracies from 0 to 1."""
     documents = list(documents)
     check_distinct(documents)
-    groups = defaultdict(list)
-    for document in documents:
-        groups[document.system, document.mode, document.direction].append(document)
-    return [_scored_corpus(group, lemmas) for group in groups.values()]
+    # Systems share their references, which are then prepared once.
+    metrics_for = cache(quality_metrics)
+    found = []
+    for submission, group in grouped(
+        documents, lambda each: Submission(each.system, each.mode, each.direction)
+    ).items():
+        outputs = [output for document in group for output in _outputs(document)]
+        corpus = Corpus(submission, group, outputs, {"bleu": None, "chrf": None})
+        if all(document.reference is not None for document in group):
+            references = tuple(line for document in group for line in _references(document))
+            corpus.quality = metrics_for(group[0].target_lang, references)
+        for name, metric in corpus.quality.items():
+            corpus.scores[name] = metric.corpus_score(outputs, references=None).score
+            corpus.scores[f"{name}_signature"] = str(metric.get_signature())
+        _add_term_accuracies(corpus, lemmas)
+        found.append(corpus)
+    return found
 
 
-def _scored_corpus(documents: list[Document], lemmas: str) -> Corpus:
-    first = documents[0]
-    references = [document.reference for document in documents if document.reference is not None]
-    row = {
-        "system": first.system,
-        "mode": first.mode,
-        "direction": first.direction,
-        "documents": len(documents),
-        "bleu": None,
-        "chrf": None,
-    }
-    corpus = Corpus(documents, row, quality_for(first.target_lang, references))
-    if len(references) == len(documents):
-        _add_quality(corpus, references)
-
-    proper_uses = [term_uses(document, document.glossary, lemmas) for document in documents]
-    random_uses = [term_uses(document, document.random_glossary, lemmas) for document in documents]
-    _add_term_accuracy(corpus, "proper", proper_uses)
-    _add_term_accuracy(corpus, "random", random_uses)
-    for document, uses in zip(documents, proper_uses, strict=True):
-        corpus.missed += [(document, use) for use in uses if use.found < use.wanted]
-    return corpus
-
-
-def _add_quality(corpus: Corpus, references: Sequence[str]) -> None:
-    quality = corpus.quality
-    rows = []
-    for document, reference in zip(corpus.documents, references, strict=True):
-        rows += [quality.statistics(output, line) for output, line in _beside_reference(document, reference)]
-    statistics = np.array(rows, dtype=float).T
-    sums = statistics.sum(axis=1).tolist()
-    corpus.statistics["quality"] = statistics
-    corpus.row["bleu"] = quality.bleu(sums)
-    corpus.row["chrf"] = quality.chrf(sums)
-    for metric, signature in quality.signatures.items():
-        corpus.row[f"{metric}_signature"] = signature
-
-
-def _beside_reference(document: Document, reference: str) -> Iterator[tuple[str, str]]:
-    """Each segment's output and reference. A document of prose is one segment, as in Track 2."""
+def _outputs(document: Document) -> list[str]:
     if len(document.segments) < 2:
-        yield document.translation, reference
-        return
+        return [document.translation]
+    return [document.translation[slice(*segment.target)] for segment in document.segments]
+
+
+def _references(document: Document) -> list[str]:
+    reference = document.reference or ""
+    if len(document.segments) < 2:
+        return [reference]
     lines = reference.split("\n")
     if len(lines) != len(document.segments):
         raise InputError(f"{document.id}: the reference must have one line for each segment.")
-    for segment, line in zip(document.segments, lines, strict=True):
-        yield document.translation[slice(*segment.target)], line
+    return lines
 
 
-def _add_term_accuracy(corpus: Corpus, glossary_name: str, uses_by_document: Sequence[list[TermUse]]) -> None:
-    earned: list[float] = []
-    counted: list[float] = []
-    for document, uses in zip(corpus.documents, uses_by_document, strict=True):
-        first_unit = len(earned)
-        units = len(document.segments) or 1
-        earned += [0.0] * units
-        counted += [0.0] * units
-        for use in uses:
-            earned[first_unit + use.unit] += use.score
-            counted[first_unit + use.unit] += 1
-    corpus.statistics[glossary_name] = np.array([earned, counted])
-    terms = sum(counted)
-    corpus.row[f"{glossary_name}_term_accuracy"] = sum(earned) / terms if terms else None
+def _add_term_accuracies(corpus: Corpus, lemmas: str) -> None:
+    shares: dict[str, list[float]] = {"proper": [], "random": []}
+    for document in corpus.documents:
+        points = [0.0] * (len(document.segments) or 1)
+        for use in term_uses(document, document.glossary, lemmas):
+            shares["proper"].append(use.score)
+            points[use.unit] += use.score
+            if use.found < use.wanted:
+                missed = MissedTerm(use.term.source, " | ".join(use.term.approved), use.wanted, use.found)
+                corpus.missed.append((term_place(document, use.start), missed))
+        corpus.term_points += points
+        shares["random"] += [use.score for use in term_uses(document, document.random_glossary, lemmas)]
+    for name, values in shares.items():
+        corpus.scores[f"{name}_term_accuracy"] = sum(values) / len(values) if values else None
+
+
+def cluster_ranks(scored: Sequence[Corpus], seed: int) -> dict[Submission, dict[str, int]]:
+    """Ranks by paired tests within each mode and direction, of the systems that have all its documents."""
+    ranks: dict[Submission, dict[str, int]] = {}
+    for entered in grouped(scored, lambda each: (each.submission.mode, each.submission.direction)).values():
+        all_docs = max(map(_docs, entered), key=len)
+        complete = [corpus for corpus in entered if _docs(corpus) == all_docs]
+        if len({len(corpus.outputs) for corpus in complete}) > 1:
+            continue
+        for metric in TESTED_METRICS:
+            scores = [corpus.scores[metric] for corpus in complete]
+            if None in scores:
+                continue
+            for corpus, rank in zip(complete, clusters(-np.array(scores), _test(complete, metric, seed)), strict=True):
+                ranks.setdefault(corpus.submission, {})[metric] = rank
+    return ranks
+
+
+def _docs(corpus: Corpus) -> list[str]:
+    return [document.doc for document in corpus.documents]
+
+
+def _test(complete: Sequence[Corpus], metric: str, seed: int) -> Callable[[int, int], float]:
+    """Gives the p-value between two of the corpora."""
+
+    @cache
+    def p_value(first: int, second: int) -> float:
+        one, other = complete[first], complete[second]
+        # sacrebleu gives equal scores its least p-value, as no resample differs by more than they do.
+        if len(one.outputs) < MIN_DOCUMENTS or one.scores[metric] == other.scores[metric]:
+            return 1.0
+        if metric in one.quality:
+            return bootstrap_p(one.quality[metric], one.outputs, other.outputs)
+        return float(paired_p(np.array([one.term_points, other.term_points]), seed)[0, 1])
+
+    return p_value

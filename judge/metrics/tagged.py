@@ -29,24 +29,10 @@ class TaggedScores:
     Window overlap is a mean over all segments, as published: one with no matched term counts 0.
     """
 
-    by_surface: int
-    by_lemma: int
+    exact_match: float | None
     missed: list[tuple[int, TaggedTerm]]
     window_overlap: dict[int, float]
     one_minus_term: float
-
-    @property
-    def exact_match(self) -> float | None:
-        matched = self.by_surface + self.by_lemma
-        terms = matched + len(self.missed)
-        return matched / terms if terms else None
-
-
-@dataclass(frozen=True, slots=True)
-class _TermMatches:
-    by_surface: int
-    by_lemma: int
-    missed: list[TaggedTerm]
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,44 +95,36 @@ class _Neighbours:
 
 
 def score_tagged(outputs: Sequence[Tokens], references: Sequence[TaggedSegment], lemmas: Lemmatizer) -> TaggedScores:
-    by_surface = 0
-    by_lemma = 0
     missed = []
     overlaps: dict[int, list[float]] = {size: [] for size in WINDOW_SIZES}
     edit_rates = []
     for index, (output, reference) in enumerate(zip(outputs, references, strict=True)):
         output_lemmas = lemmas(output) if reference.terms else output
-        matches = _match_terms(output, output_lemmas, reference, lemmas)
-        by_surface += matches.by_surface
-        by_lemma += matches.by_lemma
-        missed += [(index, term) for term in matches.missed]
-
+        missed += [(index, term) for term in _missed_terms(output, output_lemmas, reference, lemmas)]
         forms = _forms(output, output_lemmas, reference, lemmas)
         for size in WINDOW_SIZES:
             overlaps[size].append(_mean_overlap(forms, size))
         edit_rates.append(fmean(weighted_ter(form.output, form.reference, form.terms) for form in forms))
     mean_overlaps = {size: fmean(shares) for size, shares in overlaps.items()}
-    return TaggedScores(by_surface, by_lemma, missed, mean_overlaps, 1 - fmean(edit_rates))
+    terms = sum(len(reference.terms) for reference in references)
+    exact_match = (terms - len(missed)) / terms if terms else None
+    return TaggedScores(exact_match, missed, mean_overlaps, 1 - fmean(edit_rates))
 
 
-def _match_terms(output: Tokens, output_lemmas: Tokens, reference: TaggedSegment, lemmas: Lemmatizer) -> _TermMatches:
+def _missed_terms(
+    output: Tokens, output_lemmas: Tokens, reference: TaggedSegment, lemmas: Lemmatizer
+) -> list[TaggedTerm]:
     """Each occurrence in the output serves one occurrence of a term."""
     as_written = _PhraseIndex(output)
     as_lemmas = _PhraseIndex(output_lemmas)
     taken: set[range] = set()
-    by_surface = 0
-    by_lemma = 0
     missed = []
     for term in reference.terms:
         allowed: list[Tokens] = [reference.tokens[term.start : term.end]]
         allowed += [rendering.split() for rendering in term.renderings]
-        if as_written.take(allowed, taken):
-            by_surface += 1
-        elif as_lemmas.take([*allowed, *map(lemmas, allowed)], taken):
-            by_lemma += 1
-        else:
+        if not as_written.take(allowed, taken) and not as_lemmas.take([*allowed, *map(lemmas, allowed)], taken):
             missed.append(term)
-    return _TermMatches(by_surface, by_lemma, missed)
+    return missed
 
 
 def _forms(output: Tokens, output_lemmas: Tokens, reference: TaggedSegment, lemmas: Lemmatizer) -> list[_SegmentForm]:

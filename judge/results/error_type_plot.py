@@ -20,10 +20,11 @@ from judge.tables.figures import (
     SEVERITY_COLOURS,
     SMALL_FONT_SIZE,
     WIDTH,
+    inches,
     new_figure,
     short,
+    wrapped,
 )
-from judge.tables.plot_titles import inches, wrapped
 
 _MAX_PANELS_ACROSS = 4
 _MAX_MODE_CHARACTERS = 10

@@ -1,4 +1,4 @@
-"""The order and the names under which modes, directions and metrics are shown."""
+"""The order and the names under which modes and directions are shown."""
 
 from collections.abc import Iterable
 
@@ -6,20 +6,6 @@ from judge.stats import ALL
 
 # As the WMT25 Terminology paper names and orders them.
 _MODE_NAMES = {"proper": "Proper", "random": "Random", "noterm": "NoTerm"}
-
-SHARE_NAMES = {
-    "proper_term_accuracy": "Term acc.",
-    "random_term_accuracy": "Random-term acc.",
-    "consistency_frequent": "Cons.",
-    "consistency_first": "Cons. (first)",
-    "consistency_dictionary": "Cons. (dict.)",
-    "exact_match": "Exact match",
-    "window_overlap_2": "Overlap 2",
-    "window_overlap_3": "Overlap 3",
-    "one_minus_term": "1 − TERm",
-}
-"""The metrics that run from 0 to 1."""
-METRIC_NAMES = {"bleu": "BLEU", "chrf": "chrF++", "mqm": "MQM"} | SHARE_NAMES
 
 MEASURE_NAMES = {"mqm": "MQM", "quality": "quality"}
 
@@ -51,12 +37,3 @@ def direction_name(direction: str) -> str:
     if len(direction) == 4:
         return direction[:2].title() + direction[2:].title()
     return direction
-
-
-def metric_name(metric: str) -> str:
-    return METRIC_NAMES.get(metric, metric.replace("mqm_", "MQM "))
-
-
-def scale(metric: str) -> int:
-    """Shares are shown as percentages, as in the papers."""
-    return 100 if metric in SHARE_NAMES else 1

@@ -7,8 +7,7 @@ from matplotlib.figure import Figure
 
 from judge.results.labels import mode_name
 from judge.results.results import Results
-from judge.tables.figures import FONT_SIZE, MAX_HEIGHT, MAX_SYSTEMS, WIDTH, new_figure, series, short
-from judge.tables.plot_titles import wrapped
+from judge.tables.figures import FONT_SIZE, MAX_HEIGHT, MAX_SYSTEMS, WIDTH, new_figure, series, short, wrapped
 
 # In inches.
 _LABELS_WIDTH = 1.9

@@ -80,7 +80,7 @@ def _ranked_systems(documents: Sequence[DocumentScore], direction: str, seed: in
     matrix = result_matrix([by_system[system] for system in systems], documents)
     bounds = intervals(matrix, seed).tolist()
     measure = documents[0].measure
-    ranks = clusters(matrix.mean(axis=1) * (-1 if measure == "quality" else 1), paired_p(matrix, seed))
+    ranks = clusters(matrix.mean(axis=1) * (-1 if measure == "quality" else 1), paired_p(matrix, seed).item)
     for system, (low, high), rank in zip(systems, bounds, ranks, strict=True):
         yield SystemScore(
             judge=documents[0].judge,

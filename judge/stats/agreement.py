@@ -132,9 +132,11 @@ def kendall(one: Sequence[float], other: Sequence[float]) -> KendallTau | None:
 
 def pearson(one: Sequence[float], other: Sequence[float]) -> float | None:
     """Pearson's r, or None where either side is constant."""
+    from scipy.stats import pearsonr
+
     if _is_constant(one) or _is_constant(other):
         return None
-    return float(np.corrcoef(one, other)[0, 1])
+    return float(pearsonr(one, other).statistic)
 
 
 def _is_constant(values: Sequence[float]) -> bool:

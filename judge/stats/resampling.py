@@ -12,8 +12,6 @@ ALPHA = 0.05
 """The level of every test, and what a 95% interval leaves out."""
 MIN_DOCUMENTS = 5
 """Resampling fewer says nothing about their spread, and would find any difference significant."""
-CORPUS_RESAMPLES = 1000
-"""As in Koehn (2004) and sacrebleu."""
 DECIMALS = 9
 """Scores that agree to this many decimals are tied, so that 0.1 + 0.2 ties with 0.3."""
 
@@ -108,19 +106,6 @@ def _count_as_extreme(sums: Array, totals: Array) -> Array:
     return counts
 
 
-def bootstrap_p(statistics: Array, score: Callable[[Array], float], seed: int = 0) -> Array:
-    """statistics: (systems, counts, segments), whose sums over segments give a corpus score.
-
-    Returns (systems, systems): one-sided paired-bootstrap p-values, the share of resamples in which the better
-    system does not win.
-    """
-    scores = np.empty((len(statistics), CORPUS_RESAMPLES))
-    for system, sums in enumerate(resampled_sums(statistics, CORPUS_RESAMPLES, seed)):
-        scores[system] = [score(resample) for resample in sums.T]
-    win_shares = (scores[:, None] > scores[None]).mean(axis=2)
-    return np.asarray(1 - np.maximum(win_shares, win_shares.T))
-
-
 def holm(p_values: Sequence[float]) -> list[float]:
     """The p-values, adjusted for making all of these tests (Holm 1979)."""
     smallest_first = np.argsort(p_values, kind="stable")
@@ -133,14 +118,17 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def clusters(penalties: Array, p_values: Array) -> list[int]:
-    """Ranks from 1, lowest penalty first. A new rank begins only where all above differ from all below."""
-    best_first = np.argsort(penalties, kind="stable")
+def clusters(penalties: Array, p_value: Callable[[int, int], float]) -> list[int]:
+    """Ranks from 1, lowest penalty first. A new rank begins only where all above differ from all below.
+
+    `p_value` tests two systems by their indexes. It can be slow, so the closest, which fail soonest, are tried first.
+    """
+    best_first = np.argsort(penalties, kind="stable").tolist()
     ranks = [1] * len(best_first)
     rank = 1
     for position in range(1, len(best_first)):
-        above_against_below = p_values[np.ix_(best_first[:position], best_first[position:])]
-        if (above_against_below < ALPHA).all():
+        above_and_below = product(reversed(best_first[:position]), best_first[position:])
+        if all(p_value(above, below) < ALPHA for above, below in above_and_below):
             rank += 1
         ranks[best_first[position]] = rank
     return ranks

@@ -1,6 +1,7 @@
-"""What all plots share: print size, fonts, and colours that survive greyscale and colour blindness."""
+"""What all plots share: print size, fonts, names that fit, and colours that survive greyscale and colour blindness."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox
 
 from judge import escaping
@@ -33,6 +36,11 @@ _KEPT_END_OF_LABEL = 8
 _NOTE_MARGIN = 0.04
 # DejaVu Sans has no Chinese or Japanese.
 _FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK TC", "PingFang TC", "Microsoft JhengHei", "Arial Unicode MS")
+
+POINTS_PER_INCH = 72
+_AFTER_SPACE = re.compile(r"(?<= )")
+_AFTER_SEPARATOR = re.compile(r"(?<=[ _:/-])")
+_MAX_LINES = 3
 
 # Each step is darker than the last.
 SEVERITY_COLOURS = {"minor": "#f3e3a3", "major": "#e08a3c", "critical": "#5e1a3a"}
@@ -67,8 +75,9 @@ def short(label: str, limit: int = 28) -> str:
     label = escaping.one_line(label)
     if len(label) <= limit:
         return label
-    kept_start = limit - _KEPT_END_OF_LABEL - len("…")
-    return f"{label[:kept_start]}…{label[-_KEPT_END_OF_LABEL:]}"
+    kept_end = min(_KEPT_END_OF_LABEL, limit // 2)
+    kept_start = limit - kept_end - len("…")
+    return f"{label[:kept_start]}…{label[-kept_end:]}"
 
 
 @contextmanager
@@ -136,3 +145,26 @@ def save(figure: Figure, folder: Path, name: str, notes: Sequence[str] = ()) -> 
     # With no date, the same scores give the same bytes.
     figure.savefig(folder / f"{stem}.pdf", metadata={"CreationDate": None}, bbox_inches=area)
     return png.getvalue()
+
+
+def inches(text: str, size: float) -> float:
+    width, _, _ = text_to_path.get_text_width_height_descent(text, FontProperties(size=size), ismath=False)
+    return width / POINTS_PER_INCH
+
+
+def wrapped(name: str, width: float, size: float) -> str:
+    """Lines break at spaces, or if they must after `_`, `-`, `:` or `/`. What still does not fit is cut with `…`."""
+    lines = [""]
+    for word in _AFTER_SPACE.split(escaping.one_line(name)):
+        for part in [word] if inches(word.rstrip(), size) <= width else _AFTER_SEPARATOR.split(word):
+            if lines[-1] and len(lines) < _MAX_LINES and inches((lines[-1] + part).rstrip(), size) > width:
+                lines.append("")
+            lines[-1] += part
+    return "\n".join(_cut(line.rstrip(), width, size) for line in lines)
+
+
+def _cut(line: str, width: float, size: float) -> str:
+    limit = len(line)
+    while limit > 2 and (excess := inches(short(line, limit), size) / width) > 1:
+        limit = max(2, min(limit - 1, int(limit / excess)))
+    return short(line, limit)

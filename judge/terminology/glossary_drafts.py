@@ -1,22 +1,26 @@
-"""Draft a glossary with a model: the terms (the paper's appendix A), or a random control (appendix B)."""
+"""`judge terms`: a model drafts a glossary of the terms (the paper's appendix A), or a control (appendix B)."""
 
-import random
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from pathlib import Path
+from random import Random
 
 import regex
 import stop_words
 
-from judge import languages
+from judge import languages, outputs
 from judge.accounts import Account, Watch
+from judge.blocking import blocking
 from judge.documents import Document, Glossary
 from judge.judges.asking import ask_model
 from judge.methods import term_pairs
-from judge.metrics.consistency import Passage, paragraph_links, passages
 from judge.problems import InputError
 from judge.providers.tokens import estimate_tokens
-from judge.settings import Settings
+from judge.settings import LemmatizerName, PathName, Settings
+from judge.terminology.term_passages import TermPassage, paragraph_links, term_passages
+from judge.windows.planning import checked_documents
 from judge.windows.term_matching import find_terms
 
 # Two Chinese characters or katakana make a word; in other scripts, three letters.
@@ -57,11 +61,54 @@ class _Block:
 
 @dataclass(frozen=True, slots=True)
 class _Draw:
-    passage: Passage
+    passage: TermPassage
     words: list[str]
 
 
-async def extracted_terms(
+@blocking
+async def terms(
+    documents: Iterable[Document],
+    judge: str,
+    *,
+    random: bool = False,
+    out: PathName | None = None,
+    watch: Watch | None = None,
+    lemmatizer: LemmatizerName | None = None,
+    context: int | None = None,
+    seed: int | None = None,
+    # Calls
+    cache: PathName | None = None,
+    config: PathName | None = None,
+    base_url: str | None = None,
+    api_key_env: str | None = None,
+    concurrency: int | None = None,
+    rpm: int | None = None,
+    tpm: int | None = None,
+    max_cost: float | None = None,
+    workers: int | None = None,
+    dry_run: bool = False,
+    offline: bool = False,
+    batch: bool = False,
+    flex: bool = False,
+    timeout: float | None = None,
+) -> GlossaryDraft:
+    """Have the model `judge` extract a glossary from good translations of one direction.
+
+    With `random`, make the control glossary instead: as many ordinary words as the documents' glossary has terms in
+    the text. With `out`, a complete glossary is written there as JSON. The other keywords are those of `evaluate`.
+    """
+    settings = Settings.from_arguments(locals())
+    if out is not None:
+        outputs.check(Path(out).parent, "terms", [Path(out).name])
+    make = _random_terms if random else _extracted_terms
+    draft = await make(checked_documents(documents), judge, settings, watch)
+    if out is not None and draft.complete and not settings.dry_run:
+        text = json.dumps(draft.entries, ensure_ascii=False, indent=1, sort_keys=True)
+        outputs.write_file(Path(out), "terms", text + "\n")
+    return draft
+
+
+async def _extracted_terms(
     documents: Sequence[Document], model: str, settings: Settings, watch: Watch | None
 ) -> GlossaryDraft:
     blocks = [block for document in _good_translations(documents) for block in _blocks(document, settings)]
@@ -76,7 +123,7 @@ async def extracted_terms(
     return draft
 
 
-async def random_terms(
+async def _random_terms(
     documents: Sequence[Document], model: str, settings: Settings, watch: Watch | None
 ) -> GlossaryDraft:
     """From each segment or paragraph, as many random words as it has terms, with their words in the translation."""
@@ -134,9 +181,9 @@ def _blocks(document: Document, settings: Settings) -> Iterator[_Block]:
 
 
 def _draws(documents: Sequence[Document], settings: Settings) -> Iterator[_Draw]:
-    chance = random.Random(settings.seed)
+    chance = Random(settings.seed)
     for document in _good_translations(documents):
-        for passage in passages(document, settings.lemmatizer):
+        for passage in term_passages(document, settings.lemmatizer):
             pool = _ordinary_words(passage.source, document, settings.lemmatizer)
             if pool and passage.target:
                 yield _Draw(passage, chance.sample(pool, min(len(pool), len(passage.terms))))

@@ -1,9 +1,10 @@
-from judge.metrics.consistency import UNKNOWN, by_glossary, paragraph_links, passages
+from judge.metrics.consistency import UNKNOWN, by_glossary
+from judge.terminology.term_passages import paragraph_links, term_passages
 from tests.samples import prose
 
 
 def renderings(document):
-    found = passages(document, "simplemma")
+    found = term_passages(document, "simplemma")
     return [candidate.text for passage in found for candidate in by_glossary(passage, "simplemma")]
 
 

@@ -1,9 +1,9 @@
 import pytest
 import sacrebleu
 
-from judge.metrics.corpus import corpora
+from judge.metrics.corpus import cluster_ranks, corpora
 from judge.problems import InputError
-from tests.samples import prose
+from tests.samples import prose, sentence_pairs
 
 ONE_CHARACTER_CHANGED = [
     ("ja", "char", "今日は天気がとても良いです。", "今日は天気がとても悪いです。"),
@@ -32,3 +32,34 @@ def test_the_signature_names_the_tokenizer(language, tokenizer, reference, outpu
 def test_two_documents_of_one_name_are_refused():
     with pytest.raises(InputError, match="named translation/default/ende/0"):
         corpora([prose("One.", "Eins."), prose("Two.", "Zwei.")])
+
+
+def test_chrf_is_sacrebleus_with_word_order_2():
+    expected = sacrebleu.corpus_chrf(["Das Wetter ist gut."], [["Das Wetter ist schön."]], word_order=2).score
+    assert row_of("de", "Das Wetter ist gut.", "Das Wetter ist schön.")["chrf"] == expected
+
+
+def ranks_of(sentences):
+    """Of two systems that give the reference, and one that loses the term from it."""
+    documents = [
+        prose(
+            source,
+            target.replace("Pumpe", word),
+            terms={"pump": "Pumpe"},
+            reference=target,
+            system=system,
+            doc=str(doc),
+        )
+        for system, word in (("worse", "Ding"), ("one", "Pumpe"), ("same", "Pumpe"))
+        for doc, (source, target) in enumerate(sentence_pairs(sentences))
+    ]
+    return list(cluster_ranks(corpora(documents), seed=0).values())
+
+
+@pytest.mark.parametrize("metric", ["bleu", "chrf", "proper_term_accuracy"])
+def test_equal_systems_share_a_rank_above_one_that_is_always_worse(metric):
+    assert [ranks[metric] for ranks in ranks_of(8)] == [2, 1, 1]
+
+
+def test_four_segments_tell_no_systems_apart():
+    assert {rank for ranks in ranks_of(4) for rank in ranks.values()} == {1}

@@ -1,71 +1,26 @@
-import numpy as np
 import pytest
-import sacrebleu
-from hypothesis import given, strategies as st
 
-from judge.metrics.quality import Quality
-
-SENTENCES = "the bank rose today " * 20
-MANY_CHARACTERS = "".join(map(chr, range(0x4E00, 0x5400)))
-BITS = [
-    "the ",
-    "bank",
-    " 1.5",
-    ",",
-    ".",
-    "-\n",
-    "3-",
-    "\n",
-    "貨幣",
-    "。",
-    "&amp;",
-    "(a)",
-    " ",
-    "😀",
-    "\u3000",
-    "<skipped>",
-    "—",
-    SENTENCES,
-]
-TEXT = st.lists(st.sampled_from(BITS) | st.text(max_size=4), max_size=25).map("".join)
-TOKENIZERS = ["13a", "zh", "char"]
+from judge.metrics.quality import tokenizer_for
 
 
-@st.composite
-def segments(draw):
-    """An output and its reference, which start and end alike."""
-    start, end = draw(TEXT), draw(TEXT)
-    middle = draw(st.sampled_from(["", SENTENCES, MANY_CHARACTERS]))
-    return start[:9] + draw(TEXT) + end, start + middle + end
+@pytest.mark.parametrize("language", ["zh", "zh-Hant-HK", "yue", "cmn", "lzh", "wuu", "nan", "vi-Hani"])
+def test_chinese_characters_get_the_chinese_tokenizer(language):
+    assert tokenizer_for(language) == "zh"
 
 
-def summed(quality, corpus):
-    return np.sum([quality.statistics(output, reference) for output, reference in corpus], axis=0).tolist()
+@pytest.mark.parametrize("language", ["ja", "ja-JP", "ja-Hrkt", "ko", "th", "lo", "km", "my", "bo", "dz", "shn", "ii"])
+def test_other_scripts_without_spaces_get_characters(language):
+    assert tokenizer_for(language) == "char"
 
 
-def score_by(metric, corpus):
-    outputs, references = zip(*corpus, strict=True)
-    return metric.corpus_score(outputs, [references]).score
+@pytest.mark.parametrize("language", ["de", "ru", "ar", "hi", "vi", "ja-Latn", "udm", "tlh", "de-QM"])
+def test_spaced_languages_get_13a(language):
+    assert tokenizer_for(language) == "13a"
 
 
-@pytest.mark.parametrize("tokenizer", TOKENIZERS)
-@given(corpus=st.lists(segments(), min_size=1, max_size=3))
-def test_bleu_is_sacrebleus(tokenizer, corpus):
-    quality = Quality(tokenizer)
-    expected = score_by(sacrebleu.BLEU(tokenize=tokenizer), corpus)
-    assert quality.bleu(summed(quality, corpus)) == pytest.approx(expected, rel=1e-12, abs=0)
-
-
-@given(corpus=st.lists(segments(), min_size=1, max_size=3))
-def test_chrf_is_sacrebleus(corpus):
-    quality = Quality("13a")
-    expected = score_by(sacrebleu.CHRF(word_order=2), corpus)
-    assert quality.chrf(summed(quality, corpus)) == pytest.approx(expected, rel=1e-12, abs=0)
-
-
-@pytest.mark.parametrize("tokenizer", TOKENIZERS)
-def test_the_signatures_are_sacrebleus(tokenizer):
-    metrics = {"bleu": sacrebleu.BLEU(tokenize=tokenizer), "chrf": sacrebleu.CHRF(word_order=2)}
-    for metric in metrics.values():
-        metric.corpus_score(["An output."], [["A reference."]])
-    assert Quality(tokenizer).signatures == {name: str(metric.get_signature()) for name, metric in metrics.items()}
+@pytest.mark.parametrize(
+    ("reference", "expected"),
+    [("今天天气很好。", "zh"), ("イランカラㇷ゚テ", "char"), ("Irankarapte, or イラン.", "13a")],
+)
+def test_the_reference_shows_the_script_where_the_tag_does_not(reference, expected):
+    assert tokenizer_for("qaa", [reference]) == expected

@@ -13,7 +13,7 @@ from judge.results.ranking_plot import ranking_plot
 from judge.results.results import Results
 from judge.results.scatter_plot import scatter_plot
 from judge.tables import figures
-from judge.tables.plot_titles import wrapped
+from judge.tables.figures import wrapped
 from tests.report.samples import assessment_of, first_word, run_from, run_of, run_of_variants, run_with_own_categories
 from tests.report.stand_ins import run_by_stand_ins
 from tests.samples import prose

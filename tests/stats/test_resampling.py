@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from judge.stats.resampling import bootstrap_p, clusters, holm, intervals, paired_p
+from judge.stats.resampling import clusters, holm, intervals, paired_p
 
 
 @pytest.mark.parametrize(
@@ -53,21 +53,15 @@ def test_the_paired_test_agrees_with_scipy(documents, tolerance):
     assert paired_p(scores)[0, 1] == pytest.approx(expected.pvalue, abs=tolerance)
 
 
-def test_the_paired_bootstrap_is_near_the_one_sided_t_test():
-    scores = np.random.default_rng(4).normal([[0.1], [0]], 1, (2, 500))
-    expected = stats.ttest_rel(*scores).pvalue / 2
-    assert bootstrap_p(scores[:, None], lambda sums: sums[0])[0, 1] == pytest.approx(expected, abs=0.03)
-
-
 def test_holm_follows_the_textbook_example():
     assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
 
 
 def test_systems_that_cannot_be_told_apart_share_a_rank():
     scores = np.random.default_rng(5).normal([[30], [10], [10.05], [20]], 1, (4, 40))
-    assert clusters(scores.mean(axis=1), paired_p(scores)) == [3, 1, 1, 2]
+    assert clusters(scores.mean(axis=1), paired_p(scores).item) == [3, 1, 1, 2]
 
 
 def test_a_system_that_is_like_both_its_neighbours_joins_their_ranks():
     chain = np.array([[1, 0.3, 0.01], [0.3, 1, 0.3], [0.01, 0.3, 1]])
-    assert clusters(np.arange(3.0), chain) == [1, 1, 1]
+    assert clusters(np.arange(3.0), chain.item) == [1, 1, 1]

@@ -1,23 +1,25 @@
 """The plots of `judge score`: the trade-off with its frontier, and the effect of the mode."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import cast
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
-from judge.metrics.board import Board
-from judge.metrics.score_view import ParetoPoint, View, trade_off
-from judge.results.labels import metric_name, mode_name, modes_in_order, scale
-from judge.tables.figures import SMALL_FONT_SIZE, SeriesStyle, fix_layout, new_figure, series, short
+from judge.metrics.board import Board, View, metric_name, scale, trade_off
+from judge.results.labels import mode_name, modes_in_order
+from judge.tables.figures import POINTS_PER_INCH, SMALL_FONT_SIZE, SeriesStyle, fix_layout, new_figure, series, short
 
-# Further ranks are of little interest, and share one grey marker.
-_RANKS_TOLD_APART = 3
-_LOWER_RANKS_STYLE = SeriesStyle("#999999", "x")
+# Each Pareto rank's label, look and line. Further ranks are of little interest, and share one grey marker.
+_RANK_STYLES = (
+    ("frontier", series(0), "--"),
+    ("rank 2", series(1), ""),
+    ("rank 3", series(2), ""),
+    ("lower ranks", SeriesStyle("#999999", "x"), ""),
+)
 # With more systems the plot is taller, and their quartiles are firm enough to tell an outlier by.
 _FEW_SYSTEMS = 8
 # In interquartile ranges, from the middle of the quartiles.
@@ -33,32 +35,10 @@ _SYSTEM_HEIGHT = 0.22
 # In points.
 _MARKER_SIZE = 5
 _GAP_BETWEEN_NAMES = 3
-_POINTS_PER_INCH = 72
 # Each mode's marker is smaller than the last, so that all show where they coincide.
 _MARKER_SHRINK = 0.5
-
-
-@dataclass(frozen=True, slots=True)
-class _LabelSide:
-    """Where a name stands: its offset from the marker in points, and its alignment."""
-
-    right: int
-    up: int
-    horizontal: str
-    vertical: str
-
-
-# The most readable first.
-_LABEL_SIDES = (
-    _LabelSide(5, 0, "left", "center"),
-    _LabelSide(-5, 0, "right", "center"),
-    _LabelSide(0, 5, "center", "bottom"),
-    _LabelSide(0, -5, "center", "top"),
-    _LabelSide(5, 4, "left", "bottom"),
-    _LabelSide(-5, 4, "right", "bottom"),
-    _LabelSide(5, -4, "left", "top"),
-    _LabelSide(-5, -4, "right", "top"),
-)
+# Where a name can stand, the most readable first: its offset from the marker in points, to the right and up.
+_NAME_OFFSETS = ((5, 0), (-5, 0), (0, 5), (0, -5), (5, 4), (-5, 4), (5, -4), (-5, -4))
 
 
 def _axis_label(metric: str) -> str:
@@ -67,73 +47,49 @@ def _axis_label(metric: str) -> str:
 
 def trade_off_plot(board: Board, view: View) -> Figure | None:
     """Quality against terminology. None if no system has both."""
-    plane = trade_off(board, view)
-    if plane is None or not plane.points:
+    points = trade_off(board, view)
+    if points.empty:
         return None
-    outliers = _outliers(plane.points)
-    points = [point for point in plane.points if point not in outliers]
+    outliers = _outliers(points)
+    points = points.drop(outliers)
     figure = new_figure(_TALL_TRADE_OFF_HEIGHT if len(points) > _FEW_SYSTEMS else _TRADE_OFF_HEIGHT)
     panel = figure.subplots()
-    _draw_ranks(panel, points)
+    for rank, of_rank in points.groupby(points["rank"].clip(upper=len(_RANK_STYLES))):
+        label, look, line = _RANK_STYLES[cast(int, rank) - 1]
+        coordinates = of_rank.sort_values("quality")[["quality", "terminology"]].to_numpy().T
+        panel.plot(*coordinates, look.marker + line, color=look.colour, ms=_MARKER_SIZE, lw=0.8, label=label)
 
     title = f"{mode_name(view.mode)} mode, mean over directions"
     if outliers:
-        title += f" (off the scale: {', '.join(short(point.system) for point in outliers)})"
-    panel.set_title(title)
-    panel.set_xlabel(metric_name(plane.quality_metric))
-    panel.set_ylabel(_axis_label(plane.terminology_metric))
+        title += f" (off the scale: {', '.join(map(short, outliers))})"
+    quality, terminology = view.axes
+    panel.set(title=title, xlabel=metric_name(quality), ylabel=_axis_label(terminology))
     panel.margins(_MARGIN)
     panel.grid()
-    figure.legend(loc="outside upper center", ncols=_RANKS_TOLD_APART + 1)
+    figure.legend(loc="outside upper center", ncols=len(_RANK_STYLES))
     # The names can be placed only once the panel is.
     fix_layout(figure)
     _name_points(panel, points)
     return figure
 
 
-def _outliers(points: Sequence[ParetoPoint]) -> list[ParetoPoint]:
+def _outliers(points: pd.DataFrame) -> list[str]:
     """Broken systems, which would squeeze all others into a corner."""
     if len(points) <= _FEW_SYSTEMS:
         return []
-    lower_quartile, upper_quartile = np.quantile([point.quality for point in points], [0.25, 0.75])
-    middle = (lower_quartile + upper_quartile) / 2
-    reach = _OUTLIER_DISTANCE * (upper_quartile - lower_quartile)
-    return [point for point in points if point.rank > _RANKS_TOLD_APART and abs(point.quality - middle) > reach]
+    lower_quartile, upper_quartile = points["quality"].quantile([0.25, 0.75])
+    distances = (points["quality"] - (lower_quartile + upper_quartile) / 2).abs()
+    is_far = distances > _OUTLIER_DISTANCE * (upper_quartile - lower_quartile)
+    return list(points.index[is_far & (points["rank"] >= len(_RANK_STYLES))])
 
 
-def _draw_ranks(panel: Axes, points: Sequence[ParetoPoint]) -> None:
-    frontier = [point for point in points if point.rank == 1]
-    _draw_series(panel, frontier, "frontier", series(0), line="--")
-    for rank in range(2, _RANKS_TOLD_APART + 1):
-        of_rank = [point for point in points if point.rank == rank]
-        _draw_series(panel, of_rank, f"rank {rank}", series(rank - 1))
-    lower = [point for point in points if point.rank > _RANKS_TOLD_APART]
-    _draw_series(panel, lower, "lower ranks", _LOWER_RANKS_STYLE)
-
-
-def _draw_series(panel: Axes, points: Sequence[ParetoPoint], label: str, look: SeriesStyle, line: str = "") -> None:
-    if not points:
-        return
-    left_to_right = sorted(points, key=lambda point: point.quality)
-    panel.plot(
-        [point.quality for point in left_to_right],
-        [point.terminology for point in left_to_right],
-        marker=look.marker,
-        markersize=_MARKER_SIZE,
-        color=look.colour,
-        linestyle=line,
-        linewidth=0.8,
-        label=label,
-    )
-
-
-def _name_points(panel: Axes, points: Sequence[ParetoPoint]) -> None:
+def _name_points(panel: Axes, points: pd.DataFrame) -> None:
     """Put each name on the side of its point where it covers least."""
-    pixels_per_point = panel.figure.dpi / _POINTS_PER_INCH
-    centres = panel.transData.transform([(point.quality, point.terminology) for point in points])
+    pixels_per_point = panel.figure.dpi / POINTS_PER_INCH
+    centres = panel.transData.transform(points[["quality", "terminology"]].to_numpy())
     taken = [Bbox.from_bounds(x, y, 0, 0).padded(_MARKER_SIZE / 2 * pixels_per_point) for x, y in centres]
-    for point in points:
-        candidates = [_name_beside(panel, point, side) for side in _LABEL_SIDES]
+    for system, quality, terminology, _ in points.itertuples():
+        candidates = [_name_beside(panel, system, (quality, terminology), *offset) for offset in _NAME_OFFSETS]
         best = min(candidates, key=lambda name: _collisions(name.get_window_extent(), taken, panel))
         taken.append(best.get_window_extent().padded(_GAP_BETWEEN_NAMES * pixels_per_point, 0))
         for candidate in candidates:
@@ -141,14 +97,14 @@ def _name_points(panel: Axes, points: Sequence[ParetoPoint]) -> None:
                 candidate.remove()
 
 
-def _name_beside(panel: Axes, point: ParetoPoint, side: _LabelSide) -> Annotation:
+def _name_beside(panel: Axes, system: str, point: tuple[float, float], right: int, up: int) -> Annotation:
     return panel.annotate(
-        short(point.system),
-        xy=(point.quality, point.terminology),
-        xytext=(side.right, side.up),
+        short(system),
+        xy=point,
+        xytext=(right, up),
         textcoords="offset points",
-        ha=side.horizontal,
-        va=side.vertical,
+        ha="left" if right > 0 else "right" if right < 0 else "center",
+        va="bottom" if up > 0 else "top" if up < 0 else "center",
         size=SMALL_FONT_SIZE,
         in_layout=False,
     )
@@ -164,7 +120,7 @@ def _collisions(box: Bbox, taken: Sequence[Bbox], panel: Axes) -> int:
 def mode_plot(board: Board, view: View) -> Figure | None:
     """The paper's figure 3, with a panel for quality and one for terminology. None without two modes."""
     modes = modes_in_order(board.frame["mode"])
-    metrics = [metric for metric in (view.quality, view.terminology) if metric]
+    metrics = view.axes
     if len(modes) < 2 or not metrics:
         return None
     best_first = board.average(metrics[0], view.mode).sort_values(ascending=metrics[0] in board.lower)

@@ -1,23 +1,19 @@
 """The tables of `judge score`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
-from judge.metrics.board import Board, BoardEntry, ClusterRanks, Submission
-from judge.metrics.score_view import Conditions, View as View, trade_off, view_of as view_of
-from judge.results.labels import (
-    METRIC_NAMES,
-    direction_name,
-    directions_shown,
-    metric_name,
-    mode_name,
-    modes_in_order,
-    scale,
-)
+from judge.metrics.board import METRIC_NAMES, Board, Conditions, View, metric_name, scale, trade_off
+from judge.metrics.corpus import Submission
+from judge.results.labels import direction_name, directions_shown, mode_name, modes_in_order
 from judge.stats import ALL, rankings
-from judge.stats.resampling import ALPHA, CORPUS_RESAMPLES
+from judge.stats.resampling import ALPHA
 from judge.tables.table import Table, TableColumn, integer, number, text
+
+TABLE_NAMES = ("metrics", "main_results", "pareto", "clusters", "metric_correlations", "gold_first", "change")
+ClusterRanks = Mapping[Submission, Mapping[str, int]]
 
 # An outside metric that stays below this, such as COMET, needs more decimals than one that runs to 100.
 _SMALL_METRIC = 10
@@ -31,8 +27,8 @@ def _metric_column(board: Board, metric: str, *heads: str) -> TableColumn:
     return number(*(heads or [metric_name(metric)]), digits=3 if is_small else 1)
 
 
-def _section(submission: Submission) -> str:
-    return f"{mode_name(submission.mode)}, {direction_name(submission.direction)}"
+def _section(mode: str, direction: str) -> str:
+    return f"{mode_name(mode)}, {direction_name(direction)}"
 
 
 def _rows_with_index(frame: pd.DataFrame) -> list[list[object]]:
@@ -64,17 +60,14 @@ def scores_table(board: Board) -> Table:
     modes = modes_in_order(board.frame["mode"])
     ranked_by = "chrf" if "chrf" in metrics else metrics[0]
 
-    def order(entry: BoardEntry) -> tuple[int, str, float]:
-        merit = board.sign(ranked_by) * (entry.values[ranked_by] or 0)
-        return modes.index(entry.submission.mode), entry.submission.direction, -merit
+    def order(row: Mapping[str, Any]) -> tuple[int, str, float]:
+        merit = board.sign(ranked_by) * (row[ranked_by] or 0)
+        return modes.index(row["mode"]), row["direction"], -merit
 
     rows = []
-    for entry in sorted(board.entries, key=order):
-        row: list[object] = [_section(entry.submission), entry.submission.system]
-        for metric in metrics:
-            value = entry.values[metric]
-            row.append(None if value is None else value * scale(metric))
-        rows.append(row)
+    for row in sorted(board.rows, key=order):
+        values = [None if row[metric] is None else row[metric] * scale(metric) for metric in metrics]
+        rows.append([_section(row["mode"], row["direction"]), row["system"], *values])
     columns = [text("Mode, direction"), text("System"), *(_metric_column(board, metric) for metric in metrics)]
     notes = _aligner_notes(board) + _signature_notes(board)
     return Table("metrics", "Scores. Shares are percentages.", columns, rows, notes, sections=True)
@@ -88,7 +81,9 @@ def main_table(board: Board, view: View) -> Table:
     blocks = []
     metrics_shown = []
     for position, mode in enumerate(modes):
-        for metric in _main_metrics(board, view, position):
+        # As in the paper, the second and the third mode each have one metric fewer.
+        wanted = [view.quality, view.terminology, "consistency_frequent"][: max(1, 3 - position)]
+        for metric in (each for each in wanted if each and each in board.metrics):
             scores = board.by_direction(metric, mode)
             scores[ALL] = board.average(metric, mode)
             blocks.append(scores.reindex(columns=directions) * scale(metric))
@@ -98,17 +93,6 @@ def main_table(board: Board, view: View) -> Table:
     joined = pd.concat(blocks, axis="columns", ignore_index=True)
     best_first = joined.sort_values(joined.columns[0], ascending=metrics_shown[0] in board.lower)
     return Table("main_results", "Main results.", columns, _rows_with_index(best_first), _aligner_notes(board))
-
-
-def _main_metrics(board: Board, view: View, mode_position: int) -> list[str]:
-    """As in the paper, each mode after the first has fewer."""
-    if mode_position == 0:
-        wanted = [view.quality, view.terminology, "consistency_frequent"]
-    elif mode_position == 1:
-        wanted = [view.quality, view.terminology]
-    else:
-        wanted = [view.quality]
-    return [metric for metric in wanted if metric is not None and metric in board.metrics]
 
 
 def ranking_tables(board: Board, view: View, clusters: ClusterRanks) -> list[Table]:
@@ -122,18 +106,13 @@ def ranking_tables(board: Board, view: View, clusters: ClusterRanks) -> list[Tab
 
 
 def _pareto_table(board: Board, view: View) -> Table | None:
-    plane = trade_off(board, view)
-    if plane is None or len(plane.points) < 2:
+    points = trade_off(board, view)
+    if len(points) < 2:
         return None
-    columns = [
-        text("System"),
-        _metric_column(board, plane.quality_metric),
-        _metric_column(board, plane.terminology_metric),
-        integer("Pareto rank"),
-    ]
-    rows = [[point.system, point.quality, point.terminology, point.rank] for point in plane.points]
+    axes = [_metric_column(board, metric) for metric in view.axes]
+    columns = [text("System"), *axes, integer("Pareto rank")]
     caption = f"Pareto ranks in the {mode_name(view.mode)} mode, on the means over directions. Rank 1 is the frontier."
-    return Table("pareto", caption, columns, rows)
+    return Table("pareto", caption, columns, _rows_with_index(points))
 
 
 def _cluster_table(clusters: ClusterRanks) -> Table | None:
@@ -141,10 +120,10 @@ def _cluster_table(clusters: ClusterRanks) -> Table | None:
         return None
     metrics = list(dict.fromkeys(metric for ranks in clusters.values() for metric in ranks))
     rows = []
-    for submission, ranks in clusters.items():
-        rows.append([_section(submission), submission.system, *(ranks.get(metric) for metric in metrics)])
+    for (system, mode, direction), ranks in clusters.items():
+        rows.append([_section(mode, direction), system, *(ranks.get(metric) for metric in metrics)])
     columns = [text("Mode, direction"), text("System"), *(integer(metric_name(metric)) for metric in metrics)]
-    caption = f"Rank clusters by paired bootstrap ({CORPUS_RESAMPLES:,} resamples, p < {ALPHA})."
+    caption = f"Rank clusters at p < {ALPHA}, by sacrebleu's paired bootstrap, and for term accuracy by sign flips."
     return Table("clusters", caption, columns, rows, sections=True)
 
 
