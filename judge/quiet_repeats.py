@@ -1,32 +1,26 @@
-"""A function that is called in a training loop gives each notice once, not at every step."""
+"""Give a notice once, however many windows, calls or steps of a training loop bring it up."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-# Those whose notices are about the judge and the method, and so are the same at every call.
-_LOGGERS = ("judge.engine.engine", "judge.judges.rules_judge", "judge.methods.prompter", "judge.methods.method_files")
-
-_is_quiet = ContextVar("is_quiet", default=False)
-_given: set[str] = set()
-
-
-def _is_news(record: logging.LogRecord) -> bool:
-    if not _is_quiet.get():
-        return True
-    message = record.getMessage()
-    is_news = message not in _given
-    _given.add(message)
-    return is_news
+_given: ContextVar[set[str]] = ContextVar("given")
 
 
 @contextmanager
-def each_notice_once() -> Iterator[None]:
-    for name in _LOGGERS:
-        logging.getLogger(name).addFilter(_is_news)
-    token = _is_quiet.set(True)
+def each_notice_once(given: set[str]) -> Iterator[None]:
+    """Within it, `given` holds the notices not to give again. Of nested ones, the outermost counts."""
+    token = _given.set(_given.get(given))
     try:
         yield
     finally:
-        _is_quiet.reset(token)
+        _given.reset(token)
+
+
+def warn_once(log: logging.Logger, notice: str, detail: str = "", error: BaseException | None = None) -> None:
+    """A notice with another `detail` or `error` is still the same notice."""
+    given = _given.get(set())
+    if notice not in given:
+        given.add(notice)
+        log.warning("%s%s", notice, detail, exc_info=error)

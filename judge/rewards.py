@@ -27,6 +27,9 @@ from judge.settings import Aggregate, PathName
 
 log = logging.getLogger(__name__)
 
+_GIVEN_NOTICES: set[str] = set()
+"""Kept between calls, so that a training loop does not get them at every step."""
+
 Texts = str | Iterable[str]
 
 
@@ -89,7 +92,7 @@ async def penalties_async(
         )
         for (source, translation, reference), number in numbers.items()
     ]
-    with each_notice_once():
+    with each_notice_once(_GIVEN_NOTICES):
         run = await evaluate_async(documents, [judge], **settings)
     _say_why_unjudged(run)
     scores = [_penalty(row, run) for row in run.score_rows]

@@ -56,8 +56,7 @@ def provider(monkeypatch):
 
 @pytest.fixture
 def no_backoff(monkeypatch):
-    monkeypatch.setattr("judge.engine.retrying.FIRST_BACKOFF_SECONDS", 0.001)
-    monkeypatch.setattr("judge.engine.pacing.pacer._FIRST_PAUSE", 0.001)
+    monkeypatch.setattr("judge.engine.retries.FIRST_BACKOFF_SECONDS", 0.001)
 
 
 @pytest.fixture

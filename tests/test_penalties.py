@@ -82,7 +82,7 @@ def test_a_notice_about_the_judge_is_not_repeated_at_every_step(provider, caplog
 
 
 def test_after_the_first_step_the_candidates_are_sent_together(provider, monkeypatch):
-    monkeypatch.setattr("judge.engine.pacing.pacer._FIRST_OPENING_GAP", 2.0)
+    monkeypatch.setattr("judge.engine.pacing._FIRST_OPENING_GAP", 2.0)
     judge.penalties(SOURCE, ["Die Tür ist rot."], "gpt-4o", **LANGUAGES)
     provider.latency = 0.5
     judge.penalties(SOURCE, [f"Tür {number} ist rot." for number in range(8)], "gpt-4o", **LANGUAGES)

@@ -28,9 +28,7 @@ def prune_cache(
     `older_than` is in days. `too_long` means the notes that a prompt was too long for a model. With `batches`, no
     reply is deleted: open batches are given up, so that their requests are asked again.
     """
-    if batches:
-        return cache_maintenance.forget_batches(_folder(cache), model, older_than)
-    return cache_maintenance.prune(_folder(cache), model, older_than, too_long)
+    return cache_maintenance.prune(_folder(cache), model, older_than, too_long, batches)
 
 
 def merge_cache(other: PathName, *, cache: PathName | None = None) -> int:

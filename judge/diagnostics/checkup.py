@@ -155,7 +155,7 @@ def _row(examination: _Examination, document: Document) -> CheckRow:
 
 
 def _limit(answers: Sequence[Answer], resource: Resource) -> float | None:
-    return next((answer.limits[resource].limit for answer in reversed(answers) if resource in answer.limits), None)
+    return next((answer.limits[resource] for answer in reversed(answers) if resource in answer.limits), None)
 
 
 def _problem(examination: _Examination) -> str | None:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from judge.diagnostics.example import repeated
 from judge.documents import Document, Window
-from judge.engine.calling import Caller
 from judge.engine.cut_prompts import TEST_OUTPUT_TOKENS, CutDetector, Reading
+from judge.engine.direct import Caller
+from judge.engine.work import Stopped
 from judge.methods.prompter import Prompter
 from judge.methods.window_prompts import DocumentPrompts
 from judge.providers.calls import Answer, Call, RejectionKind
@@ -41,7 +42,10 @@ async def find_longest_prompt(
             window, 2 * context + example_tokens
         )
         call = Call(request.prompt, prompter.reply_format.schema, TEST_OUTPUT_TOKENS, cache_prefix=True)
-        reading, tokens = await _read(call, caller, detector)
+        try:
+            reading, tokens = await _read(call, caller, detector)
+        except Stopped:
+            break
         if reading is Reading.UNKNOWN:
             break
         if reading is Reading.WHOLE:
@@ -56,12 +60,12 @@ async def find_longest_prompt(
 
 
 async def _read(call: Call, caller: Caller, detector: CutDetector) -> tuple[Reading, int]:
-    outcome = await caller.ask_aside(call)
+    outcome = await caller.outcome_of(call)
     if not isinstance(outcome, Answer):
-        is_too_long = outcome is not None and outcome.kind in (RejectionKind.TOO_LONG, RejectionKind.OUTPUT_TOO_LARGE)
+        is_too_long = outcome.kind in (RejectionKind.TOO_LONG, RejectionKind.OUTPUT_TOO_LARGE)
         return Reading.CUT if is_too_long else Reading.UNKNOWN, 0
     if outcome.usage is None:
         return Reading.UNKNOWN, 0
     count = outcome.usage.prompt
-    reading = Reading.CUT if count in detector.cut_counts else await detector.test(call, count, caller.ask_aside)
+    reading = Reading.CUT if count in detector.cut_counts else await detector.test(call, count, caller.outcome_of)
     return reading if detector.counts_tokens else Reading.UNKNOWN, count

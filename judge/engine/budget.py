@@ -1,50 +1,125 @@
-"""The cap on what an engine spends."""
+"""The cap on what an engine spends. Reservations keep the bill under it, and plans decide what the money buys.
+
+The requests of one rank are of use only together, whichever models they go to. So ranks begin from the lowest up, while
+the money left is expected to finish all that have begun. Far from the cap no model waits for another, and near it they
+go in step.
+"""
 
 import asyncio
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+
+from judge.accounts import Tally
+
+_SAFETY = 1.3
+"""How much more than expected the ranks that have begun may cost."""
+_WELL_USED = 0.82
+"""With this share of the cap spent, a rank that cannot be finished gets no more. Below it, its replies are bought
+all the same: they stay in the cache, so that a command that is repeated always gets further."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Reservation:
-    dollars: float
+class Plan:
+    """What one model's open jobs are expected to cost. Costs that are the worst case need no correction."""
+
+    def __init__(self, tally: Tally) -> None:
+        self.is_worst_case = False
+        self.waiting: OrderedDict[int, dict[Hashable, float]] = OrderedDict()
+        """By rank, the lowest first."""
+        self.begun: dict[Hashable, float] = {}
+        self._begun_cost = 0.0
+        self._finished_cost = 0.0
+        self._tally = tally
+
+    def add(self, job: Hashable, rank: int, cost: float) -> None:
+        self.waiting.setdefault(rank, {})[job] = cost
+
+    def begin(self, rank: int) -> None:
+        costs = self.waiting.pop(rank, {})
+        self.begun |= costs
+        self._begun_cost += sum(costs.values())
+
+    def finish(self, job: Hashable, rank: int) -> None:
+        cost = self.begun.pop(job, 0.0)
+        self._begun_cost -= cost
+        self._finished_cost += cost
+        if rank in self.waiting:
+            self.waiting[rank].pop(job, None)
+            if not self.waiting[rank]:
+                del self.waiting[rank]
+
+    def cost_with(self, rank: int | None) -> float:
+        """Of what has begun and of this rank, scaled by what the finished jobs did cost."""
+        cost = self._begun_cost
+        if rank is not None:
+            cost += sum(self.waiting.get(rank, {}).values())
+        if self.is_worst_case or not (self._tally.cost and self._finished_cost):
+            return cost
+        return cost * self._tally.cost / self._finished_cost
 
 
 class Budget:
-    """A call reserves the most that it can cost, and settles for what it did cost."""
-
     def __init__(self, cap: float | None) -> None:
+        self.is_capped = cap is not None
         self.cap = math.inf if cap is None else cap
         self.spent = 0.0
-        self._reservations: set[Reservation] = set()
-        self._settled = asyncio.Event()
-
-    @property
-    def is_capped(self) -> bool:
-        return self.cap < math.inf
+        self.plans: list[Plan] = []
+        self.is_used_up = False
+        """Once one model has run out of money, no other should begin a rank."""
+        self.changed = asyncio.Event()
+        """Is set when a call or a job that had to wait may be able to go."""
+        self._reserved: list[float] = []
+        self._has_begun_a_rank = False
+        self._last_rank_is_unfunded = False
 
     @property
     def free(self) -> float:
-        if not self.is_capped:
-            return math.inf
-        return self.cap - self.spent - sum(reservation.dollars for reservation in self._reservations)
+        return self.cap - self.spent - sum(self._reserved)
 
-    async def reserve(self, amount: Callable[[], float]) -> Reservation | None:
-        """Wait until the amount is free. None if it never will be. Each call that settles can change the amount."""
+    async def reserve(self, amount: Callable[[], float]) -> float | None:
+        """Wait until the amount is free. None if it never will be. Each call that ends can change the amount."""
         while (dollars := amount()) > self.free:
-            if not self._reservations:
+            if not self._reserved:
                 return None
-            self._settled.clear()
-            await self._settled.wait()
-        reservation = Reservation(dollars)
-        self._reservations.add(reservation)
-        return reservation
+            await self.wait_for_a_change()
+        self._reserved.append(dollars)
+        return dollars
 
-    def spend(self, dollars: float) -> None:
-        self.spent += dollars
+    def release(self, dollars: float) -> None:
+        self._reserved.remove(dollars)
+        self.changed.set()
 
-    def release(self, reservation: Reservation) -> None:
-        """Call this after `spend`, so that the money is never free in between."""
-        self._reservations.discard(reservation)
-        self._settled.set()
+    def leave(self, plan: Plan) -> None:
+        self.plans = [each for each in self.plans if each is not plan]
+        self.changed.set()
+
+    async def wait_for_a_change(self) -> None:
+        self.changed.clear()
+        await self.changed.wait()
+
+    def admits(self, plan: Plan, rank: int) -> bool:
+        """Whether the model may send its jobs of this rank. With nothing under way, the next rank always begins."""
+        while plan.waiting and next(iter(plan.waiting)) <= rank:
+            lowest = min(next(iter(each.waiting)) for each in self.plans if each.waiting)
+            safety = 1.0 if all(each.is_worst_case for each in self.plans) else _SAFETY
+            fits = self._cost_with(lowest) * safety <= self.cap - self.spent
+            is_under_way = any(each.begun for each in self.plans)
+            if self.is_used_up or (is_under_way and not fits):
+                return False
+            # The first rank is bought in any case, or a small cap would buy nothing.
+            self._last_rank_is_unfunded = self._has_begun_a_rank and not fits
+            self._has_begun_a_rank = True
+            for each in self.plans:
+                each.begin(lowest)
+            self.changed.set()
+        return True
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether the rest of the money would buy only a part of the last rank."""
+        if not self._last_rank_is_unfunded or any(plan.is_worst_case for plan in self.plans):
+            return False
+        return self.spent >= _WELL_USED * self.cap and self._cost_with(None) > self.cap - self.spent
+
+    def _cost_with(self, rank: int | None) -> float:
+        return sum(plan.cost_with(rank) for plan in self.plans)

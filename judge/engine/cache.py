@@ -1,98 +1,200 @@
-"""The reply cache."""
+"""The cache: the replies, the batches that are under way, and which process is sending which request."""
 
+import hashlib
+import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.accounts import Usage
-from judge.engine import database
-from judge.engine.batch_notes import BatchNotes
-from judge.engine.claims import Claims
-from judge.engine.experience import History
+from filelock import FileLock, Timeout
+
+from judge.engine.database import Database
+from judge.problems import StorageError
 
 # SQLite bounds the parameters of a statement.
 _KEYS_AT_ONCE = 500
+# A lock file that is younger may belong to a process that is just taking it.
+_SETTLED_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
 class CachedReply:
-    """A `text` of None notes that the prompt proved too long."""
+    """A `text` of None notes that the prompt proved too long. `cost` is None for a model with no price."""
 
     text: str | None
-    prompt_tokens: int = 0
-    estimated_tokens: int | None = None
-    """Our estimate of the prompt. Format 1 did not keep it."""
-    refused_fields: tuple[str, ...] = ()
-    cost: float = 0.0
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class NewReply:
-    """`cost` is None for a model with no price."""
-
-    key: str
-    model: str
-    schema: str
-    text: str
-    usage: Usage
+    prompt_tokens: int
+    completion_tokens: int
     cost: float | None
-    estimated_tokens: int
-    """0 if the server gave no count to compare it with."""
     refused_fields: tuple[str, ...]
 
 
+@dataclass(slots=True)
+class History:
+    """The token counts of a model's replies. `estimated` and `counted` are of the same prompts."""
+
+    replies: int
+    completion_tokens: int
+    longest_completion: int
+    estimated: int
+    counted: int
+
+
+@dataclass(frozen=True, slots=True)
+class OpenBatch:
+    """A batch whose results are not collected. `token` is our name for it, and `id` the provider's, once known."""
+
+    token: str
+    id: str | None
+    owner: str
+    created: float
+    key_check: str
+    refused_fields: tuple[str, ...]
+    """What its lines went without, because the server had refused it."""
+    keys: frozenset[str]
+
+    def was_submitted_with(self, api_key: str | None) -> bool:
+        return self.key_check == _key_check(self.token, api_key)
+
+
 class Cache:
+    """Processes that share it share the work, as each claims a request before sending it.
+
+    A claim lasts as long as its owner's file lock, which the system drops when the process dies.
+    """
+
     def __init__(self, folder: Path, write: bool) -> None:
-        self._folder = folder
-        self._database = database.connect(folder, write)
-        self.claims = Claims(self._database, folder)
-        self.batches = BatchNotes(self._database, folder, self.claims.owner)
+        self.database = Database(folder, write)
+        self.owner = secrets.token_hex(8)
+        self._lock_folder = folder / "owners"
+        self._presence = self._lock(self.owner)
         if write:
-            self.claims.enter()
+            with self.database.storage_errors():
+                self._presence.acquire()
+                self._forget_dead_owners()
+            # A first write, so that a cache that takes none is known before anything is paid for.
+            self.claim(self.owner)
 
     def close(self) -> None:
-        self.claims.leave()
-        self._database.close()
+        if self._presence.is_locked:
+            self._presence.release()
+            with suppress(StorageError):
+                self._forget(self.owner)
+        self.database.close()
 
     def get(self, keys: Sequence[str]) -> dict[str, CachedReply]:
         found = {}
-        with database.as_storage_errors(self._folder):
-            for start in range(0, len(keys), _KEYS_AT_ONCE):
-                some = keys[start : start + _KEYS_AT_ONCE]
-                rows = self._database.execute(
-                    "SELECT key, reply, prompt_tokens, estimated_tokens, refused, cost"
-                    f" FROM replies LEFT JOIN reply_notes USING (key) WHERE key IN ({','.join('?' * len(some))})",
-                    some,
-                )
-                for key, text, counted, estimated, refused, cost in rows:
-                    found[key] = CachedReply(text, counted, estimated, database.names_in(refused), cost or 0.0)
+        for start in range(0, len(keys), _KEYS_AT_ONCE):
+            some = keys[start : start + _KEYS_AT_ONCE]
+            rows = self.database.select(
+                "SELECT key, reply, prompt_tokens, completion_tokens, cost, refused"
+                f" FROM replies LEFT JOIN reply_notes USING (key) WHERE key IN ({','.join('?' * len(some))})",
+                some,
+            )
+            for key, text, prompt_tokens, completion_tokens, cost, refused in rows:
+                found[key] = CachedReply(text, prompt_tokens, completion_tokens, cost, _names(refused))
         return found
 
-    def put(self, reply: NewReply) -> None:
-        """Store a reply, and end the claim on it."""
-        usage = reply.usage
-        row = (reply.key, reply.model, reply.text, time.time(), usage.prompt, usage.completion, reply.cost)
-        notes = (reply.key, reply.schema, reply.estimated_tokens, ",".join(reply.refused_fields))
-        with database.transaction(self._database, self._folder):
-            self._database.execute("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-            self._database.execute("INSERT OR REPLACE INTO reply_notes VALUES (?, ?, ?, ?)", notes)
-            self._database.execute("DELETE FROM claims WHERE key = ?", (reply.key,))
+    def put(self, key: str, reply: CachedReply, model: str, schema: str, estimated_tokens: int) -> None:
+        """`estimated_tokens` is our estimate of the prompt, or 0 if the server gave no count to compare it with."""
+        row = (key, model, reply.text, time.time(), reply.prompt_tokens, reply.completion_tokens, reply.cost)
+        notes = (key, schema, estimated_tokens, ",".join(reply.refused_fields))
+        with self.database.transaction():
+            self.database.change("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            self.database.change("INSERT OR REPLACE INTO reply_notes VALUES (?, ?, ?, ?)", notes)
 
     def note_too_long(self, key: str, model: str) -> None:
-        with database.transaction(self._database, self._folder):
-            row = (key, model, time.time())
-            self._database.execute("INSERT OR REPLACE INTO replies VALUES (?, ?, NULL, ?, 0, 0, 0)", row)
-            self._database.execute("DELETE FROM reply_notes WHERE key = ?", (key,))
+        self.put(key, CachedReply(None, 0, 0, 0, ()), model, schema="", estimated_tokens=0)
 
     def history(self, model: str, schema: str) -> History:
-        """Format 1 did not say which schema a reply had, so its replies count for every one."""
-        with database.as_storage_errors(self._folder):
-            sums = self._database.execute(
-                "SELECT count(*), total(completion_tokens), max(completion_tokens), total(estimated_tokens),"
-                " total(CASE WHEN estimated_tokens THEN prompt_tokens END)"
-                " FROM replies LEFT JOIN reply_notes USING (key)"
-                " WHERE model = :model AND reply IS NOT NULL AND coalesce(schema, :schema) = :schema",
-                {"model": model, "schema": schema},
-            ).fetchone()
+        (sums,) = self.database.select(
+            "SELECT count(*), total(completion_tokens), max(completion_tokens), total(estimated_tokens),"
+            " total(CASE WHEN estimated_tokens THEN prompt_tokens END)"
+            " FROM replies JOIN reply_notes USING (key) WHERE model = ? AND schema = ?",
+            (model, schema),
+        )
         return History(*(int(value or 0) for value in sums))
+
+    def claim(self, key: str) -> bool:
+        """Whether the caller may send the request: no living process is sending it, and no open batch holds it."""
+        while not self.database.change("INSERT OR IGNORE INTO claims VALUES (?, ?)", (key, self.owner)):
+            holders = self.database.select("SELECT owner FROM claims WHERE key = ?", (key,))
+            if any(self.is_alive(owner) for (owner,) in holders):
+                return False
+        if self.database.select("SELECT 1 FROM batched WHERE key = ?", (key,)):
+            self.release(key)
+            return False
+        return True
+
+    def release(self, key: str) -> None:
+        self.database.change("DELETE FROM claims WHERE key = ? AND owner = ?", (key, self.owner))
+
+    def is_alive(self, owner: str) -> bool:
+        """Whether a process still runs. The claims of one that does not are dropped."""
+        if owner == self.owner:
+            return True
+        with self.database.storage_errors():
+            try:
+                self._lock(owner).acquire().lock.release()
+            except Timeout:
+                return True
+        self._forget(owner)
+        return False
+
+    def begin_batch(self, model: str, keys: Iterable[str], api_key: str | None, refused: tuple[str, ...]) -> OpenBatch:
+        """Note a batch of claimed keys before it is submitted, so that no stop can lose it."""
+        token = secrets.token_hex(8)
+        batch = OpenBatch(token, None, self.owner, time.time(), _key_check(token, api_key), refused, frozenset(keys))
+        with self.database.transaction():
+            row = (token, model, self.owner, batch.created)
+            self.database.change("INSERT INTO batches VALUES (?, NULL, ?, ?, ?, 1)", row)
+            notes = (token, batch.key_check, ",".join(refused))
+            self.database.change("INSERT INTO batch_notes VALUES (?, ?, ?)", notes)
+            for key in batch.keys:
+                self.database.change("INSERT INTO batched VALUES (?, ?)", (key, token))
+        return batch
+
+    def confirm_batch(self, batch: OpenBatch, id: str) -> None:
+        self.database.change("UPDATE batches SET id = ? WHERE token = ?", (id, batch.token))
+
+    def end_batch(self, batch: OpenBatch) -> None:
+        with self.database.transaction():
+            self.database.change("UPDATE batches SET open = 0 WHERE token = ?", (batch.token,))
+            self.database.change("DELETE FROM batched WHERE token = ?", (batch.token,))
+
+    def open_batches(self) -> list[OpenBatch]:
+        rows = self.database.select(
+            "SELECT token, id, owner, created, key_check, refused, group_concat(key)"
+            " FROM batches JOIN batch_notes USING (token) JOIN batched USING (token) GROUP BY token ORDER BY created"
+        )
+        return [
+            OpenBatch(token, id, owner, created, key_check, _names(refused), frozenset(_names(keys)))
+            for token, id, owner, created, key_check, refused, keys in rows
+        ]
+
+    def batch_ids(self) -> set[str]:
+        return {id for (id,) in self.database.select("SELECT id FROM batches WHERE id IS NOT NULL")}
+
+    def _lock(self, owner: str) -> FileLock:
+        return FileLock(self._lock_folder / f"{owner}.lock", timeout=0, thread_local=False)
+
+    def _forget_dead_owners(self) -> None:
+        for lock_file in self._lock_folder.glob("*.lock"):
+            with suppress(FileNotFoundError):
+                if time.time() - lock_file.stat().st_mtime > _SETTLED_SECONDS:
+                    self.is_alive(lock_file.stem)
+
+    def _forget(self, owner: str) -> None:
+        with self.database.storage_errors():
+            Path(self._lock(owner).lock_file).unlink(missing_ok=True)
+        self.database.change("DELETE FROM claims WHERE owner = ?", (owner,))
+
+
+def _names(column: str | None) -> tuple[str, ...]:
+    return tuple(column.split(",")) if column else ()
+
+
+def _key_check(token: str, api_key: str | None) -> str:
+    """Three bytes of a salted hash: enough to tell two keys apart, and far too few to find one."""
+    return hashlib.sha256(f"{token}{api_key}".encode()).hexdigest()[:6]

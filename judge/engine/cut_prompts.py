@@ -51,18 +51,18 @@ class Counted:
     count: int
 
 
-Ask = Callable[[Call], Awaitable[Outcome | None]]
-"""Sends a test, and gives None if it cannot."""
+Ask = Callable[[Call], Awaitable[Outcome]]
+"""Sends a test."""
 
 
 class CutDetector:
     """What is known of one server. `cut_counts` are what it reports for the prompts that it cuts.
 
-    A `wary` one spends a test on a slighter sign. It is for a model whose context could be of any size.
+    A model that is not listed could have a context of any size, so for it a slighter sign is worth a test.
     """
 
-    def __init__(self, wary: bool = True) -> None:
-        self._wary = wary
+    def __init__(self, is_listed: bool = False) -> None:
+        self._wary = not is_listed
         self.cut_counts: set[int] = set()
         self.counts_tokens = True
         self._longest_whole = 0
@@ -97,8 +97,6 @@ class CutDetector:
     async def test(self, call: Call, count: int, ask: Ask) -> Reading:
         """Whether the call's prompt, for which the server reported `count`, was read whole."""
         padded = await ask(_count_only(call, Prompt(call.prompt.prefix, call.prompt.suffix + _PADDING)))
-        if padded is None:
-            return Reading.UNKNOWN
         if not isinstance(padded, Answer):
             # A server that refuses a longer prompt does not cut this one.
             refuses = padded.kind is RejectionKind.TOO_LONG
@@ -148,7 +146,7 @@ class CutDetector:
         stands_alone = self._wary and not call.cache_prefix and counted.count >= _SHORTEST_ODD_CONTEXT
         if is_untested and (stands_alone or self.cut_counts):
             return True
-        could_be_a_context = _is_round(counted.count) if self._wary else is_usual_context_size(counted.count)
+        could_be_a_context = _is_round(counted.count) if self._wary else _is_usual_context_size(counted.count)
         sibling = self._whole_by_prefix.get(call.prompt.prefix)
         if sibling and self._is_stuck(sibling, counted):
             return True
@@ -164,7 +162,7 @@ class CutDetector:
         return earlier.count == later.count and (differ or is_untested)
 
 
-def is_usual_context_size(count: int) -> bool:
+def _is_usual_context_size(count: int) -> bool:
     """A power of two from 2,048, or the two more that Ollama reports when it halves."""
     return count >= 2048 and any((count - more).bit_count() == 1 for more in (0, 2))
 

@@ -1,84 +1,90 @@
-"""The cache's SQLite file: opening, versions and write errors."""
+"""The cache's SQLite file."""
 
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+from judge.migrations.caches import VERSION, is_up_to_date, migrate
 from judge.problems import InputError, StorageError
 
 FILE = "replies.sqlite"
 _LOCK_SECONDS = 60
 _LOCK_POLL_SECONDS = 0.05
 
-# Append only: a cache at version n has the tables of the first n entries. A version only ever adds tables, so a reader
-# that may not write can stand in empty ones for those that an older cache lacks.
-_TABLES_BY_VERSION = (
-    (
-        # A reply of NULL notes that the prompt was too long for the model.
-        "replies (key TEXT PRIMARY KEY, model TEXT NOT NULL, reply TEXT, created REAL NOT NULL,"
-        " prompt_tokens INTEGER NOT NULL, completion_tokens INTEGER NOT NULL, cost REAL)",
-        "claims (key TEXT PRIMARY KEY, owner TEXT NOT NULL) WITHOUT ROWID",
-        "batches (token TEXT PRIMARY KEY, id TEXT, model TEXT NOT NULL, owner TEXT NOT NULL,"
-        " created REAL NOT NULL, open INTEGER NOT NULL DEFAULT 1)",
-        "batched (key TEXT PRIMARY KEY, token TEXT NOT NULL) WITHOUT ROWID",
-    ),
-    (
-        # `estimated_tokens` is 0 where the server gave no count. `refused` are fields' names between commas.
-        "reply_notes (key TEXT PRIMARY KEY, schema TEXT NOT NULL, estimated_tokens INTEGER NOT NULL,"
-        " refused TEXT NOT NULL) WITHOUT ROWID",
-        "batch_notes (token TEXT PRIMARY KEY, key_check TEXT NOT NULL, refused TEXT NOT NULL) WITHOUT ROWID",
-    ),
-)
-VERSION = len(_TABLES_BY_VERSION)
 
+class Database:
+    """Without `write`, nothing is created or changed, and a cache that does not exist reads as empty.
 
-@contextmanager
-def as_storage_errors(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except StorageError:
-        raise
-    except (sqlite3.Error, OSError) as error:
-        if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            message = f"The cache in {folder} is corrupt ({error}). Restore its {FILE}, or go without that cache."
-            raise StorageError(message) from None
-        raise StorageError(
-            f"The cache in {folder} cannot be used ({getattr(error, 'strerror', None) or error}). "
-            "Free some space or give another --cache; what it holds is kept."
-        ) from None
+    Whatever goes wrong with the file is raised as a `StorageError`, of which `failure` keeps the first.
+    """
 
-
-@contextmanager
-def transaction(database: sqlite3.Connection, folder: Path) -> Iterator[None]:
-    with as_storage_errors(folder), database:
-        database.execute("BEGIN IMMEDIATE")
-        yield
-
-
-def names_in(column: str | None) -> tuple[str, ...]:
-    return tuple(column.split(",")) if column else ()
-
-
-def connect(folder: Path, write: bool) -> sqlite3.Connection:
-    """Without `write`, nothing is created or changed, and a cache that does not exist reads as empty."""
-    path = folder / FILE
-    with as_storage_errors(folder):
-        if write:
-            folder.mkdir(parents=True, exist_ok=True)
-        database = sqlite3.connect(_address(path, write), timeout=_LOCK_SECONDS, isolation_level=None, uri=True)
-        try:
+    def __init__(self, folder: Path, write: bool) -> None:
+        self.folder = folder
+        self.failure: StorageError | None = None
+        with self.storage_errors():
             if write:
-                _use_write_ahead_log(database)
-                _migrate(database, folder)
-            else:
-                _add_missing_tables(database, folder, "TEMP TABLE")
-        except BaseException:
-            database.close()
+                folder.mkdir(parents=True, exist_ok=True)
+            self.connection = _connect(_address(folder / FILE, write))
+            try:
+                self._bring_up_to_date(write)
+            except BaseException:
+                self.close()
+                raise
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def select(self, query: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[Any]:
+        with self.storage_errors():
+            return self.connection.execute(query, parameters).fetchall()
+
+    def change(self, statement: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> int:
+        """Returns the number of rows that changed."""
+        with self.storage_errors():
+            return self.connection.execute(statement, parameters).rowcount
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self.storage_errors(), self.connection:
+            self.connection.execute("BEGIN IMMEDIATE")
+            yield
+
+    @contextmanager
+    def storage_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except StorageError:
             raise
-    return database
+        except (sqlite3.Error, OSError) as error:
+            failure = StorageError(f"The cache in {self.folder} {_complaint(error)}")
+            self.failure = self.failure or failure
+            raise failure from None
+
+    def _bring_up_to_date(self, write: bool) -> None:
+        (version,) = self.connection.execute("PRAGMA user_version").fetchone()
+        if version > VERSION:
+            raise InputError(
+                f"The cache in {self.folder} was written by a newer judge. Upgrade, or give another --cache."
+            )
+        if write:
+            _use_write_ahead_log(self.connection)
+        if is_up_to_date(self.connection):
+            return
+        if not write:
+            copy = _connect(":memory:")
+            self.connection.backup(copy)
+            self.close()
+            self.connection = copy
+        with self.transaction():
+            migrate(self.connection)
+
+
+def _connect(address: str) -> sqlite3.Connection:
+    return sqlite3.connect(address, timeout=_LOCK_SECONDS, isolation_level=None, uri=True)
 
 
 def _address(path: Path, write: bool) -> str:
@@ -89,35 +95,22 @@ def _address(path: Path, write: bool) -> str:
     return path.resolve().as_uri() + ("?immutable=1" if is_frozen else "")
 
 
-def _use_write_ahead_log(database: sqlite3.Connection) -> None:
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
     # Changing the journal mode does not wait for a lock as other statements do.
     deadline = time.monotonic() + _LOCK_SECONDS
     while True:
         try:
-            database.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA journal_mode = WAL")
             break
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(_LOCK_POLL_SECONDS)
-    database.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA synchronous = NORMAL")
 
 
-def _version(database: sqlite3.Connection, folder: Path) -> int:
-    (version,) = database.execute("PRAGMA user_version").fetchone()
-    if version > VERSION:
-        raise InputError(f"The cache in {folder} was written by a newer judge. Upgrade, or give another --cache.")
-    return int(version)
-
-
-def _migrate(database: sqlite3.Connection, folder: Path) -> None:
-    if _version(database, folder) < VERSION:
-        with transaction(database, folder):
-            _add_missing_tables(database, folder, "TABLE")
-            database.execute(f"PRAGMA user_version = {VERSION}")
-
-
-def _add_missing_tables(database: sqlite3.Connection, folder: Path, kind: str) -> None:
-    for tables in _TABLES_BY_VERSION[_version(database, folder) :]:
-        for table in tables:
-            database.execute(f"CREATE {kind} {table}")
+def _complaint(error: sqlite3.Error | OSError) -> str:
+    if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return f"is corrupt ({error}). Restore its {FILE}, or go without that cache."
+    cause = getattr(error, "strerror", None) or error
+    return f"cannot be used ({cause}). Free some space or give another --cache; what it holds is kept."

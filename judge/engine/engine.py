@@ -1,34 +1,35 @@
-"""The engine: one cache, one budget and one retry policy, for any number of questions to any number of models."""
+"""The engine: one cache and one budget, for any number of questions to any number of models."""
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, Self
+from typing import Any, Self
 
-from judge.accounts import Account, Estimate, Watch
-from judge.engine.admission import Admission
-from judge.engine.batching import Batcher
+from judge.accounts import Watch
+from judge.engine.batches import Batcher
 from judge.engine.budget import Budget
 from judge.engine.cache import Cache
-from judge.engine.calling import Caller
-from judge.engine.channel import Channel
-from judge.engine.estimates import estimate
-from judge.engine.jobs import Jobs
-from judge.engine.ledger import Ledger
-from judge.engine.requests import NotAsked, ReplyFormat, Request, Result, Value
-from judge.engine.resources import Halt, Resources
-from judge.engine.retrying import RetryPolicy
-from judge.engine.sending import Sender
+from judge.engine.cut_prompts import CutDetector
+from judge.engine.direct import Caller, Client, Sender
+from judge.engine.pacing import Pacer
+from judge.engine.requests import ReplyFormat, Request, Value
+from judge.engine.work import Work, group_by_prefix
 from judge.problems import InputError, StorageError
+from judge.providers.calls import ProviderError
 from judge.providers.models import Model
 from judge.providers.prices import FREE
-from judge.providers.provider import BatchProvider
+from judge.providers.provider import BatchProvider, connect
+from judge.quiet_repeats import each_notice_once, warn_once
 
 log = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.25
+"""Between looks at the jobs that another process is sending, or that wait for another model's share of the cap."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,52 +39,31 @@ class EngineOptions:
     dry_run: bool = False
     offline: bool = False
     batch: bool = False
-    retry: RetryPolicy = field(default_factory=RetryPolicy)
 
     @property
     def sends(self) -> bool:
         return not (self.dry_run or self.offline)
 
 
-@dataclass(frozen=True, slots=True)
-class Work(Generic[Value]):
-    """Requests to one model, as far as they have come. Only a dry run has an `estimate`."""
-
-    jobs: Jobs
-    estimate: Estimate | None
-    why_not_asked: str
-
-    def results(self) -> list[Result[Value]]:
-        """One for each request, in their order."""
-        not_asked = NotAsked(self.jobs.tally.stopped or self.why_not_asked)
-        if self.estimate:
-            return [not_asked] * len(self.jobs.by_request)
-        return [job.result or not_asked for job in self.jobs.by_request]
-
-    def account(self) -> Account:
-        return self.jobs.tally.account(self.estimate)
-
-
 class Engine:
     """Use it in `async with`. The cache is opened, and a provider connected, only when first needed."""
 
     def __init__(self, options: EngineOptions, watch: Watch | None = None) -> None:
+        self.failure: StorageError | None = None
+        """What halted all sending. The caller saves what it has, and then raises it."""
         self._options = options
         self._watch = watch
-        self._halt = Halt()
-        self._channels: dict[str, Channel] = {}
+        self._budget = Budget(options.max_cost)
+        self._clients: dict[str, Client] = {}
+        self._connecting: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._opened = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
+        self._opened.enter_context(each_notice_once(set()))
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._opened.aclose()
-
-    @property
-    def failure(self) -> StorageError | None:
-        """What halted all sending. The caller saves what it has, and then raises it."""
-        return self._halt.failure
 
     async def ask(self, model: Model, requests: Sequence[Request], reply_format: ReplyFormat[Value]) -> Work[Value]:
         """`prepare` and `send` in one."""
@@ -93,82 +73,101 @@ class Engine:
 
     def prepare(self, model: Model, requests: Sequence[Request], reply_format: ReplyFormat[Value]) -> Work[Value]:
         """Take what the cache has. Raises `InputError` or `StorageError` if the rest could not be sent."""
-        jobs = Jobs(self._channel(model), requests, reply_format, self._resources.cache)
-        if jobs.open and not self._options.offline:
+        for notice in model.notices():
+            warn_once(log, notice)
+        work = Work(model, requests, reply_format, self._cache, self._budget)
+        if self._options.offline:
+            work.why_not_asked = "not in the cache"
+        elif work.open:
             self._check(model)
-        why_not_asked = "not in the cache" if self._options.offline else "not asked yet"
-        return Work(jobs, estimate(jobs) if self._options.dry_run else None, why_not_asked)
+        if self._options.dry_run:
+            prompts = [[job.request.prompt for job in group] for group in group_by_prefix(work.open)]
+            work.estimate = work.costs.estimate(prompts)
+        return work
 
     async def send(self, work: Work[Any]) -> None:
         """Ask for what is still open. A failure raises nothing: it shows in the results, or in `failure`."""
-        jobs = work.jobs
-        if not (self._options.sends and jobs.open):
+        if not (self._options.sends and work.open):
             return
         if self._watch:
-            self._watch(jobs.tally)
-        in_batch = self._options.batch and jobs.model.service.has_batches
-        ledger = Ledger(jobs, self._resources, in_batch)
-        self._resources.admission.join(jobs, ledger.billing.planned_cost, learns=not in_batch)
+            self._watch(work.tally)
+        in_batch = self._options.batch and work.model.service.has_batches
         try:
-            # Work that is sent side by side joins before any of it is admitted.
+            self._plan(work, in_batch)
+            # Work that is sent side by side is planned before any of it begins.
             await asyncio.sleep(0)
-            await self._send(ledger, in_batch)
+            await self._send(work, in_batch)
         except InputError as error:
-            jobs.tally.stopped = jobs.tally.stopped or str(error)
+            work.stop(str(error))
+        except ProviderError as error:
+            work.stop(f"its batch service failed: {error}")
         except StorageError as error:
-            self._halt.because_of(error)
+            self.failure = self.failure or error
         finally:
-            self._resources.admission.leave(jobs)
-        if jobs.tally.stopped:
-            log.warning("%s stopped: %s", jobs.model.name, jobs.tally.stopped)
+            self._budget.leave(work.plan)
+        if failure := self.failure or self._cache.database.failure:
+            failure.after_sending = True
+            self.failure = failure
+        if work.tally.stopped:
+            log.warning("%s stopped: %s", work.model.name, work.tally.stopped)
 
     async def caller_for(self, work: Work[Any]) -> Caller:
-        """For calls that are not cached, on the work's account and under the engine's cap."""
-        return Caller(await work.jobs.channel.provider(), Ledger(work.jobs, self._resources, batch=False))
+        """For calls on the work's account and under the engine's cap."""
+        model = work.model
+        async with self._connecting[model.name]:
+            if model.name not in self._clients:
+                provider = await connect(model)
+                self._opened.push_async_callback(provider.close)
+                self._clients[model.name] = Client(provider, Pacer(model.rpm, model.tpm), CutDetector(model.is_listed))
+        return Caller(work, self._clients[model.name])
 
-    async def _send(self, ledger: Ledger, in_batch: bool) -> None:
-        jobs = ledger.jobs
-        provider = await jobs.channel.provider()
-        if not (jobs.model.service.has_batches and isinstance(provider, BatchProvider)):
-            await Sender(provider, ledger).run()
+    def _plan(self, work: Work[Any], in_batch: bool) -> None:
+        """A batch is paid for all at once, so it needs the worst case. A model that costs nothing never waits."""
+        if not self._budget.is_capped or work.model.price == FREE:
             return
-        batcher = Batcher(provider.batches(), ledger if in_batch else Ledger(jobs, self._resources, batch=True))
-        # What another run submitted is paid for, so it is collected even without --batch.
-        await batcher.run(submit=in_batch)
-        while not in_batch and not ledger.stopped:
-            await Sender(provider, ledger).run()
-            jobs.recall(jobs.open)
-            if ledger.stopped or not batcher.has_batches_to_collect():
-                break
-            await batcher.run(submit=False)
-        batcher.say_what_is_out_of_reach()
+        work.plan.is_worst_case = in_batch
+        for job in work.open:
+            call = work.call_for(job)
+            work.plan.add(job, job.rank, work.costs.worst(call, batch=True) if in_batch else work.costs.expected(call))
+        self._budget.plans.append(work.plan)
+
+    async def _send(self, work: Work[Any], in_batch: bool) -> None:
+        caller = await self.caller_for(work)
+        provider, batcher = caller.client.provider, None
+        if work.model.service.has_batches and isinstance(provider, BatchProvider):
+            batcher = Batcher(work, provider.batches(), caller.client.cut_detector)
+        try:
+            # What another run submitted is paid for, so it is collected even without --batch.
+            while (jobs := await batcher.collect() if batcher else work.open) and not work.is_stopped:
+                if batcher and in_batch:
+                    await batcher.submit(jobs)
+                else:
+                    await Sender(caller, jobs).run()
+                if work.is_stopped and not in_batch:
+                    break
+                if work.open:
+                    await asyncio.sleep(_POLL_SECONDS)
+        finally:
+            if batcher:
+                batcher.close()
 
     @cached_property
-    def _resources(self) -> Resources:
+    def _cache(self) -> Cache:
         cache = Cache(self._options.cache, write=self._options.sends)
         self._opened.callback(cache.close)
-        budget = Budget(self._options.max_cost)
-        return Resources(cache, budget, Admission(budget), self._options.retry, self._halt)
-
-    def _channel(self, model: Model) -> Channel:
-        if model.name not in self._channels:
-            for notice in model.notices():
-                log.warning("%s", notice)
-            self._channels[model.name] = Channel(model)
-            self._opened.push_async_callback(self._channels[model.name].close)
-        return self._channels[model.name]
+        return cache
 
     def _check(self, model: Model) -> None:
         if not self._options.dry_run:
             model.service.check_installed()
             model.key()
         if self._options.batch and not model.service.has_batches and model.price != FREE:
-            log.warning("%s has no batch service, so it is called directly, at the full price.", model.name)
+            warn_once(log, f"{model.name} has no batch service, so it is called directly, at the full price.")
         if model.price is None:
             message = (
                 f"{model.name} has no known price. Give it one in judge.toml: "
                 f'under [judges."{model.name}"], price = {{ input = 2.5, output = 10 }}, in dollars a million tokens.'
             )
-            if self._options.max_cost is not None and not self._options.dry_run:
+            if self._budget.is_capped and not self._options.dry_run:
                 raise InputError(f"--max-cost cannot be kept: {message}")
-            log.warning("%s", message)
+            warn_once(log, message)

@@ -18,6 +18,7 @@ from judge.judges.protocol import Assignment, Findings, Setup
 from judge.methods.checking import checked_errors, failure_reason
 from judge.methods.grounding import ground
 from judge.mqm import Failed, Judged, MqmError, Pending, Verdict
+from judge.quiet_repeats import warn_once
 from judge.samples import combine
 from judge.signature import Signature, fingerprint
 
@@ -100,8 +101,7 @@ class _FunctionJudging:
 
     def _failure(self, error: BaseException) -> Failed:
         reason = failure_reason(error)
-        if not self._tally.failed:
-            log.warning("%s failed on a window: %s", self._judge.name, reason, exc_info=error)
+        warn_once(log, f"{self._judge.name} failed on a window: ", reason, error)
         self._tally.failed += 1
         return Failed(reason)
 

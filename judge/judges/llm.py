@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from judge.assessments import Judgement
 from judge.documents import Document, Window
-from judge.engine.engine import Work
 from judge.engine.requests import GivenUp, NotAsked, Replied, Result
+from judge.engine.work import Work
 from judge.judges.protocol import Assignment, Findings, Setup
 from judge.methods.bundled import DEFAULT_METHOD
 from judge.methods.grounding import ground

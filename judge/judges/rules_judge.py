@@ -12,6 +12,7 @@ from judge.assessments import Judgement
 from judge.judges.protocol import Assignment, Findings, Setup
 from judge.methods.mqm_core import MQM_CORE, in_core
 from judge.mqm import Judged, Pending, Verdict
+from judge.quiet_repeats import warn_once
 from judge.rules.checks import DEFAULT_RULES, RulesSettings
 from judge.signature import Signature
 
@@ -27,7 +28,7 @@ class RulesJudge:
 
     async def begin(self, assignments: Sequence[Assignment], setup: Setup) -> Findings:
         if self.is_alone:
-            log.warning("%s", rules.NOTICE)
+            warn_once(log, rules.NOTICE)
         verdicts = await self._verdicts_by_plan(assignments, setup)
         is_core = setup.prompter.method.typology == MQM_CORE
         if is_core:

@@ -1,7 +1,6 @@
 """A method of the user's own, as a TOML file that changes a bundled one."""
 
 import logging
-import re
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -17,25 +16,13 @@ from judge.methods.mqm_method import MqmMethod
 from judge.methods.templates import Template
 from judge.mqm import Typology
 from judge.problems import InputError, validation_cause
+from judge.quiet_repeats import warn_once
 from judge.readers.files import read_text
 from judge.settings import Context, Count, Cuts
 
 log = logging.getLogger(__name__)
 
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\n\r]*$")]
-
-# Released caches and signatures depend on every byte of the default prompt, so it cannot take these as variables.
-_TYPOLOGY_LINES = re.compile(r"(?<=Give every error a category and a type:)(?:\n- .*)+")
-_TYPOLOGY_LOOP = """
-{%- for category, types in typology.items() %}
-- {{ category }}{% if types %}: {{ types | join(", ") }}{% endif %}
-{%- endfor %}"""
-_END_OF_AN_ERROR = '"severity": "..."}], "quality_score": 0}\n'
-_WITH_A_SUGGESTION = (
-    '"severity": "...", "suggestion": "..."}], "quality_score": 0}\n'
-    "suggestion is the wording to put in the place of error_span, in the target language and with nothing around it. "
-    "For an omission it is the words to add, and for words that should go it is empty.\n"
-)
 
 
 class _MethodFile(BaseModel):
@@ -63,10 +50,7 @@ def read_method(path: Path) -> Method:
         raise InputError(f"{path}: {base.name} marks spans without categories. Drop the typology, or use another base.")
     typology = _typology(described.typology, path) if described.typology else base.typology
     suggestions = base.suggestions if described.suggestions is None else described.suggestions
-    if described.prompt:
-        template = _own_template(path.parent / described.prompt, described)
-    else:
-        template = _adapted(base.template, described)
+    template = _own_template(path.parent / described.prompt, described) if described.prompt else base.template
     settings = described.model_dump(exclude_unset=True, exclude={"base", "prompt", "suggestions", "typology"})
     return replace(
         base,
@@ -101,21 +85,12 @@ def _typology(types: dict[str, list[str]], path: Path) -> Typology:
     return Typology({category: tuple(dict.fromkeys(names)) for category, names in types.items()})
 
 
-def _adapted(template: str, described: _MethodFile) -> str:
-    if described.typology:
-        template = _TYPOLOGY_LINES.sub(lambda _: _TYPOLOGY_LOOP, template)
-    if described.suggestions:
-        template = template.replace(_END_OF_AN_ERROR, _WITH_A_SUGGESTION)
-    return template
-
-
 def _own_template(path: Path, described: _MethodFile) -> str:
     text = read_text(path)
     shows_typology = "typology" in Template(text, path).variables
     if described.typology and not shows_typology and any(category not in text for category in described.typology):
-        log.warning(
-            "%s does not list the method's categories, so the model must guess them. Show {{ typology }}.", path
-        )
+        advice = "Show {{ typology }}."
+        warn_once(log, f"{path} does not list the method's categories, so the model must guess them. {advice}")
     if described.suggestions and "suggestion" not in text:
-        log.warning('%s does not say what "suggestion" in the reply is for.', path)
+        warn_once(log, f'{path} does not say what "suggestion" in the reply is for.')
     return text

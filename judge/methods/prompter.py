@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from judge.methods.templates import Template, escape_tags
 from judge.mqm import Typology
 from judge.problems import InputError
 from judge.providers.calls import ReplySchema
+from judge.quiet_repeats import warn_once
 from judge.readers.files import read_text
 from judge.readers.prose import docx
 from judge.settings import PathName, Settings
@@ -49,11 +51,11 @@ class Prompter:
         self.result = own.result
         settings = _with_defaults(settings, own)
         self.template = _template(self.method, settings)
-        self.reply_format = ReplyFormat(_schema(self.method, settings.window), _CheckedParser(self.method))
+        self.reply_format = ReplyFormat(_schema(self.method, settings.window), partial(_checked_reply, self.method))
         self.gaps = settings.gaps and self.template.uses("source_segment", "window_source")
         if settings.gaps and not self.gaps:
-            place = self.template.place
-            log.warning("%s does not use source_segment, so there are no gap windows, as with --no-gaps.", place)
+            consequence = "so there are no gap windows, as with --no-gaps"
+            warn_once(log, f"{self.template.place} does not use source_segment, {consequence}.")
         self.settings = settings.model_copy(update={"gaps": self.gaps})
         self.shows_context = self.template.uses("src", "output_seq", "reference")
         self.shows_reference = self.template.uses("reference", "window_reference")
@@ -72,10 +74,8 @@ class Prompter:
     def check_references(self, documents: Sequence[Document]) -> None:
         lacking = sum(document.reference is None for document in documents) if self.shows_reference else 0
         if lacking:
-            counts = f"{lacking:,} of {len(documents):,}"
-            log.warning(
-                "%s shows the reference, which %s documents lack. Give --reference.", self.template.place, counts
-            )
+            detail = f", which {lacking:,} of {len(documents):,} documents lack. Give --reference."
+            warn_once(log, f"{self.template.place} shows the reference", detail)
 
     def _add_instructions(self, path: Path, encoding: str | None) -> None:
         text = docx.read_text(path) if path.suffix.lower() == ".docx" else read_text(path, encoding)
@@ -88,32 +88,22 @@ class Prompter:
         self.instructions_name = f"{path.name}#{fingerprint(text)}"
 
 
-class _CheckedParser:
+def _checked_reply(method: Method, text: str) -> Reply:
     """A method's `parse`, which raises nothing but `InvalidReply`: a fault in it fails a window, not the run."""
-
-    def __init__(self, method: Method) -> None:
-        self._method = method
-        self._has_warned = False
-
-    def __call__(self, text: str) -> Reply:
-        try:
-            return self._checked(self._method.parse(text))
-        except InvalidReply:
-            raise
-        except Exception as error:
-            reason = f"the method {self._method.name} could not parse the reply: {failure_reason(error)}"
-            if not self._has_warned:
-                self._has_warned = True
-                log.warning("%s", reason, exc_info=error)
-            raise InvalidReply(reason) from error
-
-    def _checked(self, reply: Reply) -> Reply:
+    try:
+        reply = method.parse(text)
         # Our own parser has validated its errors already.
-        if type(self._method) in (MqmMethod, EsaMethod):
+        if type(method) in (MqmMethod, EsaMethod):
             return reply
         if not isinstance(reply, Reply):
             raise TypeError(f"parse returns a judge.Reply, and this one returned {type(reply).__name__}")
-        return Reply(checked_errors(reply.errors, self._method.typology), checked_quality_score(reply.quality_score))
+        return Reply(checked_errors(reply.errors, method.typology), checked_quality_score(reply.quality_score))
+    except InvalidReply:
+        raise
+    except Exception as error:
+        notice = f"the method {method.name} could not parse the reply: "
+        warn_once(log, notice, failure_reason(error), error)
+        raise InvalidReply(notice + failure_reason(error)) from error
 
 
 def _chosen(method: Method | PathName) -> Method:
@@ -156,10 +146,10 @@ def _template(method: Method, settings: Settings) -> Template:
     if "target_segment" not in template.variables:
         raise InputError(f"{template.place}: never shows the window. Add {{{{ target_segment }}}}.")
     if template.always_shows("source_segment"):
-        log.warning(
-            "%s shows source_segment in every prompt, but only a gap has one: it is empty for all other windows. "
-            "For the window's source, use window_source.",
-            template.place,
+        warn_once(
+            log,
+            f"{template.place} shows source_segment in every prompt, but only a gap has one: it is empty for all other "
+            "windows. For the window's source, use window_source.",
         )
     return template
 

@@ -11,6 +11,7 @@ from judge.methods.prompter import Prompter
 from judge.methods.references import References
 from judge.methods.segment_details import segment_details
 from judge.methods.templates import escape_tags
+from judge.mqm import MQM_TYPOLOGY
 from judge.providers.calls import NO_PREFIX, Prefix, Prompt
 from judge.windows.plan import Plan
 
@@ -115,6 +116,7 @@ class DocumentPrompts:
             "reference": self._reference("reference", excerpt.source),
             "instructions": prompter.instructions,
             "typology": prompter.method.typology.types,
+            "own_typology": prompter.method.typology != MQM_TYPOLOGY,
             "suggestions": getattr(prompter.method, "suggestions", False),
             "gaps": prompter.gaps,
             "excerpt": excerpt != self.excerpts.whole,

@@ -1,13 +1,13 @@
 """Anthropic's Message Batches."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 
 from judge.providers.calls import Call, Outcome, ProviderError, Rejection, RejectionKind
-from judge.providers.provider import BatchLine, BatchState
+from judge.providers.provider import BatchState
 
 if TYPE_CHECKING:
     from judge.providers.anthropic_messages import AnthropicMessages
@@ -54,7 +54,8 @@ class AnthropicBatches:
         with self._connection.as_provider_errors():
             await self._batches.cancel(id)
 
-    async def results(self, id: str, example: Call | None) -> AsyncIterator[BatchLine]:
+    async def results(self, id: str, example: Call | None, refused_fields: tuple[str, ...]) -> dict[str, Outcome]:
+        outcomes = {}
         sent = self._messages.body(example) if example else {}
         with self._connection.as_provider_errors():
             if not (await self._batches.retrieve(id)).results_url:
@@ -63,7 +64,8 @@ class AnthropicBatches:
                 outcome = self._outcome(line.result.to_dict(warnings=False))
                 if isinstance(outcome, Rejection):
                     outcome = self._messages.adapt(outcome, sent)
-                yield BatchLine(line.custom_id, outcome)
+                outcomes[line.custom_id] = outcome
+        return outcomes
 
     def _outcome(self, result: dict[str, Any]) -> Outcome:
         if result["type"] == "succeeded":

@@ -17,10 +17,10 @@ from judge.providers.provider import Batches, Service
 # Longer replies need streaming.
 _MOST_OUTPUT_TOKENS = 21_000
 _LIMIT_HEADERS: dict[str, Resource] = {
-    "anthropic-ratelimit-requests-{}": "requests",
-    "anthropic-ratelimit-input-tokens-{}": "tokens",
-    "anthropic-ratelimit-tokens-{}": "tokens",
-    "anthropic-ratelimit-output-tokens-{}": "output_tokens",
+    "anthropic-ratelimit-requests-limit": "requests",
+    "anthropic-ratelimit-input-tokens-limit": "tokens",
+    "anthropic-ratelimit-tokens-limit": "tokens",
+    "anthropic-ratelimit-output-tokens-limit": "output_tokens",
 }
 _ENDINGS = {
     "end_turn": Ending.COMPLETE,

@@ -65,16 +65,8 @@ class Call:
     cache_prefix: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Allowance:
-    """A provider's limit for a minute, and what is left of it."""
-
-    limit: float
-    remaining: float
-
-
 Resource = Literal["requests", "tokens", "output_tokens"]
-Limits = Mapping[Resource, Allowance]
+Amounts = Mapping[Resource, float]
 
 
 class Ending(Enum):
@@ -94,7 +86,8 @@ class Answer:
     text: str
     usage: Usage | None = None
     ending: Ending = Ending.COMPLETE
-    limits: Limits = field(default_factory=dict)
+    limits: Amounts = field(default_factory=dict)
+    """For a minute, as the headers tell them."""
     refused_fields: tuple[str, ...] = ()
     """What bears on the reply and was left out of the request, because the server had refused it."""
     flex: bool = False
@@ -108,6 +101,8 @@ class RejectionKind(Enum):
     """No connection was made, so nothing was charged."""
     LOST = auto()
     """The call may have been charged."""
+    TIMED_OUT = auto()
+    """Its deadline passed, and it may have been charged."""
     RATE_LIMIT = auto()
     TOO_LONG = auto()
     """The prompt does not fit the model's context."""
@@ -123,9 +118,6 @@ class RejectionKind(Enum):
     """No request will pass."""
 
 
-_PASSING = {RejectionKind.TRANSIENT, RejectionKind.UNREACHABLE, RejectionKind.LOST, RejectionKind.RATE_LIMIT}
-
-
 @dataclass(frozen=True, slots=True)
 class Rejection:
     """No answer came. `status` is the HTTP status if there was one, and `retry_after` is in seconds."""
@@ -138,9 +130,8 @@ class Rejection:
     """With `OUTPUT_TOO_LARGE`: the limit that would pass, if the server says."""
 
     @property
-    def passes(self) -> bool:
-        """Whether waiting can cure it."""
-        return self.kind in _PASSING
+    def may_be_billed(self) -> bool:
+        return self.kind in (RejectionKind.LOST, RejectionKind.TIMED_OUT)
 
     def __str__(self) -> str:
         return f"{self.status} {self.message}" if self.status else self.message

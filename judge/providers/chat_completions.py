@@ -11,7 +11,7 @@ from judge.providers.connection import Connection
 from judge.providers.headers import read_limits
 from judge.providers.models import Model
 
-_LIMIT_HEADERS: dict[str, Resource] = {"x-ratelimit-{}-requests": "requests", "x-ratelimit-{}-tokens": "tokens"}
+_LIMIT_HEADERS: dict[str, Resource] = {"x-ratelimit-limit-requests": "requests", "x-ratelimit-limit-tokens": "tokens"}
 _ENDINGS = {
     "stop": Ending.COMPLETE,
     "eos": Ending.COMPLETE,

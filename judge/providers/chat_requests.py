@@ -8,6 +8,7 @@ from typing import Any
 
 from judge.providers.calls import Call, Rejection, RejectionKind
 from judge.providers.models import OUTPUT_LIMIT_FIELDS, Model
+from judge.quiet_repeats import warn_once
 
 log = logging.getLogger(__name__)
 
@@ -28,9 +29,9 @@ _REFUSING = re.compile(r"invalid|unsupported|not support|unknown|unrecogni[sz]ed
 
 
 class ChatRequests:
-    def __init__(self, model: Model) -> None:
-        self._model = model
-        self._refused: set[str] = set()
+    def __init__(self, model: Model, refused: tuple[str, ...] = ()) -> None:
+        self.model = model
+        self._refused = set(refused)
         """Optional fields, and for `response_format` its types."""
         self._cache_mark = _cache_mark(model)
         self._takes_cache_key = model.service.takes_cache_key and not model.foreign_endpoint
@@ -39,14 +40,8 @@ class ChatRequests:
         if not (self._takes_cache_key or model.service.reasons(model.id)):
             self._limit_fields.reverse()
 
-    def snapshot(self) -> "ChatRequests":
-        """A copy that later refusals leave as it is."""
-        copy = ChatRequests(self._model)
-        copy._refused, copy._limit_fields = set(self._refused), list(self._limit_fields)
-        return copy
-
     def body(self, call: Call, batch: bool = False) -> Body:
-        model = self._model
+        model = self.model
         body: Body = {"model": model.id, "messages": [{"role": "user", "content": self._content(call)}]}
         if not model.parameters.keys() & OUTPUT_LIMIT_FIELDS:
             body[self._limit_fields[0]] = call.max_output_tokens
@@ -66,7 +61,7 @@ class ChatRequests:
     @property
     def refused_fields(self) -> tuple[str, ...]:
         """What is now left out of every request, and bears on the reply."""
-        return tuple(sorted(self._refused & {"json_schema", *self._model.optional_parameters}))
+        return tuple(sorted(self._refused & {"json_schema", *self.model.optional_parameters}))
 
     def _content(self, call: Call) -> object:
         prompt, mark = call.prompt, self._cache_mark
@@ -88,21 +83,15 @@ class ChatRequests:
         field = _named_field(rejection, body) if _could_be_about_a_field(rejection) else None
         if field is None:
             return rejection
-        if field in self._model.parameters and field not in self._model.optional_parameters:
+        if field in self.model.parameters and field not in self.model.optional_parameters:
             return _needs_the_user(rejection, field)
         if field in OUTPUT_LIMIT_FIELDS:
             if self._limit_fields == [field]:
                 return _needs_the_user(rejection, field)
-            is_news = field in self._limit_fields
             self._limit_fields = [name for name in self._limit_fields if name != field]
         else:
-            refused = body[field]["type"] if field == "response_format" else field
-            is_news = refused not in self._refused
-            self._refused.add(refused)
-        if is_news:
-            log.warning(
-                "%s: the server refused %s, so the calls adapt. It said: %s", self._model.name, field, rejection
-            )
+            self._refused.add(body[field]["type"] if field == "response_format" else field)
+        warn_once(log, f"{self.model.name}: the server refused {field}, so the calls adapt.", f" It said: {rejection}")
         return replace(rejection, kind=RejectionKind.ADAPTED)
 
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator
 from judge.problems import InputError
 from judge.providers import registry
 from judge.providers.catalogue import Family
-from judge.providers.models import REASONING_FIELDS, Model
+from judge.providers.models import Model
 from judge.providers.prices import Price
 from judge.providers.provider import Service
 
@@ -124,7 +124,7 @@ def build_model(name: str, entry: ModelEntry, flags: ModelFlags) -> Model:
 
 
 def _asks_for_reasoning(entry: ModelEntry) -> bool:
-    return any(entry.parameters.get(field, "none") != "none" for field in REASONING_FIELDS)
+    return any(entry.parameters.get(field, "none") != "none" for field in ("reasoning_effort", "thinking"))
 
 
 def _takes_temperature(entry: ModelEntry, service: Service, family: Family | None) -> bool:

@@ -5,17 +5,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
-from judge.providers.calls import Allowance, Limits, Resource
+from judge.providers.calls import Amounts, Resource
 
 
-def read_limits(headers: Mapping[str, str], patterns: Mapping[str, Resource]) -> Limits:
-    """Each pattern is a header's name with `{}` for `limit` or `remaining`. The first for a resource counts."""
-    found: dict[Resource, Allowance] = {}
-    for pattern, resource in patterns.items():
+def read_limits(headers: Mapping[str, str], resources: Mapping[str, Resource]) -> Amounts:
+    """`resources` are by the names of their headers. The first for a resource counts."""
+    found: dict[Resource, float] = {}
+    for name, resource in resources.items():
         with suppress(KeyError, ValueError):
-            allowance = Allowance(float(headers[pattern.format("limit")]), float(headers[pattern.format("remaining")]))
-            if allowance.limit > 0:
-                found.setdefault(resource, allowance)
+            if (limit := float(headers[name])) > 0:
+                found.setdefault(resource, limit)
     return found
 
 

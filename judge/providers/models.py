@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -20,20 +20,10 @@ _LEAST_OUTPUT_TOKENS = 2048
 _TIMES_A_TYPICAL_REPLY = 4
 # Hidden reasoning counts against the output limit.
 _REASONING_ALLOWANCE = 6144
-REASONING_FIELDS = {"reasoning_effort", "thinking"}
 # A context holds the instructions, the document under a tokeniser less thrifty than our estimate, and the reply.
 _INSTRUCTION_TOKENS = 2048
 _TOKENISER_MARGIN = 1.5
 _REPLY_TOKENS = 8192
-
-
-@dataclass(frozen=True, slots=True)
-class EarlierIdentity:
-    """What an earlier version cached a model's replies under."""
-
-    identity: str
-    left_out: tuple[str, ...]
-    """The parameters that those requests lacked."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -156,14 +146,14 @@ class Model:
             "in judge.toml, with your dollars a million tokens."
         )
 
+    @property
+    def fixed_output_limit(self) -> int | None:
+        given = (self.parameters.get(field) for field in OUTPUT_LIMIT_FIELDS)
+        return next((limit for limit in given if isinstance(limit, int)), self.max_output_tokens)
+
     def first_output_limit(self, schema: ReplySchema) -> int:
-        for field in OUTPUT_LIMIT_FIELDS:
-            if isinstance(fixed := self.parameters.get(field), int):
-                return fixed
-        if self.max_output_tokens:
-            return self.max_output_tokens
         for_the_answer = max(_LEAST_OUTPUT_TOKENS, _TIMES_A_TYPICAL_REPLY * schema.typical_tokens)
-        return for_the_answer + (_REASONING_ALLOWANCE if self.reasons else 0)
+        return self.fixed_output_limit or for_the_answer + (_REASONING_ALLOWANCE if self.reasons else 0)
 
     def max_items(self, schema: ReplySchema) -> int | None:
         """The longest list that a reply can hold, or None if there is no bound."""
@@ -180,15 +170,6 @@ class Model:
         if self.max_items(schema) not in (None, schema.max_items):
             parts.append({"max_items": self.max_items(schema)})
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
-
-    def earlier_identities(self, schema: ReplySchema) -> list[EarlierIdentity]:
-        """Where else the cache may hold replies that need not be paid for again."""
-        # Version 0.1 sent no temperature to a model that could reason, even when it did not.
-        could_reason = self.service.reasons(self.id) or self.parameters.keys() & REASONING_FIELDS
-        if not (could_reason and "temperature" in self.optional_parameters):
-            return []
-        parameters = {name: value for name, value in self.parameters.items() if name != "temperature"}
-        return [EarlierIdentity(replace(self, parameters=parameters).identity(schema), ("temperature",))]
 
     def key(self) -> str | None:
         """The key, or None for an endpoint that needs none. Raises `InputError` if it is not set."""

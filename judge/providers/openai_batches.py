@@ -1,6 +1,6 @@
 """OpenAI's Batch API."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from judge.providers.calls import Call, Outcome, Rejection, RejectionKind
 from judge.providers.chat_completions import ChatCompletions
 from judge.providers.chat_requests import ChatRequests
 from judge.providers.connection import parse_body
-from judge.providers.provider import BatchLine, BatchState
+from judge.providers.provider import BatchState
 
 _URL = "/v1/chat/completions"
 _ENDED = ("completed", "expired", "cancelled")
@@ -25,9 +25,6 @@ class OpenAIBatches:
         self._chat = chat
         self._connection = chat.connection
         self._client = chat.connection.client
-        self._first_requests = chat.requests.snapshot()
-        self._requests_by_token: dict[str, ChatRequests] = {}
-        """How each batch's lines were written. A refusal in one batch changes only those submitted after it."""
 
     @property
     def refused_fields(self) -> tuple[str, ...]:
@@ -39,7 +36,6 @@ class OpenAIBatches:
         )
 
     async def submit(self, lines: Sequence[bytes], token: str) -> str:
-        self._requests_by_token[token] = self._chat.requests.snapshot()
         with self._connection.as_provider_errors():
             file = await self._client.files.create(file=(f"judge-{token}.jsonl", b"\n".join(lines)), purpose="batch")
             batch = await self._client.batches.create(
@@ -75,12 +71,13 @@ class OpenAIBatches:
         with self._connection.as_provider_errors():
             await self._client.batches.cancel(id)
 
-    async def results(self, id: str, example: Call | None) -> AsyncIterator[BatchLine]:
+    async def results(self, id: str, example: Call | None, refused_fields: tuple[str, ...]) -> dict[str, Outcome]:
+        # The calls may have adapted since. With a prefix to cache, this has every field that any line had.
+        as_then = ChatRequests(self._chat.requests.model, refused_fields)
+        sent = as_then.body(replace(example, cache_prefix=True), batch=True) if example else None
+        outcomes = {}
         with self._connection.as_provider_errors():
             batch = await self._client.batches.retrieve(id)
-            requests = self._requests_by_token.get((batch.metadata or {}).get("judge", ""), self._first_requests)
-            # With a prefix to cache, it has every field that any line had.
-            sent = requests.body(replace(example, cache_prefix=True), batch=True) if example else None
             for file in filter(None, (batch.output_file_id, batch.error_file_id)):
                 response = await self._client.files.content(file)
                 for line in filter(bytes.strip, response.content.split(b"\n")):
@@ -88,7 +85,8 @@ class OpenAIBatches:
                     outcome = self._outcome(row)
                     if sent and isinstance(outcome, Rejection):
                         outcome = self._chat.requests.adapt(outcome, sent)
-                    yield BatchLine(row["custom_id"], outcome)
+                    outcomes[row["custom_id"]] = outcome
+        return outcomes
 
     def _outcome(self, row: dict[str, Any]) -> Outcome:
         response = row.get("response") or {}

@@ -40,9 +40,9 @@ class Price(BaseModel):
         passed = [start for start in self.above if tokens > start]
         return self.above[max(passed)] if passed else self
 
-    def plain(self, usage: Usage) -> float:
-        """The cost with no prefix cache and no batch."""
-        return self.cost(Usage(usage.prompt, completion=usage.completion))
+    def plain(self, usage: Usage, batch: bool = False) -> float:
+        """The cost with no prefix cache."""
+        return self.cost(Usage(usage.prompt, completion=usage.completion), batch)
 
 
 FREE = Price(input=0, output=0)

@@ -1,16 +1,21 @@
 """What a provider must do, and what is known of its service before any call."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, TypeVar, runtime_checkable
 
 from judge.accounts import Usage
-from judge.providers.calls import Call, Outcome
+from judge.providers.calls import Call, Outcome, ProviderError, Rejection, RejectionKind
 from judge.providers.catalogue import Listing, Vendor
+from judge.providers.http_errors import redact
 from judge.providers.prices import Price
 
 if TYPE_CHECKING:
     from judge.providers.models import Model
+
+Returned = TypeVar("Returned")
 
 
 class Provider(Protocol):
@@ -32,12 +37,6 @@ class BatchState:
     cancelled: bool = False
     queue_full: bool = False
     failure: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class BatchLine:
-    key: str
-    outcome: Outcome
 
 
 class Batches(Protocol):
@@ -63,8 +62,8 @@ class Batches(Protocol):
 
     async def cancel(self, id: str) -> None: ...
 
-    def results(self, id: str, example: Call | None) -> AsyncIterator[BatchLine]:
-        """`example` is like one of its calls, to tell which fields were refused. Expired results are a 404."""
+    async def results(self, id: str, example: Call | None, refused_fields: tuple[str, ...]) -> dict[str, Outcome]:
+        """By key. Its lines were like `example`, and went without `refused_fields`. Expired results are a 404."""
 
 
 @runtime_checkable
@@ -120,3 +119,25 @@ class Service:
     """What stands for a model in the cache key."""
     check_installed: Callable[[], object] = lambda: None
     """Raises `InputError` if this machine lacks what `connect` needs."""
+
+
+async def connect(model: "Model") -> Provider:
+    provider = model.service.connect(model)
+    return await provider if inspect.isawaitable(provider) else provider
+
+
+async def within_deadline(request: Awaitable[Returned], model: "Model", crash: RejectionKind) -> Returned | Rejection:
+    """What a request to the model's provider gives. An exception that nobody foresaw is a rejection of kind `crash`."""
+    try:
+        # The SDKs' own time-out is for each read, so a reply that trickles would never end.
+        async with asyncio.timeout(model.timeout):
+            return await request
+    except TimeoutError:
+        message = f"no whole answer came within {model.timeout:g} s. If the model needs longer, raise --timeout."
+        return Rejection(RejectionKind.TIMED_OUT, message)
+    except ProviderError as error:
+        return error.rejection
+    except Exception as error:
+        # One provider's fault must not cancel the calls that other models have in flight.
+        cause = redact(f"{type(error).__name__}: {error}", model.key())
+        return Rejection(crash, f"its provider raised {cause}")

@@ -1,14 +1,17 @@
 """Providers that enforce limits on a simulated clock, and a run of calls against them."""
 
-import heapq
+import asyncio
 import math
 import random
+import selectors
 from collections import deque
-from dataclasses import dataclass, field, replace
-from itertools import count
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 from judge import Usage
-from judge.providers.calls import Allowance, Rejection, RejectionKind
+from judge.engine.pacing import Pacer
+from judge.engine.retries import Tries, retried
+from judge.providers.calls import Rejection, RejectionKind
 
 OUTPUT_LIMIT = 2048
 COUNTINGS = {
@@ -21,6 +24,10 @@ _CONCURRENCY = 64
 _REFUSAL_SECONDS = 0.03
 _ANSWER_SECONDS = 0.5
 _MOST_NETWORK_SECONDS = 0.005
+
+
+def amounts_of(usage, counting):
+    return {"requests": 1, "tokens": COUNTINGS[counting](usage, OUTPUT_LIMIT), "output_tokens": usage.completion}
 
 
 class Bucket:
@@ -37,10 +44,8 @@ class Bucket:
         return (amount - self._level_at(now, amount)) / self._rate
 
     def take(self, now, amount):
-        """Returns what remains of the limit."""
         self._level = self._level_at(now, amount) - amount
         self._at = now
-        return self.limit - max(self._size, amount) + self._level
 
     def _level_at(self, now, amount):
         return min(max(self._size, amount), self._level + (now - self._at) * self._rate)
@@ -68,7 +73,6 @@ class Window:
     def take(self, now, amount):
         self._calls.append((now, amount))
         self._total += amount
-        return self.limit - self._total
 
 
 @dataclass
@@ -81,8 +85,7 @@ class Provider:
     retry_after: bool = True
 
     def amounts(self, usage):
-        tokens = COUNTINGS[self.counting](usage, OUTPUT_LIMIT)
-        return {"requests": 1, "tokens": tokens, "output_tokens": usage.completion}
+        return amounts_of(usage, self.counting)
 
     def wait(self, now, usage):
         # Output is counted as it is written, so a call needs only that nothing is owed.
@@ -94,8 +97,9 @@ class Provider:
         if (wait := self.wait(now, usage)) > 0:
             return Rejection(RejectionKind.RATE_LIMIT, "", 429, math.ceil(wait) if self.retry_after else None)
         amounts = self.amounts(usage)
-        limits = {name: Allowance(each.limit, each.take(now, amounts[name])) for name, each in self.enforced.items()}
-        return limits if self.headers else {}
+        for name, each in self.enforced.items():
+            each.take(now, amounts[name])
+        return {name: each.limit for name, each in self.enforced.items() if self.headers}
 
 
 class Busy(Provider):
@@ -117,9 +121,6 @@ class Busy(Provider):
 class Job:
     expected: Usage
     usage: Usage
-    refusals: int = 0
-    """In a row, with no answer to any job in between."""
-    answers_before: int = 0
 
 
 def jobs(seed):
@@ -140,8 +141,7 @@ class Record:
     admitted: list = field(default_factory=list)
     """The time and the amounts of each call."""
     refused: int = 0
-    most_refused_in_a_row: int = 0
-    """Of one job, with no answer to any job in between."""
+    given_up: int = 0
 
     @property
     def share_refused(self):
@@ -151,37 +151,66 @@ class Record:
         return sum(amounts[resource] for at, amounts in self.admitted if start <= at < end) / (end - start) * 60
 
 
-def run(pacer, provider, seconds, seed=0, describes_next=True):
-    record, chance, order = Record(), random.Random(seed), count()
-    new_jobs, waiting, in_flight = jobs(seed), deque(), []
-    now = arrival = answers = 0
-    while now < seconds:
-        if not waiting:
-            waiting.append(next(new_jobs))
-        description = (waiting[0].expected, OUTPUT_LIMIT) if describes_next else ()
-        ready = now + pacer.wait(now, *description) if len(in_flight) < _CONCURRENCY else math.inf
-        if in_flight and in_flight[0][0] <= ready:
-            now, _, job, ticket, outcome = heapq.heappop(in_flight)
+class SkippingSelector(selectors.DefaultSelector):
+    """Moves its clock on where a real one would sleep."""
+
+    now = 0.0
+
+    def select(self, timeout=None):
+        self.now += timeout + 1e-9
+        return []
+
+
+def on_a_simulated_clock(coroutine):
+    selector = SkippingSelector()
+    with asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(selector)) as runner:
+        runner.get_loop().time = lambda: selector.now
+        runner.get_loop().run_until_complete(coroutine)
+        selector.select = lambda timeout: []
+
+
+def run(provider, seconds, counting="openai", tpm=None, seed=0):
+    """`counting` is how the pacer is told that the provider counts."""
+    record, chance = Record(), random.Random(seed)
+
+    async def ask(pacer, job, has_gone):
+        ticket, tries = pacer.ticket(amounts_of(job.expected, counting)), Tries()
+        admitted_before = len(record.admitted)
+
+        async def attempt():
+            nonlocal admitted_before
+            await pacer.wait_for_turn(ticket)
+            has_gone.set()
+            await asyncio.sleep(chance.uniform(0, _MOST_NETWORK_SECONDS))
+            now = asyncio.get_running_loop().time()
+            outcome = provider.call(now, job.usage)
             if isinstance(outcome, Rejection):
-                pacer.refused(ticket, now, outcome, retried=job.refusals > 0)
-                in_a_row = job.refusals + 1 if job.answers_before == answers else 1
-                record.most_refused_in_a_row = max(record.most_refused_in_a_row, in_a_row)
-                waiting.appendleft(replace(job, refusals=in_a_row, answers_before=answers))
+                record.refused += 1
+                await asyncio.sleep(_REFUSAL_SECONDS)
+                pacer.refused(ticket, outcome.retry_after)
+                if len(record.admitted) > admitted_before:
+                    tries.failures.clear()
+                admitted_before = len(record.admitted)
             else:
-                answers += 1
-                pacer.answered(ticket, job.usage, outcome)
-            continue
-        now, job = ready, waiting.popleft()
-        ticket = pacer.send(now, job.expected, OUTPUT_LIMIT)
-        arrival = max(arrival, now + chance.uniform(0, _MOST_NETWORK_SECONDS))
-        outcome = provider.call(arrival, job.usage)
-        if isinstance(outcome, Rejection):
-            record.refused += 1
-            latency = _REFUSAL_SECONDS
-        else:
-            record.admitted.append((now, provider.amounts(job.usage)))
-            latency = _ANSWER_SECONDS * chance.uniform(0.8, 1.2)
-        heapq.heappush(in_flight, (now + latency, next(order), job, ticket, outcome))
+                record.admitted.append((now, provider.amounts(job.usage)))
+                await asyncio.sleep(_ANSWER_SECONDS * chance.uniform(0.8, 1.2))
+                pacer.answered(ticket, amounts_of(job.usage, counting), outcome)
+            return outcome
+
+        if isinstance(await retried(attempt, tries), Rejection):
+            record.given_up += 1
+
+    async def send():
+        pacer, slots = Pacer(None, tpm), asyncio.Semaphore(_CONCURRENCY)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds), asyncio.TaskGroup() as tasks:
+                for job in jobs(seed):
+                    await slots.acquire()
+                    has_gone = asyncio.Event()
+                    tasks.create_task(ask(pacer, job, has_gone)).add_done_callback(lambda _: slots.release())
+                    await has_gone.wait()
+
+    on_a_simulated_clock(send())
     return record
 
 

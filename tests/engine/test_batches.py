@@ -16,7 +16,7 @@ MODELS = ["gpt-5.4", "claude-sonnet-4-6"]
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_batch_gives_the_same_scores_at_half_the_price_into_the_same_cache(provider, model, monkeypatch):
-    monkeypatch.setattr("judge.engine.batch_submitting.MAX_BYTES", 15_000)
+    monkeypatch.setattr("judge.engine.batches.MAX_BYTES", 15_000)
     documents = [report(6, doc) for doc in range(3)]
     batched = judge.evaluate(documents, model, batch=True)
     assert len(provider.batches) > 1
@@ -135,7 +135,7 @@ def test_a_504_at_creation_leaves_one_batch(provider, model):
 
 
 def test_a_batch_that_shows_only_after_its_repeat_is_cancelled(provider, monkeypatch, no_backoff):
-    monkeypatch.setattr("judge.engine.batch_submitting.SHOW_UP_SECONDS", 0)
+    monkeypatch.setattr("judge.engine.batches.SHOW_UP_SECONDS", 0)
     provider.late_batches, provider.hold_batches = [0.2], True
 
     def release_after_the_cancel():
@@ -151,7 +151,7 @@ def test_a_batch_that_shows_only_after_its_repeat_is_cancelled(provider, monkeyp
 
 @pytest.mark.parametrize(("cap", "batches"), [(0.1, 1), (1, 2)])
 def test_under_a_cap_a_lost_submission_is_repeated_only_with_money_for_both(provider, monkeypatch, cap, batches):
-    monkeypatch.setattr("judge.engine.batch_submitting.SHOW_UP_SECONDS", 0)
+    monkeypatch.setattr("judge.engine.batches.SHOW_UP_SECONDS", 0)
     provider.late_batches = [60]
     run = judge.evaluate([report()], "claude-sonnet-4-6", batch=True, max_cost=cap)
     assert len(provider.batches) == batches
@@ -192,7 +192,7 @@ def test_flex_is_not_sent_in_a_batch(provider):
 
 @pytest.mark.parametrize("field", ["temperature", "prompt_cache_key", "max_completion_tokens"])
 def test_a_field_that_several_open_batches_had_refused_fails_no_window(provider, monkeypatch, field):
-    monkeypatch.setattr("judge.engine.batch_submitting.MAX_BYTES", 15_000)
+    monkeypatch.setattr("judge.engine.batches.MAX_BYTES", 15_000)
     provider.unknown_fields = (field,)
     assert judge.evaluate([report(6, doc) for doc in range(3)], "gpt-4o", batch=True).complete
 

@@ -13,7 +13,7 @@ import pytest
 
 import judge
 import loopback
-from judge.engine import database as cache_file
+from judge.engine.database import Database
 from tests.samples import read_reports, report, report_files, write
 
 NOBODY = 65534
@@ -85,14 +85,12 @@ def test_a_folder_that_cannot_be_written_stops_the_run_before_any_call(provider,
 
 
 def test_a_full_disk_stops_the_run_before_more_is_spent(provider, cli, monkeypatch):
-    connect = cache_file.connect
+    class Small(Database):
+        def __init__(self, folder, write):
+            super().__init__(folder, write)
+            self.change("PRAGMA max_page_count = 15")
 
-    def small(folder, write):
-        database = connect(folder, write)
-        database.execute("PRAGMA max_page_count = 14")
-        return database
-
-    monkeypatch.setattr(cache_file, "connect", small)
+    monkeypatch.setattr("judge.engine.cache.Database", Small)
     result = cli("run", *report_files(10, 90), "--judge", "gpt-4o", "--concurrency", "2")
     assert result.status == 3 and "disk is full" in result.err
     with closing(sqlite3.connect("cache/replies.sqlite")) as database:

@@ -68,6 +68,7 @@ def test_cut_prompts_in_a_cache_of_format_1_are_asked_again(provider):
     assert errors_of(evaluate_locally(provider, [report(60)], config=unchecked))
     with closing(sqlite3.connect("cache/replies.sqlite")) as database, database:
         database.execute("DELETE FROM reply_notes")
+        database.execute("DROP TABLE applied_steps")
     run = evaluate_locally(provider, [report(60)])
     assert run.complete
     assert not errors_of(run)

@@ -1,11 +1,11 @@
 """Ask a provider directly, with no engine in between."""
 
 import asyncio
-import inspect
 
 import judge
 from judge.providers.calls import Call, Prefix, Prompt, ReplySchema
 from judge.providers.entries import ModelEntry, ModelFlags, build_model
+from judge.providers.provider import connect
 
 SCHEMA = ReplySchema(
     name="reply",
@@ -28,8 +28,7 @@ def call(window="One.", max_output_tokens=2048):
 
 def ask_in_turn(model, calls):
     async def ask_all():
-        connected = model.service.connect(model)
-        provider = await connected if inspect.isawaitable(connected) else connected
+        provider = await connect(model)
         try:
             return [await provider.send(each) for each in calls]
         finally:

@@ -1,4 +1,4 @@
-import subprocess
+import os
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -23,7 +23,9 @@ def test_a_missing_model_file_or_server_is_named(monkeypatch):
 
 def test_a_real_small_model_answers_under_the_schema_and_its_server_stops(program, monkeypatch):
     """This proves the plumbing. The model is far too small to judge."""
-    program("llama-server")
+    noting_its_id = write("server.sh", f'#!/bin/sh\necho $$ > server.pid\nexec "{program("llama-server")}" "$@"\n')
+    noting_its_id.chmod(0o755)
+    monkeypatch.setenv("JUDGE_LLAMA_SERVER", str(noting_its_id.resolve()))
     needs(find_spec("gguf"), "the local extra")
     # Its threads spin while they wait for each other, and the other tests need a core.
     monkeypatch.setenv("LLAMA_ARG_THREADS", "1")
@@ -32,7 +34,8 @@ def test_a_real_small_model_answers_under_the_schema_and_its_server_stops(progra
     run = judge.evaluate(documents, SMOL, context=500)
     assert run.complete, verdicts(run)
     assert run.judges[SMOL]["usage"]["prompt_tokens"] > 500
-    assert "HuggingFaceTB--SmolLM2" not in subprocess.check_output(["ps", "-eww", "-o", "args"], text=True)
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(Path("server.pid").read_text()), 0)
     assert judge.evaluate(documents, SMOL, context=500).judges[SMOL]["usage"]["calls"] == 0
     broken = judge.evaluate(documents, f"local:{write('broken.gguf', 'x' * 100)}")
     assert "could not start" in verdicts(broken)[0].reason

@@ -47,7 +47,9 @@ def test_the_signature_keeps_every_released_part(case):
     name, settings = CASES[case]
     released_cache(RELEASE["cases"][case]["keys"])
     signature = judge.evaluate(DOCUMENTS, name, offline=True, **settings).signature
-    released = [part for part in RELEASE["cases"][case]["signature"].split("|") if not part.startswith("version:")]
+    # The template's source may change as long as the prompts stay the same.
+    parts = RELEASE["cases"][case]["signature"].split("|")
+    released = [part for part in parts if not part.startswith(("version:", "prompt:"))]
     assert set(released) <= set(signature.split("|"))
 
 
