@@ -1,18 +1,20 @@
 """`judge cache`. In each function, `cache` is the cache's folder: by default `$JUDGE_CACHE`, else `cache/`."""
 
 from dataclasses import asdict
+from datetime import date
 from pathlib import Path
 
 from judge.engine import cache_maintenance
-from judge.results.account_tables import cache_table
 from judge.settings import PathName, default_cache
+from judge.tables.costs import dollars
 from judge.tables.result_frame import ResultFrame, result_frame
+from judge.tables.table import Table, integer, number, text
 
 
 def show_cache(*, cache: PathName | None = None) -> ResultFrame:
     """What the cache holds: a row for each model."""
     holdings = cache_maintenance.holdings(_folder(cache))
-    return result_frame([asdict(holding) for holding in holdings], [cache_table(holdings, _folder(cache))])
+    return result_frame([asdict(holding) for holding in holdings], [_cache_table(holdings, _folder(cache))])
 
 
 def prune_cache(
@@ -38,3 +40,14 @@ def merge_cache(other: PathName, *, cache: PathName | None = None) -> int:
 
 def _folder(given: PathName | None) -> Path:
     return default_cache() if given is None else Path(given)
+
+
+def _cache_table(holdings: list[cache_maintenance.Holding], folder: Path) -> Table:
+    rows = []
+    for holding in holdings:
+        tokens = [holding.prompt_tokens, holding.completion_tokens]
+        newest = date.fromtimestamp(holding.newest)
+        rows.append([holding.model, holding.replies, *tokens, dollars(holding.cost), newest])
+    counts = ("Replies", "Prompt tokens", "Output tokens")
+    columns = [text("Model"), *map(integer, counts), number("Paid"), text("Newest")]
+    return Table("cache", f"The cache in {folder}.", columns, rows, [] if rows else ["It is empty."])

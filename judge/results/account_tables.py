@@ -1,10 +1,7 @@
 """Tables that account for a run: its coverage, cost, errors, review and scorecard, and the cache."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from datetime import date
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 from judge import escaping
 from judge.accounts import Account
@@ -21,9 +18,6 @@ from judge.runs.scorecard import Scorecard
 from judge.runs.waivers import waiver_note
 from judge.tables.costs import dollars
 from judge.tables.table import Table, integer, number, text
-
-if TYPE_CHECKING:
-    from judge.engine.cache_maintenance import Holding
 
 # About one line of a wide terminal.
 _MAX_EXPLANATION_CHARACTERS = 120
@@ -136,14 +130,3 @@ def scorecard_table(run: Run) -> Table:
 def _delivery_name(card: Scorecard, names: DisplayNames) -> str:
     system = names.system(card.system) + ("" if card.mode == "default" else f" ({mode_name(card.mode)})")
     return f"{system}, {card.pair}, {card.length:,} source {card.unit}, judged by {names.judge(card.judge)}"
-
-
-def cache_table(holdings: Sequence["Holding"], folder: Path) -> Table:
-    rows = []
-    for holding in holdings:
-        tokens = [holding.prompt_tokens, holding.completion_tokens]
-        newest = date.fromtimestamp(holding.newest)
-        rows.append([holding.model, holding.replies, *tokens, dollars(holding.cost), newest])
-    counts = ("Replies", "Prompt tokens", "Output tokens")
-    columns = [text("Model"), *map(integer, counts), number("Paid"), text("Newest")]
-    return Table("cache", f"The cache in {folder}.", columns, rows, [] if rows else ["It is empty."])
