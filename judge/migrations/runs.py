@@ -17,6 +17,13 @@ FORMAT = 2
 Row = dict[str, Any]
 _POSITION_ID = re.compile(r"\d+\.\d+\.[0-9a-f]{6}")
 _PLAIN_SEGMENT_FIELDS = {"id", "source", "target"}
+# The fingerprints of bundled templates whose source changed while their prompts did not. The source used to be patched
+# for a method file's typology and suggestions, which the signature names anyway.
+_NEW_FINGERPRINTS = {
+    **dict.fromkeys(("2c9c9013", "360b310e", "ba6f354c", "a52b17d3"), "5f7fa038"),
+    **dict.fromkeys(("06822b48", "baba9143"), "4ec1716b"),
+    **dict.fromkeys(("05b6ea18", "bf346d06"), "08ca408f"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +48,10 @@ def _description(content: Row) -> Row:
 def _judge(name: str, record: Row) -> Row:
     """The first release did not record what its cached replies had cost."""
     was_cached = record.get("usage", {}).get("from_cache")
-    return {"method": f"judge:{name}", "reused": None if was_cached else 0.0} | record
+    signature = record.get("method", f"judge:{name}")
+    for old, new in _NEW_FINGERPRINTS.items():
+        signature = signature.replace(f"|prompt:{old}|", f"|prompt:{new}|")
+    return {"reused": None if was_cached else 0.0} | record | {"method": signature}
 
 
 def _document(row: Row) -> Row:

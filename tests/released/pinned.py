@@ -33,6 +33,7 @@ DOCUMENTS = [
 CASES = {
     "gpt-4o": ("gpt-4o", {}),
     "a reasoning model": ("openai:gpt-5", {}),
+    "gpt-5.4 at temperature 0": ("openai:gpt-5.4", {}),
     "claude": ("anthropic:claude-sonnet-4-5", {}),
     "a local model": ("local:HuggingFaceTB/SmolLM2-135M-Instruct", {}),
     "a named endpoint": ("qwen3", {"base_url": "http://127.0.0.1:9/v1"}),
