@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import ndtr
 
 from judge.agreement.rating_grids import Grid
-from judge.agreement.span_counts import SpanCounts
-from judge.stats.agreement import acc_eq, one_sided_p, pair_differences
-from judge.stats.resampling import DECIMALS, Array
+from judge.stats.agreement import acc_eq, one_sided_p
+from judge.stats.resampling import DECIMALS, Array, pair_differences
+from judge.stats.spans import SpanCounts
 
 MeasureName = Literal[
     "pairwise_accuracy",

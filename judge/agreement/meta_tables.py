@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from judge.agreement.measures import MeasureName
 from judge.agreement.showings import BASELINES, RATERS
 from judge.agreement.standings import MetaEvaluation, Standing
+from judge.stats.interval import Interval
 from judge.stats.resampling import ALPHA
 from judge.tables.costs import dollars
-from judge.tables.table import Interval, Table, integer, number, text
+from judge.tables.table import Table, integer, number, text
 
 MEASURE_HEADS: dict[MeasureName, str] = {
     "acc_eq": "acc_eq",

@@ -10,7 +10,7 @@ from judge.readers.ratings.rated_segments import HumanError, RatedSegment, Segme
 from judge.runs.quality import segment_shortfalls
 from judge.runs.run import Run
 from judge.runs.scoring import segment_penalties
-from judge.stats.agreement import MarkedSpan
+from judge.stats.spans import MarkedSpan
 
 
 @dataclass(frozen=True, slots=True)

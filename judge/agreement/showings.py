@@ -11,9 +11,8 @@ import numpy as np
 from judge.agreement.measures import Showing
 from judge.agreement.opinions import Contestant, marked_spans
 from judge.agreement.rating_grids import Grid
-from judge.agreement.span_counts import SpanCounts, span_counts
-from judge.stats.agreement import MarkedSpan
 from judge.stats.resampling import DECIMALS, Array
+from judge.stats.spans import MarkedSpan, SpanCounts, span_counts
 
 Throws = list[list[Showing]]
 """A row's showings on all grids. The row of the dice and that of the raters have several, and are their mean."""

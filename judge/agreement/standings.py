@@ -14,7 +14,7 @@ from judge.agreement.measures import MEASURES, Measured, MeasureName, measured
 from judge.agreement.opinions import Contestant
 from judge.agreement.rating_grids import RESAMPLES, Grid, grids
 from judge.readers.ratings.rated_segments import RatedSegment
-from judge.stats.bounded import Bounded
+from judge.stats.interval import Interval
 from judge.stats.resampling import ALPHA, DECIMALS, MIN_DOCUMENTS, Array, clusters, holm
 
 
@@ -23,7 +23,7 @@ class Standing:
     """A row of `judge meta`. Only contestants have a rank and are tested against the baselines."""
 
     name: str
-    measures: Mapping[MeasureName, Bounded]
+    measures: Mapping[MeasureName, Interval]
     epsilon: float
     rank: int | None = None
     baseline_p: float | None = None
@@ -121,13 +121,13 @@ class _Tests:
     def _freedom(self) -> int:
         return self.units - self.strata if self.units >= MIN_DOCUMENTS * self.strata else 0
 
-    def bounded(self, values: Array) -> Bounded:
+    def bounded(self, values: Array) -> Interval:
         value, resampled = float(values[0]), values[1:][np.isfinite(values[1:])]
         if not self._freedom or math.isnan(value) or not resampled.size:
-            return Bounded(value, math.nan, math.nan)
+            return Interval(value, math.nan, math.nan)
         low, high = np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2])
         # Noise can only lower an accuracy that is near 1, so the resamples may all lie below it.
-        return Bounded(value, min(value, float(low)), max(value, float(high)))
+        return Interval(value, min(value, float(low)), max(value, float(high)))
 
     def p_above(self, one: Array, other: Array) -> float:
         """One-sided, by Student's t on the difference over its spread in the resamples."""

@@ -13,8 +13,8 @@ from judge.audits.assisted_totals import SampledTotal, sampled_total, total_boun
 from judge.audits.items import AuditItem, HumanVerdict, MarkCounts
 from judge.audits.sample import Stratum
 from judge.stats import ALL
-from judge.stats.bounded import Bounded
 from judge.stats.grouping import grouped
+from judge.stats.interval import Interval
 from judge.stats.resampling import Array
 
 ScoreUnit = Literal["document", "segment"]
@@ -60,11 +60,11 @@ class SystemEstimate:
         return sum(map(len, self.sources)) if unit == "document" else sum(part.segments for part in self.parts)
 
     @cached_property
-    def total(self) -> Bounded:
+    def total(self) -> Interval:
         return _bounded(self.totals)
 
     @property
-    def score(self) -> Bounded:
+    def score(self) -> Interval:
         return self.total.divided(self.count(self.unit))
 
     @property
@@ -86,10 +86,10 @@ class SystemEstimate:
         return math.nan if self.unjudged else self._judge_total / self.count(self.unit)
 
     @cached_property
-    def bias(self) -> Bounded:
+    def bias(self) -> Interval:
         """The judge's score less hers. It is measured on the judged windows, and scaled up by length to all."""
         hers = _bounded(self.judged_totals)
-        excess = Bounded(self._judge_total - hers.value, self._judge_total - hers.high, self._judge_total - hers.low)
+        excess = Interval(self._judge_total - hers.value, self._judge_total - hers.high, self._judge_total - hers.low)
         judged_length = sum(item.length for item in self.items if item.judged is not None)
         return excess.divided(self.count(self.unit) * judged_length / max(1, sum(item.length for item in self.items)))
 
@@ -152,15 +152,15 @@ def _totals(
     return [total], [sampled_total(where_judged, predictors * is_judged[:, None], weights, stretches, surprise)]
 
 
-def _bounded(totals: Sequence[SampledTotal]) -> Bounded:
+def _bounded(totals: Sequence[SampledTotal]) -> Interval:
     if not totals:
-        return Bounded()
+        return Interval()
     value, seen = sum(each.total for each in totals), sum(each.seen for each in totals)
     low, high = total_bounds(totals)
     # The whole has at least the errors that she has seen. Scores from a file can be below 0, and then set no floor.
     if not math.isnan(low) and all(each.values.min() >= 0 for each in totals):
         low = max(low, min(seen, value))
-    return Bounded(value, low, high)
+    return Interval(value, low, high)
 
 
 def _over_all_directions(estimates: Sequence[SystemEstimate]) -> list[SystemEstimate]:

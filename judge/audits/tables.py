@@ -10,8 +10,7 @@ from judge.audits.notes import estimate_notes, setting_name
 from judge.audits.results import AuditResults
 from judge.audits.sample import Stratum
 from judge.runs.run import Run
-from judge.stats.bounded import Bounded
-from judge.tables.table import Interval, Table, TableColumn, integer, number, text
+from judge.tables.table import Table, TableColumn, integer, number, text
 
 _DIGITS = 2
 _P_DIGITS = 4
@@ -76,7 +75,7 @@ def _estimate_table(results: AuditResults, run: Run) -> Table:
     for each in estimates:
         counts = [sum(part.checked for part in each.parts), sum(part.sampled for part in each.parts), len(each.items)]
         known = [each.human_score] if results.ratings else []
-        rows.append([run.names.system(each.stratum.system), _interval(each.score), *counts, each.more_windows, *known])
+        rows.append([run.names.system(each.stratum.system), each.score, *counts, each.more_windows, *known])
     caption = f"Audit: mean MQM of a document as the reviewer would score all of it, weights {run.scoring.weights}"
     if results.ratings:
         caption = f"Audit rehearsed on {results.ratings}: mean penalty of a rated segment"
@@ -113,7 +112,7 @@ def _judge_table(results: AuditResults, run: Run) -> Table:
     estimates, rows = _best_first(results), []
     for each in estimates:
         shares = [100 * share for share in _precision_and_recall(each, results)]
-        rows.append([run.names.system(each.stratum.system), each.judge_score, _interval(each.bias), *shares])
+        rows.append([run.names.system(each.stratum.system), each.judge_score, each.bias, *shares])
     person = "the raters" if results.ratings else "the reviewer"
     notes = [
         "Bias is the judge's score less the estimate: above 0 the judge is stricter. Precision and recall count the "
@@ -150,7 +149,3 @@ def _in_sections(table: Table, strata: Sequence[Stratum], results: AuditResults)
         return table
     rows = [[name, *row] for name, row in zip(names, table.rows, strict=True)]
     return replace(table, columns=[text("Setting"), *table.columns], rows=rows, sections=True)
-
-
-def _interval(bounded: Bounded) -> Interval:
-    return Interval(bounded.value, bounded.low, bounded.high)

@@ -1,6 +1,7 @@
 """The tables of `judge score`."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import Any
 
 import pandas as pd
@@ -9,6 +10,7 @@ from judge.metrics.board import METRIC_NAMES, Board, Conditions, View, metric_na
 from judge.metrics.corpus import Submission
 from judge.results.labels import direction_name, directions_shown, mode_name, modes_in_order
 from judge.stats import ALL, rankings
+from judge.stats.agreement import kendall
 from judge.stats.resampling import ALPHA
 from judge.tables.table import Table, TableColumn, integer, number, text
 
@@ -128,14 +130,15 @@ def _cluster_table(clusters: ClusterRanks) -> Table | None:
 
 
 def _correlation_table(board: Board, view: View) -> Table | None:
-    merits = {metric: board.average(metric, view.mode) * board.sign(metric) for metric in board.metrics}
-    correlations = rankings.metric_correlations(pd.DataFrame(merits))
-    if not correlations:
+    merits = pd.DataFrame({metric: board.average(metric, view.mode) * board.sign(metric) for metric in board.metrics})
+    rows = []
+    for metric, other in combinations(merits.columns, 2):
+        both = merits[[metric, other]].dropna()
+        if result := kendall(both[metric].tolist(), both[other].tolist()):
+            rows.append([metric_name(metric), metric_name(other), len(both), result.tau, result.p])
+    if not rows:
         return None
     columns = [text("Metric"), text("Other"), integer("Systems"), number("τ", digits=2), number("p", digits=3)]
-    rows = [
-        [metric_name(each.metric), metric_name(each.other), each.systems, each.tau, each.p] for each in correlations
-    ]
     caption = (
         f"Kendall's τ between metrics over systems in the {mode_name(view.mode)} mode. "
         "Positive is agreement on which is better."
@@ -173,12 +176,10 @@ def _medals_text(medals: Sequence[int]) -> str:
 def _change_table(board: Board, metrics: Sequence[str], conditions: Conditions) -> Table:
     rows = []
     for metric in metrics:
-        # The changes are of scores turned so that higher is better. This turns them back.
-        to_shown = board.sign(metric) * scale(metric)
-        for change in _changes(board, metric, conditions):
-            scores = [change.before * to_shown, change.after * to_shown, change.gain * to_shown]
-            ranks = [change.rank_before, change.rank_after, change.places_gained]
-            rows.append([metric_name(metric), change.system, *scores, *ranks])
+        changes = _changes(board, metric, conditions)
+        # They are of scores turned so that higher is better. This turns them back.
+        changes[["before", "after", "gain"]] *= board.sign(metric) * scale(metric)
+        rows += [[metric_name(metric), *row] for row in changes.itertuples()]
     before = mode_name(conditions.before)
     after = mode_name(conditions.after)
     columns = [text("Metric"), text("System")]
@@ -188,7 +189,7 @@ def _change_table(board: Board, metrics: Sequence[str], conditions: Conditions) 
     return Table("change", caption, columns, rows, sections=True)
 
 
-def _changes(board: Board, metric: str, conditions: Conditions) -> list[rankings.SystemChange]:
+def _changes(board: Board, metric: str, conditions: Conditions) -> pd.DataFrame:
     """Each system's means are over the directions that it has in both conditions."""
     before = board.by_direction(metric, conditions.before) * board.sign(metric)
     after = board.by_direction(metric, conditions.after) * board.sign(metric)

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from judge import escaping
 from judge.runs.run import Run
-from judge.tables.latex import LATEX_MARK, caption_text
-from judge.tables.latex_text import beyond_pdflatex, breakable
+from judge.tables.latex import LATEX_MARK, PACKAGES, beyond_pdflatex, breakable, caption_text
 from judge.tables.table import Table
 
 log = logging.getLogger(__name__)
@@ -22,7 +21,6 @@ _ENGINE_NOTICE = (
 # The text block of an ACL paper. Floats follow each other from the top of the page, however much of it they fill.
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=2.5cm]{geometry}
-\usepackage{booktabs,graphicx}
 \renewcommand{\topfraction}{1}
 \renewcommand{\bottomfraction}{1}
 \renewcommand{\textfraction}{0}
@@ -65,10 +63,11 @@ def write_appendix(run: Run, sections: Sequence[AppendixSection], folder: Path) 
     tables = [table.latex() for section in filled for table in section.tables]
     if characters := beyond_pdflatex("".join(body + tables)):
         log.warning("%s: %s", APPENDIX, _ENGINE_NOTICE)
-        head = [f"{LATEX_MARK} {_ENGINE_NOTICE}", "% !TeX program = lualatex", _PREAMBLE, *_font_lines(characters)]
+        head = [f"{LATEX_MARK} {_ENGINE_NOTICE}", "% !TeX program = lualatex", _PREAMBLE, PACKAGES]
+        head += _font_lines(characters)
         body.insert(0, rf"\ifPDFTeX\noindent\textbf{{{_ENGINE_NOTICE}}}\fi")
     else:
-        head = [f"{LATEX_MARK} Compile it in this folder: pdflatex appendix", _PREAMBLE]
+        head = [f"{LATEX_MARK} Compile it twice in this folder: pdflatex appendix", _PREAMBLE, PACKAGES]
     lines = [*head, r"\begin{document}", r"\appendix", *body, r"\end{document}", ""]
     (folder / APPENDIX).write_bytes("\n".join(lines).encode())
 

@@ -12,8 +12,9 @@ from judge.results.document_scores import DocumentScore
 from judge.results.length_free import length_free_pearson
 from judge.runs.voting import WindowOpinions, by_majority
 from judge.samples import match_errors
-from judge.stats.agreement import MarkedSpan, SpanScore, kendall, pearson
+from judge.stats.agreement import kendall, pearson
 from judge.stats.grouping import grouped
+from judge.stats.spans import MarkedSpan, characters
 
 NOT_MARKED = "not marked"
 CONFUSION_LABELS = (*SEVERITIES, NOT_MARKED)
@@ -129,14 +130,18 @@ def _tau(one: Sequence[float], other: Sequence[float]) -> float | None:
 
 
 def _span_overlap(pair: JudgePair, opinions: Iterable[WindowOpinions]) -> float | None:
-    spans = SpanScore()
+    """The F1 of marked characters, with no regard to severity. None if neither judge marked any."""
+    by_both = by_each = 0
     for window in opinions:
-        spans.add(_marked_spans(window.errors[pair.judge]), _marked_spans(window.errors[pair.other]))
-    return spans.overlap
+        marked = _marked_characters(window.errors[pair.judge])
+        other_marked = _marked_characters(window.errors[pair.other])
+        by_both += (marked & other_marked).bit_count()
+        by_each += marked.bit_count() + other_marked.bit_count()
+    return 2 * by_both / by_each if by_each else None
 
 
-def _marked_spans(errors: Iterable[MqmError]) -> list[MarkedSpan]:
-    return [MarkedSpan(error.place, error.severity) for error in by_majority(errors) if error.place]
+def _marked_characters(errors: Iterable[MqmError]) -> int:
+    return characters(MarkedSpan(error.place, error.severity) for error in by_majority(errors) if error.place)
 
 
 def _severity_confusion(pair: JudgePair, opinions: Iterable[WindowOpinions]) -> dict[str, dict[str, int]]:

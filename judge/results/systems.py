@@ -14,7 +14,7 @@ from judge.mqm import Measure
 from judge.results.document_scores import SCORE_NAMES, DocumentScore, MqmScores, comparable, result_matrix
 from judge.stats import ALL
 from judge.stats.grouping import grouped
-from judge.stats.resampling import Array, clusters, holm, intervals, paired_p
+from judge.stats.resampling import clusters, holm, intervals, paired_p
 
 Contrast = Literal["system", "mode"]
 
@@ -117,40 +117,21 @@ def paired_tests(documents: Sequence[DocumentScore], between: Contrast, seed: in
         by_name = grouped(group, attrgetter(between))
         names = sorted(by_name)
         matrix = result_matrix([by_name[name] for name in names], group)
-        p_values = _p_values_on_shared_sources(matrix, seed)
-        adjusted = dict(zip(p_values, holm(list(p_values.values())), strict=True))
-        for first, second in p_values:
-            first_scores, second_scores = _shared_columns(matrix[[first, second]])
+        is_scored = ~np.isnan(matrix)
+        pairs = [(one, other) for one, other in combinations(range(len(names)), 2) if is_scored[one] @ is_scored[other]]
+        p_of = paired_p(matrix, seed).item
+        p_values = [p_of(pair) for pair in pairs]
+        for (first, second), p, p_holm in zip(pairs, p_values, holm(p_values), strict=True):
+            differences = (matrix[first] - matrix[second])[is_scored[first] & is_scored[second]]
             test = PairedTest(
                 judge=judge,
                 within=within,
                 first=names[first],
                 second=names[second],
-                documents=len(first_scores),
-                difference=float(np.mean(first_scores - second_scores)),
-                p=p_values[first, second],
-                p_holm=adjusted[first, second],
+                documents=len(differences),
+                difference=float(differences.mean()),
+                p=p,
+                p_holm=p_holm,
             )
             tests.append(test)
     return tests
-
-
-def _p_values_on_shared_sources(matrix: Array, seed: int) -> dict[tuple[int, int], float]:
-    """For each two rows that share a column."""
-    # The rows that lack nothing are tested at once, which is far quicker than pair by pair.
-    full_rows = [index for index, row in enumerate(matrix) if not np.isnan(row).any()]
-    among_full = paired_p(matrix[full_rows], seed) if len(full_rows) > 1 else np.empty((0, 0))
-    p_values = {}
-    for first, second in combinations(range(len(matrix)), 2):
-        if first in full_rows and second in full_rows:
-            p_values[first, second] = float(among_full[full_rows.index(first), full_rows.index(second)])
-            continue
-        pair = _shared_columns(matrix[[first, second]])
-        if pair.size:
-            p_values[first, second] = float(paired_p(pair, seed)[0, 1])
-    return p_values
-
-
-def _shared_columns(matrix: Array) -> Array:
-    has_gap = np.isnan(matrix).any(axis=0)
-    return matrix[:, ~has_gap]

@@ -1,13 +1,10 @@
 """Rankings from system scores. In every function higher is better, and tied systems share the better rank."""
 
 from collections import Counter
-from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from judge.stats.agreement import kendall
 from judge.stats.resampling import DECIMALS
 
 # The RoCS-MT task gives a medal for each tenth of the systems.
@@ -60,51 +57,11 @@ def mean_rank(one: "pd.Series[float]", other: "pd.Series[float]") -> "pd.Series[
     return ranks(-means)
 
 
-@dataclass(frozen=True, slots=True)
-class SystemChange:
-    """A system's score and rank in two conditions."""
-
-    system: str
-    before: float
-    after: float
-    rank_before: int
-    rank_after: int
-
-    @property
-    def gain(self) -> float:
-        return self.after - self.before
-
-    @property
-    def places_gained(self) -> int:
-        return self.rank_before - self.rank_after
-
-
-def changes(before: "pd.Series[float]", after: "pd.Series[float]") -> list[SystemChange]:
-    """For the systems that have both conditions, in their order after the change."""
+def changes(before: "pd.Series[float]", after: "pd.Series[float]") -> pd.DataFrame:
+    """The systems that have both conditions, in their order after the change, with their scores and ranks."""
     both = pd.DataFrame({"before": before, "after": after}).dropna()
-    ranks_before = ranks(both["before"])
-    ranks_after = ranks(both["after"])
-    return [
-        SystemChange(system, before[system], after[system], int(ranks_before[system]), int(ranks_after[system]))
-        for system in ranks_after.sort_values().index
-    ]
-
-
-@dataclass(frozen=True, slots=True)
-class MetricCorrelation:
-    metric: str
-    other: str
-    systems: int
-    tau: float
-    p: float
-
-
-def metric_correlations(scores: pd.DataFrame) -> list[MetricCorrelation]:
-    """scores: systems × metrics. Kendall's τ for each two metrics, over the systems that have both."""
-    correlations = []
-    for metric, other in combinations(scores.columns, 2):
-        both = scores[[metric, other]].dropna()
-        result = kendall(both[metric].tolist(), both[other].tolist())
-        if result is not None:
-            correlations.append(MetricCorrelation(metric, other, len(both), result.tau, result.p))
-    return correlations
+    both["gain"] = both["after"] - both["before"]
+    both["rank_before"] = ranks(both["before"])
+    both["rank_after"] = ranks(both["after"])
+    both["places_gained"] = both["rank_before"] - both["rank_after"]
+    return both.sort_values("rank_after")

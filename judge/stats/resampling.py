@@ -17,10 +17,11 @@ DECIMALS = 9
 
 # Each bound of a 95% interval then has 50 resamples beyond it.
 _INTERVAL_RESAMPLES = 2000
-# With the observed signs as one more, the least p-value is 1 / 5,000.
+# With the observed signs as one more, the least p-value is 1 / 5,000. Up to 12 documents have fewer patterns of signs
+# than this, and then all are tried.
 _RANDOM_FLIPS = 4999
-# All 2^12 = 4,096 patterns of signs are fewer than the random flips.
-_MAX_DOCUMENTS_FOR_EXACT_TEST = 12
+# Their sums under all flips take 80 MB.
+_MAX_PAIRS_AT_ONCE = 2000
 # Holds each array of random draws to 16 MB, however many documents there are.
 _MAX_DRAWS_AT_ONCE = 2_000_000
 # A resample of equal scores has no variance to divide by.
@@ -34,7 +35,7 @@ def _batch_sizes(resamples: int, documents: int) -> Iterator[int]:
         yield min(largest, resamples - start)
 
 
-def resampled_sums(values: Array, resamples: int, seed: int) -> Array:
+def _resampled_sums(values: Array, resamples: int, seed: int) -> Array:
     """values: (..., documents). Returns (..., resamples): sums over the same resampled documents."""
     documents = values.shape[-1]
     generator = np.random.default_rng(seed)
@@ -52,7 +53,7 @@ def resampled_sums(values: Array, resamples: int, seed: int) -> Array:
 def intervals(scores: Array, seed: int = 0) -> Array:
     """scores: (systems, documents). Returns (systems, 2): 95% bootstrap-t intervals of the means, or NaN.
 
-    MQM scores are skewed, and there the plain percentile interval is too narrow.
+    MQM scores are skewed, and there the plain percentile interval is too narrow. scipy has no bootstrap-t.
     """
     systems, documents = scores.shape
     if documents < MIN_DOCUMENTS:
@@ -60,7 +61,7 @@ def intervals(scores: Array, seed: int = 0) -> Array:
     means = scores.mean(axis=1, keepdims=True)
     centred = scores - means
     moments = np.stack((centred, centred**2))
-    shifts, mean_squares = resampled_sums(moments, _INTERVAL_RESAMPLES, seed) / documents
+    shifts, mean_squares = _resampled_sums(moments, _INTERVAL_RESAMPLES, seed) / documents
     variances = np.maximum(mean_squares - shifts**2, _MIN_VARIANCE)
     pivots = shifts / np.sqrt(variances)
     pivot_quantiles = np.quantile(pivots, [1 - ALPHA / 2, ALPHA / 2], axis=1).T
@@ -81,29 +82,46 @@ def flipped_sums(scores: Array, flips: int, seed: int) -> Array:
     return np.concatenate(sums, axis=1)
 
 
+def pair_differences(scores: Array) -> Array:
+    """scores: (systems, ...). Returns (pairs of systems, ...), in the order of `itertools.combinations`."""
+    first, second = np.triu_indices(len(scores), 1)
+    return np.round(scores[first] - scores[second], DECIMALS)
+
+
 def paired_p(scores: Array, seed: int = 0) -> Array:
     """scores: (systems, documents). Returns (systems, systems): two-sided p-values of the sign-flip test.
 
-    They are exact where there are few documents.
+    A document counts for each two systems that both have a score for it, and NaN is no score.
     """
-    documents = scores.shape[1]
-    totals = scores.sum(axis=1)
-    if documents <= _MAX_DOCUMENTS_FOR_EXACT_TEST:
-        signs = np.array(list(product(_SIGNS, repeat=documents)))
-        return _count_as_extreme(scores @ signs.T, totals) / len(signs)
-    sums = flipped_sums(scores, _RANDOM_FLIPS, seed)
-    # The observed signs count as one of the flips, so that no p-value is 0.
-    return (_count_as_extreme(sums, totals) + 1) / (_RANDOM_FLIPS + 1)
+    p_values = np.ones((len(scores), len(scores)))
+    differences = np.nan_to_num(pair_differences(scores))
+    # One document has only two patterns of signs, and both are as extreme.
+    if len(differences) and scores.shape[1] > 1:
+        starts = range(0, len(differences), _MAX_PAIRS_AT_ONCE)
+        tested = [_sign_flip_p(differences[start : start + _MAX_PAIRS_AT_ONCE], seed) for start in starts]
+        p_values[np.triu_indices(len(scores), 1)] = np.concatenate(tested)
+    return np.minimum(p_values, p_values.T)
 
 
-def _count_as_extreme(sums: Array, totals: Array) -> Array:
-    """For each two systems: under how many flips their sums differ at least as much as their real totals."""
-    counts = np.empty((len(totals), len(totals)))
-    for system, total in enumerate(totals):
-        observed = np.abs(totals - total)[:, None]
-        flipped = np.abs(sums - sums[system])
-        counts[system] = np.count_nonzero(flipped >= observed - 10.0**-DECIMALS, axis=1)
-    return counts
+def _sign_flip_p(differences: Array, seed: int) -> Array:
+    """differences: (pairs, documents). scipy flips a sample of ones, so that one product applies its signs to all."""
+    # Imported here, as it is slow to load and a run of one system does not need it.
+    from scipy.stats import permutation_test
+
+    def size_of_sums(signs: Array, axis: int) -> Array:
+        return np.abs(signs @ differences.T).round(DECIMALS)
+
+    documents = differences.shape[1]
+    result = permutation_test(
+        (np.ones(documents),),
+        size_of_sums,
+        permutation_type="samples",
+        alternative="greater",
+        n_resamples=_RANDOM_FLIPS,
+        batch=max(1, _MAX_DRAWS_AT_ONCE // documents),
+        rng=seed,
+    )
+    return np.asarray(result.pvalue)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

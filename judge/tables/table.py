@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge import escaping
+from judge.stats.interval import Interval
 from judge.tables.latex import latex_table
 
 MISSING = "–"
@@ -37,15 +38,6 @@ def number(*heads: str, digits: int = 1) -> TableColumn:
 
 def integer(*heads: str) -> TableColumn:
     return TableColumn(heads, digits=0)
-
-
-@dataclass(frozen=True, slots=True)
-class Interval:
-    """The bounds are NaN where there are none."""
-
-    value: float
-    low: float
-    high: float
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,7 @@ import recorded_judges
 from oracle_agreement import oracle_run
 
 import judge
-from judge.agreement.span_counts import span_counts
-from judge.stats.agreement import MarkedSpan
+from judge.stats.spans import MarkedSpan, span_counts
 from tests.agreement.rated import RATINGS, rated_file, rows_by_judge
 from tests.reviews.deliveries import spotter
 from tests.samples import CLEAN, error, json_lines, reply, write

@@ -1,13 +1,10 @@
-import random
 import statistics
-from itertools import combinations, permutations
+from itertools import combinations
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from judge.agreement.span_counts import mpp_credits
-from judge.documents import overlap
 from tests.agreement.rated import evaluation_of, measure_of
 
 PEOPLE, JUDGED = np.random.default_rng(0).poisson(3, (2, 3, 10)).astype(float)
@@ -52,34 +49,6 @@ def test_where_people_rated_other_systems_on_each_segment_every_rating_counts():
     people = np.array([[1, 2, np.nan], [2, np.nan, 1], [np.nan, 1, 2]])
     judged = np.array([[1.0, 2, 9], [2, 9, 2], [9, 1, 1]])
     assert measure_of(people, judged, "acc_eq").value == pytest.approx(2 / 3)
-
-
-def test_mpp_gives_each_side_the_share_of_its_own_span():
-    assert mpp_credits(people=[(0, 8)], judge=[(6, 10)]) == (0.5, 0.25)
-
-
-def test_mpp_pairs_spans_for_the_best_f1_of_all_pairings():
-    def f1(precision, recall):
-        return precision * recall / (precision + recall) if precision else 0
-
-    dice = random.Random(0)
-    for _ in range(200):
-        people, judge = ([tuple(sorted(dice.sample(range(15), 2))) for _ in range(3)] for _ in range(2))
-        best = max(
-            f1(
-                *(
-                    sum(overlap(*pair) / (pair[side][1] - pair[side][0]) for pair in zip(judge, order, strict=True))
-                    for side in (0, 1)
-                )
-            )
-            for order in permutations(people)
-        )
-        assert f1(*mpp_credits(people, judge)) == pytest.approx(best)
-
-
-def test_mpp_pairs_many_overlapping_spans_with_their_twins():
-    spans = [(start, 20 + start) for start in range(10)]
-    assert mpp_credits(spans, spans[::-1]) == (10, 10)
 
 
 def simulated(seed):

@@ -11,8 +11,9 @@ from judge.results import account_tables, mqm_tables
 from judge.results.comparing import comparison_tables
 from judge.results.comparison import compare
 from judge.results.results import Results
-from judge.tables.latex_text import beyond_pdflatex
-from judge.tables.table import Interval, Table, number, text
+from judge.stats.interval import Interval
+from judge.tables.latex import PACKAGES, beyond_pdflatex
+from judge.tables.table import Table, number, text
 from tests.report.samples import run_of
 from tests.report.stand_ins import JUDGES, run_by_stand_ins
 from tests.samples import prose, write
@@ -81,20 +82,21 @@ def large_tables():
 
 
 @pytest.mark.parametrize("paper", PAPERS)
-def test_no_table_leaves_the_page_of_a_paper_that_has_only_booktabs(compiled, large_tables, paper):
+def test_no_table_leaves_the_page_of_a_paper(compiled, large_tables, paper):
     for table in large_tables:
         write(f"{table.name}.tex", table.latex())
     body = "".join(rf"\input{{{table.name}}}" for table in large_tables)
-    write("paper.tex", PAPERS[paper] + rf"\usepackage{{booktabs}}\begin{{document}}Text.{body}\end{{document}}")
+    write("paper.tex", PAPERS[paper] + rf"{PACKAGES}\begin{{document}}Text.{body}\end{{document}}")
     assert overflows(compiled(Path("paper.tex"))) == []
 
 
-def test_a_table_in_parts_has_each_value_once_in_each_layout():
+def test_a_table_in_parts_has_each_value_once():
     values = [[1000 * row + column for column in range(1, 31)] for row in range(1, 91)]
     columns = [text("System"), *(number(f"Judge {each // 3}", "Avg", digits=0) for each in range(30))]
-    narrow, wide = Table("t", "T.", columns, [["a", *row] for row in values]).latex().split("\n\\else\n")
+    latex = Table("t", "T.", columns, [["a", *row] for row in values]).latex()
     expected = sorted(f"{value:,}" for row in values for value in row)
-    assert sorted(re.findall(r"\d+,\d{3}", narrow)) == sorted(re.findall(r"\d+,\d{3}", wide)) == expected
+    assert sorted(re.findall(r"\d+,\d{3}", latex)) == expected
+    assert "Continued (2 of" in latex
 
 
 def test_a_mean_has_a_column_apart_from_its_interval():

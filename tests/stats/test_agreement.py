@@ -4,26 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
-from judge.stats.agreement import (
-    MarkedSpan,
-    SpanScore,
-    acc_eq,
-    kendall,
-    pearson,
-)
-
-
-@pytest.mark.parametrize("measure", ["precision", "recall", "f1"])
-def test_half_a_span_at_another_severity_earns_a_quarter(measure):
-    spans = SpanScore()
-    spans.add([MarkedSpan((0, 4), "major")], [MarkedSpan((2, 6), "minor")])
-    assert getattr(spans, measure) == 0.25
-
-
-def test_a_character_under_two_marks_has_the_worse_severity():
-    spans = SpanScore()
-    spans.add([MarkedSpan((0, 4), "critical"), MarkedSpan((0, 4), "minor")], [MarkedSpan((0, 4), "major")])
-    assert spans.f1 == 1
+from judge.stats.agreement import acc_eq, kendall, pearson
 
 
 def accuracy_at(epsilon, people, judged):

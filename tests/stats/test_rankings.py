@@ -41,8 +41,8 @@ def changes():
 
 
 def test_a_change_is_given_for_the_systems_that_have_both_conditions(changes):
-    assert {each.system: each.gain for each in changes} == {"a": 0.5, "b": 3}
+    assert changes["gain"].to_dict() == {"a": 0.5, "b": 3}
 
 
 def test_a_system_that_overtakes_another_gains_a_place(changes):
-    assert {each.system: each.places_gained for each in changes} == {"a": -1, "b": 1}
+    assert changes["places_gained"].to_dict() == {"a": -1, "b": 1}

@@ -53,6 +53,11 @@ def test_the_paired_test_agrees_with_scipy(documents, tolerance):
     assert paired_p(scores)[0, 1] == pytest.approx(expected.pvalue, abs=tolerance)
 
 
+def test_each_two_systems_are_tested_on_the_documents_that_both_have():
+    scores = np.array([[0, 0, 0, 0], [1, 1, 1, 1], [2, 2, 2, np.nan]])
+    assert paired_p(scores).tolist() == [[1, 2 / 16, 2 / 8], [2 / 16, 1, 2 / 8], [2 / 8, 2 / 8, 1]]
+
+
 def test_holm_follows_the_textbook_example():
     assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
 

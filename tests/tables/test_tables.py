@@ -9,8 +9,9 @@ import judge
 from judge.accounts import Account, Estimate
 from judge.metrics.board import Board
 from judge.results import account_tables, mqm_tables
+from judge.stats.interval import Interval
 from judge.tables.costs import estimate_table
-from judge.tables.table import Interval, Table, number, text
+from judge.tables.table import Table, number, text
 from tests.report.samples import first_word, run_of, run_of_variants, run_with_a_waived_error, run_with_own_categories
 from tests.samples import prose, report
 
@@ -91,12 +92,13 @@ def test_there_is_a_ranking_plot_a_scatter_plot_and_one_of_error_types_for_each_
     assert plots == {f"{stem}.{suffix}" for stem in stems for suffix in ("pdf", "png")}
 
 
-def test_the_latex_compiles_with_booktabs_alone(program, tables):
+def test_the_latex_compiles_with_the_packages_that_the_docs_name(program, tables):
     judge.write_report(run_of_variants(), "variants")
     paths = [*tables.glob("*.tex"), *Path("variants/tables").glob("*.tex")]
     body = r"\clearpage".join(path.read_text(encoding="utf-8") for path in paths)
     Path("paper.tex").write_text(
-        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}", encoding="utf-8"
+        rf"\documentclass{{article}}\usepackage{{booktabs,adjustbox,xltabular}}\begin{{document}}{body}\end{{document}}",
+        encoding="utf-8",
     )
     result = subprocess.run(
         [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "paper.tex"], capture_output=True, text=True

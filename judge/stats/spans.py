@@ -1,15 +1,23 @@
-"""How far marked spans agree with people's, as counts that can be summed over segments."""
+"""How far two sets of marked spans agree, as counts that can be summed over segments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from judge.documents import Span, overlap
-from judge.stats.agreement import MarkedSpan, SpanScore
 
+# As in the WMT metrics task.
+_CREDIT_FOR_OTHER_SEVERITY = 0.5
 # Every pairing is tried up to this many overlapping pairs in a segment. Real judges seldom have more.
 _MOST_PAIRS_TO_SEARCH = 16
+
+
+@dataclass(frozen=True, slots=True)
+class MarkedSpan:
+    span: Span
+    severity: str
 
 
 class SpanCounts(NamedTuple):
@@ -33,13 +41,26 @@ class _Overlap(NamedTuple):
     recall: float
 
 
+def characters(marks: Iterable[MarkedSpan]) -> int:
+    """Those that are marked, as the bits of a number."""
+    marked = 0
+    for mark in marks:
+        start, end = mark.span
+        marked |= (1 << end) - (1 << start)
+    return marked
+
+
 def span_counts(people: Sequence[MarkedSpan], judge: Sequence[MarkedSpan]) -> SpanCounts:
-    characters = SpanScore()
-    characters.add(people, judge)
+    """Critical counts as major, and a character under two marks has the worse severity."""
+    by_people = characters(people)
+    by_judge = characters(judge)
+    major_to_people = characters(mark for mark in people if mark.severity != "minor")
+    major_to_judge = characters(mark for mark in judge if mark.severity != "minor")
+    by_both = by_people & by_judge
+    other_severity = by_both & (major_to_people ^ major_to_judge)
+    credit = by_both.bit_count() - (1 - _CREDIT_FOR_OTHER_SEVERITY) * other_severity.bit_count()
     precision, recall = mpp_credits([each.span for each in people], [each.span for each in judge])
-    return SpanCounts(
-        characters.credit, characters.in_gold, characters.in_predicted, precision, recall, len(people), len(judge)
-    )
+    return SpanCounts(credit, by_people.bit_count(), by_judge.bit_count(), precision, recall, len(people), len(judge))
 
 
 def mpp_credits(people: Sequence[Span], judge: Sequence[Span]) -> tuple[float, float]:

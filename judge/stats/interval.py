@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Bounded:
+class Interval:
     """Each is NaN where there is none."""
 
     value: float = math.nan
     low: float = math.nan
     high: float = math.nan
 
-    def divided(self, divisor: float) -> "Bounded":
-        return Bounded(self.value / divisor, self.low / divisor, self.high / divisor) if divisor else Bounded()
+    def divided(self, divisor: float) -> "Interval":
+        return Interval(self.value / divisor, self.low / divisor, self.high / divisor) if divisor else Interval()
