@@ -10,6 +10,7 @@ from .documents import Document as Document, Glossary as Glossary, Segment as Se
 from .engine.requests import InvalidReply as InvalidReply
 from .evaluation import evaluate as evaluate, evaluate_async as evaluate_async
 from .exports.formats import export as export
+from .joins.joint_run import open_runs as open_runs
 from .judges.protocol import (
     Assignment as Assignment,
     Findings as Findings,
@@ -36,14 +37,11 @@ from .providers.registry import register_provider as register_provider
 from .readers.collection import read as read
 from .readers.ratings.any_ratings import read_ratings as read_ratings
 from .readers.ratings.rated_segments import RatedSegment as RatedSegment
-from .report.audit_run import audit as audit
-from .report.diff_run import diff as diff
 from .report.folder import write_report as write_report
-from .report.review_run import review as review
+from .report.updates import audit as audit, diff as diff, review as review
 from .results.compare_runs import compare as compare
 from .rewards import penalties as penalties, penalties_async as penalties_async
 from .runs.gate import GateResult as GateResult
-from .runs.joining import open_runs as open_runs
 from .runs.run import Run as Run
 from .signature import Signature as Signature
 from .tables.result_frame import ResultFrame as ResultFrame

@@ -8,6 +8,7 @@ from pathlib import Path
 from judge.accounts import Watch
 from judge.blocking import blocking
 from judge.documents import Document
+from judge.joins.consensus import Votes, check_votes, with_consensus
 from judge.judges.choosing import JudgeChoices, choose_judges
 from judge.judges.config import read_config
 from judge.judges.panel import Hearing, hear_judges, run_signature
@@ -20,9 +21,8 @@ from judge.mqm import Severity
 from judge.problems import StorageError
 from judge.report.folder import check_destination, save_new_run
 from judge.reviews.since import continuation, following
-from judge.runs.consensus import CONSENSUS, Votes, check_votes, with_consensus
-from judge.runs.joining import RunOrFolder, named_run
-from judge.runs.records import JudgeRecord, RunSettings, Sample
+from judge.runs.arguments import RunOrFolder, named_run
+from judge.runs.records import CONSENSUS, JudgeRecord, RunSettings, Sample
 from judge.runs.run import Run
 from judge.settings import Aggregate, LemmatizerName, PathName, Settings
 from judge.source_order import source_of, source_ranks

@@ -13,13 +13,14 @@ from judge.agreement.contest import contest
 from judge.agreement.measures import MEASURES
 from judge.agreement.meta_tables import meta_tables
 from judge.agreement.rating_grids import left_out_note, references_note
-from judge.agreement.rating_matches import are_one_pair
 from judge.agreement.standings import MetaEvaluation, Standing, meta_evaluation
+from judge.joins.consensus import Votes, with_consensus
+from judge.joins.joint_run import open_runs
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.ratings.any_ratings import PairFilter, read_human, read_outside
-from judge.runs.consensus import Votes, with_consensus
-from judge.runs.joining import Runs, listed, open_runs
+from judge.readers.ratings.rating_matches import are_one_pair
+from judge.runs.arguments import Runs, listed
 from judge.runs.run import Run
 from judge.settings import PathName, Settings
 from judge.tables.result_frame import ResultFrame, result_frame

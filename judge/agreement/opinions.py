@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from judge.agreement.rating_matches import matches, segments_of_document
 from judge.assessments import Assessment
 from judge.passages import Passages
 from judge.readers.ratings.rated_segments import HumanError, RatedSegment, SegmentRatings
+from judge.readers.ratings.rating_matches import matches, segments_of_document
 from judge.runs.quality import segment_shortfalls
 from judge.runs.run import Run
 from judge.runs.scoring import segment_penalties

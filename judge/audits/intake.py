@@ -7,8 +7,8 @@ from pathlib import Path
 
 from judge.audits.sample import lapsed_checks, window_keys, with_sample
 from judge.problems import InputError
-from judge.reviews.document_pairs import document_pairs
 from judge.runs.audit_records import Audit, WindowCheck
+from judge.runs.document_pairs import document_pairs
 from judge.runs.run import Run
 
 log = logging.getLogger(__name__)

@@ -1,11 +1,14 @@
-"""What an audit comes to: from a reviewer's checks, or rehearsed on ratings that exist."""
+"""What an audit comes to: from a reviewer's checks, or tried on ratings that exist."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
 from statistics import fmean
+from weakref import WeakKeyDictionary
 
-from judge.agreement.rating_matches import ratings_by_segment
-from judge.audits.differences import AuditTest, audit_tests
+from judge.audits.assisted_totals import difference_p
 from judge.audits.estimates import Evidence, ScoreUnit, SystemEstimate, system_estimates
 from judge.audits.items import AuditItem, HumanVerdict, checked_verdicts, rated_items, window_item
 from judge.audits.sample import (
@@ -17,10 +20,43 @@ from judge.audits.sample import (
     lapsed_checks,
     populations,
 )
+from judge.languages import LanguagePair
 from judge.problems import InputError
+from judge.readers.ratings.any_ratings import read_human
 from judge.readers.ratings.rated_segments import SegmentRatings
+from judge.readers.ratings.rating_matches import are_one_pair, ratings_by_segment
 from judge.runs.audit_records import Audit, WindowCheck
 from judge.runs.run import Run
+from judge.stats.grouping import grouped
+from judge.stats.resampling import holm
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class AuditTest:
+    """`difference` is the first system's score less the second's."""
+
+    first: Stratum
+    second: Stratum
+    difference: float
+    p: float
+    p_holm: float
+
+
+def audit_tests(estimates: Sequence[SystemEstimate]) -> list[AuditTest]:
+    """Each two systems that have the same documents. Holm's correction is within a mode and direction."""
+    tests = []
+    testable = [each for each in estimates if each.has_interval]
+    for rivals in grouped(testable, lambda each: (each.stratum.mode, each.stratum.direction)).values():
+        pairs = [(one, other) for one, other in combinations(rivals, 2) if one.sources == other.sources]
+        p_values = [
+            difference_p(one.totals, other.totals, (1 / one.count(one.unit), 1 / other.count(other.unit)))
+            for one, other in pairs
+        ]
+        for (one, other), p, p_holm in zip(pairs, p_values, holm(p_values), strict=True):
+            tests.append(AuditTest(one.stratum, other.stratum, one.score.value - other.score.value, p, p_holm))
+    return tests
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -108,3 +144,20 @@ class RatedWindows:
             checked=len(sample),
             human_total=sum(verdict.penalty for verdict in verdicts.values()),
         )
+
+
+# A study rehearses one run hundreds of times, and reading the ratings takes far longer than the rest.
+_last_rated: WeakKeyDictionary[Run, tuple[object, RatedWindows]] = WeakKeyDictionary()
+
+
+def rated_windows(run: Run, judge: str, path: Path) -> RatedWindows:
+    # A file of an mt-metrics-eval folder is read with the texts beside it, which do not change without it.
+    files = sorted(each for each in (path, *path.rglob("*")) if each.is_file())
+    version = judge, [(each.resolve(), each.stat().st_mtime_ns, each.stat().st_size) for each in files]
+    if run not in _last_rated or _last_rated[run][0] != version:
+        pairs = {LanguagePair(document.source_lang, document.target_lang) for document in run.documents}
+        ratings = read_human(path, wanted=lambda pair: any(are_one_pair(pair, own) for own in pairs))
+        if ratings.note:
+            log.warning("%s", ratings.note)
+        _last_rated[run] = version, RatedWindows.of(run, judge, ratings)
+    return _last_rated[run][1]

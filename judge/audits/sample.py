@@ -7,12 +7,17 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple, Protocol, TypeVar
 
+from pydantic import ValidationError
+
 from judge.assessments import Assessment, Judgement
 from judge.documents import Link, trim
+from judge.problems import InputError, validation_cause
 from judge.runs.audit_records import Audit, SampledWindow, WindowCheck
+from judge.runs.run import Run
 from judge.segments import touched_segments
 
 _DIGEST_BYTES = 8
+_FIRST_SAMPLE = {"windows": 100, "seed": 1}
 
 
 class Stratum(NamedTuple):
@@ -53,6 +58,20 @@ class AuditWindow:
         tags = [(each.source_tags, each.target_tags) for each in segments if each.source_tags or each.target_tags]
         texts = document.source[slice(*extent.source)].strip(), document.translation[slice(*extent.target)].strip()
         return document.id, _digest(*texts, tags, self.repeat).hex()
+
+
+def planned_audit(run: Run, stored: Audit | None, given: Mapping[str, object]) -> Audit:
+    """What is None in `given` stays as it is stored."""
+    if given["judge"] is not None and given["judge"] not in run.judges:
+        raise InputError(f"--judge {given['judge']}: the run's judges are {', '.join(run.judges)}.")
+    before = dict(stored) if stored else _FIRST_SAMPLE
+    judge = audited_judge(run.assessments, stored.judge if stored else None)
+    changed = {name: value for name, value in given.items() if value is not None}
+    try:
+        return Audit.model_validate({**before, "judge": judge, **changed})
+    except ValidationError as error:
+        cause = validation_cause(error)
+        raise InputError(f"--{cause.field} {cause.value}: {cause.reason}.") from None
 
 
 def audited_judge(assessments: Sequence[Assessment], wanted: str | None) -> str:

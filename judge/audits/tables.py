@@ -1,19 +1,26 @@
-"""An audit's tables, and the same as rows for programs."""
+"""An audit's tables with their notes, and the same as rows for programs."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from judge.audits.assisted_totals import LEAST_FOR_AN_INTERVAL
 from judge.audits.estimates import SystemEstimate
-from judge.audits.notes import estimate_notes, setting_name
 from judge.audits.results import AuditResults
 from judge.audits.sample import Stratum
+from judge.display_names import DisplayNames
 from judge.runs.run import Run
+from judge.stats import ALL
+from judge.tables.labels import direction_name, mode_name
+from judge.tables.result_frame import ResultFrame, result_frame
 from judge.tables.table import Table, TableColumn, integer, number, text
 
 _DIGITS = 2
 _P_DIGITS = 4
+# A smaller sample has none of the worst 5% of the windows more than one time in five.
+_FEW_WINDOWS = 30
+_MOST_LISTED = 5
 
 
 def audit_tables(results: AuditResults, run: Run) -> list[Table]:
@@ -24,6 +31,17 @@ def audit_tables(results: AuditResults, run: Run) -> list[Table]:
     if not results.hides_judge and any(each.totals for each in results.estimates):
         tables.append(_judge_table(results, run))
     return [table.with_notes(run.sample_notes) for table in tables]
+
+
+def audit_frame(results: AuditResults, run: Run) -> ResultFrame:
+    rows = audit_rows(results)
+    frame = result_frame(rows, audit_tables(results, run))
+    frame.json_rows = [{name: None if _is_nan(value) else value for name, value in row.items()} for row in rows]
+    return frame
+
+
+def _is_nan(value: object) -> bool:
+    return isinstance(value, float) and math.isnan(value)
 
 
 def audit_rows(results: AuditResults) -> list[dict[str, Any]]:
@@ -149,3 +167,66 @@ def _in_sections(table: Table, strata: Sequence[Stratum], results: AuditResults)
         return table
     rows = [[name, *row] for name, row in zip(names, table.rows, strict=True)]
     return replace(table, columns=[text("Setting"), *table.columns], rows=rows, sections=True)
+
+
+def setting_name(stratum: Stratum, results: AuditResults) -> str:
+    """Its mode and direction, as far as the audit has several."""
+    strata = [each.stratum for each in results.estimates]
+    mode = mode_name(stratum.mode) if len({each.mode for each in strata}) > 1 else ""
+    direction = direction_name(stratum.direction) if len({each.direction for each in strata}) > 1 else ""
+    return " ".join(filter(None, (mode, direction)))
+
+
+def estimate_notes(results: AuditResults, names: DisplayNames) -> list[str]:
+    notes = ["Brackets are 95% intervals for these texts and this reviewer, not for other texts or people."]
+    if results.ratings:
+        notes = ["Brackets are 95% intervals for the mean of all the ratings, which the last column gives."]
+    return notes + _what_is_missing(results, names) + _how_it_was_checked(results)
+
+
+def _what_is_missing(results: AuditResults, names: DisplayNames) -> list[str]:
+    parts = {each.stratum: each.parts[0] for each in results.estimates if each.stratum.direction != ALL}
+    notes = []
+    if still_open := sum(part.sampled - part.checked for part in parts.values()):
+        notes.append(f"Unfinished: {_windows(still_open)} of the sample still to check.")
+    for stratum, part in parts.items():
+        if part.skipped:
+            name = " ".join(filter(None, (names.system(stratum.system), setting_name(stratum, results))))
+            places = ", ".join(map(str, part.skipped[:_MOST_LISTED])) + ", …" * (len(part.skipped) > _MOST_LISTED)
+            notes.append(
+                f"{name} has no estimate, as the checks pass over {_windows(len(part.skipped))} (number {places} of "
+                "its sample). Leaving out windows would bias it."
+            )
+    partial = [len(part.verdicts) for part in parts.values() if 0 < len(part.verdicts) < len(part.items)]
+    if partial and min(partial) < LEAST_FOR_AN_INTERVAL:
+        notes.append(f"An interval needs at least {LEAST_FOR_AN_INTERVAL} checked windows.")
+    elif partial and min(partial) < _FEW_WINDOWS:
+        notes.append(f"Fewer than {_FEW_WINDOWS} windows can miss rare, very bad ones, so the intervals are rough.")
+    return notes
+
+
+def _how_it_was_checked(results: AuditResults) -> list[str]:
+    audit, notes = results.audit, []
+    if any(check.seed in (audit.seed, None) for check in results.lapsed):
+        notes.append(
+            "Checked text has changed since. If it was corrected from this audit's findings, the sample now flatters "
+            "the rest: draw another with a new --seed."
+        )
+    if seeds := sorted({check.seed for check in audit.checks if check.seed not in (audit.seed, None)}):
+        notes.append(f"Samples with other seeds were checked too ({', '.join(map(str, seeds))}), and are not in this.")
+    if sighted := sum(not check.blind for check in results.counted):
+        notes.append(
+            f"The reviewer saw the judge's marks in {sighted:,} of {_windows(len(results.counted))}. That can sway "
+            "her towards the judge, which no interval allows for; --blind hides them."
+        )
+    elif results.counted:
+        notes.append("The reviewer did not see the judge's marks.")
+    reviewers = {check.reviewer for check in results.counted}
+    if len(reviewers) > 1:
+        names = ", ".join(sorted(name or "unnamed" for name in reviewers))
+        notes.append(f"Several people checked windows ({names}), so a stricter one weighs on the systems that she had.")
+    return notes
+
+
+def _windows(count: int) -> str:
+    return "1 window" if count == 1 else f"{count:,} windows"

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from judge import outputs, staging
 from judge.exports import hand_back, its, junit, listing, mqm_tsv, mtme, pearmut, sarif, workbook
+from judge.joins.consensus import Votes, with_consensus
+from judge.joins.joint_run import open_runs
 from judge.problems import InputError
 from judge.runs import store
-from judge.runs.consensus import Votes, with_consensus
-from judge.runs.joining import Runs, first_folder, open_runs
+from judge.runs.arguments import Runs, first_folder
 from judge.runs.run import Run
 from judge.settings import PathName
 

@@ -8,6 +8,7 @@ from judge.accounts import Account, Watch
 from judge.blocking import blocking
 from judge.documents import Document
 from judge.escaping import csv_text
+from judge.joins.joint_run import open_runs
 from judge.metrics import tables
 from judge.metrics.board import Board, View, board_of, view_of
 from judge.metrics.consistency import GLOSSARY_ALIGNER, add_consistency
@@ -19,7 +20,7 @@ from judge.readers.formats import format_of
 from judge.readers.ratings.outside_scores import read_scores
 from judge.readers.read_options import ReadOptions
 from judge.readers.wmt import wmt21
-from judge.runs.joining import Runs, open_runs
+from judge.runs.arguments import Runs
 from judge.settings import LemmatizerName, PathName, Settings
 from judge.tables.result_frame import ResultFrame, estimate_frame, result_frame
 from judge.tables.table import table_files

@@ -11,12 +11,12 @@ from judge.metrics.corpus import Corpus
 from judge.problems import InputError
 from judge.readers.files import label
 from judge.results.document_scores import document_scores
-from judge.results.labels import modes_in_order
 from judge.results.systems import system_scores
 from judge.runs.run import Run
 from judge.stats import ALL
 from judge.stats.grouping import grouped
 from judge.stats.rankings import pareto_ranks
+from judge.tables.labels import modes_in_order
 
 log = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
 from judge.metrics.board import Board, View, metric_name, scale, trade_off
-from judge.results.labels import mode_name, modes_in_order
 from judge.tables.figures import POINTS_PER_INCH, SMALL_FONT_SIZE, SeriesStyle, fix_layout, new_figure, series, short
+from judge.tables.labels import mode_name, modes_in_order
 
 # Each Pareto rank's label, look and line. Further ranks are of little interest, and share one grey marker.
 _RANK_STYLES = (

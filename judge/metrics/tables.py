@@ -8,10 +8,10 @@ import pandas as pd
 
 from judge.metrics.board import METRIC_NAMES, Board, Conditions, View, metric_name, scale, trade_off
 from judge.metrics.corpus import Submission
-from judge.results.labels import direction_name, directions_shown, mode_name, modes_in_order
 from judge.stats import ALL, rankings
 from judge.stats.agreement import kendall
 from judge.stats.resampling import ALPHA
+from judge.tables.labels import direction_name, directions_shown, mode_name, modes_in_order
 from judge.tables.table import Table, TableColumn, integer, number, text
 
 TABLE_NAMES = ("metrics", "main_results", "pareto", "clusters", "metric_correlations", "gold_first", "change")

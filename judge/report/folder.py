@@ -8,14 +8,15 @@ from pathlib import Path
 
 from judge import escaping, staging
 from judge.accounts import added_up
+from judge.joins.consensus import Votes, with_consensus
+from judge.joins.joint_run import open_runs
 from judge.judges.config import read_config
 from judge.mqm import Severity
 from judge.problems import InputError
-from judge.reviews.carrying import with_review_of
+from judge.reviews.fates import with_review_of
 from judge.runs import store
-from judge.runs.consensus import Votes, with_consensus
+from judge.runs.arguments import Runs, first_folder, listed
 from judge.runs.folder import check_folder, put_run, stored_run
-from judge.runs.joining import Runs, first_folder, listed, open_runs
 from judge.runs.run import Run
 from judge.settings import Aggregate, PathName
 

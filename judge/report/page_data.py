@@ -16,13 +16,13 @@ from judge.report import page_scores
 from judge.report.page_audit import PageAudit, page_audit
 from judge.report.page_chunks import ChunkBuilder, PageChunk
 from judge.report.page_records import FIELDS, PageCard, PageChange, PageEntry, PageKind, PageRanking
-from judge.results.labels import direction_name
 from judge.results.results import Results
-from judge.reviews.merging import withdrawals
+from judge.reviews.conflicts import withdrawals
 from judge.runs.changes import Change
 from judge.runs.decisions import Decision, reviewed_errors
 from judge.runs.run import Run
 from judge.stats.grouping import grouped
+from judge.tables.labels import direction_name
 
 _RIGHT_TO_LEFT_SCRIPTS = {"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm"}
 # A browser keeps decisions under a document's fingerprint: another length would set them aside.

@@ -8,12 +8,12 @@ from judge.assessments import Assessment, Judgement
 from judge.mqm import OTHER, SEVERITIES
 from judge.report.page_records import PageCard, PageKind, PagePlace, PageRanking, PageScore, Tally
 from judge.results.document_scores import comparable
-from judge.results.labels import mode_name
 from judge.results.results import Results
 from judge.results.systems import SystemScore
 from judge.runs.run import Run
 from judge.runs.scorecard import card_key
 from judge.runs.scoring import Scoring
+from judge.tables.labels import mode_name
 
 
 class Tallies:

@@ -8,7 +8,6 @@ from judge.accounts import Account
 from judge.display_names import NO_NAMES, DisplayNames
 from judge.mqm import SEVERITIES
 from judge.results.category_totals import category_totals
-from judge.results.labels import mode_name
 from judge.results.naming import distinct_doc_names
 from judge.reviews.taking import review_counts
 from judge.runs.decisions import reviewed_errors
@@ -17,6 +16,7 @@ from judge.runs.run import Run
 from judge.runs.scorecard import Scorecard
 from judge.runs.waivers import waiver_note
 from judge.tables.costs import dollars
+from judge.tables.labels import mode_name
 from judge.tables.table import Table, integer, number, text
 
 # About one line of a wide terminal.

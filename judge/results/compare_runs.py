@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from judge import outputs
+from judge.joins.joint_run import open_runs
 from judge.results import comparison
 from judge.results.comparing import comparison_tables, write_comparison
-from judge.runs.joining import Runs, open_runs
+from judge.runs.arguments import Runs
 from judge.settings import PathName
 from judge.tables.result_frame import ResultFrame, result_frame
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from judge import escaping
 from judge.results.comparison import Comparison
 from judge.results.judge_pairs import CONFUSION_LABELS, JudgeAgreement
-from judge.results.labels import MEASURE_NAMES, mode_name
 from judge.results.mqm_tables import mqm_interval
 from judge.results.results import Results
-from judge.runs.consensus import CONSENSUS
+from judge.runs.records import CONSENSUS
+from judge.tables.labels import MEASURE_NAMES, mode_name
 from judge.tables.table import Table, integer, number, text
 
 # Enough to recognise a window by, and the row still fits a terminal.

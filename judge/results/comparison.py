@@ -6,15 +6,15 @@ from itertools import chain, combinations
 from typing import Any
 
 from judge.assessments import Assessment, Judgement
+from judge.joins.consensus import without_consensus
+from judge.joins.votes import WindowOpinions, agreed_errors, side_by_side, usual_votes
 from judge.mqm import Judged
 from judge.problems import InputError
 from judge.results.document_scores import document_scores
 from judge.results.judge_pairs import JudgeAgreement, JudgePair, judge_agreement
-from judge.runs.consensus import CONSENSUS, without_consensus
 from judge.runs.decisions import Review
-from judge.runs.records import JudgeRecord
+from judge.runs.records import CONSENSUS, JudgeRecord
 from judge.runs.run import Run
-from judge.runs.voting import WindowOpinions, agreed_errors, side_by_side, usual_votes
 from judge.signature import Signature
 from judge.stats.grouping import grouped
 

@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 from judge.results.document_scores import DocumentScore
-from judge.results.labels import direction_name, directions_shown, mode_name
 from judge.results.mqm_tables import mqm_interval
 from judge.results.results import Results
 from judge.results.systems import SystemScore, system_scores
+from judge.tables.labels import direction_name, directions_shown, mode_name
 from judge.tables.table import Table, integer, number, text
 
 _NO_DOMAIN = "(no domain)"

@@ -11,7 +11,6 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from judge.results.error_counts import Entry, ErrorCounts, ErrorKind
-from judge.results.labels import mode_name
 from judge.results.results import Results
 from judge.tables.figures import (
     FONT_SIZE,
@@ -25,6 +24,7 @@ from judge.tables.figures import (
     short,
     wrapped,
 )
+from judge.tables.labels import mode_name
 
 _MAX_PANELS_ACROSS = 4
 _MAX_MODE_CHARACTERS = 10

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from judge.assessments import Assessment
+from judge.joins.votes import WindowOpinions, by_majority
 from judge.mqm import BEST_QUALITY, SEVERITIES, Measure, MqmError, Weights
 from judge.results.document_scores import DocumentScore
 from judge.results.length_free import length_free_pearson
-from judge.runs.voting import WindowOpinions, by_majority
 from judge.samples import match_errors
 from judge.stats.agreement import kendall, pearson
 from judge.stats.grouping import grouped

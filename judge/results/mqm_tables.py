@@ -8,11 +8,11 @@ from itertools import product
 from operator import attrgetter
 
 from judge.mqm import SEVERITIES
-from judge.results.labels import direction_name, mode_name
 from judge.results.results import Results as Results
 from judge.results.systems import Contrast, SystemScore, paired_tests
 from judge.stats import ALL
 from judge.stats.interval import Interval
+from judge.tables.labels import direction_name, mode_name
 from judge.tables.table import Table, TableColumn, integer, number, text
 
 # The paper's table 8 has two judges, three severities and three directions, and fills its page.

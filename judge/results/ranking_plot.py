@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from judge.results.labels import mode_name
 from judge.results.results import Results
 from judge.tables.figures import FONT_SIZE, MAX_HEIGHT, MAX_SYSTEMS, WIDTH, new_figure, series, short, wrapped
+from judge.tables.labels import mode_name
 
 # In inches.
 _LABELS_WIDTH = 1.9

@@ -6,13 +6,13 @@ from functools import cached_property
 from itertools import product
 
 from judge.results.document_scores import document_scores, left_out
-from judge.results.labels import directions_shown, modes_in_order
 from judge.results.system_order import merged_order
 from judge.results.systems import SystemScore, system_scores
 from judge.runs.run import Run
 from judge.stats import ALL
 from judge.stats.grouping import grouped
 from judge.stats.resampling import MIN_DOCUMENTS
+from judge.tables.labels import directions_shown, modes_in_order
 
 # Single sentences score far lower than documents. Means of many such scores differ in the second decimal.
 _LOW_MQM = 2

@@ -11,9 +11,9 @@ from judge.mqm import BEST_QUALITY, Measure
 from judge.results.comparison import Comparison
 from judge.results.document_scores import DocumentScore, document_scores
 from judge.results.judge_pairs import JudgeAgreement
-from judge.results.labels import MEASURE_NAMES
 from judge.stats.grouping import grouped
 from judge.tables.figures import MAX_SYSTEMS, SMALL_FONT_SIZE, WIDTH, new_figure, series, short
+from judge.tables.labels import MEASURE_NAMES
 
 _MAX_PANELS_ACROSS = 3
 _LEGEND_COLUMNS = 3

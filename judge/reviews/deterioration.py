@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from judge.mqm import Weights
-from judge.reviews.diffing import Delivery, DeliveryPair
+from judge.reviews.run_diff import Delivery, DeliveryPair
 from judge.stats.grouping import grouped
 from judge.stats.resampling import ALPHA, DECIMALS, Array, holm, paired_p
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from judge.assessments import Assessment
 from judge.documents import Span, overlap
 from judge.error_ids import source_words
+from judge.matching import Matching
 from judge.mqm import Judged, MqmError
 from judge.passages import Passages
 from judge.reviews.edits import Edit, moved_with
-from judge.reviews.matching import Matching
 from judge.runs.decisions import Action, ReviewedError
 
 

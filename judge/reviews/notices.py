@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge import escaping
-from judge.reviews.merging import Conflict
+from judge.reviews.conflicts import Conflict
 from judge.runs.decisions import Decision
 
 log = logging.getLogger(__name__)

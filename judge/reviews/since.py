@@ -15,12 +15,12 @@ from judge.methods.prompter import Prompter
 from judge.methods.segment_details import facts_of
 from judge.mqm import Judged
 from judge.passages import Passages, aligned_sentences
-from judge.reviews.carrying import with_review_of
-from judge.reviews.diffing import RunDiff
-from judge.reviews.document_pairs import document_pairs
 from judge.reviews.edits import Edit
+from judge.reviews.fates import with_review_of
 from judge.reviews.kept_windows import kept_judgement, window_now
-from judge.runs.joining import NamedRun
+from judge.reviews.run_diff import RunDiff
+from judge.runs.arguments import NamedRun
+from judge.runs.document_pairs import document_pairs
 from judge.runs.records import JudgeRecord
 from judge.runs.run import Run
 from judge.segments import segments_in

@@ -8,7 +8,7 @@ import pytest
 import judge
 from judge.messages import Ends
 from judge.passages import Passages
-from judge.reviews.passage_pairs import passage_pairs
+from judge.reviews.edits import passage_pairs
 from tests.rules.findings import checks, errors_in
 
 PO_HEADER = 'msgid ""\nmsgstr "Language: de\\n"\n\n'

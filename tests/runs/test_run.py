@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import judge
+from judge.joins.joint_run import open_runs
 from judge.runs.decisions import unreviewed_errors
-from judge.runs.joining import open_runs
 from judge.runs.scorecard import length, unit_of
 from judge.samples import sample_weights
 from tests.samples import CLEAN, error, errors_of, prose, read_rows, reply, report, report_files, segmented, write

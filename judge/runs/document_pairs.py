@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 
 from judge.documents import Document
-from judge.reviews.matching import Matching
+from judge.matching import Matching
 
 _SENTENCE_END = re.compile(r"\n|(?<=[.!?])\s|(?<=[。！？])")
 # Two sources are versions of one text if they share this much of the shorter one's sentences.

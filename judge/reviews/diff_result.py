@@ -1,24 +1,18 @@
-"""`judge diff`."""
+"""What `judge diff` finds, and whether it passes."""
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from judge.mqm import SEVERITIES, Severity
 from judge.problems import InputError
-from judge.report.folder import PAGE, held_run, write_report_files
-from judge.reviews.carrying import with_review_of
 from judge.reviews.change_tables import change_counts_table, change_list_tables, deterioration_table
 from judge.reviews.deterioration import deterioration_tests
-from judge.reviews.diffing import RunDiff
+from judge.reviews.fates import with_review_of
+from judge.reviews.run_diff import RunDiff
 from judge.runs import rows
+from judge.runs.arguments import NamedRun
 from judge.runs.changes import Change, Changes
-from judge.runs.folder import put_run
-from judge.runs.joining import NamedRun, RunOrFolder, named_run
-from judge.runs.run import Run
-from judge.settings import Settings
 from judge.tables.result_frame import ResultFrame, result_frame
 
 log = logging.getLogger(__name__)
@@ -28,22 +22,9 @@ _TEXT_COLUMNS = ("rejected", "raised_again", "was", "source", "translation", "no
 _MOST_NAMED = 3
 
 
-def diff(
-    old: RunOrFolder,
-    new: RunOrFolder,
-    *,
-    fail_on: Severity | None = None,
-    fail_if_worse: bool = False,
-    report: bool = True,
-) -> ResultFrame:
-    """A row for each error, whose `change` is `fixed`, `new` or `open`. The old run's decisions count in the new.
-
-    `passed` is false if `fail_on` finds a new error of that severity or worse, if `fail_if_worse` finds a higher
-    penalty by a paired test, or if the new run is incomplete. With `report`, a new run's folder and its page get
-    the changes.
-    """
-    Settings.of(fail_on=fail_on)
-    earlier, later = named_run(old), named_run(new)
+def diff_result(
+    earlier: NamedRun, later: NamedRun, fail_on: Severity | None, fail_if_worse: bool
+) -> tuple[Changes, ResultFrame]:
     _check_judges(earlier, later)
     compared = RunDiff.of(earlier.run, with_review_of(later.run, earlier.run))
     _check_documents(compared, earlier, later)
@@ -56,10 +37,9 @@ def diff(
         tables.append(deterioration_table(tests))
         failures += [f"{each.system} is worse in {each.direction} by {each.judge}" for each in tests if each.is_worse]
         complete = complete and earlier.run.complete
-    if report and not isinstance(new, Run):
-        _store(changes, later.run, Path(new))
     columns = [*_OWN_COLUMNS, *rows.ERROR_FIELDS, *_TEXT_COLUMNS]
-    return result_frame(list(map(_row, changes.errors)), tables, complete=complete, failures=failures, columns=columns)
+    found = [_row(change) for change in changes.errors]
+    return changes, result_frame(found, tables, complete=complete, failures=failures, columns=columns)
 
 
 def _check_judges(earlier: NamedRun, later: NamedRun) -> None:
@@ -101,17 +81,3 @@ def _new_errors(changes: Changes, fail_on: Severity) -> list[str]:
 def _row(change: Change) -> dict[str, Any]:
     own, texts = ({name: getattr(change, name) for name in names} for names in (_OWN_COLUMNS, _TEXT_COLUMNS))
     return own | rows.error_row(change.error) | texts
-
-
-def _store(changes: Changes, compared: Run, folder: Path) -> None:
-    if compared.changes == changes:
-        return
-    with held_run(folder) as stored:
-        # Another command may have replaced the run since it was read.
-        if stored.assessments == compared.assessments:
-            put_run(
-                replace(stored, changes=changes),
-                folder,
-                stored,
-                write_report_files if (folder / PAGE).exists() else None,
-            )

@@ -8,11 +8,11 @@ from judge.assessments import Assessment
 from judge.mqm import Judged
 from judge.passages import Passages
 from judge.reviews.additions import quotation
-from judge.reviews.document_pairs import document_pairs
 from judge.reviews.edits import Edit
 from judge.reviews.error_pairs import Sighting, have_like_source_words, on_new_text, same_errors, sightings
 from judge.runs.changes import Change, ChangeKind, Changes
 from judge.runs.decisions import reviewed_errors
+from judge.runs.document_pairs import document_pairs
 from judge.runs.place_names import PlaceNames
 from judge.runs.run import Run
 

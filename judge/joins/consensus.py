@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from judge.assessments import Assessment, Judgement
 from judge.documents import Window, index_at
+from judge.joins.votes import shared_marks, side_by_side, usual_votes
 from judge.mqm import Judged, Pending, Verdict
 from judge.problems import InputError
-from judge.reviews.carrying import with_review_of
+from judge.reviews.fates import with_review_of
 from judge.runs.decisions import Review
-from judge.runs.records import CONSENSUS as CONSENSUS, JudgeRecord
+from judge.runs.records import CONSENSUS, JudgeRecord
 from judge.runs.run import Run
-from judge.runs.voting import shared_marks, side_by_side, usual_votes
 from judge.signature import Signature
 
 Votes = bool | int

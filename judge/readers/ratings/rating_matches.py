@@ -7,9 +7,9 @@ from dataclasses import replace
 from judge import languages
 from judge.documents import Document
 from judge.languages import LanguagePair
+from judge.matching import Matching
 from judge.problems import InputError
 from judge.readers.ratings.rated_segments import RatedSegment, SegmentRatings
-from judge.reviews.matching import Matching
 
 
 def segments_of_document(document: Document) -> list[RatedSegment]:

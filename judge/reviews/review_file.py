@@ -2,9 +2,11 @@
 
 import hashlib
 import logging
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -12,13 +14,12 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
 from judge.audits.intake import with_checks
+from judge.error_ids import TextId, passage_digest, text_digest
 from judge.migrations.runs import rename_errors
 from judge.problems import InputError, validation_cause
 from judge.readers.files import read_text
-from judge.reviews import merging, notices
-from judge.reviews.carrying import Versions
-from judge.reviews.copies import Copies
-from judge.reviews.following import Fate, Version
+from judge.reviews import conflicts, notices
+from judge.reviews.fates import Fate, Version, Versions
 from judge.runs.audit_records import WindowCheck
 from judge.runs.decisions import Decision, index
 from judge.runs.run import Run
@@ -40,7 +41,7 @@ def apply_review(run: Run, path: Path) -> Run:
     file = _read(path, run)
     run = with_checks(run, file.checks, path)
     fates = _fates(run, file, path)
-    merge = merging.merge(run.review, [fate.decision for fate in fates if fate.state != "lapsed"])
+    merge = conflicts.merge(run.review, [fate.decision for fate in fates if fate.state != "lapsed"])
     stored = {each.key for each in run.decisions}
     waiting = [fate.decision for fate in fates if fate.state == "waits" and fate.decision.key not in stored]
     lapsing = [fate.decision for fate in fates if fate.state == "lapsed"]
@@ -167,3 +168,48 @@ def _spans(added: Decision) -> tuple[object, ...]:
 
 def _place(added: Decision) -> tuple[object, ...]:
     return added.judge, added.document, added.type, *_spans(added)
+
+
+class Copies:
+    def __init__(self, version: Version) -> None:
+        self._version = version
+        self._passages = version.passages
+
+    def id_now(self, decision: Decision) -> str | None:
+        """The id of the decision's error here. None if its segment has changed, is gone or is lost among copies."""
+        id = TextId.parse(decision.error)
+        if id is None or decision.segment is None or decision.copies is None:
+            return decision.error
+        error = self._version.errors.get(decision.error)
+        if error and error.error.segment == decision.segment:
+            return decision.error
+
+        count_holds = self._count_holds(id, decision.segment, decision.copies)
+        own = self._own_segment(id, decision.segment, decision.copies)
+        # A bare number can be a row's, which an insertion hands on to a neighbour.
+        if own is None or (count_holds and decision.segment.isdigit()):
+            return decision.error if count_holds else None
+        return str(TextId(passage_digest(self._passages, own), id.error))
+
+    def _count_holds(self, id: TextId, segment: str, copies: int) -> bool:
+        """Whether the segment that the id names here is the reviewed one, under a new number or a new name."""
+        index = self._version.passage_by_digest.get(id.passage)
+        if index is None or self._counts[self._passages.texts[index].source] != copies:
+            return False
+        return copies == 1 or any(map(str.isdigit, segment))
+
+    def _own_segment(self, id: TextId, segment: str, copies: int) -> int | None:
+        """The one with this name, if it still has the reviewed text."""
+        index = self._indexes.get(segment)
+        if index is None:
+            return None
+        digests = (text_digest(self._passages.texts[index], ordinal) for ordinal in range(copies))
+        return index if id.passage in digests else None
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(text.source for text in self._passages.texts)
+
+    @cached_property
+    def _indexes(self) -> dict[str, int]:
+        return {segment.id: index for index, segment in enumerate(self._passages.document.segments)}

@@ -1,7 +1,6 @@
 """Join runs: other judges, other systems, or the shards of one run."""
 
 import logging
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -12,50 +11,13 @@ from judge.assessments import Assessment
 from judge.display_names import DisplayNames
 from judge.documents import Document, separate_variants
 from judge.problems import InputError
-from judge.reviews.carrying import with_review_of
+from judge.reviews.fates import with_review_of
+from judge.runs.arguments import Runs, listed
 from judge.runs.records import JudgeRecord, RunSettings, SampledPart
 from judge.runs.run import Run
 from judge.signature import Signature
 
 log = logging.getLogger(__name__)
-
-RunOrFolder = Run | str | os.PathLike[str]
-Runs = RunOrFolder | Sequence[RunOrFolder]
-
-
-def listed(runs: Runs) -> list[RunOrFolder]:
-    """Raises `InputError` for what is neither a run nor a folder."""
-    given = [runs] if isinstance(runs, str) or not isinstance(runs, Iterable) else list(runs)
-    for each in given:
-        if not isinstance(each, Run | str | os.PathLike):
-            raise InputError(f"Give a judge.Run, as judge.evaluate returns, or its folder, not {type(each).__name__}.")
-    return given
-
-
-@dataclass(frozen=True, slots=True)
-class NamedRun:
-    """`name` is that of the run's folder, for messages and signatures."""
-
-    name: str
-    run: Run
-
-
-def check_is_one(run: RunOrFolder) -> None:
-    if listed(run) != [run]:
-        raise InputError("This is of one run. Give a judge.Run or its folder, not a list.")
-
-
-def named_run(run: RunOrFolder) -> NamedRun:
-    check_is_one(run)
-    if isinstance(run, Run):
-        return NamedRun(f"the run of {run.date}" if run.date else "the other run", run)
-    return NamedRun(Path(run).resolve().name, Run.open(run))
-
-
-def first_folder(runs: Runs) -> Path | None:
-    """The first run's folder, if it is given as one."""
-    first = next(iter(listed(runs)), None)
-    return None if first is None or isinstance(first, Run) else Path(first)
 
 
 def open_runs(runs: Runs) -> Run:

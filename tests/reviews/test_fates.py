@@ -9,7 +9,7 @@ import pytest
 
 import judge
 from judge.readers.units import Unit, join
-from judge.reviews.carrying import with_review_of
+from judge.reviews.fates import with_review_of
 from tests.reviews.deliveries import (
     SHAPES,
     actions,

@@ -1,0 +1,1 @@
+"""Several runs as one, and several judges as one: their consensus."""
