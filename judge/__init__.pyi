@@ -30,9 +30,9 @@ from .providers.calls import (
     Rejection as Rejection,
     RejectionKind as RejectionKind,
 )
-from .providers.models import Model as Model
+from .providers.models import Model as Model, Service as Service
 from .providers.prices import Price as Price
-from .providers.provider import Provider as Provider, Service as Service
+from .providers.provider import Provider as Provider
 from .providers.registry import register_provider as register_provider
 from .readers.collection import read as read
 from .readers.ratings.any_ratings import read_ratings as read_ratings

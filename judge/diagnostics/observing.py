@@ -1,6 +1,5 @@
 """Watch what a provider does with each call."""
 
-import inspect
 import time
 from dataclasses import dataclass, replace
 
@@ -33,9 +32,7 @@ class _ObservedProvider:
 def observed(model: Model, exchanges: list[Exchange]) -> Model:
     """The same model, whose every direct call is added to `exchanges`."""
 
-    async def connect(model: Model) -> Provider:
-        provider = service.connect(model)
-        return _ObservedProvider(await provider if inspect.isawaitable(provider) else provider, exchanges)
+    async def connect(_: Model) -> Provider:
+        return _ObservedProvider(await model.connect(), exchanges)
 
-    service = model.service
-    return replace(model, service=replace(service, connect=connect))
+    return replace(model, service=replace(model.service, connect=connect))

@@ -17,7 +17,7 @@ from judge.engine.requests import InvalidReply
 from judge.engine.retries import Returned, Tries, retried
 from judge.engine.work import Job, Work, group_by_prefix
 from judge.providers.calls import Answer, Ending, Outcome, ProviderError, Rejection, RejectionKind
-from judge.providers.provider import Batches, within_deadline
+from judge.providers.provider import Batches
 
 log = logging.getLogger(__name__)
 
@@ -105,7 +105,7 @@ class Batcher:
 
     async def _try(self, request: Awaitable[Returned]) -> Returned | Rejection:
         # The SDKs raise anything on what came with status 200, such as a gateway's page of HTML.
-        return await within_deadline(request, self._work.model, RejectionKind.LOST)
+        return await self._work.model.within_deadline(request, RejectionKind.LOST)
 
     def _next_batch(self, jobs: Sequence[Job]) -> dict[Job, float]:
         """The first jobs that fit into a batch and the free money, with their worst costs."""

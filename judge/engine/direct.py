@@ -15,7 +15,7 @@ from judge.engine.retries import Tries, asks_too_long_a_wait, retried
 from judge.engine.work import Job, Stopped, Work
 from judge.problems import StorageError
 from judge.providers.calls import Amounts, Answer, Call, Outcome, Prefix, Rejection, RejectionKind
-from judge.providers.provider import Provider, within_deadline
+from judge.providers.provider import Provider
 from judge.quiet_repeats import warn_once
 
 log = logging.getLogger(__name__)
@@ -101,7 +101,7 @@ class Caller:
         work, pacer = self.work, self.client.pacer
         work.tally.calls += 1
         try:
-            outcome = await within_deadline(self.client.provider.send(call), work.model, RejectionKind.FATAL)
+            outcome = await work.model.within_deadline(self.client.provider.send(call), RejectionKind.FATAL)
         except asyncio.CancelledError:
             work.costs.pay_unconfirmed(work.costs.worst(call))
             raise

@@ -23,7 +23,7 @@ from judge.problems import InputError, StorageError
 from judge.providers.calls import ProviderError
 from judge.providers.models import Model
 from judge.providers.prices import FREE
-from judge.providers.provider import BatchProvider, connect
+from judge.providers.provider import BatchProvider
 from judge.quiet_repeats import each_notice_once, warn_once
 
 log = logging.getLogger(__name__)
@@ -116,7 +116,7 @@ class Engine:
         model = work.model
         async with self._connecting[model.name]:
             if model.name not in self._clients:
-                provider = await connect(model)
+                provider = await model.connect()
                 self._opened.push_async_callback(provider.close)
                 self._clients[model.name] = Client(provider, Pacer(model.rpm, model.tpm), CutDetector(model.is_listed))
         return Caller(work, self._clients[model.name])

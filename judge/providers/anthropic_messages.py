@@ -1,73 +1,55 @@
-"""`anthropic:MODEL`: Anthropic's Messages API."""
+"""`anthropic:MODEL`: Anthropic's Messages API, and its batches."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from http import HTTPStatus
 from typing import Any
 
-from judge import escaping
+from pydantic_core import to_json
+
 from judge.accounts import Usage
-from judge.providers.anthropic_batches import AnthropicBatches
-from judge.providers.calls import Answer, Call, Ending, Outcome, ProviderError, Rejection, RejectionKind, Resource
+from judge.providers.calls import Answer, Call, Ending, Outcome, ProviderError, Rejection, RejectionKind
 from judge.providers.catalogue import look_up, vendor_price
-from judge.providers.connection import Connection
-from judge.providers.headers import read_limits
-from judge.providers.models import Model
-from judge.providers.provider import Batches, Service
+from judge.providers.connection import Body, HttpProvider
+from judge.providers.models import Model, Service
+from judge.providers.provider import Batches, BatchState
 
 # Longer replies need streaming.
 _MOST_OUTPUT_TOKENS = 21_000
-_LIMIT_HEADERS: dict[str, Resource] = {
-    "anthropic-ratelimit-requests-limit": "requests",
-    "anthropic-ratelimit-input-tokens-limit": "tokens",
-    "anthropic-ratelimit-tokens-limit": "tokens",
-    "anthropic-ratelimit-output-tokens-limit": "output_tokens",
-}
 _ENDINGS = {
     "end_turn": Ending.COMPLETE,
     "refusal": Ending.REFUSED,
     "max_tokens": Ending.OUTPUT_LIMIT,
     "model_context_window_exceeded": Ending.CONTEXT_LIMIT,
 }
+# A line's error has a type and no HTTP status.
+_STATUSES = {"invalid_request_error": 400, "authentication_error": 401, "billing_error": 402, "not_found_error": 404}
+_CLOCK_ERROR_SECONDS = 60
 
 
-class AnthropicMessages:
+class AnthropicMessages(HttpProvider):
+    path = "/v1/messages"
+
     def __init__(self, model: Model) -> None:
-        self._model = model
-        self.connection = Connection("anthropic", model, model.key())
+        super().__init__("anthropic", model, model.key())
 
-    def body(self, call: Call) -> dict[str, Any]:
-        parameters = self._model.parameters
+    def body(self, call: Call) -> Body:
+        parameters = self.model.parameters
         output_format = {"type": "json_schema", "schema": call.schema.json}
         return {
-            "model": self._model.id,
+            "model": self.model.id,
             "max_tokens": min(call.max_output_tokens, _MOST_OUTPUT_TOKENS),
             "messages": [{"role": "user", "content": _content(call)}],
             **parameters,
             "output_config": {"format": output_format, **parameters.get("output_config", {})},
         }
 
-    async def send(self, call: Call) -> Outcome:
-        body = self.body(call)
-        try:
-            response = await self.connection.post("/v1/messages", body)
-        except ProviderError as error:
-            return self.adapt(error.rejection, body)
-        outcome = self.outcome(response.body)
-        if isinstance(outcome, Rejection):
-            return outcome
-        return replace(outcome, limits=read_limits(response.headers, _LIMIT_HEADERS))
+    def answer(self, reply: Any) -> Answer:
+        text = "".join(block["text"] for block in reply["content"] if block["type"] == "text")
+        return Answer(text, _usage(reply.get("usage") or {}), _ENDINGS.get(reply["stop_reason"], Ending.OTHER))
 
-    def outcome(self, message: Any) -> Outcome:
-        try:
-            text = "".join(block["text"] for block in message["content"] if block["type"] == "text")
-            ending = _ENDINGS.get(message["stop_reason"], Ending.OTHER)
-            usage = _usage(message.get("usage") or {})
-        except (LookupError, TypeError, AttributeError, ValueError):
-            complaint = f"the server's answer has no message: {self.connection.quoted(message)}"
-            return Rejection(RejectionKind.LOST, complaint)
-        return Answer(escaping.encodable(text), usage if usage.prompt else None, ending)
-
-    def adapt(self, rejection: Rejection, body: dict[str, Any]) -> Rejection:
+    def adapt(self, rejection: Rejection, body: Body) -> Rejection:
         """A complaint about any field but the messages would meet every other request too, so it is fatal."""
         about_a_setting = any(field in rejection.message for field in body if field != "messages")
         if rejection.kind is RejectionKind.BAD_REQUEST and about_a_setting:
@@ -78,8 +60,64 @@ class AnthropicMessages:
     def batches(self) -> Batches:
         return AnthropicBatches(self)
 
-    async def close(self) -> None:
-        await self.connection.close()
+
+class AnthropicBatches:
+    max_requests = 100_000
+    knows_its_own = False
+    refused_fields: tuple[str, ...] = ()
+
+    def __init__(self, messages: AnthropicMessages) -> None:
+        self._messages = messages
+        self._connection = messages.connection
+        self._batches = messages.connection.client.messages.batches
+
+    def line(self, key: str, call: Call) -> bytes:
+        return to_json({"custom_id": key, "params": self._messages.body(call)})
+
+    async def submit(self, lines: Sequence[bytes], token: str) -> str:
+        response = await self._connection.post("/v1/messages/batches", b'{"requests":[%b]}' % b",".join(lines))
+        return str(response.body["id"])
+
+    async def find(self, token: str, count: int, since: float, known: set[str]) -> str | None:
+        # A batch has no metadata. Taking another for ours costs only time: its lines would match no request.
+        with self._connection.as_provider_errors():
+            async for batch in self._batches.list(limit=100):
+                if batch.created_at.timestamp() < since - _CLOCK_ERROR_SECONDS:
+                    break
+                if batch.id not in known and sum(batch.request_counts.to_dict().values()) == count:
+                    return str(batch.id)
+        return None
+
+    async def state(self, id: str) -> BatchState:
+        with self._connection.as_provider_errors():
+            batch = await self._batches.retrieve(id)
+        ended = batch.processing_status == "ended"
+        return BatchState(ended=ended, running=not ended, cancelled=batch.cancel_initiated_at is not None)
+
+    async def cancel(self, id: str) -> None:
+        with self._connection.as_provider_errors():
+            await self._batches.cancel(id)
+
+    async def results(self, id: str, example: Call | None, refused_fields: tuple[str, ...]) -> dict[str, Outcome]:
+        outcomes = {}
+        sent = self._messages.body(example) if example else {}
+        with self._connection.as_provider_errors():
+            if not (await self._batches.retrieve(id)).results_url:
+                raise ProviderError(Rejection(RejectionKind.FATAL, "its results are archived.", HTTPStatus.GONE))
+            async for line in await self._batches.results(id):
+                outcome = self._outcome(line.result.to_dict(warnings=False))
+                if isinstance(outcome, Rejection):
+                    outcome = self._messages.adapt(outcome, sent)
+                outcomes[line.custom_id] = outcome
+        return outcomes
+
+    def _outcome(self, result: dict[str, Any]) -> Outcome:
+        if result["type"] == "succeeded":
+            return self._messages.outcome(result["message"], limits={})
+        if result["type"] == "errored":
+            error_type = result["error"].get("error", {}).get("type")
+            return self._connection.rejection(_STATUSES.get(error_type, 500), result["error"])
+        return Rejection(RejectionKind.TRANSIENT, f"the batch line ended as {result['type']}")
 
 
 def _content(call: Call) -> list[dict[str, Any]]:

@@ -1,11 +1,12 @@
-"""One HTTP call through a provider's SDK. The two SDKs have the same shape."""
+"""HTTP calls through a provider's SDK. The two SDKs have the same shape."""
 
 import json
 import os
 import urllib.request
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from ssl import SSLContext
@@ -13,8 +14,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from judge import escaping
 from judge.providers import error_bodies, http_errors
-from judge.providers.calls import ProviderError, Rejection, RejectionKind
+from judge.providers.calls import Amounts, Answer, Call, Outcome, ProviderError, Rejection, RejectionKind, Resource
 from judge.providers.models import Model
 
 # The engine holds each call to its deadline. The SDK's own time-out must come later, and suit a batch's files.
@@ -24,12 +26,23 @@ _CONNECT_SECONDS = 15.0
 # The engine bounds the calls in flight, so the pool need not.
 _MOST_CONNECTIONS = 4096
 _TRUST_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR")
+# The first for a resource counts.
+_LIMIT_HEADERS: dict[str, Resource] = {
+    "x-ratelimit-limit-requests": "requests",
+    "x-ratelimit-limit-tokens": "tokens",
+    "anthropic-ratelimit-requests-limit": "requests",
+    "anthropic-ratelimit-input-tokens-limit": "tokens",
+    "anthropic-ratelimit-tokens-limit": "tokens",
+    "anthropic-ratelimit-output-tokens-limit": "output_tokens",
+}
+
+Body = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
 class Response:
     body: Any
-    headers: Mapping[str, str]
+    limits: Amounts
 
 
 class Connection:
@@ -92,7 +105,7 @@ class Connection:
     def quoted(self, text: object) -> str:
         return http_errors.redact(str(text), self.key)
 
-    async def post(self, path: str, body: dict[str, Any] | bytes) -> Response:
+    async def post(self, path: str, body: Body | bytes) -> Response:
         """Raises `ProviderError`. Raw bytes skip the SDK's typed transforms, which cost more than the call."""
         content = body if isinstance(body, bytes) else to_json(body)
         with self.as_provider_errors():
@@ -101,10 +114,57 @@ class Connection:
         # A gateway that has sent its headers can no longer change the status.
         if error_bodies.holds_error(parsed):
             raise ProviderError(self.rejection(response.status_code, parsed, response.headers))
-        return Response(parsed, response.headers)
+        return Response(parsed, _limits(response.headers))
+
+
+class HttpProvider(ABC):
+    """A provider that posts one JSON body to `path` for each call."""
+
+    path: str
+
+    def __init__(self, sdk_name: str, model: Model, key: str | None) -> None:
+        self.model = model
+        self.connection = Connection(sdk_name, model, key)
+
+    @abstractmethod
+    def body(self, call: Call) -> Body: ...
+
+    @abstractmethod
+    def answer(self, reply: Any) -> Answer:
+        """It takes the reply's shape for granted."""
+
+    @abstractmethod
+    def adapt(self, rejection: Rejection, body: Body) -> Rejection:
+        """What the rejection means, given what was sent."""
+
+    async def send(self, call: Call) -> Outcome:
+        body = self.body(call)
+        try:
+            response = await self.connection.post(self.path, body)
+        except ProviderError as error:
+            return self.adapt(error.rejection, body)
+        return self.outcome(response.body, response.limits)
+
+    def outcome(self, reply: Any, limits: Amounts) -> Outcome:
+        try:
+            answer = self.answer(reply)
+            text = escaping.encodable(answer.text)
+        except (LookupError, TypeError, AttributeError, ValueError):
+            return Rejection(RejectionKind.LOST, f"the server's answer has no message: {self.connection.quoted(reply)}")
+        usage = answer.usage if answer.usage and answer.usage.prompt else None
+        return replace(answer, text=text, usage=usage, limits=limits)
 
     async def close(self) -> None:
-        await self.client.close()
+        await self.connection.client.close()
+
+
+def _limits(headers: Mapping[str, str]) -> Amounts:
+    found: dict[Resource, float] = {}
+    for name, resource in _LIMIT_HEADERS.items():
+        with suppress(KeyError, ValueError):
+            if (limit := float(headers[name])) > 0:
+                found.setdefault(resource, limit)
+    return found
 
 
 @cache

@@ -12,9 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator
 from judge.problems import InputError
 from judge.providers import registry
 from judge.providers.catalogue import Family
-from judge.providers.models import Model
+from judge.providers.models import Model, Service
 from judge.providers.prices import Price
-from judge.providers.provider import Service
 
 DEFAULT_PROVIDER = "openai"
 DEFAULT_CONTEXT = 10_000

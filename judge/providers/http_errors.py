@@ -1,15 +1,17 @@
 """What an HTTP error or a broken connection means. The status and the codes decide; words only where they cannot."""
 
 import re
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any
 
 from judge import escaping
 from judge.providers.calls import Rejection, RejectionKind
 from judge.providers.error_bodies import ServerError, read_error
-from judge.providers.headers import retry_after
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,14 +84,23 @@ _LONGEST_MESSAGE = 400
 def http_rejection(status: int, body: Any, headers: Mapping[str, str], key: str | None) -> Rejection:
     """Classify an HTTP error. The message quotes the provider, without the key."""
     error = read_error(status, body)
-    wait = retry_after(headers)
-    if wait is None:
-        wait = error.retry_delay
+    wait = _retry_after(headers, otherwise=error.retry_delay)
     meaning = _meaning(error, asks_to_wait=wait is not None)
     if meaning.kind is RejectionKind.BAD_REQUEST and headers.get("x-should-retry") == "true" and not meaning.advice:
         meaning = _Meaning(RejectionKind.TRANSIENT)
     message = f"{redact(error.message, key).rstrip('.')}. {meaning.advice}".strip()
     return Rejection(meaning.kind, message, error.status, wait, meaning.max_output_tokens)
+
+
+def _retry_after(headers: Mapping[str, str], otherwise: float | None) -> float | None:
+    """In seconds."""
+    with suppress(KeyError, ValueError):
+        return max(0.0, float(headers["retry-after-ms"]) / 1000)
+    with suppress(KeyError, ValueError):
+        return max(0.0, float(headers["retry-after"]))
+    with suppress(KeyError, ValueError):
+        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
+    return otherwise
 
 
 def _meaning(error: ServerError, asks_to_wait: bool) -> _Meaning:

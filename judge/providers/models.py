@@ -1,19 +1,25 @@
-"""A model with all that is needed to ask it."""
+"""A model with all that is needed to ask it, and what is known of its service before any call."""
 
+import asyncio
 import datetime
 import hashlib
+import inspect
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
+from judge.accounts import Usage
 from judge.problems import InputError
-from judge.providers.calls import ReplySchema
-from judge.providers.catalogue import Family, Listing, vendor_price
+from judge.providers.calls import ProviderError, Rejection, RejectionKind, ReplySchema
+from judge.providers.catalogue import Family, Listing, Vendor, vendor_price
+from judge.providers.http_errors import redact
 from judge.providers.prices import Price
-from judge.providers.provider import Service
+from judge.providers.provider import Provider
+
+Returned = TypeVar("Returned")
 
 OUTPUT_LIMIT_FIELDS = ("max_completion_tokens", "max_tokens")
 _LEAST_OUTPUT_TOKENS = 2048
@@ -24,6 +30,54 @@ _REASONING_ALLOWANCE = 6144
 _INSTRUCTION_TOKENS = 2048
 _TOKENISER_MARGIN = 1.5
 _REPLY_TOKENS = 8192
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Service:
+    """A provider's entry in the registry. Only `connect` is needed."""
+
+    connect: Callable[["Model"], Provider | Awaitable[Provider]]
+    """Is called only when there is something to ask. It may raise `InputError`."""
+    endpoint: str | None = None
+    """The usual base URL."""
+    endpoint_variable: str | None = None
+    host_variable: str | None = None
+    """The variable that the service's own tools read. `endpoint_variable` wins over it."""
+    base_url_of: Callable[[str], str] = str
+    """The base URL for an address as the service's users write it."""
+    key_variable: str | None = None
+    needs_key: bool = True
+    """If not, the key is sent only when `key_variable` is set."""
+    bare_names: str | None = None
+    """A pattern for the starts of model names that need no `PROVIDER:` before them."""
+    price: Callable[[str], Price | None] = lambda model: None
+    vendor: Vendor | None = None
+    """Whose own service it is."""
+    listing: Callable[[str], Listing | None] = lambda model: None
+    """A model's entry in the catalogue."""
+    reasons: Callable[[str], bool] = lambda model: False
+    """Whether a model thinks before it answers, unasked, going by its name. The catalogue wins over it."""
+    takes_temperature: bool = False
+    """Whether a temperature is put among the parameters of a model that does not reason."""
+    concurrency: int = 32
+    prefix_spacing: float = 0.0
+    """Seconds between the calls on one prefix, past which its cache starts to miss."""
+    counts_as: Callable[[Usage, int], int] = lambda usage, max_output_tokens: usage.prompt + usage.completion
+    """How many tokens a call counts against the limit for a minute."""
+    has_batches: bool = False
+    has_flex: bool = False
+    takes_cache_key: bool = False
+    """Whether it takes `prompt_cache_key`, and so is known to take OpenAI's other newer fields."""
+    may_cut_prompts: Callable[["Model"], bool] = lambda model: bool(model.base_url) and not model.at_usual_endpoint
+    """Whether a long prompt could be cut without a word, rather than refused."""
+    reserves_context: bool = False
+    """Whether we set the server's context, so that a longer one takes memory on the user's machine."""
+    bounds_lists: bool = False
+    """Whether the lists of a reply are held to a length."""
+    model_identity: Callable[[str], str] = str
+    """What stands for a model in the cache key."""
+    check_installed: Callable[[], object] = lambda: None
+    """Raises `InputError` if this machine lacks what `connect` needs."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -183,3 +237,23 @@ class Model:
         if not (key.isascii() and key.isprintable()):
             raise InputError(f"{self.key_variable} holds a line break or a character that no key has. Set it again.")
         return key
+
+    async def connect(self) -> Provider:
+        provider = self.service.connect(self)
+        return await provider if inspect.isawaitable(provider) else provider
+
+    async def within_deadline(self, request: Awaitable[Returned], crash: RejectionKind) -> Returned | Rejection:
+        """What a request to its provider gives. An exception that nobody foresaw is a rejection of kind `crash`."""
+        try:
+            # The SDKs' own time-out is for each read, so a reply that trickles would never end.
+            async with asyncio.timeout(self.timeout):
+                return await request
+        except TimeoutError:
+            message = f"no whole answer came within {self.timeout:g} s. If the model needs longer, raise --timeout."
+            return Rejection(RejectionKind.TIMED_OUT, message)
+        except ProviderError as error:
+            return error.rejection
+        except Exception as error:
+            # One provider's fault must not cancel the calls that other models have in flight.
+            cause = redact(f"{type(error).__name__}: {error}", self.key())
+            return Rejection(crash, f"its provider raised {cause}")

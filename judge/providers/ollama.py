@@ -1,18 +1,16 @@
 """`ollama:MODEL`: Ollama's own API, which unlike its OpenAI-compatible one can be told not to cut a prompt."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
-from judge import escaping
 from judge.accounts import Usage
 from judge.problems import InputError
-from judge.providers.calls import Answer, Call, Ending, Outcome, ProviderError, Rejection, RejectionKind
-from judge.providers.connection import Connection
-from judge.providers.models import OUTPUT_LIMIT_FIELDS, Model
+from judge.providers.calls import Answer, Call, Ending, ProviderError, Rejection, RejectionKind
+from judge.providers.connection import Body, HttpProvider
+from judge.providers.models import OUTPUT_LIMIT_FIELDS, Model, Service
 from judge.providers.prices import FREE
-from judge.providers.provider import Service
 
 _USUAL_PORT = 11434
 # Every other parameter is one of the model's `options`.
@@ -21,15 +19,52 @@ _REQUEST_FIELDS = {"think", "keep_alive"}
 _CONCURRENCY = 2
 
 
-@dataclass(frozen=True, slots=True)
-class OllamaChat:
-    """`context` is the same for every call, as Ollama loads the model again whenever it changes."""
-
-    model: Model
-    connection: Connection
+class OllamaChat(HttpProvider):
+    path = "/api/chat"
     context: int
+    """The same for every call, as Ollama loads the model again whenever it changes."""
 
-    def body(self, prompt: str, max_output_tokens: int) -> dict[str, Any]:
+    def body(self, call: Call) -> Body:
+        return self._plain_body(call.prompt.text, call.max_output_tokens) | {"format": call.schema.json}
+
+    def answer(self, reply: Any) -> Answer:
+        usage = Usage(int(reply.get("prompt_eval_count") or 0), completion=int(reply.get("eval_count") or 0))
+        is_full = usage.prompt + usage.completion >= self.context
+        endings = {"stop": Ending.COMPLETE, "length": Ending.CONTEXT_LIMIT if is_full else Ending.OUTPUT_LIMIT}
+        return Answer(reply["message"]["content"], usage, endings.get(reply.get("done_reason"), Ending.OTHER))
+
+    def adapt(self, rejection: Rejection, body: Body) -> Rejection:
+        """A complaint about the schema or an option would meet every other request too. Some come with status 500."""
+        if any(words in rejection.message for words in ("invalid JSON schema", "does not support", "must be of type")):
+            advised = f"{rejection.message} Check the judge's settings."
+            return replace(rejection, kind=RejectionKind.FATAL, message=advised)
+        return rejection
+
+    async def choose_context(self) -> None:
+        """What the calls need, or the user's `num_ctx`, up to what the model was trained for."""
+        wanted = self.model.parameters.get("num_ctx", self.model.server_context)
+        if not isinstance(wanted, int) or wanted < 1:
+            raise InputError("num_ctx in judge.toml must be a whole number of tokens.")
+        shown = (await self.connection.post("/api/show", {"model": self.model.id})).body
+        try:
+            facts = shown["model_info"]
+            self.context = min(wanted, int(facts[f"{facts['general.architecture']}.context_length"]))
+        except (LookupError, TypeError, ValueError):
+            raise InputError(f"{self.model.endpoint} does not tell the model's context length. Is it Ollama?") from None
+
+    async def check_that_it_refuses_long_prompts(self) -> None:
+        """A version that does not know `truncate` passes over it."""
+        # Each word is at least one token.
+        too_long = "a " * (2 * self.context)
+        try:
+            await self.connection.post(self.path, self._plain_body(too_long, max_output_tokens=1))
+        except ProviderError as error:
+            if error.rejection.kind is RejectionKind.TOO_LONG:
+                return
+            raise
+        raise InputError("this Ollama cuts long prompts even when told not to. Update it: version 0.24 does not.")
+
+    def _plain_body(self, prompt: str, max_output_tokens: int) -> Body:
         parameters = self.model.parameters
         options = {name: parameters[name] for name in parameters.keys() - {*_REQUEST_FIELDS, *OUTPUT_LIMIT_FIELDS}}
         return {
@@ -43,78 +78,21 @@ class OllamaChat:
             **{name: parameters[name] for name in parameters.keys() & _REQUEST_FIELDS},
         }
 
-    async def send(self, call: Call) -> Outcome:
-        body = self.body(call.prompt.text, call.max_output_tokens) | {"format": call.schema.json}
-        try:
-            response = await self.connection.post("/api/chat", body)
-        except ProviderError as error:
-            return _with_settings_fatal(error.rejection)
-        return self._outcome(response.body)
-
-    def _outcome(self, reply: Any) -> Outcome:
-        try:
-            text = escaping.encodable(reply["message"]["content"])
-            usage = Usage(int(reply.get("prompt_eval_count") or 0), completion=int(reply.get("eval_count") or 0))
-        except (LookupError, TypeError, AttributeError, ValueError):
-            return Rejection(RejectionKind.LOST, f"the server's answer has no message: {self.connection.quoted(reply)}")
-        return Answer(text, usage if usage.prompt else None, self._ending(reply.get("done_reason"), usage))
-
-    def _ending(self, reason: object, usage: Usage) -> Ending:
-        if reason == "length":
-            return Ending.CONTEXT_LIMIT if usage.prompt + usage.completion >= self.context else Ending.OUTPUT_LIMIT
-        return Ending.COMPLETE if reason == "stop" else Ending.OTHER
-
-    async def close(self) -> None:
-        await self.connection.close()
-
-
-def _with_settings_fatal(rejection: Rejection) -> Rejection:
-    """A complaint about the schema or an option would meet every other request too. Some come with status 500."""
-    if any(words in rejection.message for words in ("invalid JSON schema", "does not support", "must be of type")):
-        return replace(rejection, kind=RejectionKind.FATAL, message=f"{rejection.message} Check the judge's settings.")
-    return rejection
-
 
 async def _connect(model: Model) -> OllamaChat:
-    connection = Connection("openai", model, model.key())
+    chat = OllamaChat("openai", model, model.key())
     try:
-        chat = OllamaChat(model, connection, await _context(model, connection))
+        await chat.choose_context()
         if model.check_truncation and not _is_hosted(model.id):
-            await _check_that_it_refuses_long_prompts(chat)
+            await chat.check_that_it_refuses_long_prompts()
     except BaseException as error:
-        await connection.close()
+        await chat.close()
         if isinstance(error, ProviderError):
             is_missing = error.rejection.status == HTTPStatus.NOT_FOUND
             advice = f" To get the model, run: ollama pull {model.id}" if is_missing else ""
             raise InputError(f"{error}{advice}") from None
         raise
     return chat
-
-
-async def _context(model: Model, connection: Connection) -> int:
-    """What the calls need, or the user's `num_ctx`, up to what the model was trained for."""
-    wanted = model.parameters.get("num_ctx", model.server_context)
-    if not isinstance(wanted, int) or wanted < 1:
-        raise InputError("num_ctx in judge.toml must be a whole number of tokens.")
-    shown = (await connection.post("/api/show", {"model": model.id})).body
-    try:
-        facts = shown["model_info"]
-        return min(wanted, int(facts[f"{facts['general.architecture']}.context_length"]))
-    except (LookupError, TypeError, ValueError):
-        raise InputError(f"{model.endpoint} does not tell the model's context length. Is it Ollama?") from None
-
-
-async def _check_that_it_refuses_long_prompts(chat: OllamaChat) -> None:
-    """A version that does not know `truncate` passes over it."""
-    # Each word is at least one token.
-    too_long = "a " * (2 * chat.context)
-    try:
-        await chat.connection.post("/api/chat", chat.body(too_long, max_output_tokens=1))
-    except ProviderError as error:
-        if error.rejection.kind is RejectionKind.TOO_LONG:
-            return
-        raise
-    raise InputError("this Ollama cuts long prompts even when told not to. Update it: version 0.24 does not.")
 
 
 def _is_hosted(model: str) -> bool:

@@ -8,9 +8,8 @@ from pydantic_core import to_json
 
 from judge.providers.calls import Call, Outcome, Rejection, RejectionKind
 from judge.providers.chat_completions import ChatCompletions
-from judge.providers.chat_requests import ChatRequests
 from judge.providers.connection import parse_body
-from judge.providers.provider import BatchState
+from judge.providers.provider import Batches, BatchState
 
 _URL = "/v1/chat/completions"
 _ENDED = ("completed", "expired", "cancelled")
@@ -28,12 +27,10 @@ class OpenAIBatches:
 
     @property
     def refused_fields(self) -> tuple[str, ...]:
-        return self._chat.requests.refused_fields
+        return self._chat.refused_fields
 
     def line(self, key: str, call: Call) -> bytes:
-        return to_json(
-            {"custom_id": key, "method": "POST", "url": _URL, "body": self._chat.requests.body(call, batch=True)}
-        )
+        return to_json({"custom_id": key, "method": "POST", "url": _URL, "body": self._chat.body(call, batch=True)})
 
     async def submit(self, lines: Sequence[bytes], token: str) -> str:
         with self._connection.as_provider_errors():
@@ -73,7 +70,7 @@ class OpenAIBatches:
 
     async def results(self, id: str, example: Call | None, refused_fields: tuple[str, ...]) -> dict[str, Outcome]:
         # The calls may have adapted since. With a prefix to cache, this has every field that any line had.
-        as_then = ChatRequests(self._chat.requests.model, refused_fields)
+        as_then = self._chat.as_before(refused_fields)
         sent = as_then.body(replace(example, cache_prefix=True), batch=True) if example else None
         outcomes = {}
         with self._connection.as_provider_errors():
@@ -84,7 +81,7 @@ class OpenAIBatches:
                     row = parse_body(line)
                     outcome = self._outcome(row)
                     if sent and isinstance(outcome, Rejection):
-                        outcome = self._chat.requests.adapt(outcome, sent)
+                        outcome = self._chat.adapt(outcome, sent)
                     outcomes[row["custom_id"]] = outcome
         return outcomes
 
@@ -97,4 +94,9 @@ class OpenAIBatches:
         # A line can have `error: null` and the error in its body.
         if status != 200 or body.get("error"):
             return self._connection.rejection(500 if status in (200, None) else status, body)
-        return self._chat.outcome(body)
+        return self._chat.outcome(body, limits={})
+
+
+class OpenAIChat(ChatCompletions):
+    def batches(self) -> Batches:
+        return OpenAIBatches(self)

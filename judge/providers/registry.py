@@ -3,18 +3,18 @@
 import re
 
 from judge.problems import InputError
-from judge.providers import anthropic_messages, azure, gemini, ollama, openai_service, openrouter, vllm
+from judge.providers import anthropic_messages, chat_services, ollama
 from judge.providers.llama_cpp import server
-from judge.providers.provider import Service
+from judge.providers.models import Service
 
 _SERVICES = {
-    "openai": openai_service.SERVICE,
+    "openai": chat_services.OPENAI,
     "anthropic": anthropic_messages.SERVICE,
-    "gemini": gemini.SERVICE,
-    "openrouter": openrouter.SERVICE,
-    "azure": azure.SERVICE,
+    "gemini": chat_services.GEMINI,
+    "openrouter": chat_services.OPENROUTER,
+    "azure": chat_services.AZURE,
     "ollama": ollama.SERVICE,
-    "vllm": vllm.SERVICE,
+    "vllm": chat_services.VLLM,
     "local": server.SERVICE,
 }
 _BUNDLED = frozenset(_SERVICES)

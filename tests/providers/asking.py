@@ -5,7 +5,6 @@ import asyncio
 import judge
 from judge.providers.calls import Call, Prefix, Prompt, ReplySchema
 from judge.providers.entries import ModelEntry, ModelFlags, build_model
-from judge.providers.provider import connect
 
 SCHEMA = ReplySchema(
     name="reply",
@@ -28,7 +27,7 @@ def call(window="One.", max_output_tokens=2048):
 
 def ask_in_turn(model, calls):
     async def ask_all():
-        provider = await connect(model)
+        provider = await model.connect()
         try:
             return [await provider.send(each) for each in calls]
         finally:

@@ -19,9 +19,8 @@ from judge.providers.calls import Call, Outcome
 from judge.providers.chat_completions import ChatCompletions
 from judge.providers.llama_cpp import watchdog
 from judge.providers.llama_cpp.weights import weights_file, weights_identity
-from judge.providers.models import Model
+from judge.providers.models import Model, Service
 from judge.providers.prices import FREE
-from judge.providers.provider import Service
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from judge import RejectionKind
-from judge.providers.chat_requests import ChatRequests
+from judge.providers.chat_completions import ChatCompletions
 from loopback.state import Refusal
 from tests.providers.asking import ask, ask_in_turn, call, model
 
@@ -71,7 +71,9 @@ def test_flex_is_not_in_the_cache_key():
 
 @pytest.mark.parametrize("parameters", [{}, {"service_tier": "flex"}])
 def test_a_batch_line_has_no_service_tier(parameters):
-    assert "service_tier" not in ChatRequests(model("gpt-5.4", parameters, flex=True)).body(call(), batch=True)
+    assert "service_tier" not in ChatCompletions(model("gpt-5.4", parameters, flex=True), "key").body(
+        call(), batch=True
+    )
 
 
 @pytest.mark.parametrize(
@@ -88,4 +90,4 @@ def test_a_batch_line_has_no_service_tier(parameters):
     ],
 )
 def test_a_temperature_is_sent_to_a_model_that_takes_one(spec, parameters, temperature):
-    assert ChatRequests(model(spec, parameters)).body(call()).get("temperature") == temperature
+    assert ChatCompletions(model(spec, parameters), "key").body(call()).get("temperature") == temperature
