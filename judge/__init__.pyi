@@ -39,7 +39,7 @@ from .readers.ratings.any_ratings import read_ratings as read_ratings
 from .readers.ratings.rated_segments import RatedSegment as RatedSegment
 from .report.folder import write_report as write_report
 from .report.updates import audit as audit, diff as diff, review as review
-from .results.compare_runs import compare as compare
+from .results.comparison_tables import compare as compare
 from .rewards import penalties as penalties, penalties_async as penalties_async
 from .runs.gate import GateResult as GateResult
 from .runs.run import Run as Run

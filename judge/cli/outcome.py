@@ -83,10 +83,9 @@ def conclude(run: Run) -> int:
 
 def _show_judges_results(run: Run) -> None:
     from judge.audits.results import audit_results
-    from judge.results.locale_table import locale_table
 
     audit = audit_results(run, run.audit) if run.audit else None
-    locales = locale_table(run)
+    locales = account_tables.locale_table(run)
     if not (audit and audit.hides_judge):
         _show_errors(run, by_locale=locales is not None)
     if locales:
@@ -100,12 +99,12 @@ def _show_judges_results(run: Run) -> None:
 
 
 def _show_errors(run: Run, by_locale: bool) -> None:
-    from judge.results.error_lines import error_lines
+    from judge.exports.error_lines import error_lines, error_table
 
     errors = sum(len(judgement.errors) for assessment in run.assessments for judgement in assessment.judgements)
     is_few = 0 < errors <= _MOST_ERRORS
     if is_few and not by_locale:
-        show(account_tables.error_table(run))
+        show(error_table(run))
     if (run.gate.failures or by_locale) and (lines := error_lines(run, with_minor=is_few)):
         for line in lines:
             out(line)
@@ -114,11 +113,11 @@ def _show_errors(run: Run, by_locale: bool) -> None:
 
 def _show_scores(run: Run) -> None:
     from judge.results import mqm_tables
-    from judge.results.domain_table import domain_table
+    from judge.results.results import Results
 
-    results = mqm_tables.Results(run)
+    results = Results(run)
     show(mqm_tables.summary_table(results))
-    by_domain = domain_table(results)
+    by_domain = mqm_tables.domain_table(results)
     if by_domain and len(by_domain.rows) <= _MOST_DOMAIN_ROWS:
         show(by_domain)
     # A scorecard is of a whole delivery, so beside the scores of a part it has nothing to add.

@@ -8,11 +8,11 @@ from pathlib import Path
 from judge import escaping
 from judge.documents import Document
 from judge.exports import po_notes, xliff_notes
+from judge.exports.located_errors import LocatedDocument, LocatedPassage, located_documents
 from judge.exports.own_files import Note, OwnFile
 from judge.problems import InputError
 from judge.readers.bilingual import po, xliff
 from judge.readers.read_options import ReadOptions
-from judge.results.located_errors import LocatedDocument, LocatedPassage, located_documents
 from judge.runs.run import Run
 
 log = logging.getLogger(__name__)

@@ -14,9 +14,9 @@ from lxml import etree
 from judge import escaping
 from judge.assessments import Assessment
 from judge.documents import Span
+from judge.exports.naming import system_name
+from judge.exports.reviewed_passages import ReviewedPassage, passages
 from judge.mqm import MQM_TYPOLOGY, MqmError
-from judge.results.naming import system_name
-from judge.results.reviewed_passages import ReviewedPassage, passages
 from judge.runs.run import Run
 
 _XLIFF = "urn:oasis:names:tc:xliff:document:2.0"

@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from judge import escaping
-from judge.results.located_errors import LocatedDocument, LocatedPassage, located_documents
+from judge.exports.located_errors import LocatedDocument, LocatedPassage, located_documents
 from judge.runs.run import Run
 
 _OUTCOMES = {"failures": "failure", "errors": "error"}

@@ -9,9 +9,9 @@ from pathlib import Path
 from judge import escaping
 from judge.assessments import Assessment
 from judge.documents import Span
+from judge.exports.naming import has_docs_in_several_directions
+from judge.exports.reviewed_passages import ReviewedPassage, passages
 from judge.mqm import Weights
-from judge.results.naming import has_docs_in_several_directions
-from judge.results.reviewed_passages import ReviewedPassage, passages
 from judge.runs.run import Run
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from judge import escaping
 from judge.documents import Span
-from judge.results.naming import distinct_doc_names, system_name, wmt_label
-from judge.results.reviewed_passages import PassageError, ReviewedPassage, passages
+from judge.exports.naming import distinct_doc_names, system_name, wmt_label
+from judge.exports.reviewed_passages import PassageError, ReviewedPassage, passages
 from judge.runs.run import Run
 
 log = logging.getLogger(__name__)

@@ -14,8 +14,8 @@ from pathlib import Path
 from judge import escaping, languages
 from judge.assessments import Assessment
 from judge.documents import Document
+from judge.exports.naming import system_name
 from judge.mqm import BEST_QUALITY
-from judge.results.naming import system_name
 from judge.runs.quality import segment_shortfalls
 from judge.runs.run import Run
 from judge.runs.scoring import segment_penalties

@@ -8,9 +8,9 @@ from typing import Any
 
 from judge import escaping
 from judge.documents import Document
+from judge.exports.naming import distinct_doc_names, system_name, wmt_category, wmt_type
+from judge.exports.reviewed_passages import PassageError, ReviewedPassage, passages
 from judge.mqm import SEVERITIES, MqmError, Typology
-from judge.results.naming import distinct_doc_names, system_name, wmt_category, wmt_type
-from judge.results.reviewed_passages import PassageError, ReviewedPassage, passages
 from judge.runs.run import Run
 
 # Pearmut shows these tags as HTML. A word joiner after the `<` keeps them text.

@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from pydantic_core import to_json
 
+from judge.exports.located_errors import LocatedDocument, LocatedError, LocatedPassage, located_documents
 from judge.mqm import MqmError, Severity
-from judge.results.located_errors import LocatedDocument, LocatedError, LocatedPassage, located_documents
 from judge.runs.run import Run
 from judge.version import __version__
 

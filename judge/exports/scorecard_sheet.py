@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from judge.exports.cells import HEAD_FILL, Book, CellFormat, write_cell
 from judge.mqm import SEVERITIES, Typology
-from judge.results.category_totals import CategoryTotal, category_totals
+from judge.results.account_tables import CategoryTotal, category_totals
 from judge.runs.gate import CardResult, Status
 from judge.runs.run import Run
 from judge.runs.waivers import waiver_note

@@ -10,8 +10,7 @@ import pandas as pd
 from judge.metrics.corpus import Corpus
 from judge.problems import InputError
 from judge.readers.files import label
-from judge.results.document_scores import document_scores
-from judge.results.systems import system_scores
+from judge.results.scores import document_scores, system_scores
 from judge.runs.run import Run
 from judge.stats import ALL
 from judge.stats.grouping import grouped

@@ -10,15 +10,11 @@ from judge.problems import InputError
 from judge.report.appendix import AppendixSection, SavedPlot, write_appendix
 from judge.report.html import write_page
 from judge.results import account_tables, mqm_tables
-from judge.results.comparing import agreement_tables
-from judge.results.comparison import compare
-from judge.results.domain_table import domain_table
-from judge.results.error_counts import count_errors
-from judge.results.error_type_plot import error_type_plots
-from judge.results.locale_table import locale_table
-from judge.results.ranking_plot import ranking_plot
+from judge.results.comparison import comparison_of
+from judge.results.comparison_tables import agreement_tables
+from judge.results.error_plots import count_errors, error_type_plots
 from judge.results.results import Results
-from judge.results.scatter_plot import scatter_plot
+from judge.results.score_plots import ranking_plot, scatter_plot
 from judge.runs.run import Run
 from judge.tables import figures
 
@@ -27,9 +23,9 @@ def write_contents(run: Run, folder: Path, page: Path) -> None:
     results = Results(run)
     summary = mqm_tables.summary_table(results)
     scorecard = account_tables.scorecard_table(run)
-    if locales := locale_table(run):
+    if locales := account_tables.locale_table(run):
         locales.write(folder / "tables")
-    domains = [table] if (table := domain_table(results)) else []
+    domains = [table] if (table := mqm_tables.domain_table(results)) else []
     accounts = [account_tables.review_table(run)] if run.decisions else []
     accounts.append(account_tables.coverage_table(run))
     accounts.append(account_tables.cost_table(run.accounts, run.names).with_notes(run.sample_notes))
@@ -85,7 +81,7 @@ def _comparison(run: Run, folder: Path) -> AppendixSection:
     """Empty unless two judges have a complete document in common."""
     title = "Comparison of judges"
     try:
-        comparison = compare(run, windows=0)
+        comparison = comparison_of(run, windows=0)
     except InputError:
         return AppendixSection(title)
     details = "The judges agree on the dashed line. The correlations are Pearson's r and Kendall's τ over documents."

@@ -7,9 +7,8 @@ from functools import partial
 from judge.assessments import Assessment, Judgement
 from judge.mqm import OTHER, SEVERITIES
 from judge.report.page_records import PageCard, PageKind, PagePlace, PageRanking, PageScore, Tally
-from judge.results.document_scores import comparable
 from judge.results.results import Results
-from judge.results.systems import SystemScore
+from judge.results.scores import SystemScore
 from judge.runs.run import Run
 from judge.runs.scorecard import card_key
 from judge.runs.scoring import Scoring
@@ -48,7 +47,6 @@ def page_scores(results: Results, tallies: Tallies) -> dict[tuple[str, str], Pag
     """By judge and document."""
     run = results.run
     card_places = {(card.judge, card.system, card.mode, card.pair): n for n, card in enumerate(run.scorecards)}
-    compared_tasks = {each.task for each in comparable(results.documents)}
     scores = {}
     for assessment, document in zip(run.assessments, results.documents, strict=True):
         scores[assessment.judge, assessment.document.id] = PageScore(
@@ -57,7 +55,7 @@ def page_scores(results: Results, tallies: Tallies) -> dict[tuple[str, str], Pag
             unjudged=assessment.unjudged,
             errors=_error_count(assessment),
             tally=tallies.of(assessment.judgements),
-            compared=document.task in compared_tasks,
+            compared=document.task in results.compared_tasks,
         )
     return scores
 

@@ -1,26 +1,21 @@
-"""Tables that account for a run: its coverage, cost, errors, review and scorecard, and the cache."""
+"""Tables that account for a run: its scorecards, review, coverage and cost."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
-from judge import escaping
 from judge.accounts import Account
 from judge.display_names import NO_NAMES, DisplayNames
-from judge.mqm import SEVERITIES
-from judge.results.category_totals import category_totals
-from judge.results.naming import distinct_doc_names
-from judge.reviews.taking import review_counts
-from judge.runs.decisions import reviewed_errors
-from judge.runs.place_names import PlaceNames
+from judge.mqm import SEVERITIES, Typology
+from judge.runs.decisions import Action, reviewed_errors
 from judge.runs.run import Run
 from judge.runs.scorecard import Scorecard
 from judge.runs.waivers import waiver_note
 from judge.tables.costs import dollars
 from judge.tables.labels import mode_name
-from judge.tables.table import Table, integer, number, text
+from judge.tables.table import Table, TableColumn, integer, number, text
 
-# About one line of a wide terminal.
-_MAX_EXPLANATION_CHARACTERS = 120
+_WORST_FIRST = ("incomplete", "fail", "pass", "no gate")
 
 
 def unconfirmed_note(account: Account) -> str:
@@ -57,42 +52,26 @@ def cost_table(accounts: Mapping[str, Account], names: DisplayNames = NO_NAMES) 
     return Table("cost", caption, columns, rows, notes)
 
 
-def error_table(run: Run) -> Table:
-    """For a run with few errors: all that were not rejected."""
-    doc_names = distinct_doc_names(run.documents)
-    rows = []
-    for assessment in run.assessments:
-        document = assessment.document
-        system, judge = run.names.system(document.system), run.names.judge(assessment.judge)
-        section = f"{doc_names[document.id]} ({system}), judged by {judge}"
-        places = PlaceNames(document)
-        for reviewed in reviewed_errors(assessment, run.decisions_on(assessment)):
-            if reviewed.action == "reject":
-                continue
-            error = reviewed.error
-            severity = f"{error.severity} (waived)" if error.waived else error.severity
-            explanation = escaping.shortened(error.explanation, _MAX_EXPLANATION_CHARACTERS)
-            where = places.of(error, assessment.judgements[reviewed.window].window.source)
-            rows.append([section, where, severity, error.type, explanation])
-    columns = [text("Document"), text("Where"), text("Severity"), text("Type"), text("Explanation")]
-    return Table("errors", "Errors.", columns, rows, run.sample_notes, sections=True)
-
-
 def review_table(run: Run) -> Table:
-    rows = [
-        [
-            run.names.judge(each.judge),
-            each.accepted,
-            each.regraded,
-            each.rejected,
-            each.added,
-            each.undecided,
-            each.precision,
-        ]
-        for each in review_counts(run)
-    ]
-    counts = ("Accepted", "Regraded", "Rejected", "Added", "Undecided")
-    columns = [text("Judge"), *map(integer, counts), number("Precision", digits=2)]
+    """Each judge's errors, by what the reviewer did with them."""
+    actions: dict[str, Counter[Action | None]] = {judge: Counter() for judge in run.judges}
+    for assessment in run.assessments:
+        errors = reviewed_errors(assessment, run.decisions_on(assessment))
+        actions[assessment.judge].update(each.action for each in errors)
+    heads: dict[Action | None, str] = {
+        "accept": "Accepted",
+        "regrade": "Regraded",
+        "reject": "Rejected",
+        "add": "Added",
+        None: "Undecided",
+    }
+    rows = []
+    for judge, count in actions.items():
+        upheld = count["accept"] + count["regrade"]
+        decided = upheld + count["reject"]
+        precision = upheld / decided if decided else None
+        rows.append([run.names.judge(judge), *(count[action] for action in heads), precision])
+    columns = [text("Judge"), *map(integer, heads.values()), number("Precision", digits=2)]
     caption = "Review. Precision is the share of decided errors that were accepted or regraded."
     return Table("review", caption, columns, rows, run.sample_notes)
 
@@ -109,24 +88,69 @@ def scorecard_table(run: Run) -> Table:
         counts = [card.count(severity) for severity in SEVERITIES]
         rows.append([delivery, "total", *counts, card.penalty, card.per_thousand, str(result)])
 
+    columns = [text("Delivery"), text("Category"), *_card_columns(run.scorecards)]
+    return _card_table(run, "scorecard", "Scorecard", columns, rows)
+
+
+def _card_columns(cards: Iterable[Scorecard]) -> list[TableColumn]:
     # With repeats an error counts by the share of samples that found it.
-    all_counts = [count for card in run.scorecards for count in card.counts.values()]
-    count_digits = 0 if all(float(count).is_integer() for count in all_counts) else 1
-    columns = [
-        text("Delivery"),
-        text("Category"),
-        *(number(severity.title(), digits=count_digits) for severity in SEVERITIES),
-        number("Penalty"),
-        number("Per 1,000"),
-        text("Result"),
-    ]
+    are_whole = all(float(count).is_integer() for card in cards for count in card.counts.values())
+    counts = [number(severity.title(), digits=0 if are_whole else 1) for severity in SEVERITIES]
+    return [*counts, number("Penalty"), number("Per 1,000"), text("Result")]
+
+
+def _card_table(run: Run, name: str, title: str, columns: list[TableColumn], rows: list[list[object]]) -> Table:
     after_review = ", after review" if run.decisions else ""
-    caption = f"Scorecard (weights {run.scoring.weights}{after_review})."
-    note = waiver_note(run)
-    notes = [*run.sample_notes, *([note] if note else [])]
-    return Table("scorecard", caption, columns, rows, notes, sections=True)
+    caption = f"{title} (weights {run.scoring.weights}{after_review})."
+    notes = [note for note in (*run.sample_notes, waiver_note(run)) if note]
+    return Table(name, caption, columns, rows, notes, sections=True)
 
 
 def _delivery_name(card: Scorecard, names: DisplayNames) -> str:
     system = names.system(card.system) + ("" if card.mode == "default" else f" ({mode_name(card.mode)})")
     return f"{system}, {card.pair}, {card.length:,} source {card.unit}, judged by {names.judge(card.judge)}"
+
+
+@dataclass(frozen=True, slots=True)
+class CategoryTotal:
+    """`counts` has one for each severity. A card with unjudged windows has no penalties."""
+
+    category: str
+    counts: list[float]
+    penalty: float | None
+    per_thousand: float | None
+
+
+def category_totals(card: Scorecard, typology: Typology) -> list[CategoryTotal]:
+    totals = []
+    for category in typology.categories:
+        counts = [card.counts.get((category, severity), 0) for severity in SEVERITIES]
+        if card.unjudged:
+            totals.append(CategoryTotal(category, counts, None, None))
+        else:
+            penalty = sum(card.penalties.get((category, severity), 0) for severity in SEVERITIES)
+            totals.append(CategoryTotal(category, counts, penalty, card.scaled(penalty)))
+    return totals
+
+
+def locale_table(run: Run) -> Table | None:
+    """None unless the run is one product in several languages. The worst locale is first."""
+    results = [each for each in run.gate.cards if each.card.judge in run.gated_judges]
+    pairs = {each.card.pair for each in results}
+    has_one_source = len({pair.partition(" → ")[0] for pair in pairs}) == 1
+    # A folder for each locale makes a system of each, but no locale has two.
+    has_rivals = len({(each.card.judge, each.card.pair) for each in results}) < len(results)
+    is_test_set = any(document.domain or document.reference for document in run.documents)
+    if len(pairs) < 2 or not has_one_source or has_rivals or is_test_set:
+        return None
+    results.sort(key=lambda each: (_WORST_FIRST.index(each.status), -(each.card.per_thousand or 0), each.card.pair))
+    rows: list[list[object]] = []
+    for judge in run.gated_judges:
+        for result in (each for each in results if each.card.judge == judge):
+            card = result.card
+            locale = card.pair.partition(" → ")[2]
+            figures = [card.length, *map(card.count, SEVERITIES), card.penalty, card.per_thousand]
+            rows.append([run.names.judge(judge), locale, *figures, str(result)])
+    units = " or ".join(sorted({each.card.unit for each in results}))
+    columns = [text("Judge"), text("Locale"), integer(f"Source {units}"), *_card_columns(each.card for each in results)]
+    return _card_table(run, "locales", "Scorecard by locale", columns, rows)

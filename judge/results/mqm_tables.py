@@ -1,6 +1,7 @@
-"""The tables of a run: the summary, the paper's tables 4 and 8, and the paired tests."""
+"""The tables of a run's scores: the summary, the paper's tables 4 and 8, the domains and the paired tests."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,16 +9,17 @@ from itertools import product
 from operator import attrgetter
 
 from judge.mqm import SEVERITIES
-from judge.results.results import Results as Results
-from judge.results.systems import Contrast, SystemScore, paired_tests
+from judge.results.results import Results
+from judge.results.scores import Contrast, DocumentScore, SystemScore, paired_tests, system_scores
 from judge.stats import ALL
-from judge.stats.interval import Interval
-from judge.tables.labels import direction_name, mode_name
+from judge.tables.labels import direction_name, directions_shown, mode_name
 from judge.tables.table import Table, TableColumn, integer, number, text
 
 # The paper's table 8 has two judges, three severities and three directions, and fills its page.
 _MAX_NUMBER_COLUMNS = 18
 _P_DIGITS = 4
+
+_NO_DOMAIN = "(no domain)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +33,6 @@ class _Measure:
     value: Callable[[SystemScore], object]
     direction: str = ALL
     badness: Callable[[SystemScore], float] | None = None
-
-
-def mqm_interval(score: SystemScore) -> Interval:
-    return Interval(score.result, score.low, score.high)
 
 
 def _mean_of(name: str) -> Callable[[SystemScore], float]:
@@ -85,7 +83,7 @@ def _summary_measures(results: Results) -> list[_Measure]:
         heads["quality"] = "Quality"
     return [
         _Measure(integer("Rank"), attrgetter("rank")),
-        _Measure(number(results.result_name, digits=results.digits), mqm_interval),
+        _Measure(number(results.result_name, digits=results.digits), attrgetter("interval")),
         _Measure(integer("Docs"), attrgetter("documents")),
         *(_Measure(number(head, digits=results.digits), _mean_of(name)) for name, head in heads.items()),
     ]
@@ -97,7 +95,7 @@ def weighted_table(results: Results) -> Table:
     measures = []
     for direction in results.directions:
         column = number(direction_name(direction), digits=results.digits)
-        value = mqm_interval if direction == overall else attrgetter("result")
+        value = attrgetter("interval" if direction == overall else "result")
         measures.append(_Measure(column, value, direction, attrgetter("badness")))
     if len(results.systems) > 1:
         measures.append(_Measure(integer("Rank"), attrgetter("rank"), overall))
@@ -186,3 +184,38 @@ def _paired_table(results: Results, between: Contrast, within_head: str) -> Tabl
     )
     caption = f"Paired sign-flip tests between {between}s. {sign}"
     return Table(f"{between}_tests", caption, columns, rows, results.coverage_notes, sections=True)
+
+
+def domain_table(results: Results) -> Table | None:
+    """None unless the run has several domains. Systems are ranked within each domain and direction."""
+    by_domain: dict[str, list[DocumentScore]] = defaultdict(list)
+    for assessment, document in zip(results.run.assessments, results.documents, strict=True):
+        by_domain[assessment.document.domain or _NO_DOMAIN].append(document)
+    if len(by_domain) < 2:
+        return None
+
+    rows = []
+    for domain in sorted(by_domain):
+        for score in _scores_in_order(by_domain[domain], results):
+            judge, system = results.names.judge(score.judge), results.names.system(score.system)
+            names = [domain, judge, mode_name(score.mode), direction_name(score.direction), system]
+            rows.append([*names, score.rank, score.interval, score.documents])
+    columns = [text(head) for head in ("Domain", "Judge", "Mode", "Direction", "System")]
+    columns += [integer("Rank"), number(results.result_name, digits=results.digits), integer("Docs")]
+    caption = results.result_caption(
+        f"MQM for each document by domain, lower is better (weights {results.run.scoring.weights}).",
+        "Quality from 0 to 100 by domain, higher is better.",
+    )
+    notes = [results.uncertainty_note, "Documents differ in length, so compare systems within a domain, not domains."]
+    return Table("domains", caption, columns, rows, notes + results.coverage_notes, sections=True)
+
+
+def _scores_in_order(documents: list[DocumentScore], results: Results) -> list[SystemScore]:
+    directions = directions_shown(each.direction for each in documents)
+
+    def position(score: SystemScore) -> tuple[float, ...]:
+        judge, mode = results.judges.index(score.judge), results.modes.index(score.mode)
+        return judge, mode, directions.index(score.direction), score.badness
+
+    scores = system_scores(documents, results.run.seed)
+    return sorted((score for score in scores if score.direction in directions), key=position)

@@ -2,12 +2,11 @@
 
 import math
 import statistics
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import accumulate, product
 
-from judge.results.document_scores import document_scores, left_out
-from judge.results.system_order import merged_order
-from judge.results.systems import SystemScore, system_scores
+from judge.results.scores import SystemScore, comparable, document_scores, system_scores
 from judge.runs.run import Run
 from judge.stats import ALL
 from judge.stats.grouping import grouped
@@ -27,6 +26,7 @@ class Results:
         self.judges = list(run.judges)
         self.names = run.names
         self.documents = document_scores(run)
+        self.compared_tasks = {each.task for each in comparable(self.documents)}
         self.modes = modes_in_order(each.mode for each in self.documents)
         self.directions = directions_shown(each.direction for each in self.documents)
         self.scores = system_scores(self.documents, run.seed)
@@ -97,13 +97,14 @@ class Results:
 
     @cached_property
     def left_out_notes(self) -> dict[str, str]:
-        """For each judge that has documents which the scores leave out."""
+        """For each judge that has documents which the scores leave out. Each source counts once in each mode."""
+        notes = {}
         reason = "documents are left out, as they are not complete for every system"
-        return {
-            each.judge: f"{self.names.judge(each.judge)}: {each.count:,} of {each.total:,} {reason}."
-            for each in left_out(self.documents)
-            if each.count
-        }
+        for judge, documents in grouped(self.documents, lambda each: each.judge).items():
+            tasks = {each.task for each in documents}
+            if left_out := tasks - self.compared_tasks:
+                notes[judge] = f"{self.names.judge(judge)}: {len(left_out):,} of {len(tasks):,} {reason}."
+        return notes
 
     @cached_property
     def coverage_notes(self) -> list[str]:
@@ -131,3 +132,23 @@ class Results:
                 if {each.direction for each in of_system} != directions:
                     return True
         return False
+
+
+def merged_order(systems: Iterable[str], rankings: Sequence[Mapping[str, float]]) -> list[str]:
+    """In a ranking, lower is better. Each system is placed by the first that has it, and those in none come last.
+
+    Where that ranking leaves a choice, as it lacks some of the others, the later ones decide.
+    """
+    order: list[str] = []
+    for ranking in rankings:
+        for system in sorted(ranking.keys() - set(order), key=lambda name: (ranking[name], name)):
+            costs = list(zip(*(_misplaced(system, order, each) for each in rankings if system in each), strict=True))
+            last_of_the_best = min(reversed(range(len(costs))), key=costs.__getitem__)
+            order.insert(last_of_the_best, system)
+    return order + sorted(set(systems) - set(order))
+
+
+def _misplaced(system: str, order: Sequence[str], ranking: Mapping[str, float]) -> list[int]:
+    """For each position in the order: how many more systems are on the wrong side of it than at the very front."""
+    steps = [0 if other not in ranking else 1 if ranking[other] > ranking[system] else -1 for other in order]
+    return list(accumulate(steps, initial=0))

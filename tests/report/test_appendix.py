@@ -8,8 +8,8 @@ import pytest
 
 import judge
 from judge.results import account_tables, mqm_tables
-from judge.results.comparing import comparison_tables
-from judge.results.comparison import compare
+from judge.results.comparison import comparison_of
+from judge.results.comparison_tables import comparison_tables
 from judge.results.results import Results
 from judge.stats.interval import Interval
 from judge.tables.latex import PACKAGES, beyond_pdflatex
@@ -77,7 +77,7 @@ def large_tables():
     run = run_by_stand_ins(documents, (*JUDGES, AWKWARD), most_errors=12)
     results = Results(run)
     tables = [mqm_tables.summary_table(results), mqm_tables.weighted_table(results), mqm_tables.severity_table(results)]
-    tables += [*mqm_tables.paired_tables(results), *comparison_tables(compare(run))]
+    tables += [*mqm_tables.paired_tables(results), *comparison_tables(comparison_of(run))]
     return [*tables, account_tables.scorecard_table(run), account_tables.cost_table(run.accounts)]
 
 

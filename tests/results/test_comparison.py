@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import judge
-from judge.results.comparison import compare
+from judge.results.comparison import comparison_of
 from tests.samples import error, reply, report
 
 
@@ -29,7 +29,7 @@ def run(provider):
 
 @pytest.fixture
 def pair(run):
-    (only,) = compare(run).pairs
+    (only,) = comparison_of(run).pairs
     return only
 
 
@@ -76,7 +76,7 @@ def test_compare_writes_a_scatter_plot(run, cli):
 
 def test_one_judge_cannot_be_compared():
     with pytest.raises(judge.InputError, match="only one judge"):
-        compare(judge.evaluate([report(3)]))
+        comparison_of(judge.evaluate([report(3)]))
 
 
 def documents_of_many_lengths():

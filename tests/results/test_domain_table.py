@@ -2,7 +2,7 @@ import csv
 from pathlib import Path
 
 import judge
-from judge.results.domain_table import domain_table
+from judge.results.mqm_tables import domain_table
 from judge.results.results import Results
 from tests.samples import prose
 

@@ -8,8 +8,7 @@ from hypothesis import given, strategies as st
 import judge
 from judge.mqm import Judged
 from judge.results.mqm_tables import weighted_table
-from judge.results.results import Results
-from judge.results.system_order import merged_order
+from judge.results.results import Results, merged_order
 from tests.report.samples import assessment_of, first_word, run_from
 from tests.samples import prose, write
 
@@ -50,6 +49,12 @@ def test_under_esa_the_highest_score_is_bold(provider):
 def test_a_system_that_lacks_the_last_judge_is_placed_by_the_other(errors, expected):
     run = run_with(one={"a": 1, "b": 3, "x": errors}, two={"a": 10, "b": 30})
     assert "".join(Results(run).systems) == expected
+
+
+def test_a_document_that_one_system_lacks_is_counted_as_left_out():
+    documents = [prose("A screen.", "Uma tela.", system=system, doc=doc) for system in "ab" for doc in "123"]
+    run = run_from([assessment_of("mine", each, Judged(())) for each in documents[:-1]])
+    assert Results(run).left_out_notes["mine"].startswith("mine: 1 of 3 documents are left out")
 
 
 def test_a_later_ranking_decides_what_an_earlier_leaves_open():

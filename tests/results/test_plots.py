@@ -6,12 +6,10 @@ from matplotlib.colors import to_rgb
 
 from judge.display_names import DisplayNames
 from judge.mqm import Failed, Judged
-from judge.results.comparison import compare
-from judge.results.error_counts import count_errors
-from judge.results.error_type_plot import error_type_plots
-from judge.results.ranking_plot import ranking_plot
+from judge.results.comparison import comparison_of
+from judge.results.error_plots import count_errors, error_type_plots
 from judge.results.results import Results
-from judge.results.scatter_plot import scatter_plot
+from judge.results.score_plots import ranking_plot, scatter_plot
 from judge.tables import figures
 from judge.tables.figures import wrapped
 from tests.report.samples import assessment_of, first_word, run_from, run_of, run_of_variants, run_with_own_categories
@@ -117,7 +115,7 @@ def scatter():
         for name, counts in (("up", range(9)), ("down", range(8, -1, -1)))
         for number, count in enumerate(counts)
     ]
-    return scatter_plot(compare(run_from(assessments).with_names(DisplayNames({"s0": "First"}))))
+    return scatter_plot(comparison_of(run_from(assessments).with_names(DisplayNames({"s0": "First"}))))
 
 
 def test_the_scatter_plot_gives_its_correlation(scatter):

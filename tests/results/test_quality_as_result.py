@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import judge
-from judge.results.comparison import compare
-from judge.results.scatter_plot import scatter_plot
+from judge.results.comparison import comparison_of
+from judge.results.score_plots import scatter_plot
 from tests.samples import CLEAN, prose
 
 QUALITIES = {"gpt-4o": {"Gut.": 90, "Na ja.": 70, "Nein.": 20}, "gpt-4o-mini": {"Gut.": 95, "Na ja.": 85, "Nein.": 60}}
@@ -33,13 +33,13 @@ def test_two_judges_are_compared_by_their_scores(run):
 
 
 def test_a_score_that_agrees_with_an_mqm_judge_correlates_positively_and_has_no_ratio(run):
-    pair = compare(run).agreements[1]
+    pair = comparison_of(run).agreements[1]
     assert (pair.other, pair.document_kendall, pair.system_kendall) == ("counter", 1, 1)
     assert pair.ratio is None
 
 
 def test_the_scatter_plot_shows_the_scores(run):
-    points = [line.get_xydata().tolist() for line in scatter_plot(compare(run)).axes[0].get_lines()[:3]]
+    points = [line.get_xydata().tolist() for line in scatter_plot(comparison_of(run)).axes[0].get_lines()[:3]]
     assert points == [[[90, 95]], [[70, 85]], [[20, 60]]]
 
 

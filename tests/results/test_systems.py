@@ -4,8 +4,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, strategies as st
 
-from judge.results.document_scores import SCORE_NAMES, DocumentScore, LeftOut, MqmScores, left_out
-from judge.results.systems import paired_tests, system_scores
+from judge.results.scores import SCORE_NAMES, DocumentScore, MqmScores, paired_tests, system_scores
 
 
 def scored(system, penalties, direction="ende", mode="default", spread=math.nan):
@@ -27,10 +26,6 @@ ONE_UNJUDGED = scored("a", [1, 3, 50]) + scored("b", [2, 4, math.nan])
 
 def test_a_document_that_one_system_lacks_counts_for_no_system():
     assert {system: score.means.mqm for system, score in overall(ONE_UNJUDGED).items()} == {"a": 2, "b": 3}
-
-
-def test_a_document_that_one_system_lacks_is_counted_as_left_out():
-    assert left_out(ONE_UNJUDGED) == [LeftOut("j", count=1, total=3)]
 
 
 def test_a_system_that_skipped_a_direction_has_no_overall_score():

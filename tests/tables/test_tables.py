@@ -7,8 +7,10 @@ import pytest
 
 import judge
 from judge.accounts import Account, Estimate
+from judge.exports.error_lines import error_table
 from judge.metrics.board import Board
 from judge.results import account_tables, mqm_tables
+from judge.results.results import Results
 from judge.stats.interval import Interval
 from judge.tables.costs import estimate_table
 from judge.tables.table import Table, number, text
@@ -107,7 +109,7 @@ def test_the_latex_compiles_with_the_packages_that_the_docs_name(program, tables
 
 
 def test_a_run_with_one_of_everything_gets_a_plain_table():
-    results = mqm_tables.Results(run_of([prose("Good.", "Gut.")], [[]]))
+    results = Results(run_of([prose("Good.", "Gut.")], [[]]))
     assert records(mqm_tables.weighted_table(results)) == [{"System": "translation", "mine EnDe": "0.0"}]
 
 
@@ -124,12 +126,12 @@ def test_the_bounds_of_an_interval_get_columns_of_their_own_in_csv():
 
 
 def test_each_variant_has_a_column_of_its_own():
-    (row,) = records(mqm_tables.weighted_table(mqm_tables.Results(run_of_variants())))
+    (row,) = records(mqm_tables.weighted_table(Results(run_of_variants())))
     assert row == {"System": "translation", "mine Avg": "3.0", "mine en→pt-BR": "5.0", "mine en→pt-PT": "1.0"}
 
 
 def test_the_list_of_errors_says_which_variant_each_is_in():
-    rows = records(account_tables.error_table(run_of_variants()))
+    rows = records(error_table(run_of_variants()))
     assert [row["Document"].split()[0] for row in rows] == ["manual.en_pt-BR", "manual.en_pt-PT"]
 
 
@@ -156,7 +158,7 @@ def test_the_scorecard_says_how_many_errors_are_waived():
 
 
 def test_the_list_of_errors_marks_a_waived_one():
-    rows = records(account_tables.error_table(run_with_a_waived_error()))
+    rows = records(error_table(run_with_a_waived_error()))
     assert [row["Severity"] for row in rows] == ["critical", "critical (waived)"]
 
 
@@ -177,8 +179,10 @@ def test_the_terminal_summary_loads_no_slow_library():
 import sys, judge
 from judge.report import folder
 from judge.results import account_tables, mqm_tables
+from judge.exports.error_lines import error_table
+from judge.results.results import Results
 run = judge.Run.open("run")
-mqm_tables.summary_table(mqm_tables.Results(run)), account_tables.scorecard_table(run), account_tables.error_table(run)
+mqm_tables.summary_table(Results(run)), account_tables.scorecard_table(run), error_table(run)
 print(sorted({"matplotlib", "pandas"} & sys.modules.keys()))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"

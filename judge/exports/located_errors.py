@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from judge import escaping
 from judge.assessments import Assessment
 from judge.documents import Document, Segment
+from judge.exports.reviewed_passages import ReviewedPassage, passages
 from judge.mqm import SEVERITIES, MqmError
-from judge.results.reviewed_passages import ReviewedPassage, passages
 from judge.runs.gate import CardResult
 from judge.runs.place_names import PlaceNames
 from judge.runs.run import Run

@@ -1,22 +1,93 @@
-"""Systems' scores and paired tests, from the documents that all systems completed."""
+"""Documents' and systems' scores, and paired tests, from the documents that all systems completed."""
 
 import math
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from itertools import combinations
 from operator import attrgetter
 from typing import Literal
 
 import numpy as np
 
-from judge.mqm import Measure
-from judge.results.document_scores import SCORE_NAMES, DocumentScore, MqmScores, comparable, result_matrix
+from judge.mqm import BEST_QUALITY, Measure
+from judge.runs.run import Run
 from judge.stats import ALL
 from judge.stats.grouping import grouped
-from judge.stats.resampling import clusters, holm, intervals, paired_p
+from judge.stats.interval import Interval
+from judge.stats.resampling import Array, clusters, holm, intervals, paired_p
 
 Contrast = Literal["system", "mode"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MqmScores:
+    """The scores of `scores.csv`, for one document or as a system's means. NaN where there is none."""
+
+    minor: float
+    major: float
+    critical: float
+    mqm: float
+    mqm_gaps: float
+    mqm_verified: float
+    mqm_sd: float
+    mqm_reviewed: float
+    quality: float
+
+
+SCORE_NAMES = tuple(field.name for field in fields(MqmScores))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DocumentScore:
+    """One judge's scores for one system's translation of one source."""
+
+    judge: str
+    system: str
+    mode: str
+    direction: str
+    doc: str
+    scores: MqmScores
+    measure: Measure = "mqm"
+
+    @property
+    def result(self) -> float:
+        return self.scores.quality if self.measure == "quality" else self.scores.mqm
+
+    @property
+    def penalty(self) -> float:
+        """The result, turned so that lower is better and 0 is perfect."""
+        return BEST_QUALITY - self.result if self.measure == "quality" else self.result
+
+    @property
+    def complete(self) -> bool:
+        return not math.isnan(self.result)
+
+    @property
+    def task(self) -> tuple[str, str, str, str]:
+        """Equal for the scores that differ only in their system."""
+        return self.judge, self.mode, self.direction, self.doc
+
+
+def document_scores(run: Run) -> list[DocumentScore]:
+    """In the order of the run's assessments."""
+    documents = []
+    for row in run.score_rows:
+        scores = MqmScores(**{name: math.nan if row[name] is None else row[name] for name in SCORE_NAMES})
+        names = {name: row[name] for name in ("judge", "system", "mode", "direction", "doc")}
+        documents.append(DocumentScore(**names, scores=scores, measure=run.measure(row["judge"])))
+    return documents
+
+
+def comparable(documents: Sequence[DocumentScore]) -> list[DocumentScore]:
+    """Those that are complete for every system that entered their mode and direction."""
+    shared_tasks = set()
+    for entered in grouped(documents, lambda each: (each.judge, each.mode, each.direction)).values():
+        systems = {each.system for each in entered}
+        for task, translations in grouped(entered, lambda each: each.task).items():
+            if {each.system for each in translations if each.complete} == systems:
+                shared_tasks.add(task)
+    return [each for each in documents if each.task in shared_tasks]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,6 +109,10 @@ class SystemScore:
     def result(self) -> float:
         """The mean MQM score, or under a method such as `esa` the mean quality."""
         return self.means.quality if self.measure == "quality" else self.means.mqm
+
+    @property
+    def interval(self) -> Interval:
+        return Interval(self.result, self.low, self.high)
 
     @property
     def badness(self) -> float:
@@ -63,10 +138,14 @@ def system_scores(documents: Sequence[DocumentScore], seed: int = 0) -> list[Sys
     """For each judge, mode and system: one over all directions, and one for each."""
     scores: list[SystemScore] = []
     for in_mode in grouped(comparable(documents), attrgetter("judge", "mode")).values():
-        scores += _ranked_systems(in_mode, ALL, seed)
+        overall = list(_ranked_systems(in_mode, ALL, seed))
+        scores += overall
         by_direction = grouped(in_mode, attrgetter("direction"))
         for direction in sorted(by_direction):
-            scores += _ranked_systems(by_direction[direction], direction, seed)
+            if len(by_direction) == 1:
+                scores += [replace(score, direction=direction) for score in overall]
+            else:
+                scores += _ranked_systems(by_direction[direction], direction, seed)
     return scores
 
 
@@ -77,7 +156,7 @@ def _ranked_systems(documents: Sequence[DocumentScore], direction: str, seed: in
     systems = [system for system in sorted(by_system) if len(by_system[system]) == len(sources)]
     if not systems:
         return
-    matrix = result_matrix([by_system[system] for system in systems], documents)
+    matrix = _matrix([by_system[system] for system in systems], documents)
     bounds = intervals(matrix, seed).tolist()
     measure = documents[0].measure
     ranks = clusters(matrix.mean(axis=1) * (-1 if measure == "quality" else 1), paired_p(matrix, seed).item)
@@ -116,7 +195,7 @@ def paired_tests(documents: Sequence[DocumentScore], between: Contrast, seed: in
     for (judge, within), group in grouped(comparable(documents), attrgetter("judge", held_fixed)).items():
         by_name = grouped(group, attrgetter(between))
         names = sorted(by_name)
-        matrix = result_matrix([by_name[name] for name in names], group)
+        matrix = _matrix([by_name[name] for name in names], group)
         is_scored = ~np.isnan(matrix)
         pairs = [(one, other) for one, other in combinations(range(len(names)), 2) if is_scored[one] @ is_scored[other]]
         p_of = paired_p(matrix, seed).item
@@ -135,3 +214,10 @@ def paired_tests(documents: Sequence[DocumentScore], between: Contrast, seed: in
             )
             tests.append(test)
     return tests
+
+
+def _matrix(rows: Sequence[Sequence[DocumentScore]], documents: Sequence[DocumentScore]) -> Array:
+    """Returns (rows, the sources of `documents`): the result, or NaN where a row lacks a source."""
+    sources = dict.fromkeys((each.direction, each.doc) for each in documents)
+    by_source = [{(each.direction, each.doc): each.result for each in row} for row in rows]
+    return np.array([[results.get(source, math.nan) for source in sources] for results in by_source])

@@ -1,19 +1,34 @@
-"""The tables of `judge compare`, and the folder that it writes."""
+"""`judge compare`: its tables, and the folder that it writes."""
 
 from dataclasses import replace
 from pathlib import Path
 
-from judge import escaping
-from judge.results.comparison import Comparison
-from judge.results.judge_pairs import CONFUSION_LABELS, JudgeAgreement
-from judge.results.mqm_tables import mqm_interval
+from judge import escaping, outputs
+from judge.joins.joint_run import open_runs
+from judge.results.comparison import CONFUSION_LABELS, Comparison, JudgeAgreement, comparison_of
 from judge.results.results import Results
+from judge.runs.arguments import Runs
 from judge.runs.records import CONSENSUS
+from judge.settings import PathName
 from judge.tables.labels import MEASURE_NAMES, mode_name
+from judge.tables.result_frame import ResultFrame, result_frame
 from judge.tables.table import Table, integer, number, text
 
 # Enough to recognise a window by, and the row still fits a terminal.
 _MAX_WINDOW_CHARACTERS = 48
+
+
+def compare(runs: Runs, *, out: PathName | None = None, weights: str | None = None, windows: int = 10) -> ResultFrame:
+    """Set two or more judges side by side: a row for each pair. `runs` are runs or their folders.
+
+    `windows` is how many of the windows on which a pair differs most are listed. With `out`, the tables, the scatter
+    plot and the consensus errors are written there.
+    """
+    compared = comparison_of(open_runs(runs).rescored(weights=weights), windows)
+    if out is not None:
+        with outputs.replacing(Path(out), "compare") as stage:
+            _write(compared, stage)
+    return result_frame(compared.pairs, comparison_tables(compared))
 
 
 def agreement_tables(comparison: Comparison) -> list[Table]:
@@ -26,10 +41,10 @@ def comparison_tables(comparison: Comparison) -> list[Table]:
     return [*agreement_tables(comparison), _differences_table(comparison).with_notes(comparison.run.sample_notes)]
 
 
-def write_comparison(comparison: Comparison, folder: Path) -> None:
+def _write(comparison: Comparison, folder: Path) -> None:
     """Write the tables, the scatter plot and the consensus errors."""
     # Imported here, as the tables alone do not need matplotlib.
-    from judge.results.scatter_plot import scatter_plot
+    from judge.results.score_plots import scatter_plot
     from judge.tables import figures
 
     for table in comparison_tables(comparison):
@@ -63,7 +78,7 @@ def _rankings_table(comparison: Comparison) -> Table:
             row: list[object] = [mode_name(mode), results.names.system(system)]
             for judge in results.judges:
                 score = results.score(judge, mode, system)
-                row += [mqm_interval(score), score.rank] if score else [None, None]
+                row += [score.interval, score.rank] if score else [None, None]
             rows.append(row)
     notes = [
         "The consensus counts the errors that half of the judges found, and at least two.",
