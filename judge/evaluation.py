@@ -9,9 +9,9 @@ from judge.accounts import Watch
 from judge.blocking import blocking
 from judge.documents import Document
 from judge.joins.consensus import Votes, check_votes, with_consensus
-from judge.judges.choosing import JudgeChoices, choose_judges
+from judge.judges.choices import JudgeChoices, choose_judges
 from judge.judges.config import read_config
-from judge.judges.panel import Hearing, hear_judges, run_signature
+from judge.judges.panel import PanelResult, ask_judges, run_signature
 from judge.judges.protocol import Assignment
 from judge.keywords import refusing_unknown_keywords
 from judge.methods.bundled import DEFAULT_METHOD
@@ -107,38 +107,38 @@ async def evaluate_async(
         continued = await continuation(earlier, chosen, plans, prompter, settings)
         chosen, plans = continued.judges, continued.plans
     assignments = [Assignment(plan, plan.windows, ranks[source_of(plan.document)]) for plan in plans]
-    hearing = await hear_judges(chosen, assignments, prompter, settings, watch)
-    run = _run_of(hearing, all_documents, prompter, sources=len(ranks)).with_names(names)
+    panel = await ask_judges(chosen, assignments, prompter, settings, watch)
+    run = _run_of(panel, all_documents, prompter, sources=len(ranks)).with_names(names)
     if not settings.dry_run:
         run = with_consensus(run, consensus)
     if earlier and not settings.dry_run:
         run = following(run, earlier)
     try:
         if out is not None:
-            run = save_new_run(run, Path(out), settings.dry_run, report and not hearing.ended_by)
+            run = save_new_run(run, Path(out), settings.dry_run, report and not panel.ended_by)
     except StorageError as error:
         error.after_sending = True
-        raise hearing.ended_by or error from None
-    if hearing.ended_by:
-        raise hearing.ended_by
+        raise panel.ended_by or error from None
+    if panel.ended_by:
+        raise panel.ended_by
     return run
 
 
 evaluate = blocking(evaluate_async)
 
 
-def _run_of(hearing: Hearing, documents: Sequence[Document], prompter: Prompter, sources: int) -> Run:
+def _run_of(panel: PanelResult, documents: Sequence[Document], prompter: Prompter, sources: int) -> Run:
     settings = prompter.settings
     glossary = _glossary_fingerprint(documents) if settings.terms else "none"
     records = {}
-    for name, findings in hearing.findings.items():
+    for name, findings in panel.findings.items():
         signature = run_signature(findings, settings, glossary, prompter.reference_fingerprint(documents))
         records[name] = JudgeRecord(signature, findings.account, findings.typology, findings.endpoint)
     recorded = RunSettings.model_validate(settings.model_dump(mode="json", exclude=_NOT_RECORDED))
     if settings.sample and settings.sample < sources:
         recorded = recorded.changed(sampled=Sample(settings.sample, sources, settings.seed))
     return Run(
-        assessments=tuple(assessment for assessments in hearing.assessments.values() for assessment in assessments),
+        assessments=tuple(assessment for assessments in panel.assessments.values() for assessment in assessments),
         judge_records=records,
         settings_record=recorded,
         date=datetime.now().astimezone().isoformat(timespec="seconds"),

@@ -15,7 +15,7 @@ from judge import languages
 from judge.blocking import blocking
 from judge.documents import NO_GLOSSARY, Document, Glossary
 from judge.evaluation import evaluate_async
-from judge.judges.choosing import JudgeChoice
+from judge.judges.choices import JudgeChoice
 from judge.keywords import refusing_unknown_keywords
 from judge.methods.method import Method
 from judge.mqm import BEST_QUALITY, Judged

@@ -14,8 +14,8 @@ from judge.agreement.trials import ProbeRow, Trial, TrialResult, draw_trials, pr
 from judge.assessments import Assessment
 from judge.blocking import blocking
 from judge.documents import Document
-from judge.judges.choosing import JudgeChoices, choose_judges
-from judge.judges.panel import hear_judges
+from judge.judges.choices import JudgeChoices, choose_judges
+from judge.judges.panel import ask_judges
 from judge.judges.protocol import Assignment
 from judge.methods.bundled import DEFAULT_METHOD
 from judge.methods.method import Method
@@ -82,13 +82,13 @@ async def probe(
     settings = prompter.settings
     chosen = choose_judges(judges, settings)
     trials = await _trials(checked_documents(documents), samples, settings, watch)
-    hearing = await hear_judges(chosen, _assignments(trials, settings), prompter, settings, watch)
-    if hearing.ended_by:
-        raise hearing.ended_by
-    accounts = {name: findings.account for name, findings in hearing.findings.items()}
+    panel = await ask_judges(chosen, _assignments(trials, settings), prompter, settings, watch)
+    if panel.ended_by:
+        raise panel.ended_by
+    accounts = {name: findings.account for name, findings in panel.findings.items()}
     if settings.dry_run:
         return estimate_frame(accounts)
-    rows = [row for name, assessments in hearing.assessments.items() for row in _rows(name, trials, assessments)]
+    rows = [row for name, assessments in panel.assessments.items() for row in _rows(name, trials, assessments)]
     json_rows = [asdict(row) for row in rows]
     table = probe_table(json_rows)
     if out is not None:

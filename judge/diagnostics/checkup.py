@@ -14,10 +14,10 @@ from judge.diagnostics.example import KNOWN_ERRORS, example_document
 from judge.diagnostics.longest_prompt import LongestPrompt, find_longest_prompt
 from judge.diagnostics.observing import Exchange, observed
 from judge.documents import Document
-from judge.judges.asking import engine_for
-from judge.judges.choosing import JudgeChoices, choose_judges
+from judge.judges.choices import JudgeChoices, choose_judges
 from judge.judges.combined import CombinedJudge
 from judge.judges.llm import LlmJudge
+from judge.judges.panel import engine_for
 from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup
 from judge.methods.bundled import DEFAULT_METHOD
 from judge.methods.method import Method

@@ -14,8 +14,8 @@ from judge.assessments import Judgement
 from judge.documents import Document, Window
 from judge.judges.function import is_being_cancelled
 from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup
-from judge.methods.checking import checked_errors, checked_quality_score, failure_reason
 from judge.methods.grounding import ground
+from judge.methods.user_errors import checked_errors, checked_quality_score, failure_reason
 from judge.mqm import Failed, Judged, Pending, Typology, Verdict
 from judge.problems import InputError, validation_cause
 from judge.samples import merge_errors

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from judge.assessments import Judgement
 from judge.documents import Document, Span, overlap
-from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup
+from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup, with_changed_findings
 from judge.judges.rules_judge import RulesJudge
 from judge.mqm import SEVERITIES, Judged, MqmError
 from judge.samples import merge_errors
@@ -29,33 +29,17 @@ class CombinedJudge:
     async def begin(self, assignments: Sequence[Assignment], setup: Setup) -> Findings | Judging:
         begun = await self.model.begin(assignments, setup)
         checked = await self.rules.begin(assignments, setup)
-        combining = _Combining(self, begun, checked, assignments)
-        return combining.findings() if isinstance(begun, Findings) else combining
+        return with_changed_findings(begun, lambda found: self._joined(found, checked, assignments))
 
-
-@dataclass(frozen=True, slots=True)
-class _Combining:
-    judge: CombinedJudge
-    model: Findings | Judging
-    checked: Findings
-    assignments: Sequence[Assignment]
-
-    async def run(self) -> None:
-        assert not isinstance(self.model, Findings)
-        await self.model.run()
-
-    def findings(self) -> Findings:
-        found = self.model if isinstance(self.model, Findings) else self.model.findings()
+    def _joined(self, found: Findings, checked: Findings, assignments: Sequence[Assignment]) -> Findings:
         judgements = [
             [_combined(*both, assignment.document) for both in zip(by_model, by_rules, strict=True)]
-            for assignment, by_model, by_rules in zip(
-                self.assignments, found.judgements, self.checked.judgements, strict=True
-            )
+            for assignment, by_model, by_rules in zip(assignments, found.judgements, checked.judgements, strict=True)
         ]
         signature = found.signature
-        if self.judge.has_all_rules:
-            signature = signature.with_rules(self.checked.signature)
-        elif grade := self.judge.rules.settings.checks.get("tag"):
+        if self.has_all_rules:
+            signature = signature.with_rules(checked.signature)
+        elif grade := self.rules.settings.checks.get("tag"):
             signature = replace(signature, parameters=(*signature.parameters, f"rules.tag={grade}"))
         return replace(found, judgements=judgements, signature=signature)
 

@@ -15,8 +15,8 @@ from judge.accounts import Tally
 from judge.assessments import Judgement
 from judge.documents import Document, Window
 from judge.judges.protocol import Assignment, Findings, Setup
-from judge.methods.checking import checked_errors, failure_reason
 from judge.methods.grounding import ground
+from judge.methods.user_errors import checked_errors, failure_reason
 from judge.mqm import Failed, Judged, MqmError, Pending, Verdict
 from judge.quiet_repeats import warn_once
 from judge.samples import combine

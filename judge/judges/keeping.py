@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from judge.assessments import Judgement
-from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup
+from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup, with_changed_findings
 
 Kept = Mapping[str, Mapping[int, Judgement]]
 """By document id, then by window index."""
@@ -26,22 +26,7 @@ class KeepingJudge:
             if windows := [window for window in assignment.windows if window.index not in kept]:
                 rest.append(replace(assignment, windows=windows))
         begun = await self.judge.begin(rest, setup)
-        if isinstance(begun, Findings):
-            return _with_kept(begun, assignments, self.kept)
-        return _KeepingJudging(begun, assignments, self.kept)
-
-
-@dataclass(frozen=True, slots=True)
-class _KeepingJudging:
-    judging: Judging
-    assignments: Sequence[Assignment]
-    kept: Kept
-
-    async def run(self) -> None:
-        await self.judging.run()
-
-    def findings(self) -> Findings:
-        return _with_kept(self.judging.findings(), self.assignments, self.kept)
+        return with_changed_findings(begun, lambda findings: _with_kept(findings, assignments, self.kept))
 
 
 def _with_kept(findings: Findings, assignments: Sequence[Assignment], kept: Kept) -> Findings:

@@ -1,12 +1,15 @@
-"""Have several judges give their verdicts side by side."""
+"""Put a command's work to its judges, side by side, or to one model."""
 
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Generic
 
-from judge.accounts import Estimate, Watch
+from judge.accounts import Account, Estimate, Watch
 from judge.assessments import Assessment
-from judge.judges.asking import engine_for
+from judge.engine.engine import Engine, EngineOptions
+from judge.engine.requests import Replied, ReplyFormat, Request, Value
+from judge.judges.choices import choose_model
 from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup
 from judge.methods.prompter import Prompter
 from judge.passages import aligned_sentences
@@ -16,7 +19,7 @@ from judge.version import __version__
 
 
 @dataclass(frozen=True, slots=True)
-class Hearing:
+class PanelResult:
     """Both are by judge, and `assessments` has one for each assignment.
 
     `ended_by` is the cancellation or storage failure that cut the work short. The caller saves, and then raises it.
@@ -27,13 +30,13 @@ class Hearing:
     ended_by: BaseException | None
 
 
-async def hear_judges(
+async def ask_judges(
     judges: Sequence[Judge],
     assignments: Sequence[Assignment],
     prompter: Prompter,
     settings: Settings,
     watch: Watch | None,
-) -> Hearing:
+) -> PanelResult:
     """Raises `InputError` or `StorageError` only before anything is sent."""
     cancelled = None
     async with engine_for(settings, watch) as engine:
@@ -48,7 +51,7 @@ async def hear_judges(
     if settings.dry_run:
         findings = {name: _with_estimate(name, each) for name, each in findings.items()}
     assessments = {name: _assessments(name, each, assignments) for name, each in findings.items()}
-    return Hearing(assessments, findings, cancelled or engine.failure)
+    return PanelResult(assessments, findings, cancelled or engine.failure)
 
 
 def run_signature(findings: Findings, settings: Settings, glossary: str | None, reference: str | None) -> Signature:
@@ -83,3 +86,38 @@ def _assessments(judge: str, findings: Findings, assignments: Sequence[Assignmen
         Assessment(judge, each.document, tuple(judgements), aligned_sentences(each.document, each.plan.links))
         for each, judgements in zip(assignments, findings.judgements, strict=True)
     ]
+
+
+def engine_for(settings: Settings, watch: Watch | None) -> Engine:
+    options = EngineOptions(
+        cache=settings.cache,
+        max_cost=settings.max_cost,
+        dry_run=settings.dry_run,
+        offline=settings.offline,
+        batch=settings.batch,
+    )
+    return Engine(options, watch)
+
+
+@dataclass(frozen=True, slots=True)
+class ModelReplies(Generic[Value]):
+    """Each request's parsed reply, or None where there is none."""
+
+    values: Sequence[Value | None]
+    accounts: dict[str, Account]
+
+    @property
+    def unanswered(self) -> int:
+        return sum(value is None for value in self.values)
+
+
+async def ask_model(
+    name: str, requests: Sequence[Request], reply_format: ReplyFormat[Value], settings: Settings, watch: Watch | None
+) -> ModelReplies[Value]:
+    model = choose_model(name, settings)
+    async with engine_for(settings, watch) as engine:
+        work = await engine.ask(model, requests, reply_format)
+    if engine.failure:
+        raise engine.failure
+    values = [result.value if isinstance(result, Replied) else None for result in work.results()]
+    return ModelReplies(values, {name: work.account()})

@@ -1,6 +1,6 @@
 """What a judge must do: say what is wrong in these windows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
@@ -74,3 +74,20 @@ class Judge(Protocol):
 
         A `Judging` is run only once every judge has begun, and never in a dry run.
         """
+
+
+def with_changed_findings(begun: Findings | Judging, change: Callable[[Findings], Findings]) -> Findings | Judging:
+    """For a judge that is built on another."""
+    return change(begun) if isinstance(begun, Findings) else _ChangedJudging(begun, change)
+
+
+@dataclass(frozen=True, slots=True)
+class _ChangedJudging:
+    judging: Judging
+    change: Callable[[Findings], Findings]
+
+    async def run(self) -> None:
+        await self.judging.run()
+
+    def findings(self) -> Findings:
+        return self.change(self.judging.findings())

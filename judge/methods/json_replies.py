@@ -14,13 +14,13 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from judge import escaping
 from judge.engine.requests import InvalidReply
-from judge.methods.remarks import is_harmless
 from judge.problems import validation_cause
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 STRING = {"type": "string"}
 _OBJECT_START = re.compile(r'\{\s*"')
+_FENCE = re.compile(r"(?:`{3,}|~{3,})(?:json)?|\ufeff", re.IGNORECASE)
 _REASONING_START = re.compile(r"\s*(?:<(think|thinking|thought|reasoning)>|\[THINK\])")
 
 
@@ -52,18 +52,12 @@ class FoundObject:
             raise InvalidReply(f"the JSON does not fit the format at {validation_cause(error)}") from None
 
     def require_nothing_else(self, keys: Collection[str]) -> None:
-        """For an answer that lists nothing, since a refusal or a draft can quote just such an object."""
-        if not is_harmless(self.surroundings):
+        """For an answer that lists nothing. A refusal can quote just such an object, in any words of any language."""
+        if _FENCE.sub("", self.surroundings).strip():
             raise InvalidReply("the reply has other text beside a JSON object that lists nothing; send the JSON alone")
-        if not all(name in keys or _adds_nothing(name, value) for name, value in self.fields.items()):
+        if not all(name in keys or value in (None, "", [], {}) for name, value in self.fields.items()):
             allowed = " and ".join(f'"{key}"' for key in keys)
             raise InvalidReply(f"the JSON lists nothing, yet says more under other keys; use only {allowed}")
-
-
-def _adds_nothing(name: str, value: Any) -> bool:
-    if value in (None, "", [], {}):
-        return True
-    return isinstance(value, str | int) and is_harmless(f"{name}: {value}")
 
 
 def parse_object(text: str, shape: type[Shape], key: str) -> Shape:

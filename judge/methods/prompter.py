@@ -10,12 +10,12 @@ from typing import Any
 from judge.documents import Document
 from judge.engine.requests import InvalidReply, ReplyFormat
 from judge.methods.bundled import bundled_method
-from judge.methods.checking import checked_errors, checked_quality_score, failure_reason
 from judge.methods.esa_method import EsaMethod
 from judge.methods.method import Method, MethodSettings, Reply
 from judge.methods.method_files import read_method
 from judge.methods.mqm_method import MqmMethod
 from judge.methods.templates import Template, escape_tags
+from judge.methods.user_errors import checked_errors, checked_quality_score, failure_reason
 from judge.mqm import Typology
 from judge.problems import InputError
 from judge.providers.calls import ReplySchema

@@ -9,17 +9,15 @@ from judge import escaping
 from judge.engine.requests import InvalidReply
 from judge.methods.error_labels import label_in, names_an_omission, plain_words
 from judge.methods.json_replies import ReplyText
-from judge.methods.remarks import is_harmless, says_nothing_was_found
 from judge.methods.templates import unescape_tags
 from judge.mqm import OTHER, SEVERITIES, MqmError, Severity, Typology
 
 _FREE_SEVERITIES = ("neutral", "none")
-_NO_ERROR_LABELS = ("noerror", "not an error", "non error")
+_NO_ERROR = re.compile(r"(?:non?|not an) ?errors?(?: (?:was |were )?(?:found|detected|identified))?\.?")
 _PLACEHOLDERS = ("none", "n/a", "na", "null", "not applicable")
 """They can mean that there is no error, or only that no label fits."""
 _SERIOUS = ("major", "critical")
 """An item that contradicts itself is kept if it is this severe."""
-_QUOTE = re.compile(r"[\"`]|\B['’]")
 _REFUSAL = re.compile(
     r"\b(?:cannot|can['’]t|could not|unable to|not able to) (?:be )?(?:evaluat|review|assess|judg|help|assist|compl)"
 )
@@ -50,15 +48,13 @@ class ReportedError(BaseModel):
             return True
         if _names_no_error(self.error_type.rpartition("/")[2]):
             return True
-        # An explanation's quotes are words of the text, which may well be about errors.
-        if says_nothing_was_found(self.explanation) and not _QUOTE.search(self.explanation):
+        if _names_no_error(self.explanation):
             return severity not in _SERIOUS or not self.error_span
         if _names_no_error(self.error_category):
             names_a_type = plain_words(self.error_type) not in ("", OTHER, *_PLACEHOLDERS)
             return not (names_a_type and severity in _SERIOUS)
-        marks_nothing = plain_words(self.error_span) in ("", *_PLACEHOLDERS)
-        explains_nothing = plain_words(self.explanation) in _PLACEHOLDERS or is_harmless(self.explanation)
-        return plain_words(self.error_type) in _PLACEHOLDERS and marks_nothing and explains_nothing
+        says_nothing = all(plain_words(text) in ("", *_PLACEHOLDERS) for text in (self.error_span, self.explanation))
+        return plain_words(self.error_type) in _PLACEHOLDERS and says_nothing
 
     def is_refusal(self) -> bool:
         return bool(_REFUSAL.search(self.explanation.lower()))
@@ -92,4 +88,4 @@ class ReportedError(BaseModel):
 
 
 def _names_no_error(label: str) -> bool:
-    return plain_words(label) in _NO_ERROR_LABELS or says_nothing_was_found(label)
+    return _NO_ERROR.fullmatch(plain_words(label)) is not None

@@ -1,18 +1,18 @@
 """Windows to requests."""
 
 import json
+import re
 from dataclasses import dataclass
 
 from judge import languages
-from judge.documents import Link, Span, Window
+from judge.documents import Document, Link, Segment, Span, Window
 from judge.engine.requests import Request
-from judge.methods.excerpts import Excerpts
+from judge.methods.excerpts import Excerpts, References
 from judge.methods.prompter import Prompter
-from judge.methods.references import References
-from judge.methods.segment_details import segment_details
 from judge.methods.templates import escape_tags
 from judge.mqm import MQM_TYPOLOGY
 from judge.providers.calls import NO_PREFIX, Prefix, Prompt
+from judge.segments import segments_in
 from judge.windows.plan import Plan
 
 _JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
@@ -140,3 +140,33 @@ def _common_length(one: str, other: str) -> int:
         else:
             high = middle - 1
     return low
+
+
+_OWN_TAG = re.compile(r"<(?=\s*+/?\s*+segments\b)", re.IGNORECASE)
+
+
+def segment_details(document: Document, window: Window) -> str:
+    """A line of JSON for each. Empty for prose."""
+    lines = []
+    for segment in segments_in(document, window):
+        texts = {
+            "source": document.source[slice(*segment.source)],
+            "translation": document.translation[slice(*segment.target)],
+        }
+        lines.append(json.dumps({"id": segment.id, **texts, **facts_of(segment)}, ensure_ascii=False))
+    # JSON's own escape, so that the text cannot close the tag that holds it.
+    return escape_tags(_OWN_TAG.sub(r"\\u003c", "\n".join(lines)))
+
+
+def facts_of(segment: Segment) -> dict[str, object]:
+    """Only those that it has. Where one side has tags, that the other has none is a fact too."""
+    facts: dict[str, object] = {
+        "key": segment.key,
+        "note": segment.note,
+        "max_length": segment.max_length,
+        "plural_form": segment.plural and segment.plural.form,
+    }
+    facts = {name: value for name, value in facts.items() if value}
+    if segment.source_tags or segment.target_tags:
+        facts |= {"source_tags": segment.source_tags, "translation_tags": segment.target_tags}
+    return facts

@@ -10,7 +10,7 @@ from statistics import fmean
 
 from judge.accounts import Account, Watch
 from judge.documents import Term
-from judge.judges.asking import ask_model
+from judge.judges.panel import ask_model
 from judge.methods import term_pairs
 from judge.methods.term_pairs import TermPair
 from judge.metrics.accuracy import lemma_text

@@ -8,11 +8,11 @@ from judge.assessments import Assessment, Judgement
 from judge.documents import Document, Link, Window
 from judge.judges.combined import CombinedJudge, without_checks
 from judge.judges.keeping import KeepingJudge, Kept
-from judge.judges.panel import hear_judges, run_signature
+from judge.judges.panel import ask_judges, run_signature
 from judge.judges.protocol import Judge
 from judge.judges.rules_judge import RulesJudge
 from judge.methods.prompter import Prompter
-from judge.methods.segment_details import facts_of
+from judge.methods.window_prompts import facts_of
 from judge.mqm import Judged
 from judge.passages import Passages, aligned_sentences
 from judge.reviews.edits import Edit
@@ -102,9 +102,9 @@ async def _of_the_same_method(
     """The judges that would be asked just as they were then. The rules cost nothing, and always judge again."""
     settings, reference = prompter.settings, prompter.reference_fingerprint(documents)
     candidates = [judge for judge in judges if not isinstance(judge, RulesJudge)]
-    hearing = await hear_judges(candidates, [], prompter, settings.model_copy(update={"dry_run": True}), None)
+    panel = await ask_judges(candidates, [], prompter, settings.model_copy(update={"dry_run": True}), None)
     names = []
-    for name, findings in hearing.findings.items():
+    for name, findings in panel.findings.items():
         record = earlier.run.judge_records.get(name)
         if record is None:
             log.warning("%s is not a judge of %s, so it is asked about everything.", name, earlier.name)

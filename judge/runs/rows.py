@@ -123,13 +123,18 @@ def _window_row(assessment: Assessment, judgement: Judgement, ids: Iterator[str]
         "reply": None if isinstance(verdict, Pending) else verdict.reply,
     }
     if isinstance(verdict, Judged):
-        row["errors"] = [error_row(error) | {"id": next(ids)} for error in verdict.errors]
+        row["errors"] = [_stored_error(error, next(ids)) for error in verdict.errors]
         row["quality_score"] = verdict.quality_score
         if verdict.samples:
             row["samples"] = verdict.samples
     if judgement.kept:
         row["kept"] = True
     return row
+
+
+def _stored_error(error: MqmError, id: str) -> dict[str, Any]:
+    lacking = [name for name in ("suggestion", "check") if getattr(error, name) is None]
+    return {name: getattr(error, name) for name in ERROR_FIELDS if name not in lacking} | {"id": id}
 
 
 def sentences_of(ends: Sequence[Span]) -> tuple[Link, ...]:

@@ -14,7 +14,7 @@ from judge import languages, outputs
 from judge.accounts import Account, Watch
 from judge.blocking import blocking
 from judge.documents import Document, Glossary
-from judge.judges.asking import ask_model
+from judge.judges.panel import ask_model
 from judge.methods import term_pairs
 from judge.problems import InputError
 from judge.providers.tokens import estimate_tokens

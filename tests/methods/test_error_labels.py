@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 from judge import MqmError, Typology
-from judge.methods.checking import checked_errors
 from judge.methods.error_labels import Label, label_in
+from judge.methods.user_errors import checked_errors
 from judge.mqm import MQM_TYPOLOGY
 
 GAMES = Typology(

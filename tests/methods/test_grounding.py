@@ -10,12 +10,14 @@ from judge.methods import grounding
 from judge.methods.bundled.fsp import METHOD
 from tests.samples import error, prose, reply, segmented
 
+FUND = Term("fund", ("Fonds",))
 
-def ground(*errors):
+
+def ground(*errors, terms=(FUND,)):
     document = prose(
         "First. The fund and the bank are big.", "Erstens. 😀 Die Studie, die „Große  Bank“ und die Fonds. Ende."
     )
-    window = Window(1, (9, 56), (7, 37), (Term("fund", ("Fonds",)),))
+    window = Window(1, (9, 56), (7, 37), terms)
     return grounding.ground(METHOD.parse(json.dumps(reply(*errors))).errors, document, window, METHOD.typology)
 
 
@@ -45,6 +47,13 @@ def test_a_span_from_outside_the_window_has_no_place():
 
 def test_a_span_from_outside_the_window_is_doubted():
     assert ground(error("Erstens"))[0].doubt == grounding.NOT_IN_WINDOW
+
+
+@pytest.mark.parametrize("ruled_out", ["forbidden", "deprecated"])
+@pytest.mark.parametrize("others", [(), (Term("stock", ("Fonds",)),)], ids=["alone", "approved for another term"])
+def test_a_mismatch_on_a_rendering_that_is_ruled_out_is_not_doubted(ruled_out, others):
+    terms = (Term("fund", ("Mittel",), **{ruled_out: ("Fonds",)}), *others)
+    assert ground(error("Fonds", type="terminology_mismatch"), terms=terms)[0].doubt is None
 
 
 def test_a_mismatch_that_is_an_approved_rendering_is_doubted():

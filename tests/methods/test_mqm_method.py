@@ -44,15 +44,10 @@ def test_a_reply_with_errors_is_forgiven_what_has_one_meaning(text):
         '{"errors": []}',
         f"\ufeff{CLEAN}\n",
         f"```json\n{CLEAN}\n```",
-        f"Sure! Here’s my evaluation in the requested JSON format:\n```json\n{CLEAN}\n```",
-        f"After reviewing the target segment, I did not find any errors.\n{CLEAN}",
-        f"{CLEAN}\nThe translation is accurate and fluent. Let me know if you need anything else!",
-        f"Hier ist meine Bewertung: {CLEAN}",
-        f"以下是评估结果：{CLEAN}",
         f"<think>Is it {GOOD}? No.</think>\n{CLEAN}",
         f"Is it wrong? No.</think>\n{CLEAN}",
         f"<thinking>Is it wrong? No.</thinking>\n{CLEAN}",
-        answer(error=None, warnings=[], comment="No errors found."),
+        answer(error=None, warnings=[], comment=""),
         answer(quality_score=66),
     ],
 )
@@ -65,6 +60,9 @@ def test_a_plain_answer_without_errors_is_clean(text):
     [
         "I cannot review this text. The format would be JSON",
         "Sorry: JSON",
+        "The translation is the source text. JSON",
+        "The translation is idiomatic. JSON",
+        "Here is my review:\n```json\nJSON\n```",
         "Lo siento, no puedo: JSON",
         "Das kann ich nicht bewerten.\n```json\nJSON\n```",
         "抱歉，我无法评估：JSON",
@@ -109,6 +107,7 @@ def test_text_that_only_quotes_a_clean_answer_is_no_answer(template, quoted):
         ('{"errors": [], "quality_score": 0, "quality_score": 100}', "same key twice"),
         (answer(error="The text is too long."), "other keys"),
         (answer(success=False), "other keys"),
+        (answer(comment="The translation is the source text."), "other keys"),
         (answer(score=0), "other keys"),
         (answer(Errors=["blau"]), "other keys"),
         (answer(result={"errors": [ERROR]}), "other keys"),
@@ -191,5 +190,5 @@ def test_a_refusal_is_no_empty_list_of_terms():
         ALIGNED_TERMS.parse('I cannot do that. {"pairs": []}')
 
 
-def test_an_introduced_empty_list_of_terms_is_an_answer():
-    assert ALIGNED_TERMS.parse('I found no terms: {"pairs": []}') == []
+def test_a_fenced_empty_list_of_terms_is_an_answer():
+    assert ALIGNED_TERMS.parse('```json\n{"pairs": []}\n```') == []
