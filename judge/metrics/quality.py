@@ -15,15 +15,12 @@ from judge import languages
 TokenizerName = Literal["13a", "zh", "char"]
 
 _CHINESE_SCRIPTS = {"Hani", "Hans", "Hant"}
-# Scripts with no spaces between words, and Korean, which joins particles to its nouns. sacrebleu's word tokenisers
-# for Japanese and Korean need MeCab and a dictionary.
-_UNSPACED_SCRIPTS = "Bali Bopo Hang Hira Java Kana Khmr Lana Laoo Mymr Tale Talu Tavt Thai Tibt Yiii".split()
-_UNSPACED_MIXTURES = {"Hanb", "Hrkt", "Jamo", "Jpan", "Kore"}
-"""ISO 15924 codes that are no Unicode script of their own."""
+# Korean has spaces, but joins particles to its nouns. sacrebleu's word tokenisers for it and for Japanese need MeCab.
+_KOREAN_SCRIPTS = {"Hang", "Jamo", "Kore"}
 
 _LETTER = regex.compile(r"\p{L}")
-_CHINESE_LETTER = regex.compile(r"\p{Script=Han}")
-_UNSPACED_LETTER = regex.compile("|".join(rf"\p{{Script={script}}}" for script in _UNSPACED_SCRIPTS))
+_CHINESE_LETTER = regex.compile(r"\p{Han}")
+_UNSPACED_LETTER = regex.compile(rf"[{languages.UNSPACED_LETTERS}\p{{Hangul}}]")
 _SAMPLE_LETTERS = 1000
 """Enough to tell a text's script, past a title or a few names in another."""
 
@@ -50,12 +47,11 @@ def tokenizer_for(language: str, references: Iterable[str] = ()) -> TokenizerNam
     script = languages.script(language)
     if languages.base(language) == "zh" or script in _CHINESE_SCRIPTS:
         return "zh"
-    if script in _UNSPACED_SCRIPTS or script in _UNSPACED_MIXTURES:
+    if languages.is_unspaced(language) or script in _KOREAN_SCRIPTS:
         return "char"
     letters = chain.from_iterable(map(_LETTER.finditer, references))
     sample = "".join(letter[0] for letter in islice(letters, _SAMPLE_LETTERS))
-    chinese = len(_CHINESE_LETTER.findall(sample))
-    other_unspaced = len(_UNSPACED_LETTER.findall(sample))
-    if chinese + other_unspaced <= len(sample) / 2:
+    unspaced = _UNSPACED_LETTER.findall(sample)
+    if len(unspaced) <= len(sample) / 2:
         return "13a"
-    return "char" if other_unspaced else "zh"
+    return "zh" if all(map(_CHINESE_LETTER.match, unspaced)) else "char"
