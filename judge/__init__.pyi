@@ -2,7 +2,7 @@
 
 from .accounts import Account as Account, Usage as Usage
 from .agreement.meta_evaluation import meta as meta
-from .agreement.probing import probe as probe
+from .agreement.trials import probe as probe
 from .assessments import Judgement as Judgement
 from .diagnostics.cache_commands import merge_cache as merge_cache, prune_cache as prune_cache, show_cache as show_cache
 from .diagnostics.checkup import check as check

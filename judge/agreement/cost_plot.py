@@ -1,12 +1,10 @@
 """The plot of each judge's agreement with people against its cost."""
 
-from collections.abc import Mapping
-
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
 from judge.agreement.meta_tables import MEASURE_HEADS
-from judge.agreement.showings import RATERS
+from judge.agreement.scorers import RATERS
 from judge.agreement.standings import MetaEvaluation
 from judge.tables.figures import SMALL_FONT_SIZE, new_figure, series, short
 
@@ -17,11 +15,10 @@ _MARGIN = 0.06
 _STEP = 0.05
 
 
-def cost_plot(evaluation: MetaEvaluation, costs: Mapping[str, float | None]) -> Figure:
+def cost_plot(evaluation: MetaEvaluation) -> Figure:
     """Judges whose cost is unknown stand in a panel of their own, so that they do not look free."""
-    ranked = [each for each in evaluation.standings if each.rank]
-    ranked.sort(key=lambda each: -each.measures[evaluation.ranked_by].value)
-    unpriced = [each.name for each in ranked if costs.get(each.name) is None]
+    ranked = evaluation.ranked
+    unpriced = [each.name for each in ranked if each.cost is None]
     widths = {"priced": 1.0} if len(unpriced) < len(ranked) else {}
     widths |= {"unpriced": _STEP * (len(unpriced) + 2)} if unpriced or not ranked else {}
     figure = new_figure(_HEIGHT)
@@ -29,11 +26,13 @@ def cost_plot(evaluation: MetaEvaluation, costs: Mapping[str, float | None]) -> 
 
     handles = []
     for index, standing in enumerate(ranked):
-        cost, bounded, look = costs.get(standing.name), standing.measures[evaluation.ranked_by], series(index)
+        cost = standing.cost
+        interval = standing.measures[evaluation.ranked_by]
+        look = series(index)
         panel, place = (panels["unpriced"], unpriced.index(standing.name)) if cost is None else (panels["priced"], cost)
-        panel.vlines(place, bounded.low, bounded.high, look.colour, linewidth=1.2)
+        panel.vlines(place, interval.low, interval.high, look.colour, linewidth=1.2)
         handles += panel.plot(
-            place, bounded.value, look.marker, color=look.colour, label=short(standing.name, _LONGEST_NAME)
+            place, interval.value, look.marker, color=look.colour, label=short(standing.name, _LONGEST_NAME)
         )
     for name, line_style in ((evaluation.best_baseline, "--"), (RATERS, ":")):
         for standing in (each for each in evaluation.standings if each.name == name):
@@ -46,7 +45,7 @@ def cost_plot(evaluation: MetaEvaluation, costs: Mapping[str, float | None]) -> 
             handles.append(lines[0])
 
     if "priced" in panels:
-        dearest = max(costs.get(each.name) or 0 for each in ranked) or 1
+        dearest = max(each.cost or 0 for each in ranked) or 1
         panels["priced"].set(
             xlabel="Cost of the run's verdicts (US dollars)", xlim=(-_MARGIN * dearest, (1 + _MARGIN) * dearest)
         )

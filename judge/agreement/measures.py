@@ -7,8 +7,9 @@ from typing import Literal, get_args
 
 import numpy as np
 from scipy.special import ndtr
+from scipy.stats import pearsonr
 
-from judge.agreement.rating_grids import Grid
+from judge.agreement.grids import Grid
 from judge.stats.agreement import acc_eq, one_sided_p
 from judge.stats.resampling import DECIMALS, Array, pair_differences
 from judge.stats.spans import SpanCounts
@@ -28,8 +29,8 @@ MEASURES: tuple[MeasureName, ...] = get_args(MeasureName)
 
 
 @dataclass(frozen=True, slots=True)
-class Showing:
-    """One contestant on one grid. The penalties are (systems, segments), with NaN where there is none.
+class Penalties:
+    """One scorer on one grid. The penalties are (systems, segments), with NaN where there is none.
 
     `spans` is (the fields of `SpanCounts`, segments), or None if either side has no spans.
     """
@@ -48,22 +49,22 @@ class Measured:
     epsilon: float
 
 
-def measured(showings: Sequence[Showing], seed: int) -> Measured:
+def measured(by_grid: Sequence[Penalties], seed: int) -> Measured:
     """Over language pairs, system pairs and spans are pooled, and the other measures are averaged."""
     with warnings.catch_warnings(), np.errstate(divide="ignore", invalid="ignore"):
-        # A mean of nothing is NaN, which is meant.
+        # A mean of nothing and the correlation of a constant are NaN, which is meant.
         warnings.simplefilter("ignore", RuntimeWarning)
-        means = [(_system_means(each.grid, each.people), _system_means(each.grid, each.judge)) for each in showings]
+        means = [(_system_means(each.grid, each.people), _system_means(each.grid, each.judge)) for each in by_grid]
         orders_agree = [np.sign(pair_differences(one)) == np.sign(pair_differences(other)) for one, other in means]
-        with_ties = [_acc_eq(each) for each in showings]
+        with_ties = [_acc_eq(each) for each in by_grid]
         values: dict[MeasureName, Array] = {
             "pairwise_accuracy": np.concatenate(orders_agree).mean(axis=0),
-            "soft_pairwise_accuracy": np.concatenate([_soft_accuracies(each, seed) for each in showings]).mean(axis=0),
-            "system_pearson": np.nanmean([_pearson_by_column(*each) for each in means], axis=0),
+            "soft_pairwise_accuracy": np.concatenate([_soft_accuracies(each, seed) for each in by_grid]).mean(axis=0),
+            "system_pearson": np.nanmean([_system_pearson(*each) for each in means], axis=0),
             "acc_eq": np.nanmean([accuracies for accuracies, _ in with_ties], axis=0),
-            "segment_pearson": np.nanmean([_segment_pearson(each) for each in showings], axis=0),
+            "segment_pearson": np.nanmean([_segment_pearson(each) for each in by_grid], axis=0),
         }
-        values |= _span_measures(showings, len(values["acc_eq"]))
+        values |= _span_measures(by_grid, len(values["acc_eq"]))
     return Measured(values, float(np.mean([epsilon for _, epsilon in with_ties])))
 
 
@@ -71,52 +72,55 @@ def _system_means(grid: Grid, penalties: Array) -> Array:
     return grid.resampled_sums(np.nan_to_num(penalties)) / grid.resampled_sums(np.isfinite(penalties).astype(float))
 
 
-def _pearson_by_column(one: Array, other: Array) -> Array:
-    one, other = (np.round(each - np.nanmean(each, axis=0), DECIMALS) for each in (one, other))
-    products = np.nansum(one * other, axis=0)
-    return np.asarray(products / np.sqrt(np.nansum(one**2, axis=0) * np.nansum(other**2, axis=0))).clip(-1, 1)
+def _system_pearson(people: Array, judge: Array) -> Array:
+    """Of means that are (systems, 1 + resamples). A system that no rating counts for is left out."""
+    is_rated = np.isfinite(people[:, 0])
+    if is_rated.sum() < 2:
+        return np.full(people.shape[1], np.nan)
+    return np.asarray(pearsonr(people[is_rated].round(DECIMALS), judge[is_rated].round(DECIMALS), axis=0).statistic)
 
 
-def _on_rated(showing: Showing) -> tuple[Array, Array]:
-    return showing.people, np.where(np.isnan(showing.people), np.nan, showing.judge)
+def _on_rated(scored: Penalties) -> tuple[Array, Array]:
+    return scored.people, np.where(np.isnan(scored.people), np.nan, scored.judge)
 
 
-def _soft_accuracies(showing: Showing, seed: int) -> Array:
+def _soft_accuracies(scored: Penalties, seed: int) -> Array:
     """Returns (pairs of systems, 1 + resamples).
 
     Flipping signs in every resample would take a million sums, so there the p-values are those of the normal
     approximation, moved so that it gives the exact accuracy on the data itself.
     """
-    is_rated = ~np.isnan(showing.people).all(axis=0)
+    is_rated = ~np.isnan(scored.people).all(axis=0)
     exact, approximate = [], []
-    for penalties in _on_rated(showing):
+    for penalties in _on_rated(scored):
         differences = np.nan_to_num(pair_differences(penalties))
         exact.append(one_sided_p(differences[:, is_rated], seed))
-        spread = np.sqrt(showing.grid.resampled_sums(differences**2))
-        approximate.append(np.where(spread > 0, ndtr(showing.grid.resampled_sums(differences) / spread), 1.0))
+        spread = np.sqrt(scored.grid.resampled_sums(differences**2))
+        approximate.append(np.where(spread > 0, ndtr(scored.grid.resampled_sums(differences) / spread), 1.0))
     accuracies = 1 - np.abs(approximate[0] - approximate[1])
     return np.asarray(accuracies - accuracies[:, :1] + (1 - np.abs(exact[0] - exact[1]))[:, None]).clip(0, 1)
 
 
-def _acc_eq(showing: Showing) -> tuple[Array, float]:
+def _acc_eq(scored: Penalties) -> tuple[Array, float]:
     """The resamples keep the tie threshold of the whole data."""
-    result = acc_eq(*_on_rated(showing))
+    result = acc_eq(*_on_rated(scored))
     by_segment = result.by_segment
-    counted = showing.grid.resampled_sums(np.isfinite(by_segment).astype(float))
-    return showing.grid.resampled_sums(np.nan_to_num(by_segment)) / counted, result.epsilon
+    counted = scored.grid.resampled_sums(np.isfinite(by_segment).astype(float))
+    return scored.grid.resampled_sums(np.nan_to_num(by_segment)) / counted, result.epsilon
 
 
-def _segment_pearson(showing: Showing) -> Array:
-    one, other = (np.nan_to_num(np.round(each - np.nanmean(each), DECIMALS)) for each in _on_rated(showing))
-    terms = np.stack([np.isfinite(showing.people), one, other, one**2, other**2, one * other]).sum(axis=1)
-    count, sum_one, sum_other, squares_one, squares_other, products = showing.grid.resampled_sums(terms)
+def _segment_pearson(scored: Penalties) -> Array:
+    """From resampled sums, as scipy would need a copy of all the scores for each resample."""
+    one, other = (np.nan_to_num(np.round(each - np.nanmean(each), DECIMALS)) for each in _on_rated(scored))
+    terms = np.stack([np.isfinite(scored.people), one, other, one**2, other**2, one * other]).sum(axis=1)
+    count, sum_one, sum_other, squares_one, squares_other, products = scored.grid.resampled_sums(terms)
     variances = (squares_one - sum_one**2 / count) * (squares_other - sum_other**2 / count)
     correlations = (products - sum_one * sum_other / count) / np.sqrt(variances)
     return np.where(variances > 0, correlations, np.nan).clip(-1, 1)
 
 
-def _span_measures(showings: Sequence[Showing], length: int) -> dict[MeasureName, Array]:
-    sums = [each.grid.resampled_sums(each.spans) for each in showings if each.spans is not None]
+def _span_measures(by_grid: Sequence[Penalties], length: int) -> dict[MeasureName, Array]:
+    sums = [each.grid.resampled_sums(each.spans) for each in by_grid if each.spans is not None]
     if not sums:
         return dict.fromkeys(("span_precision", "span_recall", "span_f1", "mpp_f1"), np.full(length, np.nan))
     total = dict(zip(SpanCounts._fields, np.sum(sums, axis=0), strict=True))

@@ -3,16 +3,16 @@
 import logging
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from judge import languages, outputs
-from judge.agreement.contest import contest
+from judge.agreement.grids import left_out_note, references_note
 from judge.agreement.measures import MEASURES
 from judge.agreement.meta_tables import meta_tables
-from judge.agreement.rating_grids import left_out_note, references_note
+from judge.agreement.scorers import scorers_of
 from judge.agreement.standings import MetaEvaluation, Standing, meta_evaluation
 from judge.joins.consensus import Votes, with_consensus
 from judge.joins.joint_run import open_runs
@@ -27,8 +27,6 @@ from judge.tables.result_frame import ResultFrame, result_frame
 from judge.tables.table import Table
 
 log = logging.getLogger(__name__)
-
-_PLOT = "agreement_by_cost"
 
 
 def meta(
@@ -63,27 +61,27 @@ def meta(
     wanted = _wanted_pairs(source_lang, target_lang, run)
     ratings = read_human(Path(human), encoding, wanted)
     metrics = [metric for path in outside for metric in read_outside(Path(path), encoding, wanted)]
-    entered = contest(ratings, run, metrics, wanted)
-    evaluation = meta_evaluation(entered.ratings, entered.contestants, measure, seed)
+    scorers, rated = scorers_of(ratings, run, metrics, wanted)
+    evaluation = meta_evaluation(rated, scorers, measure, seed)
 
-    left_out = left_out_note(entered.ratings, evaluation.grids)
+    left_out = left_out_note(rated, evaluation.grids)
     if left_out:
         log.warning("%s", left_out)
     notes = [each.note for each in (ratings, *metrics) if each.note]
-    if references := references_note(entered.ratings):
+    if references := references_note(rated):
         notes.append(references)
     pooled = [each.name for each in metrics if any(len(segment.raters) > 1 for segment in each.segments)]
     notes += [f"{name} has several raters or judges: their scores are averaged, their spans pooled." for name in pooled]
     if run:
         notes.append(f"The judges' errors have the weights {run.scoring.weights}.")
     sample_notes = run.sample_notes if run else []
-    tables = [table.with_notes(sample_notes) for table in meta_tables(evaluation, entered.costs, notes)]
+    tables = [table.with_notes(sample_notes) for table in meta_tables(evaluation, notes)]
     if out is not None:
         # The files are read without the warning.
         to_write = [table.with_notes([left_out] if left_out else []) for table in tables]
         with outputs.replacing(Path(out), "meta") as stage:
-            _write(evaluation, entered.costs, to_write, stage, sample_notes)
-    rows = [_row(each, evaluation, entered.costs.get(each.name)) for each in evaluation.standings]
+            _write(evaluation, to_write, stage, sample_notes)
+    rows = [_row(each, evaluation) for each in evaluation.standings]
     return result_frame(rows, tables, complete=run is None or run.complete)
 
 
@@ -99,34 +97,27 @@ def _wanted_pairs(source_lang: str | None, target_lang: str | None, run: Run | N
     return cache(is_wanted)
 
 
-def _row(standing: Standing, evaluation: MetaEvaluation, cost: float | None) -> dict[str, Any]:
+def _row(standing: Standing, evaluation: MetaEvaluation) -> dict[str, Any]:
     figures: dict[str, float] = {"epsilon": standing.epsilon}
-    figures |= {name: bounded.value for name, bounded in standing.measures.items()}
-    for name, bounded in standing.measures.items():
-        figures |= {f"{name}_low": bounded.low, f"{name}_high": bounded.high}
-    duels = [each for each in evaluation.duels if standing.name in (each.first, each.second)]
+    figures |= {name: interval.value for name, interval in standing.measures.items()}
+    for name, interval in standing.measures.items():
+        figures |= {f"{name}_low": interval.low, f"{name}_high": interval.high}
     return {
         "judge": standing.name,
         "systems": evaluation.systems,
         "segments": evaluation.segments,
         **{name: None if math.isnan(value) else value for name, value in figures.items()},
-        "cost": cost,
+        "cost": standing.cost,
         "rank": standing.rank,
         "ranked_by": evaluation.ranked_by,
         "best_baseline": evaluation.best_baseline,
         "beats_baselines": standing.beats_baselines,
         "baseline_p": standing.baseline_p,
-        "p_against": {each.second if each.first == standing.name else each.first: each.p for each in duels},
+        "p_against": evaluation.p_against(standing.name),
     }
 
 
-def _write(
-    evaluation: MetaEvaluation,
-    costs: Mapping[str, float | None],
-    tables: Sequence[Table],
-    out: Path,
-    notes: Sequence[str],
-) -> None:
+def _write(evaluation: MetaEvaluation, tables: Sequence[Table], out: Path, notes: Sequence[str]) -> None:
     # Imported here, as the tables alone do not need matplotlib.
     from judge.agreement.cost_plot import cost_plot
     from judge.tables import figures
@@ -134,4 +125,4 @@ def _write(
     for table in tables:
         table.write(out)
     with figures.style():
-        figures.save(cost_plot(evaluation, costs), out, _PLOT, notes)
+        figures.save(cost_plot(evaluation), out, "agreement_by_cost", notes)

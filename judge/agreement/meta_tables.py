@@ -1,12 +1,11 @@
 """The tables of `judge meta`."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from judge.agreement.measures import MeasureName
-from judge.agreement.showings import BASELINES, RATERS
+from judge.agreement.scorers import BASELINES, RATERS
 from judge.agreement.standings import MetaEvaluation, Standing
-from judge.stats.interval import Interval
 from judge.stats.resampling import ALPHA
 from judge.tables.costs import dollars
 from judge.tables.table import Table, integer, number, text
@@ -32,43 +31,32 @@ _DIGITS = 3
 _P_DIGITS = 4
 
 
-def meta_tables(evaluation: MetaEvaluation, costs: Mapping[str, float | None], notes: Sequence[str]) -> list[Table]:
+def meta_tables(evaluation: MetaEvaluation, notes: Sequence[str]) -> list[Table]:
     """The ranking first. A table that would have no figure is left out."""
-    tables = [_ranking_table(evaluation, costs, notes)]
+    tables = [_ranking_table(evaluation, notes)]
+    judges = [each for each in evaluation.standings if each.name not in BASELINES]
     for level, measures in _LEVELS.items():
-        if any(
-            not math.isnan(each.measures[measures[0]].value)
-            for each in evaluation.standings
-            if each.name not in BASELINES
-        ):
-            rows = [[each.name, *(_interval(each, name) for name in measures)] for each in _in_order(evaluation)]
+        if not all(math.isnan(each.measures[measures[0]].value) for each in judges):
+            rows = [[each.name, *(each.measures[name] for name in measures)] for each in _in_order(evaluation)]
             columns = [text("Judge"), *(number(MEASURE_HEADS[name], digits=_DIGITS) for name in measures)]
             tables.append(Table(f"meta_{level}", f"Agreement with people on {level}.", columns, rows))
-    if evaluation.duels:
-        tables.append(_duel_table(evaluation))
+    if evaluation.tests:
+        tables.append(_test_table(evaluation))
     return tables
-
-
-def _interval(standing: Standing, measure: MeasureName) -> Interval | None:
-    bounded = standing.measures[measure]
-    return None if math.isnan(bounded.value) else Interval(bounded.value, bounded.low, bounded.high)
 
 
 def _in_order(evaluation: MetaEvaluation) -> list[Standing]:
     """The ranked ones best first, and then the others as they come."""
-    ranked = [each for each in evaluation.standings if each.rank]
-    ranked.sort(key=lambda each: -each.measures[evaluation.ranked_by].value)
-    return ranked + [each for each in evaluation.standings if not each.rank]
+    return evaluation.ranked + [each for each in evaluation.standings if not each.rank]
 
 
-def _ranking_table(evaluation: MetaEvaluation, costs: Mapping[str, float | None], notes: Sequence[str]) -> Table:
+def _ranking_table(evaluation: MetaEvaluation, notes: Sequence[str]) -> Table:
     head = MEASURE_HEADS[evaluation.ranked_by]
     rows = []
     for each in _in_order(evaluation):
         beats = {True: "yes", False: "no", None: ""}[each.beats_baselines]
-        cost = costs.get(each.name)
-        shown_cost = dollars(cost) if cost is not None else "unknown" if each.rank else ""
-        rows.append([each.name, each.rank, _interval(each, evaluation.ranked_by), beats, shown_cost])
+        shown_cost = dollars(each.cost) if each.cost is not None else "unknown" if each.rank else ""
+        rows.append([each.name, each.rank, each.measures[evaluation.ranked_by], beats, shown_cost])
     columns = [text("Judge"), integer("Rank"), number(head, digits=_DIGITS), text("Beats baselines"), number("Cost")]
     pairs = f" in {len(evaluation.grids)} language pairs" if len(evaluation.grids) > 1 else ""
     segments = "1 segment" if evaluation.segments == 1 else f"{evaluation.segments:,} segments"
@@ -77,7 +65,7 @@ def _ranking_table(evaluation: MetaEvaluation, costs: Mapping[str, float | None]
 
 
 def _verdicts(evaluation: MetaEvaluation) -> list[str]:
-    ranked = [each for each in _in_order(evaluation) if each.rank]
+    ranked = evaluation.ranked
     if not ranked or evaluation.best_baseline is None:
         return [f"No judge has a figure for {MEASURE_HEADS[evaluation.ranked_by]}. Choose another with --rank-by."]
     baseline = f"the best baseline, {evaluation.best_baseline}, in {MEASURE_HEADS[evaluation.ranked_by]}"
@@ -94,8 +82,7 @@ def _verdicts(evaluation: MetaEvaluation) -> list[str]:
 
 
 def _winner(highest: str, evaluation: MetaEvaluation) -> str:
-    close = [each for each in evaluation.duels if highest in (each.first, each.second) and each.p >= ALPHA]
-    rivals = [each.second if each.first == highest else each.first for each in close]
+    rivals = [name for name, p in evaluation.p_against(highest).items() if p >= ALPHA]
     if not rivals:
         return f"The best is {highest}."
     return f"The highest is {highest}, but it is not shown to be better than: {'; '.join(rivals)}."
@@ -108,10 +95,10 @@ def _uncertainty(evaluation: MetaEvaluation) -> str:
     return f"Brackets are 95% bootstrap intervals over {units}. Judges that cannot be told apart share a rank."
 
 
-def _duel_table(evaluation: MetaEvaluation) -> Table:
+def _test_table(evaluation: MetaEvaluation) -> Table:
     columns = [text("First"), text("Second"), number("Difference", digits=_DIGITS)]
     columns += [number("p", digits=_P_DIGITS), number("p (Holm)", digits=_P_DIGITS)]
-    rows = [[each.first, each.second, each.difference, each.p, each.p_holm] for each in evaluation.duels]
+    rows = [[each.first, each.second, each.difference, each.p, each.p_holm] for each in evaluation.tests]
     caption = (
         f"Paired bootstrap tests of {MEASURE_HEADS[evaluation.ranked_by]}. A positive difference favours the first."
     )

@@ -1,4 +1,4 @@
-"""Each contestant's agreement with people, with intervals, tests and ranks."""
+"""Each scorer's agreement with people, with intervals, tests and ranks."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,10 +9,10 @@ import numpy as np
 from scipy.special import stdtr
 from threadpoolctl import threadpool_limits
 
-from judge.agreement import showings
+from judge.agreement.baselines import of_baselines, of_raters, of_scorer
+from judge.agreement.grids import RESAMPLES, Grid, grids
 from judge.agreement.measures import MEASURES, Measured, MeasureName, measured
-from judge.agreement.opinions import Contestant
-from judge.agreement.rating_grids import RESAMPLES, Grid, grids
+from judge.agreement.scorers import BASELINES, RATERS, Scorer
 from judge.readers.ratings.rated_segments import RatedSegment
 from judge.stats.interval import Interval
 from judge.stats.resampling import ALPHA, DECIMALS, MIN_DOCUMENTS, Array, clusters, holm
@@ -20,13 +20,14 @@ from judge.stats.resampling import ALPHA, DECIMALS, MIN_DOCUMENTS, Array, cluste
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Standing:
-    """A row of `judge meta`. Only contestants have a rank and are tested against the baselines."""
+    """A row of `judge meta`. Only scorers have a rank and are tested against the baselines."""
 
     name: str
     measures: Mapping[MeasureName, Interval]
     epsilon: float
-    rank: int | None = None
-    baseline_p: float | None = None
+    cost: float | None
+    rank: int | None
+    baseline_p: float | None
     """The largest of its one-sided p-values against the baselines."""
 
     @property
@@ -35,8 +36,8 @@ class Standing:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Duel:
-    """A two-sided paired test between two contestants. `difference` is the first's measure less the second's."""
+class ScorerTest:
+    """A two-sided paired test between two scorers. `difference` is the first's measure less the second's."""
 
     first: str
     second: str
@@ -47,13 +48,24 @@ class Duel:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MetaEvaluation:
-    """The contestants, then the baselines, then the raters. The tests and ranks are of the measure `ranked_by`."""
+    """The scorers, then the baselines, then the raters. The tests and ranks are of the measure `ranked_by`."""
 
     standings: list[Standing]
-    duels: list[Duel]
+    tests: list[ScorerTest]
     ranked_by: MeasureName
     best_baseline: str | None
     grids: list[Grid]
+
+    @property
+    def ranked(self) -> list[Standing]:
+        """Best first."""
+        with_rank = [each for each in self.standings if each.rank]
+        return sorted(with_rank, key=lambda each: -each.measures[self.ranked_by].value)
+
+    def p_against(self, name: str) -> dict[str, float]:
+        """By the name of each other ranked scorer."""
+        own = [test for test in self.tests if name in (test.first, test.second)]
+        return {test.second if test.first == name else test.first: test.p for test in own}
 
     @property
     def systems(self) -> int:
@@ -65,53 +77,56 @@ class MetaEvaluation:
 
 
 def meta_evaluation(
-    ratings: Sequence[RatedSegment], contestants: Sequence[Contestant], ranked_by: MeasureName, seed: int
+    ratings: Sequence[RatedSegment], scorers: Sequence[Scorer], ranked_by: MeasureName, seed: int
 ) -> MetaEvaluation:
-    shared = grids(ratings, contestants, seed)
-    units = sum(grid.unit_count for grid in shared)
-    tests = _Tests(units, len(shared))
-    throws = {each.name: showings.of_contestant(each, shared) for each in contestants}
-    throws |= showings.of_baselines(shared, seed)
-    if raters := showings.of_raters(shared):
-        throws[showings.RATERS] = raters
+    shared = grids(ratings, scorers, seed)
+    bootstrap = _Bootstrap(units=sum(grid.unit_count for grid in shared), strata=len(shared))
+    variants = {each.name: of_scorer(each, shared) for each in scorers}
+    variants |= of_baselines(shared, seed)
+    if raters := of_raters(shared):
+        variants[RATERS] = raters
     # The products are small, and on a busy machine BLAS's threads take five times as long over them.
     with threadpool_limits(1, "blas"):
-        results = {name: _mean([measured(throw, seed) for throw in each]) for name, each in throws.items()}
+        results = {name: _mean([measured(variant, seed) for variant in each]) for name, each in variants.items()}
 
     scores = {name: each.values[ranked_by] for name, each in results.items() if np.isfinite(each.values[ranked_by][0])}
-    ranked = [each.name for each in contestants if each.name in scores]
-    baselines = [name for name in showings.BASELINES if name in scores]
-    duels = tests.duels({name: scores[name] for name in ranked})
-    ranks = _ranks(ranked, scores, duels)
+    ranked = [each.name for each in scorers if each.name in scores]
+    baselines = [name for name in BASELINES if name in scores]
+    paired = bootstrap.tests({name: scores[name] for name in ranked})
+    ranks = _ranks(ranked, scores, paired)
+    baseline_p = {
+        name: max((bootstrap.p_above(scores[name], scores[each]) for each in baselines), default=None)
+        for name in ranked
+    }
+    costs = {each.name: each.cost for each in scorers}
     standings = [
         Standing(
             name=name,
-            measures={measure: tests.bounded(result.values[measure]) for measure in MEASURES},
+            measures={measure: bootstrap.interval(result.values[measure]) for measure in MEASURES},
             epsilon=result.epsilon,
+            cost=costs.get(name),
             rank=ranks.get(name),
-            baseline_p=max((tests.p_above(scores[name], scores[each]) for each in baselines), default=None)
-            if name in ranked
-            else None,
+            baseline_p=baseline_p.get(name),
         )
         for name, result in results.items()
     ]
     best = max(baselines, key=lambda name: scores[name][0], default=None)
-    return MetaEvaluation(standings=standings, duels=duels, ranked_by=ranked_by, best_baseline=best, grids=shared)
+    return MetaEvaluation(standings=standings, tests=paired, ranked_by=ranked_by, best_baseline=best, grids=shared)
 
 
-def _mean(throws: Sequence[Measured]) -> Measured:
-    """The resamples take the throws in turn, so that their spread is that of a single throw."""
+def _mean(variants: Sequence[Measured]) -> Measured:
+    """The resamples take the variants in turn, so that their spread is that of a single variant."""
     turns = np.arange(1 + RESAMPLES)
     values = {}
     for measure in MEASURES:
-        by_throw = np.array([each.values[measure] for each in throws])
-        values[measure] = by_throw[turns % len(throws), turns]
-        values[measure][0] = by_throw[:, 0].mean()
-    return Measured(values, float(np.mean([each.epsilon for each in throws])))
+        by_variant = np.array([each.values[measure] for each in variants])
+        values[measure] = by_variant[turns % len(variants), turns]
+        values[measure][0] = by_variant[:, 0].mean()
+    return Measured(values, float(np.mean([each.epsilon for each in variants])))
 
 
 @dataclass(frozen=True, slots=True)
-class _Tests:
+class _Bootstrap:
     """From the resamples of `units` documents or segments, drawn within each of `strata` language pairs."""
 
     units: int
@@ -121,10 +136,10 @@ class _Tests:
     def _freedom(self) -> int:
         return self.units - self.strata if self.units >= MIN_DOCUMENTS * self.strata else 0
 
-    def bounded(self, values: Array) -> Interval:
+    def interval(self, values: Array) -> Interval:
         value, resampled = float(values[0]), values[1:][np.isfinite(values[1:])]
         if not self._freedom or math.isnan(value) or not resampled.size:
-            return Interval(value, math.nan, math.nan)
+            return Interval(value)
         low, high = np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2])
         # Noise can only lower an accuracy that is near 1, so the resamples may all lie below it.
         return Interval(value, min(value, float(low)), max(value, float(high)))
@@ -140,21 +155,23 @@ class _Tests:
             return 0.5**self.units if differences[0] > 0 else 1.0
         return float(stdtr(self._freedom, -differences[0] / error))
 
-    def duels(self, scores: Mapping[str, Array]) -> list[Duel]:
+    def tests(self, scores: Mapping[str, Array]) -> list[ScorerTest]:
         pairs = list(combinations(scores, 2))
         p_values = [
             min(1.0, 2 * self.p_above(scores[one], scores[other]), 2 * self.p_above(scores[other], scores[one]))
             for one, other in pairs
         ]
         return [
-            Duel(first=one, second=other, difference=float(scores[one][0] - scores[other][0]), p=p, p_holm=adjusted)
+            ScorerTest(
+                first=one, second=other, difference=float(scores[one][0] - scores[other][0]), p=p, p_holm=adjusted
+            )
             for (one, other), p, adjusted in zip(pairs, p_values, holm(p_values), strict=True)
         ]
 
 
-def _ranks(names: Sequence[str], scores: Mapping[str, Array], duels: Sequence[Duel]) -> dict[str, int]:
+def _ranks(names: Sequence[str], scores: Mapping[str, Array], tests: Sequence[ScorerTest]) -> dict[str, int]:
     p_values = np.ones((len(names), len(names)))
-    for duel in duels:
-        one, other = names.index(duel.first), names.index(duel.second)
-        p_values[one, other] = p_values[other, one] = duel.p
+    for test in tests:
+        one, other = names.index(test.first), names.index(test.second)
+        p_values[one, other] = p_values[other, one] = test.p
     return dict(zip(names, clusters(np.array([-scores[name][0] for name in names]), p_values.item), strict=True))

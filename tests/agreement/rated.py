@@ -3,7 +3,7 @@
 import numpy as np
 
 import judge
-from judge.agreement.opinions import Contestant, Opinion
+from judge.agreement.scorers import Opinion, Scorer
 from judge.agreement.standings import meta_evaluation
 from judge.readers.ratings.rated_segments import RatedSegment
 from tests.samples import write
@@ -38,13 +38,11 @@ def evaluation_of(people, lengths=None, seed=0, **judges):
         RatedSegment(f"s{row}", "", str(column), "x", "y" * lengths[row, column], penalty=float(people[row, column]))
         for row, column in cells
     ]
-    contestants = [
-        Contestant(
-            name, dict(enumerate(ratings)), {n: Opinion(float(scores[cell]), None) for n, cell in enumerate(cells)}
-        )
+    scorers = [
+        Scorer(name, dict(enumerate(ratings)), {n: Opinion(float(scores[cell]), None) for n, cell in enumerate(cells)})
         for name, scores in judges.items()
     ]
-    return meta_evaluation(ratings, contestants, "acc_eq", seed)
+    return meta_evaluation(ratings, scorers, "acc_eq", seed)
 
 
 def measure_of(people, judged, name):

@@ -66,7 +66,7 @@ def test_dice_seldom_beat_the_baselines_and_equal_judges_seldom_differ():
         dice, one, other = generator.poisson([lengths / 30, truth, truth])
         evaluation = evaluation_of(people, lengths, seed, one=one, other=other, dice=dice)
         beats += evaluation.standings[2].beats_baselines
-        differ += evaluation.duels[0].p < 0.05
+        differ += evaluation.tests[0].p < 0.05
     # At a true rate of 5%, more than 4 of 25 happens less than once in a hundred.
     assert beats <= 4 and differ <= 4
 

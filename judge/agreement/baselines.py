@@ -1,4 +1,4 @@
-"""Set each contestant, each baseline and the raters themselves against the people's ratings."""
+"""Set each scorer, each baseline and the raters themselves against the people's ratings."""
 
 import random
 from collections import Counter
@@ -8,53 +8,49 @@ from itertools import combinations
 
 import numpy as np
 
-from judge.agreement.measures import Showing
-from judge.agreement.opinions import Contestant, marked_spans
-from judge.agreement.rating_grids import Grid
+from judge.agreement.grids import Grid
+from judge.agreement.measures import Penalties
+from judge.agreement.scorers import CONSTANT, LENGTH, RANDOM, Scorer, marked_spans
 from judge.stats.resampling import DECIMALS, Array
 from judge.stats.spans import MarkedSpan, SpanCounts, span_counts
 
-Throws = list[list[Showing]]
-"""A row's showings on all grids. The row of the dice and that of the raters have several, and are their mean."""
+Variants = list[list[Penalties]]
+"""A row's penalties on all grids. A scorer has one. `random` and the raters have several, and are their mean."""
 
-CONSTANT, RANDOM, LENGTH = BASELINES = ("constant", "random", "length")
-RATERS = "rater against rater"
-
-# One throw's system ranking is mostly luck. Spans are so many that fewer throws do, and they take longer.
-_THROWS = 20
-_THROWS_OF_SPANS = 2
+# One random draw's system ranking is mostly luck. Spans are so many that fewer draws do, and they take longer.
+_DRAWS = 20
+_DRAWS_OF_SPANS = 2
 
 
-def of_contestant(contestant: Contestant, grids: Sequence[Grid]) -> Throws:
-    def showing(grid: Grid) -> Showing:
-        penalties = grid.matrix(lambda index: contestant.opinions[index].penalty)
-        return Showing(
-            grid, grid.people, penalties, _against_people(grid, lambda index: contestant.opinions[index].spans)
-        )
+def of_scorer(scorer: Scorer, grids: Sequence[Grid]) -> Variants:
+    def on(grid: Grid) -> Penalties:
+        penalties = grid.matrix(lambda index: scorer.opinions[index].penalty)
+        spans = _against_people(grid, lambda index: scorer.opinions[index].spans)
+        return Penalties(grid, grid.people, penalties, spans)
 
-    return [list(map(showing, grids))]
+    return [list(map(on, grids))]
 
 
-def of_baselines(grids: Sequence[Grid], seed: int) -> dict[str, Throws]:
+def of_baselines(grids: Sequence[Grid], seed: int) -> dict[str, Variants]:
     """`length` needs the translations, which a file of scores does not have."""
     constant = [
-        Showing(grid, grid.people, grid.matrix(lambda _: 0), _against_people(grid, lambda _: ())) for grid in grids
+        Penalties(grid, grid.people, grid.matrix(lambda _: 0), _against_people(grid, lambda _: ())) for grid in grids
     ]
-    throws_by_grid = [_dice(grid, seed + number) for number, grid in enumerate(grids)]
-    baselines = {CONSTANT: [constant], RANDOM: list(map(list, zip(*throws_by_grid, strict=True)))}
+    draws_by_grid = [_random(grid, seed + number) for number, grid in enumerate(grids)]
+    baselines = {CONSTANT: [constant], RANDOM: list(map(list, zip(*draws_by_grid, strict=True)))}
     if all(any(grid.ratings[index].target for _, index in grid.rated) for grid in grids):
         baselines[LENGTH] = [list(map(_length, grids))]
     return baselines
 
 
-def of_raters(grids: Sequence[Grid]) -> Throws:
+def of_raters(grids: Sequence[Grid]) -> Variants:
     """Raters change from document to document, so "the first rater" is each segment's first by name."""
     count = min(len(grid.ratings[index].raters) for grid in grids for _, index in grid.rated)
     pairs = list(combinations(range(count), 2))
     spans = [_counted(grid, partial(_between_raters, grid, pairs)) for grid in grids]
     return [
         [
-            Showing(grid, _of_rater(grid, one), _of_rater(grid, other), counts)
+            Penalties(grid, _of_rater(grid, one), _of_rater(grid, other), counts)
             for grid, counts in zip(grids, spans, strict=True)
         ]
         for one, other in pairs
@@ -98,7 +94,7 @@ def _peoples_marks(grid: Grid) -> list[list[MarkedSpan]]:
     return [marked_spans(errors) for _, index in grid.rated for errors in grid.ratings[index].raters.values()]
 
 
-def _length(grid: Grid) -> Showing:
+def _length(grid: Grid) -> Penalties:
     """It marks every character, at the severity that people give the most characters."""
     characters: Counter[str] = Counter()
     for mark in (mark for marks in _peoples_marks(grid) for mark in marks):
@@ -110,24 +106,25 @@ def _length(grid: Grid) -> Showing:
         return [MarkedSpan((0, len(target)), severity)] if target else []
 
     lengths = grid.matrix(lambda index: len(grid.ratings[index].target))
-    return Showing(grid, grid.people, lengths, _against_people(grid, everything))
+    return Penalties(grid, grid.people, lengths, _against_people(grid, everything))
 
 
-def _dice(grid: Grid, seed: int) -> list[Showing]:
+def _random(grid: Grid, seed: int) -> list[Penalties]:
     """Scores that are all different, as those do best in acc_eq. Spans are those of another rating, placed anywhere."""
-    dice, marks = random.Random(seed), _peoples_marks(grid)
+    chance = random.Random(seed)
+    marks = _peoples_marks(grid)
 
     def scattered(index: int) -> list[MarkedSpan] | None:
         room = len(grid.ratings[index].target)
         if not marks or not room:
             return None
         spans = []
-        for mark in dice.choice(marks):
+        for mark in chance.choice(marks):
             length = min(room, mark.span[1] - mark.span[0])
-            start = dice.randint(0, room - length)
+            start = chance.randint(0, room - length)
             spans.append(MarkedSpan((start, start + length), mark.severity))
         return spans
 
-    spans = [_against_people(grid, scattered) for _ in range(_THROWS_OF_SPANS)]
-    scores = np.random.default_rng(seed).random((_THROWS, *grid.cells.shape)) + grid.matrix(lambda _: 0)
-    return [Showing(grid, grid.people, each, spans[throw % len(spans)]) for throw, each in enumerate(scores)]
+    spans = [_against_people(grid, scattered) for _ in range(_DRAWS_OF_SPANS)]
+    scores = np.random.default_rng(seed).random((_DRAWS, *grid.cells.shape)) + grid.matrix(lambda _: 0)
+    return [Penalties(grid, grid.people, each, spans[draw % len(spans)]) for draw, each in enumerate(scores)]

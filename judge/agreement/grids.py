@@ -1,4 +1,4 @@
-"""The segments on which all contestants are compared: for each language pair, a grid of systems and segments."""
+"""The ratings that all scorers share, as a grid of systems and segments for each language pair."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from judge.agreement.opinions import Contestant
+from judge.agreement.scorers import Scorer
 from judge.problems import InputError
 from judge.readers.ratings.rated_segments import RatedSegment
 from judge.stats.grouping import grouped
@@ -78,10 +78,10 @@ def _penalty(rating: RatedSegment) -> float:
     return round(rating.score, DECIMALS) if rating.is_rated else np.nan
 
 
-def grids(ratings: Sequence[RatedSegment], contestants: Sequence[Contestant], seed: int) -> list[Grid]:
-    """Human references are left out, and so is a system or a segment that some contestant lacks."""
+def grids(ratings: Sequence[RatedSegment], scorers: Sequence[Scorer], seed: int) -> list[Grid]:
+    """Human references are left out, and so is a system or a segment that some scorer lacks."""
     offered = [index for index, each in enumerate(ratings) if not _REFERENCE.fullmatch(each.system)]
-    given = [index for index in offered if all(index in each.segments for each in contestants)]
+    given = [index for index in offered if all(index in each.segments for each in scorers)]
     found, has_systems = [], False
     for number, indexes in enumerate(grouped(given, lambda index: ratings[index].pair).values()):
         systems = sorted({ratings[index].system for index in indexes if ratings[index].is_rated})
@@ -89,7 +89,7 @@ def grids(ratings: Sequence[RatedSegment], contestants: Sequence[Contestant], se
             continue
         has_systems = True
         cells = _cells(ratings, [index for index in indexes if ratings[index].system in systems], systems)
-        cells = _shared_columns(cells, ratings, contestants)
+        cells = _shared_columns(cells, ratings, scorers)
         if cells.size:
             found.append(Grid(ratings, cells, *_units(cells, ratings), (seed, number)))
     if not has_systems:
@@ -130,16 +130,16 @@ def _cells(ratings: Sequence[RatedSegment], indexes: Sequence[int], systems: Seq
 
 
 def _shared_columns(
-    cells: NDArray[np.intp], ratings: Sequence[RatedSegment], contestants: Sequence[Contestant]
+    cells: NDArray[np.intp], ratings: Sequence[RatedSegment], scorers: Sequence[Scorer]
 ) -> NDArray[np.intp]:
     """The segments that are rated and judged for every system.
 
     Those that are judged throughout and that nobody rated stay too: as in the metrics task, they count in a
-    contestant's system scores. Where people rated other systems on each segment, as in ESA, every rating counts.
+    scorer's system scores. Where people rated other systems on each segment, as in ESA, every rating counts.
     """
     exists = cells != _NO_CELL
     is_rated = exists & np.array([each.is_rated for each in ratings])[cells]
-    is_judged = np.array([all(index in each.opinions for each in contestants) for index in range(len(ratings))])[cells]
+    is_judged = np.array([all(index in each.opinions for each in scorers) for index in range(len(ratings))])[cells]
     # A segment that one system failed on goes for all, as the failures may be its worst.
     judged = (is_judged | ~exists).all(axis=0)
     rated_for_all = is_rated.all(axis=0)
