@@ -59,12 +59,14 @@ class Caller:
 
     async def ask(self, call: Call, prefix_is_cached: bool = False) -> Receipt:
         """Try the call until it passes or is given up. Raises `Stopped` if the model stops first."""
-        expected = self.work.costs.expected_usage(call.prompt.tokens, call.prompt.prefix.tokens * prefix_is_cached)
-        ticket = self.client.pacer.ticket(self._amounts(call, expected))
+        ticket = self.client.pacer.ticket()
+        cached_tokens = call.prompt.prefix.tokens if prefix_is_cached else 0
         tries, answers_before = Tries(), self._answers
 
         async def attempt() -> Receipt | Rejection:
             nonlocal answers_before
+            # Anew for each try, as the first answer shows how far off our estimate of the tokens is.
+            ticket.amounts = self._amounts(call, self.work.costs.expected_usage(call.prompt.tokens, cached_tokens))
             receipt = await self._try(call, ticket)
             # While others get through, the limit is one that passes.
             if self._answers > answers_before:

@@ -9,7 +9,7 @@ import itertools
 import math
 from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from asyncio_throttle import Throttler
 
@@ -27,7 +27,7 @@ _FIRST_OPENING_GAP = 0.05
 _SLOW_DOWN = 0.9
 _SPEED_UP = 1.01
 _MOST_OVER_RECENT = 3
-"""After a 429, the pace is at most so many times the last minute's, which was mostly pauses if it was too fast."""
+"""The last minute's pace was mostly pauses if it was too fast, so the limit can be so many times higher."""
 _REGROUP_SECONDS = 0.01
 """A pause lasts this much longer than asked, so that the refused call is back at the head of the line."""
 
@@ -37,12 +37,12 @@ class Ticket:
     """A request's place in the line, which it keeps when it is tried again, and what it is expected to count."""
 
     number: int
-    amounts: Amounts
+    amounts: Amounts = field(default_factory=dict)
     sent_at: float = 0.0
 
 
 class Pacer:
-    """`rpm` and `tpm` are the user's limits. The pace that 429s teach is one more limit on requests."""
+    """`rpm` and `tpm` are the user's limits."""
 
     def __init__(self, rpm: int | None, tpm: int | None) -> None:
         self.opening_gap = _FIRST_OPENING_GAP
@@ -50,10 +50,14 @@ class Pacer:
         # One period of a minute would let all its calls go at once.
         calls_a_period = math.ceil(rpm / _MINUTE / 2) if rpm else 0
         self._throttler = Throttler(calls_a_period, _MINUTE / (rpm // calls_a_period), 0.005) if rpm else None
-        self._own_limits: dict[Resource, float] = {"requests": math.inf, "tokens": tpm or math.inf}
+        self._stated: Amounts = {"tokens": tpm} if tpm else {}
         self._told: Amounts = {}
         self._used_until: dict[Resource, float] = {}
         """For each limit, the time by which it has earned all that was sent."""
+        self._seconds_a_call = 0.0
+        self._seconds_a_token = 0.0
+        """The pace that 429s have taught, in both measures, as they do not say which one the provider limits."""
+        self._last_sent_at = -math.inf
         self._paused_until = -math.inf
         self._refused_at = -math.inf
         self._refusals_in_a_row = 0
@@ -63,8 +67,8 @@ class Pacer:
         self._line: list[int] = []
         self._changed = asyncio.Event()
 
-    def ticket(self, amounts: Amounts) -> Ticket:
-        return Ticket(next(self._numbers), amounts)
+    def ticket(self) -> Ticket:
+        return Ticket(next(self._numbers))
 
     async def wait_for_turn(self, ticket: Ticket) -> None:
         """The oldest request goes first, or small calls would keep using what a large one waits for."""
@@ -82,6 +86,7 @@ class Pacer:
         counts_from = max(now - _CATCH_UP_SECONDS, self._paused_until)
         for resource in ticket.amounts:
             self._used_until[resource] = max(self._earned_at(ticket, resource), counts_from)
+        self._last_sent_at = max(self._last_sent_at + self._learned_gap(ticket), counts_from)
         self._recent.append(ticket)
         while self._recent[0].sent_at < now - _MINUTE:
             self._recent.popleft()
@@ -92,9 +97,8 @@ class Pacer:
         """`counted` is what the call did count, and `limits` are those of the reply's headers."""
         self._told = {**self._told, **limits}
         self._recount(ticket, counted)
-        # Where calls are seconds apart, a 429 costs less than a slow pace does, so each second counts as an answer.
-        seconds_apart = _MINUTE / self._own_limits["requests"]
-        self._own_limits["requests"] *= _SPEED_UP ** max(1, seconds_apart)
+        self._seconds_a_call /= _SPEED_UP
+        self._seconds_a_token /= _SPEED_UP
         self._refusals_in_a_row = 0
         self.opening_gap = 0.0
 
@@ -102,6 +106,7 @@ class Pacer:
         """A 429. Every call waits: as long as it asks, and longer with each one in a row."""
         now = self._now()
         self._recount(ticket, dict.fromkeys(ticket.amounts, 0))
+        self._last_sent_at -= self._learned_gap(ticket)
         with suppress(ValueError):
             self._recent.remove(ticket)
         # A call that was on its way when the last 429 came says nothing new.
@@ -111,15 +116,21 @@ class Pacer:
             self._refusals_in_a_row += 1
         pause = max(retry_after or 0, backoff(self._refusals_in_a_row))
         self._paused_until = max(self._paused_until, now + pause + _REGROUP_SECONDS)
-        # Further 429s with no answer between them are an outage, which says nothing of the pace.
+        # Further 429s with no answer between them are an outage, which says nothing of the pace. Headers say it better.
         if is_news and self._refusals_in_a_row == 1 and self._recent and not self._told:
-            minutes = (self._paused_until - self._recent[0].sent_at) / _MINUTE
-            most = _MOST_OVER_RECENT * len(self._recent) / minutes
-            self._own_limits["requests"] = _SLOW_DOWN * min(self._own_limits["requests"], most)
+            seconds = self._paused_until - self._recent[0].sent_at
+            tokens = sum(each.amounts["tokens"] for each in self._recent)
+            self._seconds_a_call = _slowed(self._seconds_a_call, recent=seconds / len(self._recent))
+            self._seconds_a_token = _slowed(self._seconds_a_token, recent=seconds / tokens)
+
+    def _learned_gap(self, ticket: Ticket) -> float:
+        """The shorter of the two, as a 429 costs less than a pace that is too slow."""
+        return min(self._seconds_a_call, self._seconds_a_token * ticket.amounts["tokens"])
 
     async def _wait_until_due(self, ticket: Ticket) -> None:
         while True:
-            due = max(self._paused_until, *(self._earned_at(ticket, resource) for resource in ticket.amounts))
+            earned = [self._earned_at(ticket, resource) for resource in ticket.amounts]
+            due = max(self._paused_until, self._last_sent_at + self._learned_gap(ticket), *earned)
             is_first = self._line[0] == ticket.number
             if is_first and due <= self._now():
                 return
@@ -137,5 +148,10 @@ class Pacer:
         return self._used_until.get(resource, -math.inf) + self._seconds_for(resource, ticket.amounts[resource])
 
     def _seconds_for(self, resource: Resource, amount: float) -> float:
-        limit = min(self._told.get(resource, math.inf), self._own_limits.get(resource, math.inf))
+        limit = min(self._told.get(resource, math.inf), self._stated.get(resource, math.inf))
         return amount / (limit * _SHARE_USED) * _MINUTE
+
+
+def _slowed(seconds: float, recent: float) -> float:
+    """The pace after a 429. It starts from near the last minute's, as that is known to pass."""
+    return min(max(seconds, recent / _MOST_OVER_RECENT), recent) / _SLOW_DOWN

@@ -20,6 +20,7 @@ COUNTINGS = {
     "anthropic": lambda usage, output_limit: usage.prompt - usage.cached,
 }
 _WINDOWS_IN_A_DOCUMENT = 22
+_DOCUMENTS_BEGUN_AT_ONCE = 6
 _CONCURRENCY = 64
 _REFUSAL_SECONDS = 0.03
 _ANSWER_SECONDS = 0.5
@@ -124,16 +125,25 @@ class Job:
 
 
 def jobs(seed):
-    """Documents of 1,000 to 11,000 tokens, whose first call writes the prefix. Our estimate is up to a tenth off."""
+    """The first few documents all begin before any answer has come, and then each is finished in turn."""
     chance = random.Random(seed)
+    begun = [document(chance) for _ in range(_DOCUMENTS_BEGUN_AT_ONCE)]
+    yield from map(next, begun)
+    for rest in begun:
+        yield from rest
     while True:
-        prefix = chance.randint(1000, 10_700)
-        error = chance.uniform(0.9, 1.1)
-        for window in range(_WINDOWS_IN_A_DOCUMENT):
-            prompt = prefix + chance.randint(100, 300)
-            cached = prefix if window else 0
-            expected = Usage(round(prompt * error), round(cached * error), completion=200)
-            yield Job(expected, Usage(prompt, cached, completion=chance.randint(20, 300)))
+        yield from document(chance)
+
+
+def document(chance):
+    """Of 1,000 to 11,000 tokens. Its first call writes the prefix. Our estimate is up to a tenth off."""
+    prefix = chance.randint(1000, 10_700)
+    error = chance.uniform(0.9, 1.1)
+    for window in range(_WINDOWS_IN_A_DOCUMENT):
+        prompt = prefix + chance.randint(100, 300)
+        cached = prefix if window else 0
+        expected = Usage(round(prompt * error), round(cached * error), completion=200)
+        yield Job(expected, Usage(prompt, cached, completion=chance.randint(20, 300)))
 
 
 @dataclass
@@ -174,7 +184,8 @@ def run(provider, seconds, counting="openai", tpm=None, seed=0):
     record, chance = Record(), random.Random(seed)
 
     async def ask(pacer, job, has_gone):
-        ticket, tries = pacer.ticket(amounts_of(job.expected, counting)), Tries()
+        ticket, tries = pacer.ticket(), Tries()
+        ticket.amounts = amounts_of(job.expected, counting)
         admitted_before = len(record.admitted)
 
         async def attempt():

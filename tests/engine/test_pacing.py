@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from judge.engine.pacing import Pacer
+from judge.engine.pacing import Pacer, Ticket
 from tests.engine.simulated_limits import (
     COUNTINGS,
     Bucket,
@@ -47,16 +47,9 @@ def test_a_low_limit_on_tokens_is_mostly_used(counting, seconds, headers):
     assert record.share_refused < (0.1 if headers else 0.5)
 
 
-@pytest.mark.parametrize(
-    ("counting", "expected_counting", "headers"),
-    [
-        ("azure", "openai", True),
-        ("azure", "openai", False),
-        ("openai", "anthropic", True),
-        ("anthropic", "openai", False),
-    ],
-)
-def test_a_limit_is_mostly_used_where_tokens_are_not_counted_as_expected(counting, expected_counting, headers):
+@pytest.mark.parametrize("headers", [True, False])
+@pytest.mark.parametrize(("counting", "expected_counting"), [("azure", "openai"), ("openai", "anthropic")])
+def test_a_limit_is_mostly_used_where_a_call_counts_more_than_expected(counting, expected_counting, headers):
     record = run(Provider({"tokens": Bucket(LOW, 1)}, counting, headers), RUN_SECONDS, expected_counting)
     assert record.per_minute("tokens", 60, RUN_SECONDS) >= least_share(headers) * LOW
 
@@ -143,11 +136,11 @@ def times_of_calls_after_a_429(retry_after):
 
     async def send():
         pacer = Pacer(None, None)
-        refused = pacer.ticket(CALL)
+        refused = Ticket(0, CALL)
         await pacer.wait_for_turn(refused)
         pacer.refused(refused, retry_after)
         for _ in range(10):
-            ticket = pacer.ticket(CALL)
+            ticket = Ticket(0, CALL)
             await pacer.wait_for_turn(ticket)
             times.append(asyncio.get_running_loop().time())
             pacer.answered(ticket, CALL, {})
