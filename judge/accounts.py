@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+# Below this, whole cents would hide most of an amount.
+_SMALL_DOLLARS = 0.1
+
 
 @dataclass(frozen=True, slots=True)
 class Usage:
@@ -74,6 +77,11 @@ class Account:
     estimate: Estimate | None = None
     """Only a dry run has one."""
 
+    @property
+    def unconfirmed_note(self) -> str:
+        cause = "the worst case of calls with no answer or usage"
+        return f"{dollars(self.unconfirmed)} of the cost is unconfirmed: {cause}"
+
     def __add__(self, other: "Account") -> "Account":
         return Account(
             calls=self.calls + other.calls,
@@ -86,6 +94,14 @@ class Account:
             reused=known_sum(self.reused, other.reused),
             stopped=self.stopped or other.stopped,
         )
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "no price"
+    if 0 < amount < _SMALL_DOLLARS:
+        return f"${amount:.4f}"
+    return f"${amount:,.2f}"
 
 
 def known_sum(*amounts: float | None) -> float | None:

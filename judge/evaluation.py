@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from judge.accounts import Watch
 from judge.blocking import blocking
@@ -13,26 +14,26 @@ from judge.judges.choices import JudgeChoices, choose_judges
 from judge.judges.config import read_config
 from judge.judges.panel import PanelResult, ask_judges, run_signature
 from judge.judges.protocol import Assignment
-from judge.keywords import refusing_unknown_keywords
 from judge.methods.bundled import DEFAULT_METHOD
 from judge.methods.method import Method
 from judge.methods.prompter import Prompter
-from judge.mqm import Severity
+from judge.options import CallOptions, MethodOptions, ScoringOptions
 from judge.problems import StorageError
 from judge.report.folder import check_destination, save_new_run
 from judge.reviews.since import continuation, following
 from judge.runs.arguments import RunOrFolder, named_run
 from judge.runs.records import CONSENSUS, JudgeRecord, RunSettings, Sample
 from judge.runs.run import Run
-from judge.settings import Aggregate, LemmatizerName, PathName, Settings
+from judge.settings import PathName, Settings, takes_options
 from judge.source_order import source_of, source_ranks
 from judge.windows.planning import checked_documents, plan_all, shard_of
 
 # Paths stay on this machine, and a URL can hold a password.
-_NOT_RECORDED = {"cache", "config", "base_url", "api_key_env", "prompt", "instructions", "method_context", "delivery"}
+_NOT_RECORDED = {"cache", "config", "base_url", "api_key_env", "prompt", "instructions"}
+_INTERNAL = {"method_context", "delivery", "given"}
 
 
-@refusing_unknown_keywords
+@takes_options(*MethodOptions.names(), *ScoringOptions.names(), *CallOptions.names(), "encoding", "shard", "sample")
 async def evaluate_async(
     documents: Iterable[Document],
     judges: JudgeChoices | None = "rules",
@@ -41,42 +42,9 @@ async def evaluate_async(
     since: RunOrFolder | None = None,
     report: bool = True,
     watch: Watch | None = None,
-    # The method
     method: Method | PathName | None = None,
-    window: int | None = None,
-    gaps: bool = True,
-    terms: bool = True,
-    document_terms: bool = False,
-    lemmatizer: LemmatizerName | None = None,
-    prompt: PathName | None = None,
-    instructions: PathName | None = None,
-    encoding: str | None = None,
-    context: int | None = None,
-    repeats: int | None = None,
-    # Scoring
-    aggregate: Aggregate | None = None,
-    weights: str | None = None,
-    seed: int | None = None,
-    fail_above: float | None = None,
-    fail_on: Severity | None = None,
     consensus: Votes = False,
-    shard: str | None = None,
-    sample: int | None = None,
-    # Calls
-    cache: PathName | None = None,
-    config: PathName | None = None,
-    base_url: str | None = None,
-    api_key_env: str | None = None,
-    concurrency: int | None = None,
-    rpm: int | None = None,
-    tpm: int | None = None,
-    max_cost: float | None = None,
-    workers: int | None = None,
-    dry_run: bool = False,
-    offline: bool = False,
-    batch: bool = False,
-    flex: bool = False,
-    timeout: float | None = None,
+    **options: Any,
 ) -> Run:
     """Judge the documents. With `out`, write the run folder, and with `report` its tables, plots and page too.
 
@@ -86,7 +54,7 @@ async def evaluate_async(
     Windows that could not be judged raise nothing: check `Run.complete`. Bad input raises `InputError` before
     anything is sent, and a cache or folder that cannot be written raises `StorageError`.
     """
-    prompter = Prompter(method or DEFAULT_METHOD, Settings.from_arguments(locals()))
+    prompter = Prompter(method or DEFAULT_METHOD, Settings.of(**options))
     settings = prompter.settings
     chosen = choose_judges(judges, settings)
     judge_names = [judge.name for judge in chosen]
@@ -134,7 +102,8 @@ def _run_of(panel: PanelResult, documents: Sequence[Document], prompter: Prompte
     for name, findings in panel.findings.items():
         signature = run_signature(findings, settings, glossary, prompter.reference_fingerprint(documents))
         records[name] = JudgeRecord(signature, findings.account, findings.typology, findings.endpoint)
-    recorded = RunSettings.model_validate(settings.model_dump(mode="json", exclude=_NOT_RECORDED))
+    names = [name for name in Settings.names() if name not in _NOT_RECORDED | _INTERNAL]
+    recorded = RunSettings.model_validate({name: getattr(settings, name) for name in names})
     if settings.sample and settings.sample < sources:
         recorded = recorded.changed(sampled=Sample(settings.sample, sources, settings.seed))
     return Run(

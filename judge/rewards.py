@@ -16,24 +16,25 @@ from judge.blocking import blocking
 from judge.documents import NO_GLOSSARY, Document, Glossary
 from judge.evaluation import evaluate_async
 from judge.judges.choices import JudgeChoice
-from judge.keywords import refusing_unknown_keywords
 from judge.methods.method import Method
 from judge.mqm import BEST_QUALITY, Judged
+from judge.options import CallOptions, MethodOptions
 from judge.problems import InputError
 from judge.quiet_repeats import each_notice_once
 from judge.readers.glossaries import read_glossary
 from judge.runs.run import Run
-from judge.settings import Aggregate, PathName
+from judge.settings import PathName, takes_options
 
 log = logging.getLogger(__name__)
 
+_CALL_OPTIONS = [name for name in CallOptions.names() if name not in ("dry_run", "batch")]
 _GIVEN_NOTICES: set[str] = set()
 """Kept between calls, so that a training loop does not get them at every step."""
 
 Texts = str | Iterable[str]
 
 
-@refusing_unknown_keywords
+@takes_options(*MethodOptions.names(), *_CALL_OPTIONS, "aggregate", "weights")
 async def penalties_async(
     sources: Texts,
     translations: Texts,
@@ -44,33 +45,13 @@ async def penalties_async(
     glossary: Glossary | Mapping[str, str | Iterable[str]] | PathName | None = None,
     references: Texts | None = None,
     method: Method | PathName | None = None,
-    window: int | None = None,
-    gaps: bool = True,
-    prompt: PathName | None = None,
-    instructions: PathName | None = None,
-    context: int | None = None,
-    repeats: int | None = None,
-    aggregate: Aggregate | None = None,
-    weights: str | None = None,
-    cache: PathName | None = None,
-    config: PathName | None = None,
-    base_url: str | None = None,
-    api_key_env: str | None = None,
-    concurrency: int | None = None,
-    rpm: int | None = None,
-    tpm: int | None = None,
-    max_cost: float | None = None,
-    offline: bool = False,
-    flex: bool = False,
-    timeout: float | None = None,
+    **options: Any,
 ) -> NDArray[np.float64]:
     """Each translation's MQM score, in their order: lower is better, and NaN is unjudged. Under `esa`, 100 - quality.
 
     One source, or one reference, stands for all the translations. The other keywords are those of `evaluate`, and
     nothing is written but the cache.
     """
-    own = ("sources", "translations", "judge", "source_lang", "target_lang", "glossary", "references")
-    settings: dict[str, Any] = {name: value for name, value in locals().items() if name not in (*own, "own")}
     candidates = _texts(translations, "translations")
     count = len(candidates)
     shown = [None] * count if references is None else _one_for_each(references, count, "references")
@@ -93,7 +74,7 @@ async def penalties_async(
         for (source, translation, reference), number in numbers.items()
     ]
     with each_notice_once(_GIVEN_NOTICES):
-        run = await evaluate_async(documents, [judge], **settings)
+        run = await evaluate_async(documents, [judge], method=method, **options)
     _say_why_unjudged(run)
     scores = [_penalty(row, run) for row in run.score_rows]
     return np.array([scores[numbers[each]] for each in texts], dtype=float)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from judge.documents import Span, overlap
 from judge.mqm import SEVERITIES, Judged, MqmError
-from judge.settings import Aggregate
+from judge.options import Aggregate
 
 _SAME_TYPE_BONUS = 0.1
 """Decides between errors that overlap about equally."""

@@ -60,8 +60,8 @@ def test_a_blocking_call_never_takes_the_repr_of_its_result():
 
 
 def test_every_setting_is_a_keyword_of_evaluate():
-    set_by_a_method = {"cuts", "method_context", "delivery"}
-    assert set(Settings.model_fields) - set_by_a_method <= set(inspect.signature(judge.evaluate).parameters)
+    set_by_a_method = {"cuts", "method_context", "delivery", "given"}
+    assert set(Settings.names()) - set_by_a_method <= set(inspect.signature(judge.evaluate).parameters)
 
 
 @pytest.mark.parametrize("name", [name for name in judge.__all__ if name[0].islower()])

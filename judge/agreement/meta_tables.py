@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
+from judge.accounts import dollars
 from judge.agreement.measures import MeasureName
 from judge.agreement.scorers import BASELINES, RATERS
 from judge.agreement.standings import MetaEvaluation, Standing
 from judge.stats.resampling import ALPHA
-from judge.tables.costs import dollars
 from judge.tables.table import Table, integer, number, text
 
 MEASURE_HEADS: dict[MeasureName, str] = {

@@ -20,8 +20,9 @@ from judge.methods.bundled import DEFAULT_METHOD
 from judge.methods.method import Method
 from judge.methods.prompter import Prompter
 from judge.mqm import Judged, MqmError
+from judge.options import CallOptions, MethodOptions
 from judge.problems import InputError
-from judge.settings import LemmatizerName, PathName, Settings
+from judge.settings import PathName, Settings, takes_options
 from judge.tables.result_frame import ResultFrame, estimate_frame, result_frame
 from judge.tables.table import Table, integer, table_files, text
 from judge.windows.plan import Plan, plan
@@ -42,6 +43,7 @@ _PROBE_SHARE_HEADS = {
 
 
 @blocking
+@takes_options(*MethodOptions.names(), *CallOptions.names(), "encoding")
 async def probe(
     documents: Iterable[Document],
     judges: JudgeChoices | None = "rules",
@@ -49,41 +51,15 @@ async def probe(
     samples: int = 30,
     out: PathName | None = None,
     watch: Watch | None = None,
-    # The method
     method: Method | PathName | None = None,
-    window: int | None = None,
-    gaps: bool = True,
-    terms: bool = True,
-    document_terms: bool = False,
-    lemmatizer: LemmatizerName | None = None,
-    prompt: PathName | None = None,
-    instructions: PathName | None = None,
-    encoding: str | None = None,
-    context: int | None = None,
-    repeats: int | None = None,
-    seed: int | None = None,
-    # Calls
-    cache: PathName | None = None,
-    config: PathName | None = None,
-    base_url: str | None = None,
-    api_key_env: str | None = None,
-    concurrency: int | None = None,
-    rpm: int | None = None,
-    tpm: int | None = None,
-    max_cost: float | None = None,
-    workers: int | None = None,
-    dry_run: bool = False,
-    offline: bool = False,
-    batch: bool = False,
-    flex: bool = False,
-    timeout: float | None = None,
+    **options: Any,
 ) -> ResultFrame:
     """Plant each kind of error up to `samples` times in good translations, and count how many each judge catches.
 
     There is a row for each judge and kind, and one of the kind `all`; a dry run gives the estimates instead. With
     `out`, the table is written there. The other keywords are those of `evaluate`.
     """
-    settings = Settings.from_arguments(locals())
+    settings = Settings.of(**options)
     if samples < 1:
         raise InputError(f"--samples {samples}: give 1 or more.")
     if out is not None:

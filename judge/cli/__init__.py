@@ -1,28 +1,17 @@
 """The command line. Each command parses, calls its function in `judge`, and prints.
 
-A command imports the library only when it runs, so that `judge --help` is quick.
+The library is loaded only when a command runs, so that `judge --help` is quick.
 """
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from judge.cli import cache_command
-from judge.cli.audit_command import audit
-from judge.cli.check_command import check
-from judge.cli.compare_command import compare
-from judge.cli.diff_command import diff
-from judge.cli.export_command import export
-from judge.cli.meta_command import meta
-from judge.cli.probe_command import probe
-from judge.cli.report_command import report
-from judge.cli.review_command import review
-from judge.cli.run_command import run
-from judge.cli.score_command import score
-from judge.cli.status import BAD_INPUT, BROKEN_PIPE, INCOMPLETE, INTERRUPTED
-from judge.cli.terms_command import terms
+from judge.cli import commands
+from judge.cli.terminal import BAD_INPUT, BROKEN_PIPE, INCOMPLETE, INTERRUPTED, notices, say
+from judge.garbage import collect_garbage_rarely
 from judge.problems import InputError, StorageError
 from judge.version import __version__
 
@@ -34,23 +23,9 @@ app = App(
     version=__version__,
     default_parameter=Parameter(negative=(), show_default=False),
 )
-_COMMANDS: list[Callable[..., int]] = [
-    run,
-    check,
-    report,
-    compare,
-    export,
-    review,
-    audit,
-    diff,
-    meta,
-    probe,
-    score,
-    terms,
-]
-for order, command in enumerate(_COMMANDS):
-    app.command(command, sort_key=order)
-app.command(cache_command.app)
+for order, name in enumerate("run check report compare export review audit diff meta probe score terms".split()):
+    app.command(getattr(commands, name), sort_key=order)
+app.command(commands.cache_app)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -59,9 +34,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command, bound, _ = app.parse_args(arguments, exit_on_error=False, print_error=True)
     except CycloptsError:
         return BAD_INPUT
-    from judge.cli.terminal import notices, say
-    from judge.garbage import collect_garbage_rarely
-
     collect_garbage_rarely()
     try:
         with notices():

@@ -1,20 +1,14 @@
 """Print what a command came to, and choose the exit status."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from judge.accounts import Account
-from judge.cli.status import DONE, GATE_FAILED, INCOMPLETE
-from judge.cli.terminal import out, out_json, say, show
+from judge.cli.terminal import DONE, GATE_FAILED, INCOMPLETE, out, say, show
 from judge.results import account_tables
 from judge.reviews.change_tables import change_counts_table
 from judge.runs.run import Run
 from judge.tables.costs import estimate_table
-
-if TYPE_CHECKING:
-    from judge.tables.result_frame import ResultFrame
 
 # More would scroll the summary off the screen. The page has them all.
 _MOST_SCORECARDS = 4
@@ -24,38 +18,10 @@ _MOST_REASONS = 5
 _MOST_FILES = 6
 
 
-def show_result(result: "ResultFrame", as_json: bool) -> int:
-    if as_json:
-        out_json(result.json_rows)
-    else:
-        for table in result.tables:
-            show(table)
-    show_spending(result.accounts)
-    if not result.complete:
-        return INCOMPLETE
-    return DONE if result.passed else GATE_FAILED
-
-
 def show_dry_run(run: Run) -> int:
     say(f"{len(run.documents):,} documents, {run.unjudged // len(run.judges):,} windows for each judge.")
     show(estimate_table(run.accounts).with_notes(run.sample_notes))
     return DONE
-
-
-def show_spending(accounts: Mapping[str, Account]) -> None:
-    """On standard error, as it is no result."""
-    for judge, account in accounts.items():
-        if account.estimate or not (account.calls or account.from_cache):
-            continue
-        usage = account.usage
-        money = "no price known" if account.cost is None else f"${account.cost:,.2f}, ${account.saved:,.2f} saved"
-        if account.unconfirmed:
-            money += f"; {account_tables.unconfirmed_note(account)}"
-        say(
-            f"{judge}: {account.calls:,} calls, {account.from_cache:,} replies from the cache; "
-            f"{usage.prompt:,} prompt tokens, {usage.cached:,} cached ({usage.cached / max(1, usage.prompt):.0%}); "
-            f"{money}."
-        )
 
 
 def conclude(run: Run) -> int:
@@ -99,7 +65,7 @@ def _show_judges_results(run: Run) -> None:
 
 
 def _show_errors(run: Run, by_locale: bool) -> None:
-    from judge.exports.error_lines import error_lines, error_table
+    from judge.exports.located_errors import error_lines, error_table
 
     errors = sum(len(judgement.errors) for assessment in run.assessments for judgement in assessment.judgements)
     is_few = 0 < errors <= _MOST_ERRORS

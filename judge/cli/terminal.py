@@ -3,7 +3,7 @@
 import json
 import logging
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -14,9 +14,20 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from judge import escaping
+from judge.accounts import Account
 
 if TYPE_CHECKING:
+    from judge.tables.result_frame import ResultFrame
     from judge.tables.table import Table
+
+# Exit statuses.
+DONE = 0
+BAD_INPUT = 2
+INCOMPLETE = 3
+GATE_FAILED = 4
+# As shells report SIGINT and SIGPIPE.
+INTERRUPTED = 130
+BROKEN_PIPE = 141
 
 # A longer heading goes above a table of its own, and a shorter one between the rows.
 _LONGEST_INLINE_HEADING = 40
@@ -92,3 +103,31 @@ def _grid(table: "Table", with_headings: bool) -> RichTable:
 def _texts(cells: Sequence[str], indent: str) -> list[Text]:
     first, *rest = map(escaping.one_line, cells)
     return [Text(indent + first), *map(Text, rest)]
+
+
+def show_result(result: "ResultFrame", as_json: bool) -> int:
+    if as_json:
+        out_json(result.json_rows)
+    else:
+        for table in result.tables:
+            show(table)
+    show_spending(result.accounts)
+    if not result.complete:
+        return INCOMPLETE
+    return DONE if result.passed else GATE_FAILED
+
+
+def show_spending(accounts: Mapping[str, Account]) -> None:
+    """On standard error, as it is no result."""
+    for judge, account in accounts.items():
+        if account.estimate or not (account.calls or account.from_cache):
+            continue
+        usage = account.usage
+        money = "no price known" if account.cost is None else f"${account.cost:,.2f}, ${account.saved:,.2f} saved"
+        if account.unconfirmed:
+            money += f"; {account.unconfirmed_note}"
+        say(
+            f"{judge}: {account.calls:,} calls, {account.from_cache:,} replies from the cache; "
+            f"{usage.prompt:,} prompt tokens, {usage.cached:,} cached ({usage.cached / max(1, usage.prompt):.0%}); "
+            f"{money}."
+        )

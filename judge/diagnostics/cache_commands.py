@@ -4,9 +4,9 @@ from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 
+from judge.accounts import dollars
 from judge.engine import cache_maintenance
 from judge.settings import PathName, default_cache
-from judge.tables.costs import dollars
 from judge.tables.result_frame import ResultFrame, result_frame
 from judge.tables.table import Table, integer, number, text
 

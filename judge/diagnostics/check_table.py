@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from judge.tables.costs import dollars
+from judge.accounts import dollars
 from judge.tables.table import Table, text
 
 

@@ -3,8 +3,9 @@
 import statistics
 import tempfile
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from judge.accounts import Account, Watch
 from judge.assessments import Judgement
@@ -25,7 +26,7 @@ from judge.methods.prompter import Prompter
 from judge.mqm import Judged
 from judge.providers.calls import Answer, Rejection, Resource
 from judge.providers.models import Model
-from judge.settings import PathName, Settings
+from judge.settings import PathName, Settings, takes_options
 from judge.tables.result_frame import ResultFrame, result_frame
 from judge.windows.plan import plan
 
@@ -48,29 +49,24 @@ class _Examination:
 
 
 @blocking
+@takes_options("context", "config", "base_url", "api_key_env", "max_cost", "flex", "timeout")
 async def check(
     judges: JudgeChoices,
     *,
     watch: Watch | None = None,
     method: Method | PathName | None = None,
-    context: int | None = None,
-    config: PathName | None = None,
-    base_url: str | None = None,
-    api_key_env: str | None = None,
-    max_cost: float | None = None,
-    flex: bool = False,
-    timeout: float | None = None,
+    **options: Any,
 ) -> ResultFrame:
     """Try each judge on the bundled example: a row for each. The keywords are those of `evaluate`.
 
     The reply cache is not used, as the point is how the service behaves now. `complete` is False if a judge failed,
     or does not read the longest prompts that `context` allows.
     """
-    prompter = Prompter(method or DEFAULT_METHOD, Settings.from_arguments(locals()))
+    prompter = Prompter(method or DEFAULT_METHOD, Settings.of(**options))
     examinations = [_examination(judge) for judge in choose_judges(judges, prompter.settings)]
     document = example_document()
     with tempfile.TemporaryDirectory() as cache:
-        settings = prompter.settings.model_copy(update={"cache": Path(cache)})
+        settings = replace(prompter.settings, cache=Path(cache))
         planned = plan(document, settings)
         assignment = Assignment(planned, planned.windows)
         async with engine_for(settings, watch) as engine:

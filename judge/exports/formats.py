@@ -1,45 +1,22 @@
 """`judge export`: the formats, and where their files go."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 
 from judge import outputs, staging
-from judge.exports import hand_back, its, junit, listing, mqm_tsv, mtme, pearmut, sarif, workbook
+from judge.exports import FORMATS, ExportFormat
 from judge.joins.consensus import Votes, with_consensus
 from judge.joins.joint_run import open_runs
 from judge.problems import InputError
 from judge.runs import store
 from judge.runs.arguments import Runs, first_folder
-from judge.runs.run import Run
 from judge.settings import PathName
 
 log = logging.getLogger(__name__)
 
 _COMMAND = "export"
-
-
-@dataclass(frozen=True, slots=True)
-class ExportFormat:
-    """A file with one of the `suffixes` is taken to mean this format. A format with none is written as a folder."""
-
-    default_name: str
-    write: Callable[[Run, Path], object]
-    suffixes: tuple[str, ...] = ()
-
-
-FORMATS = {
-    "xlsx": ExportFormat("scorecard.xlsx", workbook.write_workbook, (".xlsx",)),
-    "csv": ExportFormat("errors.csv", listing.write_csv, (".csv",)),
-    "tsv": ExportFormat("mqm.tsv", mqm_tsv.write_tsv, (".tsv",)),
-    "mtme": ExportFormat("mt-metrics-eval", mtme.write_scores),
-    "xliff": ExportFormat("issues.xlf", its.write_xliff, (".xlf", ".xliff")),
-    "pearmut": ExportFormat("pearmut.json", pearmut.write_campaign, (".json",)),
-    "sarif": ExportFormat("errors.sarif", sarif.write_sarif, (".sarif",)),
-    "junit": ExportFormat("junit.xml", junit.write_junit, (".xml",)),
-    "notes": ExportFormat("notes", hand_back.write_notes),
-}
 
 
 def export(
@@ -76,7 +53,7 @@ def export(
         for path, export_format in targets.items():
             staged = change.stage / path.relative_to(folder)
             staged.parent.mkdir(parents=True, exist_ok=True)
-            export_format.write(run, staged)
+            import_module(f"judge.exports.{export_format.module}").write(run, staged)
         written = [folder / name for name in staging.files_below(change.stage)]
         of_this_run = {name: each for name, each in change.outputs.items() if folder_id and each.folder_id == folder_id}
         change.remove(name for name, each in of_this_run.items() if each.run != stored.state)

@@ -25,7 +25,7 @@ _FORMATS: dict[str, tuple[_Reader, _Annotator]] = {
 }
 
 
-def write_notes(run: Run, folder: Path) -> None:
+def write(run: Run, folder: Path) -> None:
     """The files are read again, from where the run read them. The copies keep their folders below a common one."""
     by_file: dict[Path, list[LocatedDocument]] = {}
     for document in located_documents(run):

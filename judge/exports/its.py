@@ -14,8 +14,7 @@ from lxml import etree
 from judge import escaping
 from judge.assessments import Assessment
 from judge.documents import Span
-from judge.exports.naming import system_name
-from judge.exports.reviewed_passages import ReviewedPassage, passages
+from judge.exports.reviewed_passages import ReviewedPassage, passages, system_name
 from judge.mqm import MQM_TYPOLOGY, MqmError
 from judge.runs.run import Run
 
@@ -74,7 +73,7 @@ class _IssueSpan:
         return {"id": self.marker_id, "type": "its:generic", f"{{{_ITS}}}locQualityIssuesRef": f"#its={self.issue_id}"}
 
 
-def write_xliff(run: Run, path: Path) -> None:
+def write(run: Run, path: Path) -> None:
     """With several systems, language pairs or judges, each has a file whose name says which."""
     files: dict[_XliffFile, list[Assessment]] = defaultdict(list)
     for assessment in run.assessments:

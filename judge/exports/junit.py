@@ -10,7 +10,7 @@ from judge.runs.run import Run
 _OUTCOMES = {"failures": "failure", "errors": "error"}
 
 
-def write_junit(run: Run, path: Path) -> None:
+def write(run: Run, path: Path) -> None:
     """A case fails on the errors that fail the gate, or with no gate on any. An unjudged one is a JUnit error."""
     root = ElementTree.Element("testsuites", name="judge")
     for document in located_documents(run):

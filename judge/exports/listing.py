@@ -9,8 +9,7 @@ from pathlib import Path
 from judge import escaping
 from judge.assessments import Assessment
 from judge.documents import Span
-from judge.exports.naming import has_docs_in_several_directions
-from judge.exports.reviewed_passages import ReviewedPassage, passages
+from judge.exports.reviewed_passages import ReviewedPassage, has_docs_in_several_directions, passages
 from judge.mqm import Weights
 from judge.runs.run import Run
 
@@ -99,7 +98,7 @@ def _passage_rows(assessment: Assessment, passage: ReviewedPassage, weights: Wei
         )
 
 
-def write_csv(run: Run, path: Path) -> None:
+def write(run: Run, path: Path) -> None:
     columns = columns_of(run)
     cells_of = attrgetter(*columns)
     rows = [cells_of(listed) for listed in listed_errors(run)]

@@ -9,8 +9,14 @@ from pathlib import Path
 
 from judge import escaping
 from judge.documents import Span
-from judge.exports.naming import distinct_doc_names, system_name, wmt_label
-from judge.exports.reviewed_passages import PassageError, ReviewedPassage, passages
+from judge.exports.reviewed_passages import (
+    PassageError,
+    ReviewedPassage,
+    distinct_doc_names,
+    passages,
+    system_name,
+    wmt_label,
+)
 from judge.runs.run import Run
 
 log = logging.getLogger(__name__)
@@ -47,7 +53,7 @@ class _TsvRating:
     metadata: str
 
 
-def write_tsv(run: Run, path: Path) -> None:
+def write(run: Run, path: Path) -> None:
     """Each judge is a rater."""
     doc_names = distinct_doc_names(run.documents)
     global_numbers: dict[tuple[str, int], int] = {}

@@ -14,7 +14,7 @@ from pathlib import Path
 from judge import escaping, languages
 from judge.assessments import Assessment
 from judge.documents import Document
-from judge.exports.naming import system_name
+from judge.exports.reviewed_passages import system_name
 from judge.mqm import BEST_QUALITY
 from judge.runs.quality import segment_shortfalls
 from judge.runs.run import Run
@@ -30,7 +30,7 @@ _Scores = Mapping[str, Mapping[str, list[float]]]
 """Each segment's, by system and then by document. Higher is better."""
 
 
-def write_scores(run: Run, folder: Path) -> None:
+def write(run: Run, folder: Path) -> None:
     """A file for each judge, language pair and level."""
     if run.rows_skipped:
         log.warning("mt-metrics-eval tells segments by their line, and the rows that were skipped have none.")

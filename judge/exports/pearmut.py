@@ -8,8 +8,15 @@ from typing import Any
 
 from judge import escaping
 from judge.documents import Document
-from judge.exports.naming import distinct_doc_names, system_name, wmt_category, wmt_type
-from judge.exports.reviewed_passages import PassageError, ReviewedPassage, passages
+from judge.exports.reviewed_passages import (
+    PassageError,
+    ReviewedPassage,
+    distinct_doc_names,
+    passages,
+    system_name,
+    wmt_category,
+    wmt_type,
+)
 from judge.mqm import SEVERITIES, MqmError, Typology
 from judge.runs.run import Run
 
@@ -43,7 +50,7 @@ class _CategoryMenu:
         return f"{category_name}/{type_name}"
 
 
-def write_campaign(run: Run, path: Path) -> None:
+def write(run: Run, path: Path) -> None:
     """One task for each judge."""
     menu = _CategoryMenu(run.typology)
     doc_names = distinct_doc_names(run.documents)

@@ -17,7 +17,7 @@ _UNJUDGED = "not-judged"
 _AS_TEXT = str.maketrans({"{": "{{", "}": "}}", "[": r"\[", "]": r"\]", "\\": "\\\\"})
 
 
-def write_sarif(run: Run, path: Path) -> None:
+def write(run: Run, path: Path) -> None:
     """An unjudged passage is a result too, so that the log cannot pass for clean."""
     results = []
     rules = {}

@@ -101,7 +101,7 @@ def _model(name: str, entries: Mapping[str, ModelEntry], settings: Settings) -> 
     flags = ModelFlags(
         base_url=settings.base_url or None,
         api_key_env=settings.api_key_env or None,
-        context=settings.context if "context" in settings.model_fields_set else None,
+        context=settings.context if "context" in settings.given else None,
         method_context=settings.method_context,
         concurrency=settings.concurrency,
         rpm=settings.rpm,

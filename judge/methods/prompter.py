@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -56,7 +57,7 @@ class Prompter:
         if settings.gaps and not self.gaps:
             consequence = "so there are no gap windows, as with --no-gaps"
             warn_once(log, f"{self.template.place} does not use source_segment, {consequence}.")
-        self.settings = settings.model_copy(update={"gaps": self.gaps})
+        self.settings = replace(settings, gaps=self.gaps)
         self.shows_context = self.template.uses("src", "output_seq", "reference")
         self.shows_reference = self.template.uses("reference", "window_reference")
         self.instructions = ""
@@ -113,17 +114,12 @@ def _chosen(method: Method | PathName) -> Method:
 
 
 def _with_defaults(settings: Settings, own: MethodSettings) -> Settings:
-    """A switch that stands as usual counts as not given, since the flags can only turn it one way."""
-    usual = Settings()
-    is_given = {name: getattr(settings, name) != getattr(usual, name) for name in ("gaps", "terms", "document_terms")}
-    is_given |= {"window": "window" in settings.model_fields_set, "cuts": False, "delivery": False}
-    changes = {name: getattr(own, name) for name, given in is_given.items() if not given}
-    changes = {name: value for name, value in changes.items() if value is not None} | {"method_context": own.context}
+    defaults = {name: getattr(own, name) for name in ("window", "cuts", "gaps", "terms", "document_terms", "delivery")}
     if settings.document_terms:
-        changes["terms"] = True
-    if not changes.get("terms", settings.terms):
-        changes["document_terms"] = False
-    return Settings.of(**settings.model_dump(exclude_unset=True) | changes)
+        defaults["terms"] = True
+    if not settings.terms or defaults["terms"] is False:
+        defaults["document_terms"] = False
+    return Settings.of(**defaults | settings.as_given(), method_context=own.context)
 
 
 def _checked_method(method: Method) -> Method:

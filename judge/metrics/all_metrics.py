@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from judge import outputs
 from judge.accounts import Account, Watch
@@ -14,6 +15,7 @@ from judge.metrics.board import Board, View, board_of, view_of
 from judge.metrics.consistency import GLOSSARY_ALIGNER, add_consistency
 from judge.metrics.corpus import Corpus, InconsistentTerm, MissedTerm, Submission, TermPlace, cluster_ranks, corpora
 from judge.metrics.tagged import score_tagged
+from judge.options import CallOptions
 from judge.problems import InputError
 from judge.readers.files import files_in
 from judge.readers.formats import format_of
@@ -21,7 +23,7 @@ from judge.readers.ratings.outside_scores import read_scores
 from judge.readers.read_options import ReadOptions
 from judge.readers.wmt import wmt21
 from judge.runs.arguments import Runs
-from judge.settings import LemmatizerName, PathName, Settings
+from judge.settings import PathName, Settings, takes_options
 from judge.tables.result_frame import ResultFrame, estimate_frame, result_frame
 from judge.tables.table import table_files
 from judge.windows.lemmas import lemmatizer
@@ -37,6 +39,7 @@ _FILES = (
 
 
 @blocking
+@takes_options(*CallOptions.names(), "encoding")
 async def score(
     documents: Iterable[Document] = (),
     *,
@@ -45,7 +48,6 @@ async def score(
     watch: Watch | None = None,
     tagged_outputs: PathName | Sequence[PathName] | None = None,
     tagged_reference: PathName | None = None,
-    # Rankings
     run: Runs | None = None,
     scores: PathName | Sequence[PathName] | None = None,
     lower_is_better: str | Sequence[str] | None = None,
@@ -53,25 +55,7 @@ async def score(
     terminology: str | None = None,
     rank_by: str | None = None,
     conditions: str | None = None,
-    lemmatizer: LemmatizerName | None = None,
-    encoding: str | None = None,
-    context: int | None = None,
-    seed: int | None = None,
-    # Calls
-    cache: PathName | None = None,
-    config: PathName | None = None,
-    base_url: str | None = None,
-    api_key_env: str | None = None,
-    concurrency: int | None = None,
-    rpm: int | None = None,
-    tpm: int | None = None,
-    max_cost: float | None = None,
-    workers: int | None = None,
-    dry_run: bool = False,
-    offline: bool = False,
-    batch: bool = False,
-    flex: bool = False,
-    timeout: float | None = None,
+    **options: Any,
 ) -> ResultFrame:
     """BLEU, chrF++, term accuracy and term consistency: a row for each system, mode and direction.
 
@@ -80,7 +64,7 @@ async def score(
     `run` adds MQM and `scores` outside metrics. With `out`, tables, plots and term lists are written there. The other
     keywords are the flags of `judge score`. A dry run gives the aligner's estimate instead.
     """
-    settings = Settings.from_arguments(locals())
+    settings = Settings.of(**options)
     if out is not None:
         _check_out(Path(out), _paths(scores))
     scored = corpora(_scorable(listed_documents(documents), bool(scores)), settings.lemmatizer)

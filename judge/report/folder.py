@@ -12,13 +12,14 @@ from judge.joins.consensus import Votes, with_consensus
 from judge.joins.joint_run import open_runs
 from judge.judges.config import read_config
 from judge.mqm import Severity
+from judge.options import Aggregate
 from judge.problems import InputError
 from judge.reviews.fates import with_review_of
 from judge.runs import store
 from judge.runs.arguments import Runs, first_folder, listed
 from judge.runs.folder import check_folder, put_run, stored_run
 from judge.runs.run import Run
-from judge.settings import Aggregate, PathName
+from judge.settings import PathName
 
 log = logging.getLogger(__name__)
 

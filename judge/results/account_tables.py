@@ -4,22 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from judge.accounts import Account
+from judge.accounts import Account, dollars
 from judge.display_names import NO_NAMES, DisplayNames
 from judge.mqm import SEVERITIES, Typology
 from judge.runs.decisions import Action, reviewed_errors
 from judge.runs.run import Run
 from judge.runs.scorecard import Scorecard
 from judge.runs.waivers import waiver_note
-from judge.tables.costs import dollars
 from judge.tables.labels import mode_name
 from judge.tables.table import Table, TableColumn, integer, number, text
 
 _WORST_FIRST = ("incomplete", "fail", "pass", "no gate")
-
-
-def unconfirmed_note(account: Account) -> str:
-    return f"{dollars(account.unconfirmed)} of the cost is unconfirmed: the worst case of calls with no answer or usage"
 
 
 def coverage_table(run: Run) -> Table:
@@ -48,7 +43,7 @@ def cost_table(accounts: Mapping[str, Account], names: DisplayNames = NO_NAMES) 
     counts = ("Calls", "From cache", "Prompt tokens", "Cached tokens", "Output tokens")
     columns = [text("Judge"), *map(integer, counts), number("Cost"), number("Saved")]
     caption = "Usage in the last run. Saved is what prefix caching, flex and batches took off the list price."
-    notes = [f"{judge}: {unconfirmed_note(account)}." for judge, account in accounts.items() if account.unconfirmed]
+    notes = [f"{judge}: {account.unconfirmed_note}." for judge, account in accounts.items() if account.unconfirmed]
     return Table("cost", caption, columns, rows, notes)
 
 

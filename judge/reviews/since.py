@@ -102,7 +102,7 @@ async def _of_the_same_method(
     """The judges that would be asked just as they were then. The rules cost nothing, and always judge again."""
     settings, reference = prompter.settings, prompter.reference_fingerprint(documents)
     candidates = [judge for judge in judges if not isinstance(judge, RulesJudge)]
-    panel = await ask_judges(candidates, [], prompter, settings.model_copy(update={"dry_run": True}), None)
+    panel = await ask_judges(candidates, [], prompter, replace(settings, dry_run=True), None)
     names = []
     for name, findings in panel.findings.items():
         record = earlier.run.judge_records.get(name)

@@ -6,12 +6,13 @@ from functools import partial
 
 from judge.documents import Document, Window, index_at
 from judge.mqm import Judged, MqmError
+from judge.options import LemmatizerName
 from judge.rules import repeated_strings
 from judge.rules.all_checks import find_errors
 from judge.rules.checks import DEFAULT_RULES, RulesSettings
 from judge.rules.code import around_code
 from judge.segments import name_segment
-from judge.settings import LemmatizerName, Settings
+from judge.settings import Settings
 from judge.windows.plan import Plan
 
 NOTICE = (

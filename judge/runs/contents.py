@@ -13,6 +13,7 @@ from judge.assessments import Assessment
 from judge.display_names import DisplayNames
 from judge.documents import Document
 from judge.mqm import Failed, Measure, Severity, Typology, Weights
+from judge.options import Aggregate
 from judge.runs.audit_records import Audit
 from judge.runs.changes import Changes
 from judge.runs.decisions import Decision, Review, index
@@ -20,7 +21,7 @@ from judge.runs.gate import Gate, GateResult
 from judge.runs.records import CONSENSUS, JudgeRecord, RunSettings
 from judge.runs.scorecard import Scorecard, scorecards
 from judge.runs.scoring import Scoring
-from judge.settings import Aggregate, Settings
+from judge.settings import Settings
 from judge.signature import joint_signature
 
 
@@ -52,7 +53,7 @@ class RunContents:
     ) -> Self:
         """The same verdicts under other weights, another gate or another seed. What is not given stays."""
         given = Settings.of(weights=weights, aggregate=aggregate, fail_above=fail_above, fail_on=fail_on, seed=seed)
-        return self.with_settings(**given.model_dump(exclude_unset=True))
+        return self.with_settings(**given.as_given())
 
     def with_settings(self, **changed: object) -> Self:
         return replace(self, settings_record=self.settings_record.changed(**changed))

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from judge.accounts import Account, Usage
 from judge.display_names import DisplayNames
 from judge.mqm import MQM_TYPOLOGY, Severity, Typology
-from judge.settings import Aggregate
+from judge.options import Aggregate
 from judge.signature import Signature
 
 CONSENSUS = "consensus"

@@ -7,11 +7,11 @@ from typing import Any
 
 from judge.assessments import Assessment, Judgement
 from judge.mqm import SEVERITIES, Judged, MqmError, Weights
+from judge.options import Aggregate
 from judge.runs.decisions import Decision, reviewed_errors
 from judge.runs.quality import quality
 from judge.samples import sample_weights
 from judge.segments import segments_of
-from judge.settings import Aggregate
 
 _SUMS = (*SEVERITIES, "mqm", "mqm_gaps", "mqm_verified")
 SCORES = (*_SUMS, "mqm_sd", "mqm_reviewed", "quality")

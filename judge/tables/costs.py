@@ -1,20 +1,9 @@
-"""Amounts of money, and the table of a dry run, which every command that asks a model has."""
+"""The table of a dry run, which every command that asks a model has."""
 
 from collections.abc import Mapping
 
-from judge.accounts import Account
+from judge.accounts import Account, dollars
 from judge.tables.table import Table, integer, number, text
-
-# Below this, whole cents would hide most of an amount.
-_SMALL_DOLLARS = 0.1
-
-
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "no price"
-    if 0 < amount < _SMALL_DOLLARS:
-        return f"${amount:.4f}"
-    return f"${amount:,.2f}"
 
 
 def estimate_table(accounts: Mapping[str, Account]) -> Table:

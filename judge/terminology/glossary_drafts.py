@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import regex
 import stop_words
@@ -16,9 +17,10 @@ from judge.blocking import blocking
 from judge.documents import Document, Glossary
 from judge.judges.panel import ask_model
 from judge.methods import term_pairs
+from judge.options import CallOptions
 from judge.problems import InputError
 from judge.providers.tokens import estimate_tokens
-from judge.settings import LemmatizerName, PathName, Settings
+from judge.settings import PathName, Settings, takes_options
 from judge.terminology.term_passages import TermPassage, paragraph_links, term_passages
 from judge.windows.planning import checked_documents
 from judge.windows.term_matching import find_terms
@@ -66,6 +68,7 @@ class _Draw:
 
 
 @blocking
+@takes_options(*CallOptions.names())
 async def terms(
     documents: Iterable[Document],
     judge: str,
@@ -73,31 +76,14 @@ async def terms(
     random: bool = False,
     out: PathName | None = None,
     watch: Watch | None = None,
-    lemmatizer: LemmatizerName | None = None,
-    context: int | None = None,
-    seed: int | None = None,
-    # Calls
-    cache: PathName | None = None,
-    config: PathName | None = None,
-    base_url: str | None = None,
-    api_key_env: str | None = None,
-    concurrency: int | None = None,
-    rpm: int | None = None,
-    tpm: int | None = None,
-    max_cost: float | None = None,
-    workers: int | None = None,
-    dry_run: bool = False,
-    offline: bool = False,
-    batch: bool = False,
-    flex: bool = False,
-    timeout: float | None = None,
+    **options: Any,
 ) -> GlossaryDraft:
     """Have the model `judge` extract a glossary from good translations of one direction.
 
     With `random`, make the control glossary instead: as many ordinary words as the documents' glossary has terms in
     the text. With `out`, a complete glossary is written there as JSON. The other keywords are those of `evaluate`.
     """
-    settings = Settings.from_arguments(locals())
+    settings = Settings.of(**options)
     if out is not None:
         outputs.check(Path(out).parent, "terms", [Path(out).name])
     make = _random_terms if random else _extracted_terms

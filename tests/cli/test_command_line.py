@@ -15,7 +15,7 @@ from tests.samples import MANUAL, write
 def test_help_and_import_load_no_heavy_library():
     code = "import sys, judge, judge.cli; judge.cli.main(['--help']); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert "judge.cli" in loaded and not loaded & {"pandas", "matplotlib", "numpy", "openai", "anthropic"}
+    assert "judge.cli" in loaded and not loaded & {"pandas", "matplotlib", "numpy", "pydantic", "openai", "anthropic"}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,108 @@
+"""Flags that several commands share. None stands for the library's default."""
+
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+import judge as library
+from judge.exports import FORMATS
+from judge.options import CallOptions, LemmatizerName, MethodOptions, Options, ScoringOptions
+
+if TYPE_CHECKING:
+    from judge.documents import Document
+
+Judges = Annotated[
+    list[str] | None,
+    Parameter(
+        help="PROVIDER:MODEL, rules (the default), rules+MODEL or a name from judge.toml. Repeatable. The providers "
+        "are openai, anthropic, gemini, openrouter, azure, ollama, vllm and local."
+    ),
+]
+Json = Annotated[bool, Parameter(help="Print a list of rows as JSON.")]
+Formats = Annotated[list[str] | None, Parameter(choices=list(FORMATS))]
+
+
+def keywords_of(*groups: Options, **more: object) -> dict[str, Any]:
+    """The same settings for the command's function."""
+    return {name: value for group in groups for name, value in asdict(group).items()} | more
+
+
+@Parameter(name="*", group="Input")
+@dataclass(frozen=True, kw_only=True)
+class InputFlags(Options):
+    source: Path | None = None
+    """The original, or a folder of them, for translations that do not hold it."""
+    testset: Path | None = None
+    """The folder of a WMT25 or WMT26 Terminology test set."""
+    glossary: Path | None = None
+    """A term base: CSV, TSV, XLSX, TBX or JSON."""
+    source_lang: str | None = None
+    """A tag or a name, where the file has none."""
+    target_lang: str | None = None
+    """A tag or a name, where the file has none or several."""
+    system: list[str] | None = None
+    """Only this system. Repeatable."""
+    mode: list[str] | None = None
+    """Only this terminology mode. Repeatable."""
+    domain: list[str] | None = None
+    """Only this domain. Repeatable."""
+    name: str | None = None
+    """The system's name in the results, for input that has one system."""
+    skip_bad_rows: bool = False
+    """Go on past a malformed row and list it. Its segment is left out for every system."""
+    input_format: Annotated[str | None, Parameter(name="--format")] = None
+    """Where the suffix does not say: text, markdown, html, subtitles, lines, xliff, tmx, po, json, arb, yaml,
+    properties, android, strings, xcstrings, table, jsonl, wmt-xml, ratings or sgml."""
+    encoding: str | None = None
+    """For files that are not Unicode, such as cp1252, big5 or gb18030."""
+    doc_ids: Path | None = None
+    """For parallel lines: a file with each line's document."""
+    source_column: str | None = None
+    """The column or JSON key of the source."""
+    target_column: str | None = None
+    """The column or JSON key of the translation."""
+    id_column: str | None = None
+    """The column or JSON key of the segment id."""
+    doc_column: str | None = None
+    """The column or JSON key of the document."""
+
+    def read(self, inputs: list[Path], reference: Path | None = None) -> "list[Document]":
+        renamed = {"system": "systems", "mode": "modes", "domain": "domains", "input_format": "format"}
+        keywords = {renamed.get(name, name): value for name, value in asdict(self).items()}
+        return library.read(inputs, reference=reference, **keywords)
+
+
+@Parameter(name="*", group="Method")
+@dataclass(frozen=True, kw_only=True)
+class MethodFlags(MethodOptions):
+    method: str | None = None
+    """What a model is asked: fsp (the default), wmt25, segment, esa, lqa, or a TOML file."""
+    gaps: Annotated[bool | None, Parameter(negative="--no-gaps")] = None
+    terms: Annotated[bool | None, Parameter(negative="--no-terms")] = None
+
+
+ScoringFlags = Annotated[ScoringOptions, Parameter(name="*", group="Scoring")]
+
+
+@Parameter(name="*", group="Scoring")
+@dataclass(frozen=True, kw_only=True)
+class ConsensusFlags:
+    consensus: bool = False
+    """Add a judge that has the errors which half of the others found, and at least two. It alone decides the gate."""
+    votes: int | None = None
+    """The same, for the errors that so many judges found."""
+
+    @property
+    def votes_needed(self) -> bool | int:
+        return self.consensus if self.votes is None else self.votes
+
+
+@Parameter(name="*", group="Calls")
+@dataclass(frozen=True, kw_only=True)
+class CallFlags(CallOptions):
+    workers: int = min(4, os.cpu_count() or 1)
+    lemmatizer: Annotated[LemmatizerName | None, Parameter(group="Method")] = None
+    seed: Annotated[int | None, Parameter(group="Method")] = None

@@ -1,9 +1,0 @@
-"""Exit statuses."""
-
-DONE = 0
-BAD_INPUT = 2
-INCOMPLETE = 3
-GATE_FAILED = 4
-# As shells report SIGINT and SIGPIPE.
-INTERRUPTED = 130
-BROKEN_PIPE = 141
