@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 from rapidfuzz import fuzz
 
 from judge.exports.own_files import Note, line_end_of
-from judge.readers.bilingual.xliff_facts import OWN_NOTE
+from judge.readers.bilingual.xliff import OWN_NOTE
 
 _UNITS = ("trans-unit", "unit")
 # The children of a unit that its notes go after in XLIFF 1.2, and before in XLIFF 2.

@@ -19,7 +19,7 @@ from judge.options import CallOptions
 from judge.problems import InputError
 from judge.readers.files import files_in
 from judge.readers.formats import format_of
-from judge.readers.ratings.outside_scores import read_scores
+from judge.readers.ratings.score_tables import read_scores
 from judge.readers.read_options import ReadOptions
 from judge.readers.wmt import wmt21
 from judge.runs.arguments import Runs

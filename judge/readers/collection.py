@@ -1,18 +1,23 @@
 """Read files and folders into documents, name them and give them their glossaries."""
 
+import logging
+import operator
 import os
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 from judge import languages
 from judge.documents import Document, separate_variants
 from judge.problems import InputError
 from judge.readers import glossaries
-from judge.readers.bad_rows import BadRows, evened_out
-from judge.readers.input_files import read_files
+from judge.readers.formats import read_inputs
 from judge.readers.read_options import ReadOptions
-from judge.readers.selection import chosen, renamed
-from judge.readers.wmt import mtme_outputs, submissions
+from judge.readers.units import join, units_of
+
+log = logging.getLogger(__name__)
 
 PathLike = str | os.PathLike[str]
 
@@ -85,16 +90,17 @@ def read(
         target_column=target_column,
         id_column=id_column,
         doc_column=doc_column,
-        bad_rows=BadRows(skip_bad_rows),
+        skip_bad_rows=skip_bad_rows,
     )
-    documents = _read_inputs(paths, options)
+    documents = read_inputs(paths, options)
     if not documents:
         raise InputError(f"{', '.join(map(str, paths)) or 'The input'}: no translations found.")
-    documents = chosen(documents, options, _names(domains))
-    if options.bad_rows.messages:
-        documents = evened_out(separate_variants(documents), len(options.bad_rows.messages))
+    for field, wanted in (("domain", _names(domains)), ("system", options.systems), ("mode", options.modes)):
+        documents = _chosen(documents, field, wanted) if wanted else documents
+    if options.skipped_rows:
+        documents = list(_evened_out(separate_variants(documents), len(options.skipped_rows)))
     if name is not None:
-        documents = renamed(documents, name)
+        documents = _renamed(documents, name)
     if options.glossary:
         documents = glossaries.attach(documents, options.glossary, options.encoding)
     return separate_variants(documents)
@@ -110,13 +116,47 @@ def _names(value: str | Iterable[str] | None) -> tuple[str, ...]:
     return (value,) if isinstance(value, str) else tuple(value)
 
 
-def _read_inputs(paths: Sequence[Path], options: ReadOptions) -> list[Document]:
-    """A shared task's files are read together, as they share a test set. Any other is read by its format."""
-    if options.testset:
-        return submissions.read_terminology(paths, options.testset, options)
-    if options.source and options.source.suffix.lower() == ".jsonl" and options.format in (None, "jsonl"):
-        return submissions.read_general(paths, options.source, options)
-    is_left_open = not (options.source or options.format)
-    in_mtme_folders = [path for path in paths if is_left_open and mtme_outputs.is_in_folder(path)]
-    documents = [document for path in in_mtme_folders for document in mtme_outputs.read(path, options)]
-    return documents + list(read_files([path for path in paths if path not in in_mtme_folders], options))
+def _chosen(documents: Sequence[Document], field: str, wanted: Sequence[str]) -> list[Document]:
+    """A name that chooses none is a mistake."""
+    offered = {getattr(each, field) for each in documents}
+    for name in wanted:
+        if name.casefold() not in map(str.casefold, offered):
+            found = ", ".join(sorted(offered - {""})) or "none"
+            raise InputError(f"--{field} {name}: not in the input (found: {found}).")
+    return [each for each in documents if getattr(each, field).casefold() in map(str.casefold, wanted)]
+
+
+def _renamed(documents: Sequence[Document], name: str) -> list[Document]:
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"--name {name!r}: give the system a name.")
+    systems = sorted({document.system for document in documents})
+    if len(systems) > 1:
+        raise InputError(
+            f"--name {name}: the input has {len(systems)} systems ({', '.join(systems)}), and a name is for one. "
+            "Choose it with --system, or leave --name out."
+        )
+    return [replace(document, system=name.strip()) for document in documents]
+
+
+def _evened_out(documents: Sequence[Document], skipped_rows: int) -> Iterator[Document]:
+    """Without the segments that some translation of the same source lacks, and marked as read from such input.
+
+    A score is a sum over segments, so a system would gain from each that it lost. A row that cannot be parsed does
+    not say whose it is, so segments are told by their source text, and where one of several equal ones is lost, all go.
+    """
+    counts: dict[tuple[str, str, str], list[Counter[str]]] = defaultdict(list)
+    for each in documents:
+        if each.segments:
+            counts[each.mode, each.direction, each.doc].append(Counter(unit.source for unit in units_of(each)))
+    uneven = {key: reduce(operator.or_, own) - reduce(operator.and_, own) for key, own in counts.items()}
+    for document in documents:
+        units = units_of(document)
+        kept = [unit for unit in units if unit.source not in uneven[document.mode, document.direction, document.doc]]
+        if len(kept) < len(units):
+            ids = ", ".join(sorted({unit.id for unit in units} - {unit.id for unit in kept}))
+            log.warning("%s: leaving out segment %s too, as another system lacks it.", document.id, ids)
+            joined = join(kept, (document.source_lang, document.target_lang), document.doc)
+            texts = {field: getattr(joined, field) for field in ("source", "translation", "segments", "reference")}
+            document = replace(document, **texts)
+        if kept or not units:
+            yield replace(document, skipped_rows=skipped_rows)

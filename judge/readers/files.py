@@ -1,11 +1,16 @@
 """Find the files below a path, and read one within the size limit: as bytes, or as text. Nothing is guessed."""
 
 import codecs
+import io
 import os
 import re
+import tarfile
 import unicodedata
-from collections.abc import Callable, Iterator
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 import webencodings
 
@@ -20,6 +25,7 @@ _IGNORED_PREFIXES = (".", "~$")
 _DOS_END_OF_FILE = "\x1a"
 _WORD_JOINERS = re.compile(r"[_\-.:*]")
 
+Key = TypeVar("Key")
 Declaration = Callable[[bytes], str | None]
 """Asks a format's parser which encoding the bytes declare."""
 
@@ -50,6 +56,11 @@ def folder_of(path: Path) -> Path:
     return path if path.is_dir() else path.parent
 
 
+def absolute(path: Path) -> Path:
+    """Links are not followed, as a link's own name may be a locale's or a system's."""
+    return Path(os.path.normpath(path.absolute()))
+
+
 def relative_path(file: Path) -> str:
     """From the working directory, as logs and code review tools name a file. On another drive, its whole path."""
     same_drive = file.absolute().drive == Path.cwd().drive
@@ -71,6 +82,39 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def zip_members(path: Path, pattern: str) -> dict[str, bytes]:
+    """The contents of the members whose names match the pattern."""
+    contents = {}
+    try:
+        with zipfile.ZipFile(io.BytesIO(read_bytes(path))) as archive:
+            _check_unpacked(sum(member.file_size for member in archive.infolist()), path)
+            for member in archive.infolist():
+                if re.fullmatch(pattern, member.filename):
+                    # A bounded read: the stated size can lie, and then the checksum fails.
+                    contents[member.filename] = archive.open(member).read(member.file_size + 1)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+        raise InputError(f"{path}: damaged, encrypted or in an older format ({error}). Save it again.") from None
+    return contents
+
+
+def tar_member(path: Path, pattern: str) -> bytes:
+    """The content of the first file in a .tar.gz archive whose name fits the glob."""
+    try:
+        with tarfile.open(fileobj=io.BytesIO(read_bytes(path)), mode="r:gz") as archive:
+            for member in archive:
+                _check_unpacked(member.offset_data + member.size, path)
+                if member.isfile() and Path(member.name).match(pattern) and (file := archive.extractfile(member)):
+                    return file.read()
+    except (tarfile.TarError, OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: not a readable .tar.gz archive ({error}).") from None
+    raise InputError(f"{path}: the archive holds no {Path(pattern).suffix} file.")
+
+
+def _check_unpacked(size: int, path: Path) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"{path}: unpacks to more than the limit of {MAX_FILE_BYTES // 2**20} MB. Split it.")
+
+
 def read_text(path: Path, encoding: str | None = None, declared: Declaration | None = None) -> str:
     return decode(read_bytes(path), path, encoding, declared)
 
@@ -78,7 +122,8 @@ def read_text(path: Path, encoding: str | None = None, declared: Declaration | N
 def decode(data: bytes, place: object, encoding: str | None = None, declared: Declaration | None = None) -> str:
     """Text with `\\n` line ends."""
     text, _ = text_and_encoding(data, place, encoding, declared)
-    text = text.lstrip("\ufeff").removesuffix(_DOS_END_OF_FILE)
+    # Files that were joined keep a byte-order mark at the start of each part.
+    text = text.lstrip("\ufeff").replace("\n\ufeff", "\n").removesuffix(_DOS_END_OF_FILE)
     if "\r" not in text:
         return text
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
@@ -135,10 +180,12 @@ def line_at(text: str, offset: int) -> int:
 
 def split_lines(text: str) -> list[str]:
     """Split at `\\n` alone. `str.splitlines` also splits at U+2028 and others, which shifts all later lines."""
-    if not text:
-        return []
-    # Files that were joined keep a byte-order mark at the start of each part.
-    return [line.lstrip("\ufeff") for line in text.removesuffix("\n").split("\n")]
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def with_plain_line_ends(text: str) -> str:
+    """For a text that a file holds escaped, or in a cell."""
+    return text.replace("\r\n", "\n")
 
 
 def label(text: object) -> str:
@@ -146,3 +193,8 @@ def label(text: object) -> str:
     plain = unicodedata.normalize("NFKC", str(text))
     words = _WORD_JOINERS.sub(" ", plain).casefold().split()
     return " ".join(words)
+
+
+def by_label(names: Mapping[Key, str]) -> dict[str, Key]:
+    """Turns a table of meanings, each with its comma-separated labels, into a look-up."""
+    return {name: meaning for meaning, listed in names.items() for name in listed.split(", ")}

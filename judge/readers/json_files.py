@@ -3,25 +3,19 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from judge.problems import InputError
-from judge.readers.files import read_text, split_lines
+from pydantic import BaseModel, ValidationError
+
+from judge.problems import InputError, validation_cause
+from judge.readers.files import read_text, split_lines, with_plain_line_ends
 from judge.readers.read_options import ReadOptions
 
-MAX_KEYS = 1000
-"""Records become a table with a column for each key. With more keys than this, the keys are data."""
+Model = TypeVar("Model", bound=BaseModel)
 
-_KINDS = {
-    dict: "an object",
-    list: "a list",
-    str: "a string",
-    int: "a number",
-    float: "a number",
-    bool: "true or false",
-    type(None): "null",
-}
+_KINDS = {dict: "an object", list: "a list", str: "a string", bool: "true or false", type(None): "null"}
 # An array, or an indented object. Its lines are no rows, so there is no going on past a fault in it.
 _SPREAD_OVER_LINES = re.compile(r"\s*(?:\[\s*\{|\{[ \t]*\n)")
 _VALUE_START = re.compile(r"\S")
@@ -30,27 +24,61 @@ _SURROGATE_ESCAPE = re.compile(r"\\(?:(?P<valid>\\|ud[89ab]..\\ud[c-f]..)|ud[89a
 _MAY_ESCAPE_SURROGATE = re.compile(r"\\u[dD]")
 
 
-@dataclass(frozen=True, slots=True)
-class JsonValue:
+@dataclass(frozen=True)
+class JsonRow:
+    """`line` is where the value starts, or its number in an array. With a `fault` it is no JSON."""
+
+    path: Path
     line: int
     content: Any
-
-
-@dataclass(frozen=True, slots=True)
-class JsonRow:
-    """`line` is where the object starts, or its number in an array. With a `fault` it is no object, or no JSON."""
-
-    line: int
-    fields: dict[str, Any]
     fault: str | None = None
 
+    @property
+    def place(self) -> str:
+        return f"{self.path}, line {self.line}"
 
-def parse_values(text: str, place: object, decoder: json.JSONDecoder, first_line: int = 1) -> list[JsonValue]:
+    @cached_property
+    def fields(self) -> dict[str, Any]:
+        """By keys without case or outer space. A value that is no object has none."""
+        members = self.content.items() if isinstance(self.content, dict) else ()
+        return {key.strip().lower(): value for key, value in members}
+
+    def check(self) -> None:
+        if not isinstance(self.content, dict):
+            cause = self.fault or f"expected a JSON object, found {kind_of(self.content)}."
+            raise InputError(f"{self.place}: {cause}")
+
+    def text(self, key: str) -> str:
+        """Raises `InputError` for a malformed row, and for any value but a string."""
+        self.check()
+        value = self.fields.get(key.strip().lower())
+        if not isinstance(value, str):
+            found = f"keys: {', '.join(self.fields)}" if value is None else f"found {kind_of(value)}"
+            raise InputError(f'{self.place}: no text under "{key}" ({found}). Use "" where there is none.')
+        return with_plain_line_ends(value)
+
+    def parsed(self, model: type[Model]) -> Model:
+        self.check()
+        return validated(model, self.fields, self.place)
+
+
+def validated(model: type[Model], content: object, place: object) -> Model:
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        raise InputError(f"{place}: {validation_cause(error)}.") from None
+
+
+def kind_of(value: object) -> str:
+    """JSON's word for a value's type."""
+    return _KINDS.get(type(value), "a number")
+
+
+def parse_values(text: str, path: Path, decoder: json.JSONDecoder | None = None, first_line: int = 1) -> list[JsonRow]:
     """Each JSON value in the text."""
     if _MAY_ESCAPE_SURROGATE.search(text):
         text = _SURROGATE_ESCAPE.sub(lambda escape: escape[0] if escape["valid"] else r"\ufffd", text)
-    # Files that were joined keep a byte-order mark at the start of each part.
-    text = text.replace("\n\ufeff", "\n")
+    decoder = decoder or json.JSONDecoder()
     values = []
     line = first_line
     start = end = 0
@@ -60,67 +88,29 @@ def parse_values(text: str, place: object, decoder: json.JSONDecoder, first_line
         try:
             content, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            faulty_line = first_line + error.lineno - 1
-            raise InputError(f"{place}, line {faulty_line}: not valid JSON ({error.msg}).") from None
+            raise InputError(f"{path}, line {first_line + error.lineno - 1}: not valid JSON ({error.msg}).") from None
         except (RecursionError, ValueError):
-            raise InputError(f"{place}, line {line}: the JSON is nested too deeply or has too long a number.") from None
-        values.append(JsonValue(line, content))
+            raise InputError(f"{path}, line {line}: the JSON is nested too deeply or has too long a number.") from None
+        values.append(JsonRow(path, line, content))
     return values
 
 
 def read_rows(path: Path, options: ReadOptions, decoder: json.JSONDecoder | None = None) -> list[JsonRow]:
-    """The objects of a JSON Lines file, or of one JSON array. A malformed row keeps its position, with its `fault`."""
+    """The values of a JSON Lines file, or of one JSON array. A row to be skipped keeps its position."""
     text = read_text(path, options.encoding)
-    decoder = decoder or json.JSONDecoder()
     try:
-        values = parse_values(text, path, decoder)
+        rows = parse_values(text, path, decoder)
     except InputError:
-        if options.bad_rows.skip and not _SPREAD_OVER_LINES.match(text):
-            return _rows_line_by_line(text, path, decoder)
-        raise
-    if len(values) == 1 and isinstance(values[0].content, list):
-        values = [JsonValue(number, item) for number, item in enumerate(values[0].content, 1)]
-    return [_row_of(value, path) for value in values]
-
-
-def _rows_line_by_line(text: str, path: Path, decoder: json.JSONDecoder) -> list[JsonRow]:
-    rows = []
-    for number, line in enumerate(split_lines(text), 1):
-        try:
-            rows += [_row_of(value, path) for value in parse_values(line, path, decoder, number)]
-        except InputError as error:
-            rows.append(JsonRow(number, {}, str(error)))
+        if not options.skip_bad_rows or _SPREAD_OVER_LINES.match(text):
+            raise
+        rows = []
+        for number, line in enumerate(split_lines(text), 1):
+            try:
+                rows += parse_values(line, path, decoder, number)
+            except InputError as error:
+                rows.append(JsonRow(path, number, None, str(error).removeprefix(f"{path}, line {number}: ")))
+    if len(rows) == 1 and isinstance(rows[0].content, list):
+        rows = [JsonRow(path, number, item) for number, item in enumerate(rows[0].content, 1)]
+    if not rows:
+        raise InputError(f"{path}: the file is empty.")
     return rows
-
-
-def _row_of(value: JsonValue, path: Path) -> JsonRow:
-    if isinstance(value.content, dict):
-        return JsonRow(value.line, value.content)
-    return JsonRow(
-        value.line, {}, f"{path}, line {value.line}: expected a JSON object, found {kind_of(value.content)}."
-    )
-
-
-def kind_of(value: object) -> str:
-    """JSON's word for a value's type."""
-    return _KINDS[type(value)]
-
-
-def with_plain_keys(row: JsonRow) -> JsonRow:
-    """Without case or outer space."""
-    return JsonRow(row.line, {key.strip().lower(): value for key, value in row.fields.items()}, row.fault)
-
-
-def text_under(key: str, row: JsonRow, path: Path) -> str:
-    """Raises `InputError` for a malformed row, and for any value but a string."""
-    if row.fault:
-        raise InputError(row.fault)
-    value = row.fields.get(key)
-    if not isinstance(value, str):
-        found = f"found {kind_of(value)}" if key in row.fields else f"keys: {', '.join(row.fields)}"
-        raise InputError(f'{path}, line {row.line}: no text under "{key}" ({found}). Use "" where there is none.')
-    return with_plain_line_ends(value)
-
-
-def with_plain_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n") if "\r" in text else text

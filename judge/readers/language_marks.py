@@ -1,17 +1,19 @@
-"""The language that a part of a file's name, or a column's header, stands for.
+"""The language that a part of a path, a header or a cell stands for.
 
 Such a word can be anything, and thousands of words and abbreviations are also the codes of rare languages.
 """
 
-import logging
+import re
 from functools import cache
-from pathlib import Path
 
-import babel
+import babel.core
+import langcodes
 
 from judge import languages
+from judge.languages import LanguagePair
 
-log = logging.getLogger(__name__)
+MALTESE = "mt"
+"""Among a product's locales. Anywhere else it stands for machine translation."""
 
 # Valid codes that, in a file's name or a header, nearly always mean something else.
 _NOT_LANGUAGES = frozenset(
@@ -29,12 +31,17 @@ _NOT_LANGUAGES = frozenset(
     ).split()
 )
 _LONGEST_CODE = 3
+_LONGEST_PAIR = 60
+_LOCALE = re.compile(r"(?P<language>[a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_](?P<region>[a-z]{2}|\d{3}))?", re.IGNORECASE)
+_GETTEXT_SCRIPTS = {"latin": "Latn", "cyrillic": "Cyrl"}
+# In the order in which they are tried: in `en-de_DE` the underscore is inside a tag. The last is the middle of `ende`.
+_PAIR_SEPARATORS = (r"\s*(?:->|→|>)\s*", "-", "_", r"(?<=\A\w\w)(?=\w\w\Z)")
 
 
 def plain_language(word: str) -> str | None:
     """The language for a word that can hardly be anything else: a common two-letter code, as in `de` or `pt_BR`."""
     code = _code_of(word)
-    if len(code) != 2 or word.lower() == "mt":
+    if len(code) != 2 or word.lower() == MALTESE:
         return None
     language = languages.recognise(word)
     return language if language and languages.is_common(language) else None
@@ -55,46 +62,43 @@ def likely_language(word: str) -> str | None:
     return language if is_likely else None
 
 
-def announce(place: object, language: str, side: str) -> None:
-    """Say that a language was taken from a word that is only likely to name it."""
-    log.warning("%s: taking %s as %s. --%s-lang sets another.", place, language, languages.name(language), side)
+@cache
+def locale_of_word(word: str) -> str | None:
+    """`de`, `pt_BR`, `zh-hant` or `sr@latin`, but not `app`, `nav` or `my_id`."""
+    code, _, modifier = word.partition("@")
+    tag = _LOCALE.fullmatch(code)
+    if tag is None:
+        return None
+    language = tag["language"].lower()
+    is_known = language in babel.Locale("en").languages or len(language) == 2
+    locale = languages.recognise(code) if is_known and (language == MALTESE or likely_language(language)) else None
+    if locale and tag["region"] and tag["region"].islower() and not _is_spoken_there(locale):
+        return None
+    if locale and modifier in _GETTEXT_SCRIPTS:
+        return str(langcodes.Language.get(locale).update_dict({"script": _GETTEXT_SCRIPTS[modifier]}))
+    return locale
 
 
-def plain_mark(path: Path) -> str | None:
-    """`de` for `manual.de.txt` and for `news.de`."""
-    return next(filter(None, map(plain_language, _last_suffixes(path))), None)
+@cache
+def pair_in(text: str) -> LanguagePair | None:
+    """The languages of `en-de_DE`, `en-pt-BR`, `en→de` or `ende`."""
+    if len(text) > _LONGEST_PAIR:
+        return None
+    for separator in _PAIR_SEPARATORS:
+        for cut in re.finditer(separator, text):
+            source, target = languages.recognise(text[: cut.start()]), languages.recognise(text[cut.end() :])
+            if source and target:
+                return LanguagePair(source, target)
+    return None
 
 
-def mark(path: Path) -> str | None:
-    """The plain mark, or else a likely one: `udm` for `manual.udm.txt`."""
-    return plain_mark(path) or next(filter(None, map(likely_language, _last_suffixes(path))), None)
-
-
-def plain_stem(path: Path) -> str:
-    """The name without its suffix and a plain mark: `manual` for `manual.de.txt`."""
-    inner = Path(path.stem)
-    return inner.stem if plain_language(inner.suffix[1:]) else path.stem
-
-
-def short_stem(path: Path, given: str | None) -> str:
-    """Like the plain stem, but without any mark of the file's language, which is `given` or else the marked one."""
-    inner = Path(path.stem)
-    word = inner.suffix[1:]
-    if not word or plain_language(word):
-        return inner.stem
-    language = languages.recognise(word) if given else likely_language(word)
-    own_language = given or mark(path)
-    is_mark = language and own_language and languages.same(language, own_language)
-    return inner.stem if is_mark else path.stem
+def _is_spoken_there(locale: str) -> bool:
+    spoken = babel.core.get_global("territory_languages").get(langcodes.Language.get(locale).territory or "", {})
+    return any(code.partition("_")[0] == languages.base(locale) for code in spoken)
 
 
 def _code_of(word: str) -> str:
     return languages.base(word.replace("_", "-")).lower()
-
-
-def _last_suffixes(path: Path) -> list[str]:
-    """The last suffix and the one before it, without their dots."""
-    return [suffix[1:] for suffix in reversed(path.suffixes[-2:])]
 
 
 def _is_english_word(word: str) -> bool:

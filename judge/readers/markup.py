@@ -12,11 +12,7 @@ from judge.readers.files import decode, line_at, read_bytes
 Element = etree.ElementBase
 """The one public name that lxml's stubs have for an element's interface. The functions here cast to it."""
 
-XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-
-
-def read_xml(path: Path, encoding: str | None, *, keep_comments: bool = False) -> Element:
-    return parse_xml(read_bytes(path), path, encoding, keep_comments=keep_comments)
+XML = "{http://www.w3.org/XML/1998/namespace}"
 
 
 def parse_xml(data: bytes, place: object, encoding: str | None = None, *, keep_comments: bool = False) -> Element:
@@ -36,6 +32,14 @@ def parse_xml(data: bytes, place: object, encoding: str | None = None, *, keep_c
     if entity is not None:
         raise InputError(f"{place}, line {entity.sourceline}: the entity {entity.text} is unknown. Write its text out.")
     return cast(Element, root)
+
+
+def read_xml(path: Path, encoding: str | None, *names: str, keep_comments: bool = False) -> Element:
+    """The root element, which must have one of the names, if any are given."""
+    root = parse_xml(read_bytes(path), path, encoding, keep_comments=keep_comments)
+    if names and name(root).lower() not in names:
+        raise InputError(f"{place_of(root, path)}: expected the root element <{names[0]}>, found <{name(root)}>.")
+    return root
 
 
 def declared_encoding(data: bytes) -> str | None:
@@ -66,17 +70,19 @@ def descendants(element: Element, *tags: str) -> Iterator[Element]:
     return cast("Iterator[Element]", element.iter(*in_any_namespace))
 
 
-def first_descendant(element: Element, tag: str) -> Element | None:
-    return next(descendants(element, tag), None)
+def all_text(element: Element | None) -> str:
+    return "" if element is None else "".join(map(str, element.itertext()))
 
 
-def all_text(element: Element) -> str:
-    return "".join(map(str, element.itertext()))
+def inherited(element: Element, attribute: str) -> str:
+    """The attribute of the element, or else of the nearest one around it that has it."""
+    values = (each.get(attribute) for each in (element, *element.iterancestors()))
+    return next(filter(None, values), "")
 
 
 def stated_language(element: Element) -> str:
     """The element's `xml:lang`, or the `lang` that older formats have in its place."""
-    return element.get(XML_LANG) or element.get("lang") or ""
+    return element.get(f"{XML}lang") or element.get("lang") or ""
 
 
 def line_of(element: Element) -> int:

@@ -1,13 +1,14 @@
 """What the user can say about the input files."""
 
 import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge import languages
 from judge.languages import LanguagePair
 from judge.problems import InputError
-from judge.readers.bad_rows import BadRows
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,28 @@ class ReadOptions:
     target_column: str | None = None
     id_column: str | None = None
     doc_column: str | None = None
-    bad_rows: BadRows = field(default_factory=BadRows)
+    skip_bad_rows: bool = False
+    skipped_rows: list[str] = field(default_factory=list)
+    """What was wrong with each so far."""
+    announced: set[tuple[str, str]] = field(default_factory=set)
+
+    @contextmanager
+    def checking_row(self) -> Iterator[None]:
+        """An `InputError` inside is about one row, and ends the work on that row. It is refused, or skipped."""
+        try:
+            yield
+        except InputError as error:
+            if not self.skip_bad_rows:
+                raise InputError(f"{error} --skip-bad-rows goes on without the row.") from None
+            self.skipped_rows.append(str(error))
+            log.warning("Skipped %s", error)
+
+    def announce(self, place: object, language: str, side: str) -> None:
+        """Say once that a language was taken from a word that is only likely to name it."""
+        if (language, side) not in self.announced:
+            self.announced.add((language, side))
+            name = languages.name(language)
+            log.warning("%s: taking %s as %s. --%s-lang sets another.", place, language, name, side)
 
     def pair(self, place: object, source: str | None = None, target: str | None = None) -> LanguagePair:
         """The two languages, from what the file states and what the user gave. They must agree."""
@@ -40,12 +62,28 @@ class ReadOptions:
             agreed_language(place, target, self.target_lang, "target"),
         )
 
+    def chosen_pairs(self, offered: Iterable[LanguagePair], place: object) -> dict[LanguagePair, LanguagePair]:
+        """Those that `--source-lang` and `--target-lang` choose, each with the variants that the flags add."""
+        distinct = list(dict.fromkeys(offered))
+        chosen = [pair for pair in distinct if all(map(_fits, pair, (self.source_lang, self.target_lang)))]
+        others = ", ".join("→".join(pair) for pair in distinct if pair not in chosen)
+        if others and not chosen:
+            cause = "nothing is in the languages of --source-lang and --target-lang"
+            raise InputError(f"{place}: {cause} (found: {others}).")
+        if others:
+            log.warning("%s: leaving out %s, as the flags choose other languages.", place, others)
+        return {pair: self.pair(place, *pair) for pair in chosen}
+
     def wants(self, system: str, mode: str) -> bool:
         return _is_chosen(system, self.systems) and _is_chosen(mode, self.modes)
 
 
 def _is_chosen(name: str, chosen: tuple[str, ...]) -> bool:
     return not chosen or name.casefold() in map(str.casefold, chosen)
+
+
+def _fits(language: str, wanted: str | None) -> bool:
+    return wanted is None or (languages.same(language, wanted) and not languages.are_rivals(language, wanted))
 
 
 def agreed_language(place: object, stated: str | None, given: str | None, side: str) -> str:
@@ -57,16 +95,11 @@ def agreed_language(place: object, stated: str | None, given: str | None, side: 
         return found
     if found is None:
         return given
-    if languages.same(found, given):
-        if languages.are_rivals(found, given):
-            log.warning(
-                "%s: its %s language is %s. Taking it as %s, as --%s-lang says.", place, side, found, given, side
-            )
+    if languages.same(found, given) and not languages.are_rivals(found, given):
         return given if languages.is_variant(given) else found
-    if languages.is_common(found):
-        raise InputError(f"{place}: the {side} language is {found}, but --{side}-lang is {given}. Correct one of them.")
     # Tools write codes of their own, such as `kr` for Korean and `ENU` for English, which are rare languages' tags.
-    log.warning(
-        "%s: its %s language %s would be %s. Taking it as %s.", place, side, stated, languages.name(found), given
-    )
+    if not languages.same(found, given) and languages.is_common(found):
+        raise InputError(f"{place}: the {side} language is {found}, but --{side}-lang is {given}. Correct one of them.")
+    notice = "%s: its %s language %s would be %s. Taking it as %s, as --%s-lang says."
+    log.warning(notice, place, side, stated, languages.name(found), given, side)
     return given

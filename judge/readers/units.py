@@ -1,12 +1,13 @@
-"""Join the units of segmented input into a document."""
+"""Join the units of segmented input into documents."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 
 from judge.documents import Document, Segment, Span
+from judge.languages import LanguagePair
 from judge.messages import Ends, PluralForm, State
 
 # One number, as a spreadsheet or a person writes it: "20", "2.0E+01", "1,000", "max. 20 characters".
@@ -35,6 +36,17 @@ class Unit:
     defect: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class NamedUnit:
+    """A unit of a file that holds several documents. Empty names are left to the file's path."""
+
+    unit: Unit
+    pair: LanguagePair
+    doc: str
+    system: str = ""
+    domain: str = ""
+
+
 _SHARED_FIELDS = [each.name for each in fields(Segment) if each.name not in ("id", "source", "target")]
 _shared_values = attrgetter(*_SHARED_FIELDS)
 
@@ -48,7 +60,7 @@ def length_limit(stated: str) -> int | None:
 def join(units: Iterable[Unit], pair: tuple[str, str], doc: str, system: str = "") -> Document:
     """One unit a line. Units with no text on either side are left out, and a repeated id gets `#2`, `#3`, …
 
-    The reference, if every unit has one, has exactly one line for each segment.
+    The reference has exactly one line for each segment. There is none unless every unit has one, and some has text.
     """
     kept = [unit for unit in units if unit.source.strip() or unit.target.strip()]
     source, source_spans = _as_lines([unit.source.strip() for unit in kept])
@@ -66,8 +78,29 @@ def join(units: Iterable[Unit], pair: tuple[str, str], doc: str, system: str = "
         system=system,
         doc=doc,
         segments=tuple(segments),
-        reference="\n".join(references) if len(references) == len(kept) else None,
+        reference="\n".join(references) if len(references) == len(kept) and any(references) else None,
     )
+
+
+def documents_of(rows: Iterable[NamedUnit]) -> list[Document]:
+    """One for each system, language pair and doc. A doc whose rows have several domains gives one for each."""
+    rows = list(rows)
+    domains_by_doc: dict[tuple[LanguagePair, str], set[str]] = defaultdict(set)
+    for row in rows:
+        if row.domain:
+            domains_by_doc[row.pair, row.doc].add(row.domain)
+    units_by_name: dict[tuple[str, LanguagePair, str, str], list[Unit]] = defaultdict(list)
+    for row in rows:
+        domains = domains_by_doc[row.pair, row.doc]
+        if len(domains) > 1:
+            doc, domain = "/".join(filter(None, (row.doc, row.domain))), row.domain
+        else:
+            doc, domain = row.doc, min(domains, default="")
+        units_by_name[row.system, row.pair, doc, domain].append(row.unit)
+    return [
+        replace(join(units, pair, doc, system), domain=domain)
+        for (system, pair, doc, domain), units in units_by_name.items()
+    ]
 
 
 def units_of(document: Document) -> list[Unit]:

@@ -11,7 +11,7 @@ from lxml import etree
 import judge
 from judge.mqm import Failed, Judged
 from judge.readers.ratings.any_ratings import read_ratings
-from judge.readers.wmt.mtme_layout import MtmeFolder
+from judge.readers.wmt.mtme import MtmeFolder
 from judge.runs.decisions import unreviewed_errors
 from tests.exports.test_export import SCORES, csv_errors, exported, its_issues, only_value, pearmut_items, sheet_errors
 from tests.report.samples import assessment_of, first_word, run_from, run_of, run_with_a_waived_error

@@ -186,6 +186,15 @@ def test_tracked_changes_are_accepted():
     assert word_text(document=paragraph) == "Kept too."
 
 
+@pytest.mark.parametrize("other", ["Ja", '"Ja, gut"', '"Ja ""gut"""', '"Ja" heißt es', '"Ja', 'Ja"'])
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [('"Halt"', "Halt"), ('"Ruf ""Halt"""', 'Ruf "Halt"'), ('"Halt\njetzt"', "Halt\njetzt"), ('"A" "B"', '"A" "B"')],
+)
+def test_whether_a_tsv_cell_is_quoted_does_not_depend_on_other_rows(cell, text, other):
+    assert segments_of(write("a.tsv", f"en\tde\nYes\t{other}\nStop\t{cell}\nYes\t{other}\n"))[1][2] == text
+
+
 def test_a_quote_in_a_plain_tsv_is_text():
     (document,) = judge.read(write("a.tsv", 'en\tde\n"Stop\t"Halt\nnow"\tjetzt"\n'))
     assert document.translation == '"Halt\njetzt"'
@@ -221,7 +230,7 @@ def test_a_flag_that_contradicts_the_file_is_refused():
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("judge.readers.archives.MAX_FILE_BYTES", 2**20)
+    monkeypatch.setattr("judge.readers.files.MAX_FILE_BYTES", 2**20)
     with zipfile.ZipFile("a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 2**21)
     with pytest.raises(judge.InputError, match="unpacks to more than the limit of 1 MB"):

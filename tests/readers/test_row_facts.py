@@ -3,7 +3,7 @@
 import pytest
 
 import judge
-from judge.readers.bilingual.row_documents import pair_in
+from judge.readers.language_marks import pair_in
 from tests.samples import json_lines, write
 
 METRICS_TASK = (

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import judge
-from judge.readers.wmt.mtme_layout import MtmeFolder
+from judge.readers.wmt.mtme import MtmeFolder
 from tests.samples import json_lines, write
 
 

@@ -88,7 +88,7 @@ def test_a_language_with_and_without_its_region_is_one():
 @pytest.mark.parametrize("name", ["a.xlf", "a.po"])
 def test_an_overruled_region_is_said_aloud(name, caplog):
     judge.read(in_language(name, "pt-PT"), target_lang="pt-BR")
-    assert "is pt-PT. Taking it as pt-BR" in caplog.text
+    assert "pt-PT would be Portuguese (Portugal). Taking it as pt-BR" in caplog.text
 
 
 def test_a_flag_that_only_adds_a_region_gets_no_notice(caplog):

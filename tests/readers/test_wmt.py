@@ -2,7 +2,7 @@ import pytest
 
 import judge
 from judge.readers.ratings.any_ratings import read_ratings
-from judge.readers.ratings.outside_scores import read_scores
+from judge.readers.ratings.score_tables import read_scores
 from tests.samples import json_lines, write
 
 TEST = [
@@ -92,13 +92,17 @@ def test_ratings_saved_by_a_spreadsheet_lose_its_quotes(target):
     assert read_ratings(ratings(target=target))[0].target == 'Er sagte "ja".'
 
 
+def test_a_sentence_in_quotes_keeps_them_in_published_ratings():
+    assert read_ratings(ratings(target='"Ja, <v>gut</v>."'))[0].target == '"Ja, gut."'
+
+
 @pytest.mark.parametrize("separator", [",", ";"])
 def test_ratings_saved_as_csv_are_still_ratings(separator):
     assert judge.read(ratings("a_ende.csv", "<v>Ja</v>.", separator=separator))[0].translation == "Ja."
 
 
 def test_a_stray_tab_in_ratings_is_refused():
-    with pytest.raises(judge.InputError, match="line 2: has 9 fields"):
+    with pytest.raises(judge.InputError, match="line 2: has more cells than the header"):
         read_ratings(ratings(target="Ja,\tgut."))
 
 

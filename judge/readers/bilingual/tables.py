@@ -1,105 +1,114 @@
 """Tables and JSON Lines with the source and the translation side by side."""
 
 import logging
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge import languages
 from judge.documents import Document
+from judge.languages import LanguagePair
+from judge.messages import Ends
 from judge.problems import InputError
-from judge.readers.bilingual.row_documents import documents_of
-from judge.readers.bilingual.table_rows import RowLayout, fact_columns, named_units
 from judge.readers.columns import Heading, headings, meaning, rival_languages, text_columns
 from judge.readers.files import label
-from judge.readers.grids import TableRow
-from judge.readers.json_files import MAX_KEYS, JsonRow, kind_of, read_rows
-from judge.readers.language_marks import announce
-from judge.readers.ratings import wmt25_humeval
+from judge.readers.json_files import JsonRow, kind_of, read_rows
+from judge.readers.language_marks import pair_in
+from judge.readers.ratings import esa
 from judge.readers.read_options import ReadOptions, agreed_language
-from judge.readers.sheets import Sheet, read_sheets
+from judge.readers.sheets import MAX_KEYS, Sheet, TableRow, find_sheets, read_grids
+from judge.readers.units import NamedUnit, Unit, documents_of, length_limit
 
 log = logging.getLogger(__name__)
 
 _WANTED = "source and target columns. Head them with their languages, or give --source-column and --target-column"
-_OTHER_ROLES = ("id", "doc", "system", "reference", "note")
+_SIDES = ("source", "target")
+_READ_ROLES = "id doc system source_lang target_lang pair domain reference note max_length bad_source".split()
 
 
 @dataclass(frozen=True, slots=True)
-class _ChosenColumns:
-    """The indexes of the two texts."""
+class _Layout:
+    """`columns` has the index of each role that is read. A side's language is None if the rows give it."""
 
-    source: int
-    target: int
+    columns: dict[str, int]
+    source_lang: str | None
+    target_lang: str | None
 
 
 def read_table(path: Path, options: ReadOptions) -> list[Document]:
-    is_header = partial(_is_header, path=path, options=options)
-    sheets = read_sheets(path, options.encoding, is_header, _WANTED, marks_faults=options.bad_rows.skip)
+    named = {label(name) for name in (options.source_column, options.target_column) if name}
+
+    def is_header(cells: list[str]) -> bool:
+        found = zip(cells, headings(cells, options.source_lang, options.target_lang), strict=True)
+        return sum(bool(label(cell) in named or each.language or each.holds_text) for cell, each in found) >= 2
+
+    sheets = find_sheets(path, read_grids(path, options.encoding), is_header, _WANTED)
     documents = []
     for sheet in sheets:
-        doc_prefix = sheet.name if len(sheets) > 1 else ""
-        documents += _documents(sheet, _layout(sheet.header, options, sheet.place), options, doc_prefix)
+        layout = _layout(sheet.header, options, sheet.place)
+        documents += _documents(sheet if len(sheets) > 1 else replace(sheet, name=""), layout, options)
     return documents
 
 
-def _is_header(cells: list[str], path: Path, options: ReadOptions) -> bool:
-    named = [label(name) for name in (options.source_column, options.target_column) if name]
-    text_count = 0
-    for cell, heading in zip(cells, headings(cells, options.source_lang, options.target_lang), strict=True):
-        if label(cell) in named or heading.language or heading.role in ("source", "target"):
-            text_count += 1
-    return text_count >= 2 or text_columns(cells, options.source_lang, options.target_lang, str(path)).has_both
-
-
 def read_json_lines(path: Path, options: ReadOptions) -> list[Document]:
-    json_rows = [_flattened(row) for row in read_rows(path, options)]
-    if not json_rows:
-        raise InputError(f"{path}: the file is empty.")
-    first = next((row for row in json_rows if not row.fault), None)
-    if first is None:
-        raise InputError(str(json_rows[0].fault))
-    if wmt25_humeval.is_humeval(first):
-        return wmt25_humeval.documents(json_rows, path, options)
-    key_by_label = {}
-    for row in json_rows:
-        key_by_label.update({label(key): key for key in row.fields})
-    if len(key_by_label) > MAX_KEYS:
+    rows = read_rows(path, options)
+    first = next((row for row in rows if row.fields), rows[0])
+    first.check()
+    if esa.has_systems_in_rows(first):
+        return esa.documents(rows, path, options)
+    records = list(map(_record, rows))
+    header = list(dict.fromkeys(key for record in records for key in record))
+    if len(header) > MAX_KEYS:
         raise InputError(f"{path}: its rows have over {MAX_KEYS:,} different keys, so it is no table of translations.")
-    header = list(key_by_label.values())
-    layout = _layout(header, options, f"{path}, line {first.line}")
-    rows = [_table_row(row, header, layout, path) for row in json_rows]
-    return _documents(Sheet("", str(path), header, rows), layout, options, "")
+    layout = _layout(header, options, first.place)
+    table_rows = [_table_row(row, record, header, layout) for row, record in zip(rows, records, strict=True)]
+    return _documents(Sheet(str(path), header, table_rows), layout, options)
 
 
-def _table_row(row: JsonRow, header: list[str], layout: RowLayout, path: Path) -> TableRow:
+def _record(row: JsonRow) -> dict[str, object]:
+    """Hugging Face's parallel data sets keep both texts inside `translation`."""
+    match row.fields:
+        case {"translation": dict(texts), **others}:
+            return others | texts
+    return row.fields
+
+
+def _table_row(row: JsonRow, record: dict[str, object], header: list[str], layout: _Layout) -> TableRow:
     """Null is an empty cell. Texts must be strings, while a name or an id can be a number too."""
-    if row.fault:
-        return TableRow(row.line, [], row.fault)
-    values = {label(key): value for key, value in row.fields.items()}
     cells = [""] * len(header)
-    for name, index in layout.columns.items():
-        key = header[index]
-        value = values.get(label(key))
-        is_missing = name in ("source", "target") and label(key) not in values
-        if name in ("note", "max_length") and isinstance(value, list | dict):
-            continue
-        allowed = str if name in ("source", "target", "reference") else str | int | float
-        if is_missing or not (value is None or isinstance(value, allowed)):
+    for role, index in layout.columns.items():
+        value = record.get(header[index])
+        is_missing = role in _SIDES and header[index] not in record
+        if isinstance(value, str if role in (*_SIDES, "reference") else str | int | float):
+            cells[index] = str(value)
+        elif is_missing or (value is not None and role not in ("note", "max_length")):
             found = "" if is_missing else f" (found {kind_of(value)})"
-            fault = f'{path}, line {row.line}: no text under "{key}"{found}. Use "" where there is none.'
+            fault = row.fault or f'no text under "{header[index]}"{found}. Use "" where there is none.'
             return TableRow(row.line, [], fault)
-        cells[index] = "" if value is None else str(value)
     return TableRow(row.line, cells)
 
 
-def _flattened(row: JsonRow) -> JsonRow:
-    """Hugging Face's parallel data sets keep both texts inside `translation`."""
-    nested = row.fields.get("translation")
-    if not isinstance(nested, dict):
-        return row
-    outer = {key: value for key, value in row.fields.items() if key != "translation"}
-    return JsonRow(row.line, outer | nested)
+def _layout(header: list[str], options: ReadOptions, place: str) -> _Layout:
+    """A text column that is headed by its language has that one, whatever the rows say."""
+    found = headings(header, options.source_lang, options.target_lang)
+    names = {role: getattr(options, f"{role}_column") for role in (*_SIDES, "id", "doc")}
+    columns = {role: _column_named(name, header, place) for role, name in names.items() if name}
+    flags = {"source": options.source_lang, "target": options.target_lang}
+    columns |= _text_columns(header, found, columns, flags, place)
+
+    pair: dict[str, str] = {}
+    for side, given in flags.items():
+        stated = found[columns[side]].language
+        if stated or not any(each.role in ("pair", f"{side}_lang") for each in found):
+            pair[side] = agreed_language(place, stated, given, side)
+            if not given and not meaning(header[columns[side]]).language:
+                options.announce(place, pair[side], side)
+
+    rivals = rival_languages(found, pair.get("target", ""))
+    for index, heading in enumerate(found):
+        is_free = heading.language not in rivals and index not in (columns["source"], columns["target"])
+        if heading.role and heading.role in _READ_ROLES and is_free:
+            columns.setdefault(heading.role, index)
+    return _Layout(columns, pair.get("source"), pair.get("target"))
 
 
 def _column_named(name: str, header: list[str], place: str) -> int:
@@ -109,72 +118,91 @@ def _column_named(name: str, header: list[str], place: str) -> int:
     return labels.index(label(name))
 
 
-def _choose_columns(header: list[str], options: ReadOptions, place: str) -> _ChosenColumns:
-    found = text_columns(header, options.source_lang, options.target_lang, place)
-    sources = [_column_named(options.source_column, header, place)] if options.source_column else found.sources
-    targets = [_column_named(options.target_column, header, place)] if options.target_column else found.targets
-
-    # With no language asked for, the source is the first language column and the target the other.
-    spare = []
-    for index, heading in enumerate(headings(header, options.source_lang, options.target_lang)):
-        if heading.language and heading.role is None and index not in sources + targets:
-            spare.append(index)
-    open_sides = 1 if targets else 2
-    if not sources and not options.source_lang and len(spare) == open_sides:
-        sources = [spare.pop(0)]
-    if not targets and not options.target_lang:
-        targets = spare
-
-    def only(columns: list[int], side: str, language: str | None) -> int:
-        if len(columns) != 1:
-            count = "several columns" if columns else "no column"
-            subject = languages.name(language) if language else f"the {side}"
+def _text_columns(
+    header: list[str], found: list[Heading], named: dict[str, int], flags: dict[str, str | None], place: str
+) -> dict[str, int]:
+    """A side that nothing names takes a column of a language: of two that are left, the source takes the first."""
+    chosen = {side: named[side] for side in _SIDES if side in named}
+    for side, language in flags.items():
+        fitting = text_columns(found, side, language, list(chosen.values()), place)
+        if side not in chosen and len(fitting) == 1:
+            chosen[side] = fitting[0]
+    open_sides = [side for side in _SIDES if side not in chosen]
+    spare = [
+        index for index, each in enumerate(found) if each.language and not each.role and index not in chosen.values()
+    ]
+    for side in open_sides:
+        if flags[side] or len(spare) != len(open_sides):
+            subject = languages.name(language) if (language := flags[side]) else f"the {side}"
             raise InputError(
-                f"{place}: {count} for {subject} (found: {', '.join(header)}). Give --{side}-column or --{side}-lang."
+                f"{place}: needs exactly one column for {subject} (found: {', '.join(header)}). "
+                f"Give --{side}-column or --{side}-lang."
             )
-        return columns[0]
-
-    return _ChosenColumns(only(sources, "source", options.source_lang), only(targets, "target", options.target_lang))
-
-
-def _layout(header: list[str], options: ReadOptions, place: str) -> RowLayout:
-    """A text column that is headed by its language has that one, whatever the rows say."""
-    chosen = _choose_columns(header, options, place)
-    found = headings(header, options.source_lang, options.target_lang)
-    facts = fact_columns(header)
-
-    def language(side: str, index: int, given: str | None) -> str | None:
-        if found[index].language is None and ("pair" in facts or f"{side}_lang" in facts):
-            return None
-        agreed = agreed_language(place, found[index].language, given, side)
-        if not given and not meaning(header[index]).language:
-            announce(place, agreed, side)
-        return agreed
-
-    source_lang = language("source", chosen.source, options.source_lang)
-    target_lang = language("target", chosen.target, options.target_lang)
-    user_chose = options.source_lang or options.target_lang or options.source_column or options.target_column
-    if not user_chose and found[chosen.source].role is None and found[chosen.target].role is None:
-        log.warning("%s: taking %s as the source, as it comes first. --source-lang sets it.", place, source_lang)
-
-    columns = facts | _other_columns(found, chosen, target_lang)
-    if options.id_column:
-        columns["id"] = _column_named(options.id_column, header, place)
-    if options.doc_column:
-        columns["doc"] = _column_named(options.doc_column, header, place)
-    return RowLayout(columns | {"source": chosen.source, "target": chosen.target}, source_lang, target_lang)
+    if not chosen:
+        notice = "%s: taking %s as the source, as it comes first. --source-lang sets it."
+        log.warning(notice, place, found[spare[0]].language)
+    return chosen | dict(zip(open_sides, spare, strict=False))
 
 
-def _other_columns(found: list[Heading], chosen: _ChosenColumns, target_lang: str | None) -> dict[str, int]:
-    """The first column of each role that a row's names, reference and note are in."""
-    rivals = rival_languages(found, target_lang) if target_lang else set()
-    columns: dict[str, int] = {}
-    for index, heading in enumerate(found):
-        is_free = heading.language not in rivals and index not in (chosen.source, chosen.target)
-        if heading.role and heading.role in _OTHER_ROLES and is_free:
-            columns.setdefault(heading.role, index)
-    return columns
+def _documents(sheet: Sheet, layout: _Layout, options: ReadOptions) -> list[Document]:
+    """A row with no id has its number, and skipped rows count too."""
+    rows, textless_lines, bad_sources = [], [], 0
+    # Merged cells hold their value in the first row only. After a malformed row it is unknown, and so None.
+    above: dict[str, str | None] = {role: "" for role in ("doc", "system") if role in layout.columns}
+    for number, row in enumerate(sheet.rows, 1):
+        with options.checking_row():
+            place = f"{sheet.place}, line {row.line}"
+            if row.fault:
+                above = dict.fromkeys(above)
+                raise InputError(f"{place}: {row.fault}")
+            values = {role: row.cells[index] for role, index in layout.columns.items()}
+            above |= {role: values[role] for role in above if values[role]}
+            if None in above.values():
+                raise InputError(f"{place}: its doc or system is empty, and the row that would give it is malformed.")
+            if values.get("bad_source", "").lower() in ("true", "1", "yes"):
+                bad_sources += 1
+            elif not (values["source"] or values["target"]):
+                textless_lines.append(row.line)
+            else:
+                source_lang = layout.source_lang or _language(values, "source", options.source_lang, place)
+                target_lang = layout.target_lang or _language(values, "target", options.target_lang, place)
+                doc = f"{sheet.name} {above.get('doc', '')}".strip()
+                unit = _unit(values.get("id") or str(number), values, row, layout)
+                pair = LanguagePair(source_lang, target_lang)
+                rows.append(NamedUnit(unit, pair, doc, above.get("system") or "", values.get("domain", "")))
+    if bad_sources:
+        log.warning("%s: skipped %d row%s that is_bad_source marks.", sheet.place, bad_sources, "s" * (bad_sources > 1))
+    if textless_lines and rows:
+        # It may be a heading. But a row that was cut short, or split at a line break, looks the same.
+        more = f", and {len(textless_lines) - 1:,} more like it" if len(textless_lines) > 1 else ""
+        notice = "%s, line %d: left out a row with no source and no translation%s."
+        log.warning(notice, sheet.place, textless_lines[0], more)
+    pairs = options.chosen_pairs((row.pair for row in rows), sheet.place)
+    return documents_of(replace(row, pair=pairs[row.pair]) for row in rows if row.pair in pairs)
 
 
-def _documents(sheet: Sheet, layout: RowLayout, options: ReadOptions, doc_prefix: str) -> list[Document]:
-    return documents_of(named_units(sheet, layout, options, doc_prefix), options, sheet.place)
+def _unit(id: str, values: dict[str, str], row: TableRow, layout: _Layout) -> Unit:
+    source, target = (row.written[layout.columns[side]] for side in _SIDES)
+    # Stray space is usual in a cell. It counts where the source has some and the row is not padded throughout.
+    is_stray = source == source.strip() or all(cell != cell.strip() for cell in row.written[1:] if cell)
+    return Unit(
+        id,
+        source,
+        target,
+        reference=values.get("reference"),
+        note=values.get("note", ""),
+        max_length=length_limit(values.get("max_length", "")),
+        line=row.line,
+        ends=None if is_stray else Ends.of(source, target),
+    )
+
+
+def _language(values: dict[str, str], side: str, given: str | None, place: str) -> str:
+    """The row's own. The flag serves a row that names none."""
+    stated = values.get(f"{side}_lang")
+    pair = pair_in(values.get("pair", ""))
+    found = languages.recognise(stated) if stated else getattr(pair, side, None)
+    if language := found or given:
+        return language
+    stated = stated or values.get("pair", "")
+    raise InputError(f"{place}: {stated!r:.60} does not name the {side} language. Correct it, or give --{side}-lang.")

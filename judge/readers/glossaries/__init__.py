@@ -8,15 +8,15 @@ from judge import languages
 from judge.documents import NO_GLOSSARY, Document, Glossary, Term
 from judge.languages import LanguagePair
 from judge.problems import InputError
-from judge.readers.glossaries import json_terms, tbx, term_tables
+from judge.readers.glossaries import tbx, term_tables
 from judge.readers.glossaries.term_entries import merge
 
 log = logging.getLogger(__name__)
 
 _READER_BY_SUFFIX = {
-    **dict.fromkeys((".json", ".jsonl"), json_terms.read),
+    **dict.fromkeys((".json", ".jsonl"), term_tables.read_json),
     **dict.fromkeys((".tbx", ".xml"), tbx.read),
-    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm"), term_tables.read),
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm"), term_tables.read_table),
 }
 
 

@@ -1,167 +1,185 @@
-"""Term bases with columns: CSV, TSV and XLSX, and the records of a JSON file."""
+"""Term bases with columns: CSV, TSV and XLSX, and JSON, whose records are read as rows."""
 
+import json
 import logging
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 from judge import languages
 from judge.documents import Term
 from judge.languages import LanguagePair
 from judge.problems import InputError
-from judge.readers.columns import ColumnRole, Heading, headings, rival_languages, text_columns
-from judge.readers.files import label
-from judge.readers.glossaries.term_entries import TermStatus, parse_status
-from judge.readers.grids import TableRow
-from judge.readers.sheets import Sheet, read_sheets
+from judge.readers.columns import Heading, headings, meaning, rival_languages, text_columns
+from judge.readers.files import label, read_text
+from judge.readers.glossaries.term_entries import NO, YES, parse_status
+from judge.readers.json_files import parse_values
+from judge.readers.sheets import HEADER_SEARCH_ROWS, MAX_KEYS, Sheet, TableRow, find_sheets, read_grids
 
 log = logging.getLogger(__name__)
 
-_YES = {"yes", "y", "true", "1", "x", "✓", "ja", "oui", "wahr", "vrai", "dnt"}
-_NO = {"no", "n", "false", "0", "nein", "non", "falsch", "faux"}
-_YES_OR_NO = _YES | _NO
-_TERM_SEPARATOR = re.compile(r"[|;\n]")
-# The roles of the columns that list renderings to avoid. Each is a status too.
-_AVOIDED: tuple[ColumnRole, ...] = ("forbidden", "deprecated")
+_TERM_SEPARATOR = r"[|;\n]"
+# Joins the items of a list into one cell. In JSON, `;` and `|` are text.
+_ITEM_SEPARATOR = "\x1f"
+_WRAPPER_KEYS = ("terms", "entries", "glossary")
 
 
 class MissingColumnError(InputError):
     """The table has nothing for one of the two languages."""
 
 
-@dataclass(frozen=True, slots=True)
-class _TermColumns:
-    """The indexes of the columns that apply to one language pair."""
+def read_table(path: Path, pair: LanguagePair, encoding: str | None) -> Iterator[Term]:
+    def is_header(cells: list[str]) -> bool:
+        known = [heading for heading in headings(cells, *pair) if heading.is_known]
+        if len(known) >= 2:
+            return any(heading.language or heading.role == "source" for heading in known)
+        # A table from the source language into a rare one has a header, though it does not serve this pair.
+        return _language_count(headings(cells, pair.source, None)) >= 2
 
-    sources: list[int]
-    targets: list[int]
-    by_role: dict[ColumnRole, list[int]]
-
-
-def read(path: Path, pair: LanguagePair, encoding: str | None) -> Iterator[Term]:
-    is_header = partial(_is_header, pair=pair)
-    sheets = read_sheets(path, encoding, is_header, "two languages, or source and target", ["source", "target"])
-    for_pair = [sheet for sheet in sheets if text_columns(sheet.header, *pair, sheet.place).has_both]
+    grids = read_grids(path, encoding)
+    if not any(is_header(row.cells) for rows in grids.values() for row in rows[:HEADER_SEARCH_ROWS]):
+        for name, rows in grids.items():
+            if all(len(row.cells) == 2 for row in rows):
+                log.warning("%s: no header, so its columns are taken as source and target.", path)
+                grids = {name: [TableRow(0, ["source", "target"]), *rows]}
+                break
+    sheets = find_sheets(path, grids, is_header, "two languages, or source and target")
+    for_pair = [sheet for sheet in sheets if all(_text_columns(sheet, pair))]
     # With none, the first may be a list of terms to keep or avoid. Otherwise it shows what is missing.
     for sheet in for_pair or sheets[:1]:
-        yield from terms(sheet, pair)
-
-
-def _is_header(cells: list[str], pair: LanguagePair) -> bool:
-    known = [heading for heading in headings(cells, *pair) if heading.is_known]
-    if len(known) >= 2:
-        return any(heading.language or heading.role == "source" for heading in known)
-    # A table from the source language into a rare one has a header, though it does not serve this pair.
-    return _language_count(headings(cells, pair.source, None)) >= 2
+        yield from _terms(sheet, pair, _TERM_SEPARATOR)
 
 
 def _language_count(found: list[Heading]) -> int:
     return sum(heading.language is not None for heading in found)
 
 
-def terms(sheet: Sheet, pair: LanguagePair, separator: re.Pattern[str] = _TERM_SEPARATOR) -> Iterator[Term]:
-    """A cell can hold several terms, with `separator` between them."""
-    columns = _find_columns(sheet, pair)
-    for row in sheet.rows:
-        yield from _row_terms(row, columns, separator, f"{sheet.place}, line {row.line}")
-
-
-def _find_columns(sheet: Sheet, pair: LanguagePair) -> _TermColumns:
+def _text_columns(sheet: Sheet, pair: LanguagePair) -> tuple[list[int], list[int]]:
     found = headings(sheet.header, *pair)
-    texts = text_columns(sheet.header, *pair, sheet.place)
+    sources = text_columns(found, "source", pair.source, [], sheet.place)
+    return sources, text_columns(found, "target", pair.target, sources, sheet.place)
+
+
+def _columns_by_role(sheet: Sheet, pair: LanguagePair) -> dict[str, list[int]]:
+    """Those that apply to the language pair."""
+    found = headings(sheet.header, *pair)
+    sources, targets = _text_columns(sheet, pair)
     rivals = rival_languages(found, pair.target)
-    sources = list(texts.sources)
-    by_role: dict[ColumnRole, list[int]] = defaultdict(list)
-    unknown = []
-    for index, (cell, heading) in enumerate(zip(sheet.header, found, strict=True)):
-        if not cell or index in texts.sources or index in texts.targets:
-            continue
-        language = heading.language
-        serves_target = language is None or (languages.same(language, pair.target) and language not in rivals)
-        if not heading.is_known:
-            unknown.append(cell)
-        elif heading.role == "synonyms" and language and languages.same(language, pair.source):
+    columns = defaultdict(list, {"source": sources, "target": targets})
+    for index, heading in enumerate(found):
+        language = heading.language or pair.target
+        serves_target = languages.same(language, pair.target) and language not in rivals
+        if heading.role == "synonyms" and heading.language and languages.same(language, pair.source):
             sources.append(index)
-        elif heading.role and (serves_target or heading.role == "note"):
-            by_role[heading.role].append(index)
-
+        elif heading.role and not heading.holds_text and (serves_target or heading.role == "note"):
+            columns[heading.role].append(index)
     # A list of words to keep or to avoid needs no translations.
-    is_rule_list = ("keep" in by_role or "forbidden" in by_role) and _language_count(found) < 2
-    if not sources:
-        raise _missing_column(sheet, pair.source, "source")
-    if not texts.targets and not is_rule_list:
-        raise _missing_column(sheet, pair.target, "target")
-    if unknown:
+    is_rule_list = ("keep" in columns or "forbidden" in columns) and _language_count(found) < 2
+    if not sources or not (targets or is_rule_list):
+        side = "target" if sources else "source"
+        cause = f"no column for {languages.name(getattr(pair, side))} (found: {', '.join(sheet.header)})"
+        raise MissingColumnError(f"{sheet.place}: {cause}. Add one, or set --{side}-lang.")
+    if unknown := [cell for cell, heading in zip(sheet.header, found, strict=True) if cell and not heading.is_known]:
         log.warning("%s: these columns are not used: %s.", sheet.place, ", ".join(unknown))
-    return _TermColumns(sources, texts.targets, dict(by_role))
+    return columns
 
 
-def _missing_column(sheet: Sheet, language: str, side: str) -> MissingColumnError:
-    return MissingColumnError(
-        f"{sheet.place}: no column for {languages.name(language)} (found: {', '.join(sheet.header)}). "
-        f"Add one, or set --{side}-lang."
-    )
+def _terms(sheet: Sheet, pair: LanguagePair, separator: str) -> Iterator[Term]:
+    """A cell can hold several terms, with the pattern `separator` between them."""
 
+    def split(texts: list[str]) -> tuple[str, ...]:
+        return tuple(part for text in texts for part in re.split(separator, text) if part.strip())
 
-def _row_terms(row: TableRow, columns: _TermColumns, separator: re.Pattern[str], place: str) -> Iterator[Term]:
-    cells: dict[ColumnRole, list[str]] = defaultdict(list)
-    for role, indexes in columns.by_role.items():
-        cells[role] = _filled_cells(row, indexes)
-    statuses = {_status(text, place) for text in cells["status"]}
-    renderings = _filled_cells(row, columns.targets) + cells["synonyms"]
-
-    avoided = {}
-    for role in _AVOIDED:
-        # The column holds either the terms to avoid, or a yes that applies to this row's translation.
-        avoided[role] = [text for text in cells[role] if label(text) not in _YES_OR_NO]
-        if role in statuses or not _YES.isdisjoint(map(label, cells[role])):
-            avoided[role] += renderings
-            renderings = []
-    keep = "keep" in statuses or _is_protected(cells["keep"], cells["translatable"], place)
-
-    sources = _split(_filled_cells(row, columns.sources), separator)
-    if not sources and (renderings or any(avoided.values())):
-        log.warning("%s: skipped, as it has no source term.", place)
-    for source in sources:
-        yield Term(
-            source=source,
-            renderings=_split(renderings, separator),
-            forbidden=_split(avoided["forbidden"], separator),
-            deprecated=_split(avoided["deprecated"], separator),
-            keep=keep,
-            note=" ".join(cells["note"]),
-        )
-
-
-def _filled_cells(row: TableRow, indexes: list[int]) -> list[str]:
-    return [row.cells[index] for index in indexes if row.cells[index]]
-
-
-def _split(cells: list[str], separator: re.Pattern[str]) -> tuple[str, ...]:
-    parts: list[str] = []
-    for cell in cells:
-        parts += map(str.strip, separator.split(cell))
-    return tuple(filter(None, parts))
-
-
-def _status(text: str, place: str) -> TermStatus:
-    status = parse_status(text)
-    if status is None:
-        raise InputError(f"{place}: the status {text!r} is unknown. Use approved, forbidden, deprecated or dnt.")
-    return status
-
-
-def _is_protected(keep_cells: list[str], translatable_cells: list[str], place: str) -> bool:
-    if any(_is_yes(text, place) for text in keep_cells):
-        return True
-    return not all(_is_yes(text, place) for text in translatable_cells)
+    columns = _columns_by_role(sheet, pair)
+    for place, row in sheet.checked_rows():
+        cells = defaultdict(list, {role: [row[index] for index in own if row[index]] for role, own in columns.items()})
+        statuses = {parse_status(text, place) for text in cells["status"]}
+        renderings = cells["target"] + cells["synonyms"]
+        avoided = {}
+        for role in ("forbidden", "deprecated"):
+            # The column holds either the terms to avoid, or a yes that applies to this row's translation.
+            avoided[role] = split([text for text in cells[role] if label(text) not in YES | NO])
+            if role in statuses or YES.intersection(map(label, cells[role])):
+                avoided[role], renderings = avoided[role] + split(renderings), []
+        is_kept = [_is_yes(text, place) for text in cells["keep"]]
+        is_translated = [_is_yes(text, place) for text in cells["translatable"]]
+        keep = "keep" in statuses or any(is_kept) or not all(is_translated)
+        if not cells["source"] and (renderings or any(avoided.values())):
+            log.warning("%s: skipped, as it has no source term.", place)
+        for source in split(cells["source"]):
+            yield Term(
+                source, split(renderings), avoided["forbidden"], avoided["deprecated"], keep, " ".join(cells["note"])
+            )
 
 
 def _is_yes(text: str, place: str) -> bool:
-    answer = label(text)
-    if answer not in _YES_OR_NO:
+    if label(text) not in YES | NO:
         raise InputError(f"{place}: {text!r} is neither yes nor no.")
-    return answer in _YES
+    return label(text) in YES
+
+
+def read_json(path: Path, pair: LanguagePair, encoding: str | None) -> Iterator[Term]:
+    """A mapping from terms to renderings, or a list of records."""
+    decoder = json.JSONDecoder(object_pairs_hook=_keep_repeats)
+    values = [value.content for value in parse_values(read_text(path, encoding), path, decoder)]
+    content = _unwrapped(values[0]) if len(values) == 1 else values
+    records = list(_records_of_mapping(content, pair, path)) if isinstance(content, dict) else content
+    if records == []:
+        return
+    if not _is_records(records):
+        raise InputError(f'{path}: a glossary is an object such as {{"term": ["rendering"]}}, or a list of records.')
+    header = list(dict.fromkeys(key for record in records for key in record))
+    if len(header) > MAX_KEYS:
+        raise InputError(f"{path}: its records have over {MAX_KEYS:,} different keys. Put all terms in one object.")
+    rows = [
+        TableRow(number, [_as_cell(record.get(key), key, f"{path}, entry {number}") for key in header])
+        for number, record in enumerate(records, 1)
+    ]
+    yield from _terms(Sheet(str(path), header, rows), pair, _ITEM_SEPARATOR)
+
+
+def _keep_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A term that stands twice has two renderings. JSON parsers would keep the last."""
+    merged: dict[str, Any] = {}
+    for key, value in pairs:
+        merged[key] = _as_list(merged[key]) + _as_list(value) if key in merged else value
+    return merged
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _is_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
+
+
+def _unwrapped(content: Any) -> Any:
+    """What stands under a key such as `terms`, unless that key is itself a term, with keys such as `approved`."""
+    for key, inner in content.items() if isinstance(content, dict) else ():
+        is_mapping = len(content) == 1 and isinstance(inner, dict) and not all(meaning(name).role for name in inner)
+        if label(key) in _WRAPPER_KEYS and (is_mapping or _is_records(inner)):
+            return inner
+    return content
+
+
+def _records_of_mapping(mapping: dict[str, Any], pair: LanguagePair, path: Path) -> Iterator[dict[str, Any]]:
+    expected = frozenset(map(languages.base, pair))
+    for source, value in mapping.items():
+        for entry in value if _is_records(value) else [value]:
+            fields = entry if isinstance(entry, dict) else {"target": entry}
+            if unknown := [key for key in fields if not meaning(key, expected).is_known]:
+                advice = "Use approved, forbidden, deprecated, do_not_translate and note."
+                raise InputError(f"{path}, term {source!r}: the key {unknown[0]!r} is unknown. {advice}")
+            yield {"source": source, "target": None} | fields
+
+
+def _as_cell(value: Any, key: str, place: str) -> str:
+    """NaN is a data frame's empty cell. True and false can answer `forbidden`, but are no term."""
+    items = [item for item in _as_list(value) if not (isinstance(item, float) and math.isnan(item))]
+    if any(isinstance(item, dict | list | bool if meaning(key).holds_text else dict | list) for item in items):
+        raise InputError(f"{place}: expected text or a list of texts, found {value!r:.60}.")
+    return _ITEM_SEPARATOR.join(str(item) for item in items if item is not None)

@@ -1,18 +1,15 @@
 """The text of a Word document: body, tables, text boxes, SmartArt, notes, headers and footers."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from judge.problems import InputError
-from judge.readers.archives import zip_members
-from judge.readers.files import read_bytes
+from judge.readers.files import zip_members
 from judge.readers.markup import Element, children, name, parse_xml
 
-# In the order in which they are read.
-_PART_KINDS = ("document", "footnotes", "endnotes", "header", "footer")
-_DIAGRAM = re.compile(r"word/diagrams/data\d*\.xml")
-_PART_NAME = rf"word/({'|'.join(_PART_KINDS)})\d*\.xml|{_DIAGRAM.pattern}"
+# In the order in which they are read. A diagram's `drawing` part repeats the text of its `data` part.
+_PART_KINDS = ("document", "footnotes", "endnotes", "header", "footer", "diagrams/data")
+_PART_NAME = rf"word/({'|'.join(_PART_KINDS)})\d*\.xml"
 # Tracked deletions, the older copy of each text box, formatting, and phonetic guides.
 _HIDDEN = {"del", "moveFrom", "Fallback", "pPr", "rt"}
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -20,18 +17,14 @@ _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 def read_text(path: Path) -> str:
     """Paragraphs with a blank line between them, as if all tracked changes were accepted."""
-    parts = zip_members(read_bytes(path), path, _PART_NAME)
+    parts = zip_members(path, _PART_NAME)
     if not any(part.startswith("word/document") for part in parts):
         raise InputError(f"{path}: has no word/document.xml, so it is not a Word document.")
     paragraphs: list[str] = []
     for kind in _PART_KINDS:
-        for part in sorted(parts):
+        for part in sorted(parts, key=lambda part: (len(part), part)):
             if part.startswith(f"word/{kind}"):
-                root = parse_xml(parts[part], f"{path} ({part})")
-                paragraphs += _paragraphs(root)
-    # A diagram's `drawing` part repeats the text of its `data` part.
-    for part in sorted(filter(_DIAGRAM.fullmatch, parts), key=lambda part: (len(part), part)):
-        paragraphs += _paragraphs(parse_xml(parts[part], f"{path} ({part})"))
+                paragraphs += _paragraphs(parse_xml(parts[part], f"{path} ({part})"))
     return "\n\n".join(paragraphs)
 
 

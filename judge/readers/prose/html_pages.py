@@ -2,8 +2,9 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from lxml import etree
@@ -15,7 +16,7 @@ from judge.problems import InputError
 from judge.readers.files import read_text
 from judge.readers.markup import declared_encoding
 from judge.readers.prose.html_blocks import Block, PageParser
-from judge.readers.read_options import ReadOptions
+from judge.readers.prose.pairing import PairedFile
 from judge.readers.units import Unit, join
 
 log = logging.getLogger(__name__)
@@ -25,24 +26,26 @@ _UNPAIRED_LABELS = ("meta", "link", "html", "head", "body", "tbody")
 _META_CHARSET = ("string(//meta/@charset)", "substring-after(//meta/@content[contains(., 'charset=')], 'charset=')")
 _NO_BLOCK = Block("", 0)
 
+_Blocks = dict[str, Block]
 
-def read(path: Path, source: Path, reference: Path | None, options: ReadOptions) -> list[Document]:
-    source_page, page = _parse(source, options.encoding), _parse(path, options.encoding)
+
+def read(file: PairedFile) -> list[Document]:
+    path, options = file.translation, file.options
+    source_page, page = _parse(file.source, options.encoding), _parse(path, options.encoding)
     # A page that was copied from its source often keeps the source's `lang`, so names and flags come first.
     pair = options.pair(path, options.source_lang or source_page.language, options.target_lang or page.language)
     sources, targets = _by_id(source_page), _by_id(page)
     if not any(block.text and not block.is_code for block in sources.values()):
-        raise InputError(f"{source}: the source has no text.")
-    references = _by_id(_parse(reference, options.encoding)) if reference else None
-    difference = _first_difference(_structure(source_page), _structure(page)) if targets else None
-    if difference is None:
+        raise InputError(f"{file.source}: the source has no text.")
+    references = _by_id(_parse(file.reference, options.encoding)) if file.reference else {}
+    blocks = zip_longest(_structure(source_page), _structure(page), fillvalue=_NO_BLOCK)
+    differing = next((target for source, target in blocks if source.label != target.label), None)
+    if differing is None or not targets:
         return [_segmented(sources, targets, references, pair)]
-    log.warning(
-        "%s, line %d: its elements differ from those of %s from here on, so it is aligned as prose, "
-        "and its inline tags are not checked.",
-        *(path, difference, source),
-    )
-    return [_as_prose(list(sources.values()), list(targets.values()), references, pair)]
+    notice = "%s, line %d: its elements differ from those of %s. It is aligned as prose, without checking inline tags."
+    line = differing.line or max(block.line for block in targets.values())
+    log.warning(notice, path, line, file.source)
+    return [_as_prose(sources, targets, references, pair)]
 
 
 def _parse(path: Path, encoding: str | None) -> PageParser:
@@ -63,7 +66,7 @@ def _structure(page: PageParser) -> list[Block]:
     return [block for block in page.blocks if block.text or block.label not in (*_UNPAIRED_LABELS, "text")]
 
 
-def _by_id(page: PageParser) -> dict[str, Block]:
+def _by_id(page: PageParser) -> _Blocks:
     """`p[3]` is the page's third paragraph."""
     seen: Counter[str] = Counter()
     blocks = {}
@@ -73,25 +76,13 @@ def _by_id(page: PageParser) -> dict[str, Block]:
     return blocks | {block.label: block for block in page.attributes}
 
 
-def _first_difference(sources: Sequence[Block], targets: Sequence[Block]) -> int | None:
-    """The translation's line at which the elements stop being the same."""
-    for source, target in zip(sources, targets, strict=False):
-        if source.label != target.label:
-            return target.line
-    if len(sources) == len(targets):
-        return None
-    return targets[min(len(sources), len(targets) - 1)].line if targets else 1
-
-
-def _segmented(
-    sources: dict[str, Block], targets: dict[str, Block], references: dict[str, Block] | None, pair: LanguagePair
-) -> Document:
+def _segmented(sources: _Blocks, targets: _Blocks, references: _Blocks, pair: LanguagePair) -> Document:
     units = []
     for id in sources | targets:
         source, target = sources.get(id, _NO_BLOCK), targets.get(id, _NO_BLOCK)
         if source.is_code and source.text.split() == target.text.split():
             continue
-        reference = None if references is None else references.get(id, _NO_BLOCK).text
+        reference = references.get(id, _NO_BLOCK).text
         tags = tuple(source.tags), tuple(target.tags)
         units.append(Unit(id, source.text, target.text, *tags, reference=reference, line=target.line or None))
     document = join(units, pair, "")
@@ -104,9 +95,7 @@ def _segmented(
     return replace(document, code=Code(tuple(source_code), tuple(target_code), checksum))
 
 
-def _as_prose(
-    sources: Sequence[Block], targets: Sequence[Block], references: dict[str, Block] | None, pair: LanguagePair
-) -> Document:
+def _as_prose(sources: _Blocks, targets: _Blocks, references: _Blocks, pair: LanguagePair) -> Document:
     unchanged = _listings(sources) & _listings(targets)
     source, source_code = _paragraphs(sources, unchanged)
     translation, target_code = _paragraphs(targets, unchanged)
@@ -117,20 +106,20 @@ def _as_prose(
         target_lang=pair.target,
         system="",
         doc="",
-        reference=None if references is None else _paragraphs(list(references.values()), unchanged)[0],
+        reference=_paragraphs(references, unchanged)[0] or None,
         code=Code(source_code, target_code, checksum_of(source, translation)),
     )
 
 
-def _listings(blocks: Sequence[Block]) -> set[tuple[str, ...]]:
-    return {tuple(block.text.split()) for block in blocks if block.is_code}
+def _listings(blocks: _Blocks) -> set[tuple[str, ...]]:
+    return {tuple(block.text.split()) for block in blocks.values() if block.is_code}
 
 
-def _paragraphs(blocks: Sequence[Block], left_out: set[tuple[str, ...]]) -> tuple[str, tuple[CodeSpan, ...]]:
+def _paragraphs(blocks: _Blocks, left_out: set[tuple[str, ...]]) -> tuple[str, tuple[CodeSpan, ...]]:
     texts = []
     code: list[CodeSpan] = []
     position = 0
-    for block in blocks:
+    for block in blocks.values():
         if block.text and not (block.is_code and tuple(block.text.split()) in left_out):
             texts.append(block.text)
             code += _moved(block, position)

@@ -6,12 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
-from pathlib import Path
 
 from judge.code_spans import Code, CodeSpan, checksum_of
 from judge.documents import Document
 from judge.readers.prose import plain_text
-from judge.readers.read_options import ReadOptions
+from judge.readers.prose.pairing import PairedFile
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?:[\w-]+ *[:=].*\n)(?:.*\n){0,200}?\1(?=\n|\Z)")
 _LIST_NUMBERS = re.compile(r"(?:[\s>]*+(?:\d{1,9}[.)]|[-+*])(?=\s|$))+")
@@ -22,8 +21,8 @@ _CODE_ELEMENT = re.compile(r"\s*<(?:script|pre|style)\b", re.IGNORECASE)
 _NOT_BLANK = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 
 
-def read(path: Path, source: Path, reference: Path | None, options: ReadOptions) -> list[Document]:
-    [document] = plain_text.read_prose(path, source, reference, options)
+def read(file: PairedFile) -> list[Document]:
+    [document] = plain_text.read_prose(file)
     checksum = checksum_of(document.source, document.translation)
     code = Code(code_in(document.source), code_in(document.translation), checksum)
     return [replace(document, code=code) if code.source or code.target else document]

@@ -7,16 +7,14 @@ from pathlib import Path
 
 from judge.languages import LanguagePair
 from judge.problems import InputError
-from judge.readers.archives import is_gzip
-from judge.readers.bilingual.row_documents import pair_in
-from judge.readers.files import read_bytes
 from judge.readers.json_files import read_rows
-from judge.readers.ratings import mtme_ratings, wmt24_esa, wmt25_humeval
-from judge.readers.ratings.mqm_tsv import mqm_ratings, names_severities
+from judge.readers.language_marks import pair_in
+from judge.readers.ratings import esa, mqm_tsv, mtme_ratings
 from judge.readers.ratings.rated_segments import RatedSegment, SegmentRatings
-from judge.readers.ratings.segment_scores import read_score_table
+from judge.readers.ratings.score_tables import read_segment_scores
 from judge.readers.read_options import ReadOptions
-from judge.readers.wmt.mtme_layout import MtmeFolder
+from judge.readers.sheets import WORKBOOK_SUFFIXES
+from judge.readers.wmt.mtme import MtmeFolder
 
 PairFilter = Callable[[LanguagePair | None], bool]
 
@@ -50,16 +48,16 @@ def read_outside(
     folder = _folder(path, encoding)
     names = [path.name] if path.name in folder.pairs() else folder.pairs()
     by_metric: dict[str, list[RatedSegment]] = {}
-    for name in names:
-        for metric in mtme_ratings.metric_ratings(folder, name) if wanted(pair_in(name)) else ():
-            by_metric.setdefault(metric.name, []).extend(metric.segments)
+    for name in [name for name in names if wanted(pair_in(name))]:
+        for metric, file in folder.metric_score_files(name, "seg").items():
+            by_metric.setdefault(metric, []).extend(mtme_ratings.on_texts(folder, name, file, []))
     if not by_metric:
         raise InputError(f"{path}: metric-scores/ has no .seg.score file for these languages.")
     return [SegmentRatings(metric, segments) for metric, segments in by_metric.items()]
 
 
 def _folder(path: Path, encoding: str | None) -> MtmeFolder:
-    folder = mtme_ratings.folder_around(path, encoding)
+    folder = MtmeFolder.around(path, encoding)
     if folder is None:
         raise InputError(
             f"{path}: not an mt-metrics-eval folder, as it lacks sources/ or system-outputs/. Give a file."
@@ -74,14 +72,12 @@ def _read_file(path: Path, encoding: str | None) -> SegmentRatings:
     if name.endswith(".score"):
         raise InputError(f"{path}: this is not a score for each segment. Give the file that ends in .seg.score.")
     if name.endswith(".jsonl"):
-        rows = read_rows(path, ReadOptions(encoding=encoding))
-        is_wmt24 = any(map(wmt24_esa.is_esa, rows[:1]))
-        return SegmentRatings(
-            path.stem, wmt24_esa.ratings(rows, path) if is_wmt24 else wmt25_humeval.ratings(rows, path)
-        )
-    if is_gzip(read_bytes(path)) or names_severities(path, encoding):
-        return SegmentRatings(path.stem, mqm_ratings(path, encoding))
-    return read_score_table(path, encoding)
+        return SegmentRatings(path.stem, esa.ratings(read_rows(path, ReadOptions(encoding=encoding)), path))
+    # A table with severities is meant as ratings of errors, even if it lacks another of their columns.
+    is_text = not name.endswith(WORKBOOK_SUFFIXES)
+    if name.endswith(mqm_tsv.ARCHIVE_SUFFIXES) or (is_text and mqm_tsv.has_columns(path, encoding, ("severity",))):
+        return SegmentRatings(path.stem, mqm_tsv.ratings(path, encoding))
+    return read_segment_scores(path, encoding)
 
 
 def _of_pairs(ratings: SegmentRatings, wanted: PairFilter) -> SegmentRatings:

@@ -1,8 +1,7 @@
 """People's ratings of a segment, whichever file they come from."""
 
-import statistics
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from judge.documents import Span
 from judge.languages import LanguagePair
@@ -43,10 +42,6 @@ class RatedSegment:
     @property
     def is_rated(self) -> bool:
         return self.penalty is not None or bool(self.raters)
-
-    def with_mean_of(self, penalties: Mapping[str, float | None]) -> "RatedSegment":
-        given = [penalty for penalty in penalties.values() if penalty is not None]
-        return replace(self, penalty=statistics.fmean(given) if given else None)
 
     def penalty_of(self, rater: str) -> float:
         """What the rater's score lacks of 100, or with no score the weights of the errors."""

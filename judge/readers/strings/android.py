@@ -1,4 +1,7 @@
-"""Android's string resources: strings, arrays of strings and plurals."""
+"""Android's string resources: strings, arrays of strings and plurals.
+
+translate-toolkit's store passes over arrays, and over plural forms that it does not expect in the language.
+"""
 
 import re
 from collections.abc import Iterator
@@ -24,9 +27,7 @@ _XLIFF_NAMESPACE = "{urn:oasis:names:tc:xliff:"
 
 
 def read(path: Path, locale: str | None, encoding: str | None) -> Catalogue:
-    root = read_xml(path, encoding, keep_comments=True)
-    if name(root) != "resources":
-        raise InputError(f"{place_of(root, path)}: expected Android's <resources>, found <{name(root)}>.")
+    root = read_xml(path, encoding, "resources", keep_comments=True)
     is_translatable = not path.name.startswith("donottranslate") and root.get("translatable") != "false"
     entries = []
     for element in children(root):

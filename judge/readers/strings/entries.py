@@ -1,13 +1,16 @@
 """The strings of one locale, as any keyed format has them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from judge.messages import State
 from judge.problems import InputError
 
 PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+TEXT, OBJECT, LIST = "a string", "an object", "a list"
+"""The kinds of value that are or hold strings, as a message names them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,18 +57,44 @@ class Catalogue:
     language: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A value of JSON or YAML. `line` is that of its key, if it has one. Null is an empty text."""
+
+    line: int
+    text: str = ""
+    """Of a number or a boolean, how it is written."""
+    kind: str = TEXT
+    members: "dict[str, Node]" = field(default_factory=dict)
+    """Those of a list are under `[0]`, `[1]` and so on."""
+
+    def __getitem__(self, key: str) -> "Node":
+        """A member that is not there is an empty text."""
+        return self.members.get(key) or Node(self.line)
+
+    def string(self, key: str, path: Path) -> str:
+        if self.kind != TEXT:
+            raise InputError(f"{path}, line {self.line}: {key!r:.80} is {self.kind}, not a text. Make it a string.")
+        return self.text
+
+
+Placed = TypeVar("Placed", Entry, Node)
+
+
 def catalogue_of(entries: Iterable[Entry], path: Path, language: str | None = None) -> Catalogue:
-    """Raises `InputError` for a key that stands twice, as only one of its texts would ship."""
-    by_key: dict[str, Entry] = {}
-    for entry in entries:
-        if entry.key in by_key:
-            raise repeated_key(entry.key, path, entry.line, by_key[entry.key].line)
-        by_key[entry.key] = entry
+    by_key = by_distinct_key(((entry.key, entry) for entry in entries), path)
     return Catalogue(tuple(by_key.values()), language)
 
 
-def repeated_key(key: str, path: Path, line: int, first_line: int) -> InputError:
-    return InputError(f"{path}, line {line}: the key {key!r:.80} is already on line {first_line}. Keep one of them.")
+def by_distinct_key(items: Iterable[tuple[str, Placed]], path: Path) -> dict[str, Placed]:
+    """Raises `InputError` for a key that stands twice, as only one of its texts would ship."""
+    by_key: dict[str, Placed] = {}
+    for key, item in items:
+        if key in by_key:
+            cause = f"the key {key!r:.80} is already on line {by_key[key].line}"
+            raise InputError(f"{path}, line {item.line}: {cause}. Keep one of them.")
+        by_key[key] = item
+    return by_key
 
 
 def with_whole_characters(text: str) -> str:

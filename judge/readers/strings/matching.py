@@ -2,8 +2,8 @@
 
 import logging
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,7 @@ import babel
 from judge import languages
 from judge.messages import Ends, PluralForm
 from judge.problems import InputError
-from judge.readers.strings.entries import PLURAL_CATEGORIES, Catalogue, Entry
+from judge.readers.strings.entries import PLURAL_CATEGORIES, Entry
 from judge.readers.units import Unit
 
 log = logging.getLogger(__name__)
@@ -28,85 +28,63 @@ Messages = dict[str, list[Entry]]
 """One entry under its key, or the forms of a plural under the name of their message."""
 
 
-class Matching:
-    """`path` is the translation's file, and `language` its locale."""
+def matched_units(
+    source_entries: Sequence[Entry],
+    target_entries: Sequence[Entry],
+    path: Path,
+    locale: str,
+    inherited: Sequence[Entry] = (),
+    *,
+    may_lack_any: bool,
+) -> list[Unit]:
+    """In the source's order. `path` and `locale` are the translation's, and `inherited` is what its parents have."""
+    sources = _messages(source_entries, _plurals_of(source_entries))
+    # The source says what is a plural, though a translation may give forms to a string that has none.
+    forms = [(entry.key, entry.form) for entry in target_entries if entry.form]
+    plurals = {
+        form.message for key, form in forms if form.is_declared or (form.message in sources and key not in sources)
+    }
+    targets = _messages(target_entries, plurals)
 
-    def __init__(self, source: Catalogue, target: Catalogue, path: Path, language: str) -> None:
-        self._path = path
-        self._language = language
-        self._sources = _messages(source.entries, _plurals_of(source.entries))
-        self._targets = _messages(target.entries, self._plurals_among(target.entries))
+    filled = [entry for entry in inherited if entry.text.strip()]
+    excused = {entry.key for entry in filled} | {entry.form.message for entry in filled if entry.form}
+    variants: Messages = defaultdict(list)
+    extras = []
+    for name, entries in targets.items():
+        first, stem = entries[0], _NUMBERED_FORM.sub("", name)
+        if name in sources:
+            continue
+        if first.variant_of in sources:
+            variants[first.variant_of] += entries
+        elif stem != name and f"{stem}_plural" in sources:
+            variants[f"{stem}_plural"] += entries
+            excused |= {stem, f"{stem}_plural"}
+        elif any(each.text and each.is_translatable and not each.form for each in sources.get(first.group, ())):
+            raise _no_text(first.group, "an object or a list", path, first.line)
+        elif first.is_translatable and first.text.strip():
+            extras.append((first.key, first.line))
+    report_extra(extras, path, "the source", "They are not judged.")
 
-    def units(self, inherited: Collection[str] = (), *, may_lack_any: bool = False) -> list[Unit]:
-        """In the source's order. `inherited` has the names that a parent locale translates, which this may lack."""
-        variants: Messages = defaultdict(list)
-        extras = []
-        numbered = set()
-        for name, targets in self._targets.items():
-            if name in self._sources:
-                continue
-            stem = _NUMBERED_FORM.sub("", name)
-            if targets[0].variant_of in self._sources:
-                variants[targets[0].variant_of] += targets
-            elif stem != name and f"{stem}_plural" in self._sources:
-                variants[f"{stem}_plural"] += targets
-                numbered |= {stem, f"{stem}_plural"}
-            else:
-                extras.append(targets[0])
-        self._report_extra(extras)
-
-        units: list[Unit] = []
-        for name, sources in self._sources.items():
-            general = _general(sources)
-            if general.other_kind or not general.is_translatable:
-                continue
-            units += self._translated(sources, [*self._targets.get(name, ()), *variants[name]])
-            is_excused = may_lack_any or general.is_optional or name in inherited or name in numbered
-            if name not in self._targets and not is_excused and general.text.strip():
-                units.append(_unit(name, general, None))
-        return units
-
-    def _plurals_among(self, targets: Sequence[Entry]) -> set[str]:
-        """The source says what is a plural, though a translation may give forms to a string that has none."""
-        plurals = set()
-        for entry in targets:
-            if entry.form is None:
-                continue
-            sources = self._sources.get(entry.form.message)
-            is_own_string = entry.key in self._sources
-            if entry.form.is_declared or (sources and not is_own_string):
-                plurals.add(entry.form.message)
-        return plurals
-
-    def _translated(self, sources: Sequence[Entry], targets: Sequence[Entry]) -> Iterator[Unit]:
-        general = _general(sources)
-        by_form = {source.form.name: source for source in sources if source.form}
-        for target in targets:
+    units = []
+    for name, entries in sources.items():
+        by_form = {entry.form.name: entry for entry in entries if entry.form}
+        general = by_form.get("other", entries[-1])
+        if general.other_kind or not general.is_translatable:
+            continue
+        for target in (*targets.get(name, ()), *variants[name]):
             if target.other_kind:
-                raise self._no_text(target.key, target.line, target.other_kind)
-            if not target.is_translatable:
-                continue
-            if target.form is None:
-                yield _unit(target.key, general, target)
-                continue
-            # In i18next and Rails, `zero` is for 0 in every language.
-            is_exact = target.form.name == "zero" and not target.form.is_declared and not _has_zero(self._language)
-            form = "=0" if is_exact else target.form.name
-            plural = PluralForm(target.form.message, form, general_source=general.text, ordinal=target.form.ordinal)
-            unit = _unit(target.key, by_form.get(target.form.name, general), target)
-            yield replace(unit, plural=plural)
+                raise _no_text(target.key, target.other_kind, path, target.line)
+            if target.is_translatable:
+                source = by_form.get(target.form.name, general) if target.form else general
+                units.append(_unit(source, target, _plural_form(target, general, locale)))
+        if general.text.strip() and not (name in targets or may_lack_any or general.is_optional or name in excused):
+            units.append(_unit(general, Entry(name, "", line=0), None))
+    return units
 
-    def _no_text(self, key: str, line: int, kind: str) -> InputError:
-        place = f"{self._path}, line {line}"
-        return InputError(f"{place}: {key!r:.80} is {kind}, but its source is a text. Make it a string, in quotes.")
 
-    def _report_extra(self, entries: Sequence[Entry]) -> None:
-        for entry in entries:
-            source = _general(self._sources[entry.group]) if entry.group in self._sources else None
-            if source and source.text and source.is_translatable and source.form is None:
-                raise self._no_text(entry.group, entry.line, "an object or a list")
-        texts = [entry for entry in entries if entry.is_translatable and entry.text.strip()]
-        report_extra([(entry.key, entry.line) for entry in texts], self._path, "the source", "They are not judged.")
+def _no_text(key: str, kind: str, path: Path, line: int) -> InputError:
+    cause = f"{key!r:.80} is {kind}, but its source is a text"
+    return InputError(f"{path}, line {line}: {cause}. Make it a string, in quotes.")
 
 
 def report_extra(keys_and_lines: Sequence[tuple[str, int]], path: Path, source_name: str, outcome: str) -> None:
@@ -117,24 +95,15 @@ def report_extra(keys_and_lines: Sequence[tuple[str, int]], path: Path, source_n
     log.warning("%s: has extra keys that %s lacks: %s%s. %s", path, source_name, named, more, outcome)
 
 
-def translated_names(catalogue: Catalogue) -> set[str]:
-    """Each key and each plural message that has a text."""
-    filled = [entry for entry in catalogue.entries if entry.text.strip()]
-    return {entry.key for entry in filled} | {entry.form.message for entry in filled if entry.form}
-
-
 def _plurals_of(sources: Sequence[Entry]) -> set[str]:
     """Where only keys suggest a plural, it takes an `other` form, and a second form or a count."""
-    forms: dict[str, dict[str, Entry]] = defaultdict(dict)
+    counts = Counter(entry.form.message for entry in sources if entry.form)
     plurals = set()
     for entry in sources:
-        if entry.form:
-            forms[entry.form.message][entry.form.name] = entry
-            if entry.form.is_declared:
-                plurals.add(entry.form.message)
-    for message, by_name in forms.items():
-        if "other" in by_name and (len(by_name) > 1 or _COUNT.search(by_name["other"].text)):
-            plurals.add(message)
+        if form := entry.form:
+            is_counted = form.name == "other" and (counts[form.message] > 1 or _COUNT.search(entry.text))
+            if form.is_declared or is_counted:
+                plurals.add(form.message)
     return plurals
 
 
@@ -156,25 +125,30 @@ def _form_order(entry: Entry) -> int:
     return PLURAL_CATEGORIES.index(name) if name in PLURAL_CATEGORIES else -1
 
 
-def _general(sources: Sequence[Entry]) -> Entry:
-    return next((entry for entry in sources if entry.form and entry.form.name == "other"), sources[-1])
-
-
-def _unit(id: str, source: Entry, target: Entry | None) -> Unit:
+def _unit(source: Entry, target: Entry, plural: PluralForm | None) -> Unit:
     return Unit(
-        id,
+        target.key,
         source.text,
-        target.text if target else "",
+        target.text,
         source.tags,
-        target.tags if target else (),
+        target.tags,
         note=source.note,
         max_length=source.max_length,
-        line=target.line if target else None,
-        state=target.state if target else "",
+        line=target.line or None,
+        state=target.state,
+        plural=plural,
         formats=source.formats,
-        defect=target.defect if target else "",
-        ends=Ends.of(source.text, target.text) if target and target.text.strip() else None,
+        defect=target.defect,
+        ends=Ends.of(source.text, target.text) if target.text.strip() else None,
     )
+
+
+def _plural_form(target: Entry, general: Entry, locale: str) -> PluralForm | None:
+    if (form := target.form) is None:
+        return None
+    # In i18next and Rails, `zero` is for 0 in every language.
+    is_exact = form.name == "zero" and not form.is_declared and not _has_zero(locale)
+    return PluralForm(form.message, "=0" if is_exact else form.name, general_source=general.text, ordinal=form.ordinal)
 
 
 @cache

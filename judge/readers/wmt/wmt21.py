@@ -2,15 +2,14 @@
 
 import html
 import re
-from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from judge.documents import Document
 from judge.problems import InputError
 from judge.readers.files import line_at, read_text
-from judge.readers.read_options import ReadOptions
-from judge.readers.units import Unit, join
+from judge.readers.prose.pairing import PairedFile
+from judge.readers.units import NamedUnit, Unit, documents_of
 
 # These files are not well-formed XML: `&` and `<` stand bare in the text. So only the known tags are tags.
 _TAG = re.compile(
@@ -46,98 +45,47 @@ class TaggedFile:
     attributes: dict[str, str]
 
 
-@dataclass(frozen=True, slots=True)
-class _OpenTerm:
-    start: int
-    attributes: dict[str, str]
+def parse(path: Path, encoding: str | None = None) -> TaggedFile:
+    text = read_text(path, encoding)
+    file = TaggedFile({}, {})
+    doc, position = "", 0
+    open_id: str | None = None
+    tokens: list[str] = []
+    terms: list[TaggedTerm] = []
+    open_terms: list[tuple[int, dict[str, str]]] = []
+    for tag in _TAG.finditer(text):
+        tokens += html.unescape(text[position : tag.start()]).split()
+        position = tag.end()
+        attributes = _attributes(tag["attributes"])
+        match tag["name"].lower():
+            case "seg" if open_id is None and (doc, attributes.get("id", "")) not in file.segments:
+                open_id, tokens, terms = attributes.get("id", ""), [], []
+            case "/seg" if open_id is not None and not open_terms:
+                terms.sort(key=lambda term: term.start)
+                file.segments[doc, open_id], open_id = TaggedSegment(tuple(tokens), tuple(terms)), None
+            case "term":
+                open_terms.append((len(tokens), attributes))
+            case "/term" if open_terms:
+                terms.append(_term(*open_terms.pop(), end=len(tokens)))
+            case "seg" | "/seg" | "/term":
+                cause = "a segment is repeated, or the <seg> and <term> tags do not pair up"
+                raise InputError(f"{path}, line {line_at(text, position)}: {cause}.")
+            case _:
+                doc = attributes.get("docid", doc)
+                file.attributes.update(attributes | file.attributes)
+    if open_id is not None or not file.segments:
+        raise InputError(f"{path}, line {line_at(text, position)}: needs <seg> elements, each of them closed.")
+    return file
 
 
-@dataclass(frozen=True, slots=True)
-class _OpenSegment:
-    id: str
-    tokens: list[str] = field(default_factory=list)
-    terms: list[TaggedTerm] = field(default_factory=list)
-
-
-class _SgmlParser:
-    def __init__(self, text: str, path: Path) -> None:
-        self._text = text
-        self._path = path
-        self._position = 0
-        self._file = TaggedFile({}, {})
-        self._doc = ""
-        self._segment: _OpenSegment | None = None
-        self._open_terms: list[_OpenTerm] = []
-
-    def parse(self) -> TaggedFile:
-        for tag in _TAG.finditer(self._text):
-            if self._segment:
-                self._segment.tokens.extend(html.unescape(self._text[self._position : tag.start()]).split())
-            self._position = tag.end()
-            attributes = _attributes(tag["attributes"])
-            match tag["name"].lower():
-                case "seg":
-                    self._open_segment(attributes.get("id", ""))
-                case "/seg":
-                    self._close_segment()
-                case "term":
-                    self._open_term(attributes)
-                case "/term":
-                    self._close_term()
-                case _:
-                    self._doc = attributes.get("docid", self._doc)
-                    for key, value in attributes.items():
-                        self._file.attributes.setdefault(key, value)
-        if self._segment:
-            raise self._fault("a segment is not closed")
-        if not self._file.segments:
-            raise self._fault("no <seg> elements")
-        return self._file
-
-    def _open_segment(self, id: str) -> None:
-        if self._segment or (self._doc, id) in self._file.segments:
-            raise self._fault("a segment is repeated, or the one before it is not closed")
-        self._segment = _OpenSegment(id)
-
-    def _close_segment(self) -> None:
-        segment = self._segment
-        if segment is None or self._open_terms:
-            raise self._fault("the <seg> and <term> tags do not pair up")
-        terms = sorted(segment.terms, key=lambda term: term.start)
-        self._file.segments[self._doc, segment.id] = TaggedSegment(tuple(segment.tokens), tuple(terms))
-        self._segment = None
-
-    def _open_term(self, attributes: dict[str, str]) -> None:
-        start = len(self._segment.tokens) if self._segment else 0
-        self._open_terms.append(_OpenTerm(start, attributes))
-
-    def _close_term(self) -> None:
-        if not self._open_terms:
-            raise self._fault("</term> closes nothing")
-        opened = self._open_terms.pop()
-        if self._segment is None:
-            return
-        renderings = [rendering.strip() for rendering in opened.attributes.get("tgt", "").split("|")]
-        term = TaggedTerm(
-            start=opened.start,
-            end=len(self._segment.tokens),
-            source=opened.attributes.get("src", ""),
-            renderings=tuple(filter(None, renderings)),
-            inflected="tgt_lemma" in opened.attributes.get("type", ""),
-        )
-        self._segment.terms.append(term)
-
-    def _fault(self, cause: str) -> InputError:
-        return InputError(f"{self._path}, line {line_at(self._text, self._position)}: {cause}.")
+def _term(start: int, attributes: dict[str, str], end: int) -> TaggedTerm:
+    renderings = tuple(filter(None, map(str.strip, attributes.get("tgt", "").split("|"))))
+    return TaggedTerm(start, end, attributes.get("src", ""), renderings, "tgt_lemma" in attributes.get("type", ""))
 
 
 def _attributes(text: str) -> dict[str, str]:
     found = _ATTRIBUTE.findall(text)
     return {key.lower(): html.unescape(double_quoted or single_quoted) for key, double_quoted, single_quoted in found}
-
-
-def parse(path: Path, encoding: str | None = None) -> TaggedFile:
-    return _SgmlParser(read_text(path, encoding), path).parse()
 
 
 def parallel(path: Path, other: Path, encoding: str | None) -> tuple[TaggedFile, TaggedFile]:
@@ -150,21 +98,18 @@ def parallel(path: Path, other: Path, encoding: str | None) -> tuple[TaggedFile,
     return first, second
 
 
-def read(path: Path, source: Path, reference: Path | None, options: ReadOptions) -> list[Document]:
-    outputs, sources = parallel(path, source, options.encoding)
-    references = None
-    if reference:
-        _, references = parallel(path, reference, options.encoding)
+def read(file: PairedFile) -> list[Document]:
+    path, encoding = file.translation, file.options.encoding
+    outputs, sources = parallel(path, file.source, encoding)
+    references = parallel(path, file.reference, encoding)[1] if file.reference else None
     source_lang = _language(sources, "srclang") or _language(sources, "origlang")
-    pair = options.pair(path, source_lang, _language(outputs, "trglang"))
-
-    units_by_doc: dict[str, list[Unit]] = defaultdict(list)
+    pair = file.options.pair(path, source_lang, _language(outputs, "trglang"))
+    rows = []
     for (doc, id), segment in sources.segments.items():
-        target_text = " ".join(outputs.segments[doc, id].tokens)
-        reference_text = " ".join(references.segments[doc, id].tokens) if references else None
-        units_by_doc[doc].append(Unit(id, " ".join(segment.tokens), target_text, reference=reference_text))
-    system = outputs.attributes.get("sysid", "")
-    return [join(units, pair, doc, system) for doc, units in units_by_doc.items()]
+        reference = " ".join(references.segments[doc, id].tokens) if references else None
+        unit = Unit(id, " ".join(segment.tokens), " ".join(outputs.segments[doc, id].tokens), reference=reference)
+        rows.append(NamedUnit(unit, pair, doc, outputs.attributes.get("sysid", "")))
+    return documents_of(rows)
 
 
 def _language(file: TaggedFile, attribute: str) -> str | None:

@@ -3,20 +3,27 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from judge.documents import NO_GLOSSARY, Document, Glossary, Segment
-from judge.languages import LanguagePair
+from pydantic import BaseModel
+
+from judge.documents import Document, Glossary, Segment
 from judge.problems import InputError
-from judge.readers.json_files import JsonRow, read_rows, text_under, with_plain_keys
-from judge.readers.json_repeats import RepeatSharingDecoder
+from judge.readers.json_files import JsonRow, read_rows, validated
 from judge.readers.read_options import ReadOptions
+from judge.readers.wmt.json_repeats import RepeatSharingDecoder
 
 _SUBMISSION_NAME = re.compile(
     r"(?P<team>.+?)(\.(?P<year>\d{4}))?\.(?P<direction>[a-z]{4})\.(?P<mode>proper|random|noterm)\.jsonl", re.IGNORECASE
 )
 _TEST_FILE_NAME = re.compile(r"full_data(_(?P<year>\d{4})|\.(?P<direction>[a-z]{4}))\.jsonl", re.IGNORECASE)
+
+
+class TaskTerms(BaseModel):
+    proper: dict[str, str | list[str]]
+    random: dict[str, str | list[str]] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,187 +36,100 @@ class _Submission:
     direction: str
     mode: str
 
-    @property
-    def keys(self) -> LanguagePair:
-        """The keys of a row's two texts."""
-        return LanguagePair(self.direction[:2], self.direction[2:])
 
-    @property
-    def test_file_name(self) -> str:
-        return f"full_data_{self.year}.jsonl" if self.year else f"full_data.{self.direction}.jsonl"
+def language_of(code: str) -> str:
+    """The Chinese of the Terminology tasks is Traditional."""
+    return "zh-Hant" if code == "zh" else code
 
 
-@dataclass(frozen=True, slots=True)
-class _TestRow:
-    line: int
-    source: str
-    reference: str | None
-    proper: Glossary
-    random: Glossary
-
-
-@dataclass(frozen=True, slots=True)
-class _TestSet:
-    """`rows` are by their index, and lack those that were skipped."""
-
-    path: Path
-    rows: dict[int, _TestRow]
-    length: int
-
-
-class _GlossaryColumn:
-    """The glossaries under one key. Every row of a Track 2 file repeats the year's, and gets the same object."""
-
-    def __init__(self, key: str) -> None:
-        self._key = key
-        self._last_entries: object = {}
-        self._last_glossary = NO_GLOSSARY
-
-    def of(self, row: JsonRow, path: Path) -> Glossary:
-        entries = row.fields.get(self._key, {})
-        if entries != self._last_entries:
-            if not isinstance(entries, dict) or not all(map(_is_renderings, entries.values())):
-                raise InputError(
-                    f'{path}, line {row.line}, "{self._key}": '
-                    "a glossary maps each term to a string or a list of strings."
-                )
-            self._last_entries = entries
-            self._last_glossary = Glossary.of(entries)
-        return self._last_glossary
-
-
-def is_submission(path: Path) -> bool:
-    return _SUBMISSION_NAME.fullmatch(path.name) is not None
-
-
-def is_test_file(path: Path) -> bool:
-    return _TEST_FILE_NAME.fullmatch(path.name) is not None
+def is_task_file(path: Path) -> bool:
+    return bool(_SUBMISSION_NAME.fullmatch(path.name) or _TEST_FILE_NAME.fullmatch(path.name))
 
 
 def read(paths: Sequence[Path], test_files: Sequence[Path], options: ReadOptions) -> list[Document]:
     """Each submission's rows beside the test set's. Test files given alone are read as the system `reference`."""
     test_files_by_name = {file.name.lower(): file for file in test_files}
-    submitted_paths = [path for path in paths if not is_test_file(path)]
-    submissions = [_parse_name(path) for path in submitted_paths or paths]
-    test_sets: dict[tuple[Path, str], _TestSet] = {}
-    documents: list[Document] = []
-    for submission in submissions:
-        if not options.wants(submission.team, submission.mode):
-            continue
-        test_file = test_files_by_name.get(submission.test_file_name)
-        if test_file is None:
-            raise InputError(
-                f"{submission.path}: its test set {submission.test_file_name} is not in {options.testset}. "
-                "Check --testset."
-            )
-        key = (test_file, submission.direction)
-        if key not in test_sets:
-            test_sets[key] = _read_test_set(test_file, submission, options)
-        documents += _documents(submission, test_sets[key], options)
-    if not test_sets:
-        offered = dict.fromkeys(f"{submission.team} ({submission.mode})" for submission in submissions)
+    submitted = [path for path in paths if not _TEST_FILE_NAME.fullmatch(path.name)]
+    submissions = [_parse_name(path) for path in submitted or paths]
+    wanted = [each for each in submissions if options.wants(each.team, each.mode)]
+    if not wanted:
+        offered = dict.fromkeys(f"{each.team} ({each.mode})" for each in submissions)
         raise InputError(f"--system and --mode choose no submission (found: {', '.join(offered)}).")
+    test_set = cache(lambda path, year, direction: _test_set(path, year, direction, options))
+    documents: list[Document] = []
+    for each in wanted:
+        name = f"full_data_{each.year}.jsonl" if each.year else f"full_data.{each.direction}.jsonl"
+        if name not in test_files_by_name:
+            raise InputError(f"{each.path}: its test set {name} is not in {options.testset}. Check --testset.")
+        documents += _documents(each, test_set(test_files_by_name[name], each.year, each.direction), options)
     return documents
 
 
 def _parse_name(path: Path) -> _Submission:
     if name := _TEST_FILE_NAME.fullmatch(path.name):
-        direction = _direction_of_year(name["year"]) if name["year"] else name["direction"].lower()
-        return _Submission(path, "reference", name["year"], direction, "proper")
+        # Track 2 translates the reports of odd years from English, and those of even years into it.
+        direction = name["direction"] or ("enzh" if int(name["year"]) % 2 else "zhen")
+        return _Submission(path, "reference", name["year"], direction.lower(), "proper")
     if name := _SUBMISSION_NAME.fullmatch(path.name):
         return _Submission(path, name["team"], name["year"], name["direction"].lower(), name["mode"].lower())
     raise InputError(f"{path}: a submission is named TEAM.YEAR.DIRECTION.MODE.jsonl or TEAM.DIRECTION.MODE.jsonl.")
 
 
-def _direction_of_year(year: str) -> str:
-    """Track 2 translates the reports of odd years from English, and those of even years into it."""
-    return "enzh" if int(year) % 2 else "zhen"
-
-
-def _language(key: str) -> str:
-    """Track 2's Chinese is Traditional."""
-    return "zh-Hant" if key == "zh" else key
-
-
-def _documents(submission: _Submission, test_set: _TestSet, options: ReadOptions) -> Iterator[Document]:
-    for index, translation in _read_translations(submission, test_set, options).items():
-        row = test_set.rows[index]
-        # A row of Track 1 is one sentence, and a row of Track 2 is prose.
-        whole_row = Segment(str(index), (0, len(row.source)), (0, len(translation)))
-        yield Document(
-            source=row.source,
-            translation=translation,
-            source_lang=_language(submission.keys.source),
-            target_lang=_language(submission.keys.target),
-            system=submission.team,
-            mode=submission.mode,
-            doc=f"{submission.year or submission.direction}/{index}",
-            glossary=row.proper,
-            segments=() if submission.year else (whole_row,),
-            reference=row.reference,
-            random_glossary=row.random,
-        )
-
-
-def _rows_with_plain_keys(path: Path, submission: _Submission, options: ReadOptions) -> list[JsonRow]:
-    """The rows of the submission or of its test file."""
+def _rows(path: Path, year: str | None, options: ReadOptions) -> list[JsonRow]:
     # Nine tenths of a Track 2 file are the year's glossaries, repeated in every row.
-    decoder = RepeatSharingDecoder() if submission.year else None
-    return [with_plain_keys(row) for row in read_rows(path, options, decoder)]
+    return read_rows(path, options, RepeatSharingDecoder() if year else None)
 
 
-def _read_test_set(path: Path, submission: _Submission, options: ReadOptions) -> _TestSet:
-    keys = submission.keys
-    proper = _GlossaryColumn("proper")
-    random = _GlossaryColumn("random")
-    json_rows = _rows_with_plain_keys(path, submission, options)
-    rows = {}
-    for index, row in enumerate(json_rows):
-        with options.bad_rows.checking_row():
-            if "proper" not in row.fields and not row.fault:
-                raise InputError(f'{path}, line {row.line}: no "proper" glossary, so this is not a WMT25 test set.')
-            source = text_under(keys.source, row, path)
-            reference = text_under(keys.target, row, path) if keys.target in row.fields else None
-            rows[index] = _TestRow(row.line, source, reference, proper.of(row, path), random.of(row, path))
-    return _TestSet(path, rows, len(json_rows))
+def _test_set(path: Path, year: str | None, direction: str, options: ReadOptions) -> list[Document | None]:
+    """A document without a translation for each row, and None for one that was skipped."""
+    source_key, target_key = direction[:2], direction[2:]
+    rows = _rows(path, year, options)
+    documents: list[Document | None] = [None] * len(rows)
+    last_terms = None
+    for index, row in enumerate(rows):
+        with options.checking_row():
+            source = row.text(source_key)
+            written = {mode: row.fields[mode] for mode in TaskTerms.model_fields if mode in row.fields}
+            # Rows that repeat a glossary share one object, and so one matcher.
+            if written != last_terms:
+                terms = validated(TaskTerms, written, row.place)
+                proper, random, last_terms = Glossary.of(terms.proper), Glossary.of(terms.random), written
+            documents[index] = Document(
+                source=source,
+                translation="",
+                source_lang=language_of(source_key),
+                target_lang=language_of(target_key),
+                doc=f"{year or direction}/{index}",
+                glossary=proper,
+                reference=row.text(target_key) if target_key in row.fields else None,
+                random_glossary=random,
+            )
+    return documents
 
 
-def _is_renderings(value: object) -> bool:
-    if isinstance(value, list):
-        return all(isinstance(item, str) for item in value)
-    return isinstance(value, str)
-
-
-def _read_translations(submission: _Submission, test_set: _TestSet, options: ReadOptions) -> dict[int, str]:
-    """By the index of the test set's row. Rows pair by position, so their numbers and their sources must agree."""
-    path = submission.path
-    rows = _rows_with_plain_keys(path, submission, options)
-    if len(rows) != test_set.length:
-        raise InputError(
-            f"{path}, line {_first_unpaired_line(rows, submission, test_set)}: it has {len(rows)} rows, "
-            f"and the test set {test_set.length} ({test_set.path}). Submit one row for each."
+def _documents(submission: _Submission, test_set: list[Document | None], options: ReadOptions) -> Iterator[Document]:
+    """Rows pair by position, so their numbers and their sources must agree."""
+    source_key, target_key = submission.direction[:2], submission.direction[2:]
+    rows = _rows(submission.path, submission.year, options)
+    paired = [(index, row, each) for index, (row, each) in enumerate(zip(rows, test_set, strict=False)) if each]
+    if len(rows) != len(test_set):
+        strays = (
+            row.line for _, row, each in paired if not _is_same_text(str(row.fields.get(source_key)), each.source)
         )
-    translations = {}
-    for index, expected in test_set.rows.items():
-        row = rows[index]
-        with options.bad_rows.checking_row():
-            if not _is_same_text(text_under(submission.keys.source, row, path), expected.source):
-                raise InputError(
-                    f"{path}, line {row.line}: the source is not that of {test_set.path}, line {expected.line}; "
-                    "rows pair by position."
-                )
-            translations[index] = text_under(submission.keys.target, row, path)
-    return translations
-
-
-def _first_unpaired_line(rows: list[JsonRow], submission: _Submission, test_set: _TestSet) -> int:
-    for index, row in enumerate(rows[: test_set.length]):
-        source = str(row.fields.get(submission.keys.source))
-        if index in test_set.rows and not _is_same_text(source, test_set.rows[index].source):
-            return row.line
-    if len(rows) > test_set.length:
-        return rows[test_set.length].line
-    return rows[-1].line + 1 if rows else 1
+        line = next(strays, rows[min(len(rows), len(test_set)) - 1].line + 1)
+        cause = f"it has {len(rows)} rows, and the test set {len(test_set)}"
+        raise InputError(f"{submission.path}, line {line}: {cause}. Submit one row for each.")
+    for index, row, expected in paired:
+        with options.checking_row():
+            if not _is_same_text(row.text(source_key), expected.source):
+                raise InputError(f"{row.place}: the source is not that of the test set's row {index + 1}.")
+            translation = row.text(target_key)
+            # A row of Track 1 is one sentence, and a row of Track 2 is prose.
+            sentence = Segment(str(index), (0, len(expected.source)), (0, len(translation)))
+            segments = () if submission.year else (sentence,)
+            yield replace(
+                expected, translation=translation, system=submission.team, mode=submission.mode, segments=segments
+            )
 
 
 def _is_same_text(one: str, other: str) -> bool:

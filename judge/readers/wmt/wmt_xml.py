@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.documents import Document
 from judge.problems import InputError
-from judge.readers.markup import Element, all_text, child, children, descendants, first_descendant, place_of, read_xml
+from judge.readers.markup import Element, all_text, child, children, descendants, place_of, read_xml
 from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join
 
@@ -13,7 +13,7 @@ from judge.readers.units import Unit, join
 def read(path: Path, options: ReadOptions) -> list[Document]:
     """The outputs; in a file that has none, the references."""
     root = read_xml(path, options.encoding)
-    has_outputs = first_descendant(root, "hyp") is not None
+    has_outputs = next(descendants(root, "hyp"), None) is not None
     documents = []
     for number, doc in enumerate(descendants(root, "doc"), 1):
         source = child(doc, "src")
