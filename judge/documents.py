@@ -1,20 +1,21 @@
 """The records of what is judged. Offsets count Unicode code points, end excluded."""
 
 import dataclasses
+import zlib
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from operator import attrgetter
-from typing import Self
+from typing import Literal, Self
 
 from judge import escaping, languages
-from judge.code_spans import Code
-from judge.messages import Ends, PluralForm, State
 from judge.problems import InputError
 
 Span = tuple[int, int]
+State = Literal["", "new", "fuzzy", "review"]
+"""`new` is not translated yet, `fuzzy` is not shown by the product, and `review` is shown but awaits a reviewer."""
 
 
 def overlap(one: Span, other: Span) -> int:
@@ -96,6 +97,71 @@ def _shared_glossary(terms: tuple[Term, ...]) -> Glossary:
 
 
 NO_GLOSSARY = Glossary()
+
+
+@dataclass(frozen=True, slots=True)
+class PluralForm:
+    """Which form of which message a segment is. There is one segment for each form that the translation has.
+
+    Its source is the source's form of the same name, or else the source's `other`.
+    """
+
+    message: str
+    """The same for all forms of one message, and for no other in the document."""
+    form: str
+    """A CLDR category such as `one`, an exact number such as `=0`, or in gettext an index such as `0`."""
+    rule: str | None = None
+    """A PO file's `Plural-Forms` header, which is empty if the file lacks it. None in other formats."""
+    general_source: str = ""
+    """The source's `other` form, or its `msgid_plural`."""
+    ordinal: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ends:
+    """The white space at the ends of a message, which is no part of its segment's text."""
+
+    source_start: str = ""
+    source_end: str = ""
+    target_start: str = ""
+    target_end: str = ""
+
+    @classmethod
+    def of(cls, source: str, target: str) -> Self | None:
+        """None where there is none."""
+        spaces = (*_spaces_around(source), *_spaces_around(target))
+        return cls(*spaces) if any(spaces) else None
+
+
+def _spaces_around(text: str) -> tuple[str, str]:
+    start = len(text) - len(text.lstrip())
+    return text[:start], text[start + len(text.strip()) :]
+
+
+@dataclass(frozen=True, slots=True)
+class CodeSpan:
+    """A part of a marked-up text that is no language.
+
+    Code must be the source's. `layout`, such as a list's number, may differ, and so may where lines `wrap`.
+    """
+
+    start: int
+    end: int
+    kind: Literal["inline", "block", "layout", "wrap"]
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """On each side the spans are in order, and do not overlap."""
+
+    source: tuple[CodeSpan, ...]
+    target: tuple[CodeSpan, ...]
+    checksum: int
+    """Of the texts that the spans are in. They say nothing of a copy of the document that has other text."""
+
+
+def checksum_of(source: str, translation: str) -> int:
+    return zlib.crc32(f"{source}\0{translation}".encode(errors="replace"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,7 @@ from judge.problems import InputError
 from judge.providers.calls import ReplySchema
 from judge.quiet_repeats import warn_once
 from judge.readers.files import read_text
-from judge.readers.prose import docx
+from judge.readers.prose.plain_text import prose_text
 from judge.settings import PathName, Settings
 from judge.signature import fingerprint
 
@@ -79,7 +79,7 @@ class Prompter:
             warn_once(log, f"{self.template.place} shows the reference", detail)
 
     def _add_instructions(self, path: Path, encoding: str | None) -> None:
-        text = docx.read_text(path) if path.suffix.lower() == ".docx" else read_text(path, encoding)
+        text = prose_text(path, encoding)
         text = text.strip()
         if not text:
             raise InputError(f"{path}: the instructions are empty.")

@@ -161,7 +161,7 @@ def _prose_below(path: Path, options: ReadOptions) -> list[Path]:
 def _formats_below(path: Path, options: ReadOptions) -> dict[Path, str]:
     """The format of each translation that one input leads to. What the options name is none, even inside a folder."""
     sides = filter(None, (options.glossary, options.doc_ids, options.source, options.reference))
-    side_files = {file.resolve() for side in sides for file in files_in(side)}
+    side_files = {file.resolve() for side in sides for file in files_in(side)} if path.is_dir() else set()
     formats = {}
     for file in files_in(path):
         if file != path and (file.resolve() in side_files or _is_companion(file)):

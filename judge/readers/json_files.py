@@ -53,7 +53,7 @@ class JsonRow:
         self.check()
         value = self.fields.get(key.strip().lower())
         if not isinstance(value, str):
-            found = f"keys: {', '.join(self.fields)}" if value is None else f"found {kind_of(value)}"
+            found = f"found {kind_of(value)}" if key.lower() in self.fields else f"keys: {', '.join(self.fields)}"
             raise InputError(f'{self.place}: no text under "{key}" ({found}). Use "" where there is none.')
         return with_plain_line_ends(value)
 

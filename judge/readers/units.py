@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 
-from judge.documents import Document, Segment, Span
+from judge.documents import Document, Ends, PluralForm, Segment, Span, State
 from judge.languages import LanguagePair
-from judge.messages import Ends, PluralForm, State
 
 # One number, as a spreadsheet or a person writes it: "20", "2.0E+01", "1,000", "max. 20 characters".
 _LIMIT = re.compile(r"[^\d-]*(?P<number>\d{1,3}(?:,\d{3}){1,2}|\d{1,9}(?:\.\d{1,20})?(?:[eE]\+?0?\d)?)\D*")

@@ -5,8 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from judge.code_spans import Code, CodeSpan, checksum_of
-from judge.documents import Document, Span, index_at
+from judge.documents import Code, CodeSpan, Document, Span, checksum_of, index_at
 from judge.mqm import MqmError
 from judge.rules.checks import RulesSettings
 from judge.rules.finding import finding, quote

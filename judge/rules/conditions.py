@@ -7,8 +7,7 @@ from dataclasses import replace
 
 import regex
 
-from judge.documents import Document, Segment, Span, shifted
-from judge.messages import Ends
+from judge.documents import Document, Ends, Segment, Span, shifted
 from judge.mqm import MqmError, Severity
 from judge.rules.checks import CheckName
 from judge.rules.finding import finding

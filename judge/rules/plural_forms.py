@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from judge import languages
-from judge.documents import Document, Segment
+from judge.documents import Document, PluralForm, Segment
 from judge.gettext_rules import gettext_rule
-from judge.messages import PluralForm
 from judge.mqm import MqmError, Severity
 from judge.rules.finding import finding
 from judge.rules.stretches import is_empty

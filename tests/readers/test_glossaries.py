@@ -76,6 +76,11 @@ def test_a_byte_order_mark_does_not_spoil_the_first_term():
     )
 
 
+def test_a_term_is_one_entry_however_its_accents_are_composed():
+    path = write("a.csv", "en,nl,status\ncaf\u00e9,kroeg,approved\ncafe\u0301,tent,forbidden\n")
+    assert read_glossary(path, ("en", "nl")).terms == (Term("caf\u00e9", ("kroeg",), ("tent",)),)
+
+
 def test_a_term_that_json_gives_twice_keeps_both_renderings():
     assert read_glossary(write("a.json", '{"a": "x; y", "a": ["z"]}'), ("en", "nl")).terms == (
         Term("a", ("x; y", "z")),

@@ -5,7 +5,7 @@ from hypothesis import given, strategies as st
 
 import judge
 from judge.readers.json_files import parse_values
-from judge.readers.wmt.json_repeats import RepeatSharingDecoder
+from judge.readers.wmt.wmt25 import RepeatSharingDecoder
 
 KEYS = st.sampled_from(["a", "b", "a b", '"'])
 VALUES = st.recursive(

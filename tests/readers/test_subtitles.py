@@ -38,6 +38,12 @@ def test_whichever_cues_are_lost_the_rest_keep_their_source(tmp_path):
     assert list(texts(document).values()) == [(cue[2], cue[2] if cue in kept else "") for cue in cues]
 
 
+def test_two_cues_with_the_same_times_keep_their_order(tmp_path):
+    source = srt((1, 3, "One"), (1, 3, "Two"), (5, 6, "Three"))
+    document = read_pair(tmp_path, ".srt", source, srt((1, 3, "Eins"), (1, 3, "Zwei")))
+    assert list(texts(document).values()) == [("One", "Eins"), ("Two", "Zwei"), ("Three", "")]
+
+
 def test_a_translation_that_starts_later_is_paired_in_order(tmp_path):
     document = read_pair(tmp_path, ".srt", SOURCE, srt((4, 6, "a"), (7, 11, "b"), (12, 13, "c"), (13, 15, "d")))
     assert [target for _, target in texts(document).values()] == ["a", "b", "c", "d"]

@@ -101,6 +101,11 @@ def test_ratings_saved_as_csv_are_still_ratings(separator):
     assert judge.read(ratings("a_ende.csv", "<v>Ja</v>.", separator=separator))[0].translation == "Ja."
 
 
+def test_an_id_that_a_data_frame_wrote_with_a_point_is_the_whole_number():
+    header = "system,doc,seg_id,rater,source,target,category,severity"
+    assert read_ratings(write("a.csv", f"{header}\na,d,12.0,r,Yes.,Ja.,No-error,No-error\n"))[0].id == "12"
+
+
 def test_a_stray_tab_in_ratings_is_refused():
     with pytest.raises(judge.InputError, match="line 2: has more cells than the header"):
         read_ratings(ratings(target="Ja,\tgut."))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import judge
-from judge.messages import Ends
+from judge.documents import Ends
 from judge.passages import Passages
 from judge.reviews.edits import passage_pairs
 from tests.rules.findings import checks, errors_in

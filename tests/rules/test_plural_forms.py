@@ -4,7 +4,7 @@ import msgfmt_oracle
 import pytest
 
 import judge
-from judge.messages import PluralForm
+from judge.documents import PluralForm
 from judge.readers.units import Unit, join
 from tests.rules.findings import errors_in
 

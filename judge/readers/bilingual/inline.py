@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from judge.messages import Ends
+from judge.documents import Ends
 from judge.readers.markup import XML, Element, all_text, children, inherited, name
 from judge.readers.units import Unit
 

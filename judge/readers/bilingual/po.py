@@ -8,10 +8,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from judge.documents import Document
+from judge.documents import Document, Ends, PluralForm
 from judge.gettext_rules import gettext_rule
 from judge.languages import LanguagePair
-from judge.messages import Ends, PluralForm
 from judge.problems import InputError
 from judge.readers.files import read_text, split_lines
 from judge.readers.read_options import ReadOptions

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge import languages
-from judge.documents import Document
+from judge.documents import Document, Ends
 from judge.languages import LanguagePair
-from judge.messages import Ends
 from judge.problems import InputError
 from judge.readers.columns import Heading, headings, meaning, rival_languages, text_columns
 from judge.readers.files import label

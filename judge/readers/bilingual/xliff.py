@@ -9,8 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from judge.documents import Document
-from judge.messages import PluralForm, State
+from judge.documents import Document, PluralForm, State
 from judge.problems import InputError
 from judge.readers import markup
 from judge.readers.bilingual import inline

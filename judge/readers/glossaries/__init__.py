@@ -1,6 +1,9 @@
 """Term bases to glossaries."""
 
 import logging
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +12,6 @@ from judge.documents import NO_GLOSSARY, Document, Glossary, Term
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.glossaries import tbx, term_tables
-from judge.readers.glossaries.term_entries import merge
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +27,30 @@ def read_glossary(path: Path, pair: tuple[str, str], encoding: str | None = None
     reader = _READER_BY_SUFFIX.get(path.suffix.lower())
     if reader is None:
         raise InputError(f"{path}: a glossary is CSV, TSV, XLSX, TBX or JSON.")
-    return merge(reader(path, LanguagePair(*pair), encoding))
+    return _merged(reader(path, LanguagePair(*pair), encoding))
+
+
+def _merged(terms: Iterable[Term]) -> Glossary:
+    """One entry for each source term that the term base says anything about."""
+    by_source: dict[str, list[Term]] = defaultdict(list)
+    for term in terms:
+        by_source[unicodedata.normalize("NFC", " ".join(term.source.split()))].append(term)
+    merged = []
+    for entries in by_source.values():
+        source = " ".join(entries[0].source.split())
+        forbidden = _distinct(text for entry in entries for text in entry.forbidden)
+        deprecated = _distinct(text for entry in entries for text in entry.deprecated)
+        offered = _distinct(text for entry in entries for text in entry.renderings)
+        # A rendering that any entry rules out is not offered as correct.
+        renderings = tuple(text for text in offered if text not in forbidden + deprecated)
+        note = " ".join(_distinct(entry.note for entry in entries))
+        merged.append(Term(source, renderings, forbidden, deprecated, any(entry.keep for entry in entries), note))
+    return Glossary(tuple(term for term in merged if term.source and term != Term(term.source)))
+
+
+def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    """Each text once and single-spaced, without the blank ones."""
+    return tuple(dict.fromkeys(" ".join(text.split()) for text in texts if text.strip()))
 
 
 def attach(documents: list[Document], path: Path, encoding: str | None) -> list[Document]:

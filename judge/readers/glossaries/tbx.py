@@ -8,7 +8,7 @@ from judge import languages
 from judge.documents import Term
 from judge.languages import LanguagePair
 from judge.readers.files import label
-from judge.readers.glossaries.term_entries import NO, YES, parse_status
+from judge.readers.glossaries.term_tables import NO, YES, parse_status
 from judge.readers.markup import Element, all_text, children, descendants, name, place_of, read_xml, stated_language
 
 # The levels of a term base, as the two versions name them.

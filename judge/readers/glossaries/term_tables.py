@@ -14,13 +14,25 @@ from judge.documents import Term
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.columns import Heading, headings, meaning, rival_languages, text_columns
-from judge.readers.files import label, read_text
-from judge.readers.glossaries.term_entries import NO, YES, parse_status
+from judge.readers.files import by_label, label, read_text
 from judge.readers.json_files import parse_values
 from judge.readers.sheets import HEADER_SEARCH_ROWS, MAX_KEYS, Sheet, TableRow, find_sheets, read_grids
 
 log = logging.getLogger(__name__)
 
+YES = {"yes", "y", "true", "1", "x", "✓", "ja", "oui", "wahr", "vrai", "dnt"}
+NO = {"no", "n", "false", "0", "nein", "non", "falsch", "faux"}
+
+# How term bases word each status. TBX adds to these words: `deprecatedTerm-admn-sts`.
+_STATUS_BY_PREFIX = by_label(
+    {
+        "forbidden": "forbidden, banned, prohibited, rejected, do not use, not approved, unapproved, illegal",
+        "deprecated": "deprecated, superseded, obsolete, not recommended, notrecommended, outdated",
+        "keep": "dnt, do not translate, donottranslate, untranslatable, non translatable",
+        "approved": "approved, preferred, admitted, allowed, accepted, recommended, standard, legal, regulated, valid,"
+        " active, ok, new, draft, proposed, pending, final, synonym",
+    }
+)
 _TERM_SEPARATOR = r"[|;\n]"
 # Joins the items of a list into one cell. In JSON, `;` and `|` are text.
 _ITEM_SEPARATOR = "\x1f"
@@ -113,6 +125,15 @@ def _terms(sheet: Sheet, pair: LanguagePair, separator: str) -> Iterator[Term]:
             yield Term(
                 source, split(renderings), avoided["forbidden"], avoided["deprecated"], keep, " ".join(cells["note"])
             )
+
+
+def parse_status(text: str, place: str | None) -> str:
+    """`approved`, `forbidden`, `deprecated` or `keep`. An unknown word is refused, if there is a `place` to name."""
+    words = label(text)
+    status = next((status for prefix, status in _STATUS_BY_PREFIX.items() if words.startswith(prefix)), None)
+    if words and place and not status:
+        raise InputError(f"{place}: the status {text!r} is unknown. Use approved, forbidden, deprecated or dnt.")
+    return status or "approved"
 
 
 def _is_yes(text: str, place: str) -> bool:

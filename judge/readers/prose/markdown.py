@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from judge.code_spans import Code, CodeSpan, checksum_of
-from judge.documents import Document
+from judge.documents import Code, CodeSpan, Document, checksum_of
 from judge.readers.prose import plain_text
 from judge.readers.prose.pairing import PairedFile
 
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?:[\w-]+ *[:=].*\n)(?:.*\n){0,200}?\1(?=\n|\Z)")
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?:[\w-]+ *[:=].*\n)(?:.*\n){0,200}?\1 *(?=\n|\Z)")
 _LIST_NUMBERS = re.compile(r"(?:[\s>]*+(?:\d{1,9}[.)]|[-+*])(?=\s|$))+")
 _WRAP = re.compile(r"(?<!  )(?<!\\)\n[ \t>]*")
 _PUNCTUATION_ENTITY = re.compile(r"&(?:lt|gt|amp|quot|nbsp);")

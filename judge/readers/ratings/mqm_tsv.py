@@ -10,7 +10,7 @@ from judge.mqm import OTHER, SEVERITIES, WMT_WEIGHTS
 from judge.problems import InputError
 from judge.readers.files import decode, label, read_bytes, read_text, tar_member
 from judge.readers.language_marks import likely_language, plain_language
-from judge.readers.ratings.rated_segments import HumanError, RatedSegment, span_in_stripped
+from judge.readers.ratings.rated_segments import HumanError, RatedSegment, segment_id, span_in_stripped
 from judge.readers.read_options import ReadOptions
 from judge.readers.sheets import HEADER_SEARCH_ROWS, filled, find_sheets, split_text, tsv_rows
 from judge.readers.units import NamedUnit, Unit, documents_of
@@ -91,7 +91,7 @@ def _is_header(cells: list[str]) -> bool:
 def _add(row: dict[str, str], segments: dict[tuple[str, ...], RatedSegment], place: str) -> None:
     severity = row["severity"].lower()
     weight = _weight(row["category"].lower(), severity, place)
-    names = (row["system"], row["doc"], row["id"])
+    names = (row["system"], row["doc"], segment_id(row["id"]))
     target = _without_marks(row["target"]).strip()
     segment = segments.setdefault(names, RatedSegment(*names, _without_marks(row["source"]).strip(), target))
     if target != segment.target:

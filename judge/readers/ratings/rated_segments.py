@@ -1,5 +1,6 @@
 """People's ratings of a segment, whichever file they come from."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -66,6 +67,11 @@ class SegmentRatings:
     by_line: bool = False
     note: str = ""
     """How it was read, where there was a choice."""
+
+
+def segment_id(cell: str) -> str:
+    """pandas writes `12.0` where a column of whole numbers has a gap."""
+    return re.sub(r"^(\d+)\.0$", r"\1", cell)
 
 
 def span_in_stripped(span: Span, text: str) -> Span | None:

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import re
 import statistics
 import unicodedata
 from collections import defaultdict
@@ -14,7 +13,7 @@ from judge.problems import InputError
 from judge.readers.columns import meaning
 from judge.readers.files import label, read_text
 from judge.readers.language_marks import pair_in
-from judge.readers.ratings.rated_segments import BEST_SCORE, RatedSegment, SegmentRatings
+from judge.readers.ratings.rated_segments import BEST_SCORE, RatedSegment, SegmentRatings, segment_id
 from judge.readers.sheets import WORKBOOK_SUFFIXES, Grids, TableRow, filled, find_sheets, read_grids
 
 log = logging.getLogger(__name__)
@@ -78,8 +77,7 @@ def read_segment_scores(path: Path, encoding: str | None) -> SegmentRatings:
             raise InputError(f"{place}: the system or the segment id is empty. Fill it in, or delete the row.")
         if row["pair"] and not pair_in(row["pair"]):
             raise InputError(f"{place}: {row['pair']!r:.60} is not a language pair, such as en-de.")
-        # pandas writes whole numbers so where the column has a gap.
-        id = re.sub(r"^(\d+)\.0$", r"\1", row["id"])
+        id = segment_id(row["id"])
         by_rater = by_segment[row["system"], row["doc"], id, pair_in(row["pair"])]
         if row["rater"] in by_rater:
             advice = "Add a doc, lp or rater column that tells them apart."

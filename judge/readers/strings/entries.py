@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from judge.messages import State
+from judge.documents import State
 from judge.problems import InputError
 
 PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many", "other")

@@ -11,7 +11,7 @@ from pathlib import Path
 import babel
 
 from judge import languages
-from judge.messages import Ends, PluralForm
+from judge.documents import Ends, PluralForm
 from judge.problems import InputError
 from judge.readers.strings.entries import PLURAL_CATEGORIES, Entry
 from judge.readers.units import Unit

@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge import languages
-from judge.documents import Document
-from judge.messages import State
+from judge.documents import Document, State
 from judge.problems import InputError
 from judge.readers.locale_paths import is_chosen
 from judge.readers.read_options import ReadOptions, agreed_language

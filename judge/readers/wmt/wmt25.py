@@ -1,11 +1,13 @@
 """Submissions to the WMT25 Terminology task, with their test sets."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -13,12 +15,14 @@ from judge.documents import Document, Glossary, Segment
 from judge.problems import InputError
 from judge.readers.json_files import JsonRow, read_rows, validated
 from judge.readers.read_options import ReadOptions
-from judge.readers.wmt.json_repeats import RepeatSharingDecoder
 
 _SUBMISSION_NAME = re.compile(
     r"(?P<team>.+?)(\.(?P<year>\d{4}))?\.(?P<direction>[a-z]{4})\.(?P<mode>proper|random|noterm)\.jsonl", re.IGNORECASE
 )
 _TEST_FILE_NAME = re.compile(r"full_data(_(?P<year>\d{4})|\.(?P<direction>[a-z]{4}))\.jsonl", re.IGNORECASE)
+_PLAIN_KEY = r'[ \t]*"(?P<key>\w+)"[ \t]*:[ \t]*(?=\S)'
+_FIRST_KEY = re.compile(r"\{" + _PLAIN_KEY)
+_NEXT_KEY = re.compile(r"[ \t]*," + _PLAIN_KEY)
 
 
 class TaskTerms(BaseModel):
@@ -35,6 +39,36 @@ class _Submission:
     year: str | None
     direction: str
     mode: str
+
+
+class RepeatSharingDecoder(json.JSONDecoder):
+    """Gives what the standard decoder gives, but rows share an inner object whose text is that of the row before."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last_by_key: dict[str, tuple[str, Any]] = {}
+
+    def raw_decode(self, s: str, idx: int = 0) -> tuple[Any, int]:
+        fields = {}
+        end = idx
+        member = _FIRST_KEY.match(s, idx)
+        while member:
+            fields[member["key"]], end = self._value(member["key"], s, member.end())
+            member = _NEXT_KEY.match(s, end)
+        if fields and s.startswith("}", end):
+            return fields, end + 1
+        # Any other layout, and any fault, is left to the standard decoder.
+        return super().raw_decode(s, idx)
+
+    def _value(self, key: str, text: str, start: int) -> tuple[Any, int]:
+        """The value that starts there, and its end."""
+        written, content = self._last_by_key.get(key, ("", None))
+        if written and text.startswith(written, start):
+            return content, start + len(written)
+        content, end = super().raw_decode(text, start)
+        if isinstance(content, dict):
+            self._last_by_key[key] = text[start:end], content
+        return content, end
 
 
 def language_of(code: str) -> str:

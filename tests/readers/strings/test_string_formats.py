@@ -4,7 +4,7 @@ import random
 import pytest
 
 import judge
-from judge.messages import Ends, PluralForm
+from judge.documents import Ends, PluralForm
 from tests.readers.strings.trees_of_files import read_pair, resources, texts, write
 
 # The source, a translation in another order that lacks `quit` and adds `help`, and the lines of `save` and `help`.
@@ -157,6 +157,11 @@ def test_the_sources_comment_is_the_note(suffix, source, tmp_path):
 )
 def test_escapes_are_read_as_the_product_shows_them(suffix, translation, tmp_path):
     assert texts(read_pair(tmp_path, suffix, FILES[suffix][0], translation))["save"][1] == 'Grüß\n"dich" 😀'
+
+
+def test_a_key_of_properties_is_read_without_its_escapes(tmp_path):
+    document = read_pair(tmp_path, ".properties", "save\\ as\\:all=Save", "save\\u0020as\\:all Sichern")
+    assert texts(document) == {"save as:all": ("Save", "Sichern")}
 
 
 def test_properties_may_be_latin_1_as_in_java(tmp_path):
