@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from judge.agreement.grids import Grid
+from judge.agreement.grids import RatingGrid
 from judge.agreement.measures import Penalties
 from judge.agreement.scorers import CONSTANT, LENGTH, RANDOM, Scorer, marked_spans
 from judge.stats.resampling import DECIMALS, Array
@@ -22,8 +22,8 @@ _DRAWS = 20
 _DRAWS_OF_SPANS = 2
 
 
-def of_scorer(scorer: Scorer, grids: Sequence[Grid]) -> Variants:
-    def on(grid: Grid) -> Penalties:
+def of_scorer(scorer: Scorer, grids: Sequence[RatingGrid]) -> Variants:
+    def on(grid: RatingGrid) -> Penalties:
         penalties = grid.matrix(lambda index: scorer.opinions[index].penalty)
         spans = _against_people(grid, lambda index: scorer.opinions[index].spans)
         return Penalties(grid, grid.people, penalties, spans)
@@ -31,7 +31,7 @@ def of_scorer(scorer: Scorer, grids: Sequence[Grid]) -> Variants:
     return [list(map(on, grids))]
 
 
-def of_baselines(grids: Sequence[Grid], seed: int) -> dict[str, Variants]:
+def of_baselines(grids: Sequence[RatingGrid], seed: int) -> dict[str, Variants]:
     """`length` needs the translations, which a file of scores does not have."""
     constant = [
         Penalties(grid, grid.people, grid.matrix(lambda _: 0), _against_people(grid, lambda _: ())) for grid in grids
@@ -43,7 +43,7 @@ def of_baselines(grids: Sequence[Grid], seed: int) -> dict[str, Variants]:
     return baselines
 
 
-def of_raters(grids: Sequence[Grid]) -> Variants:
+def of_raters(grids: Sequence[RatingGrid]) -> Variants:
     """Raters change from document to document, so "the first rater" is each segment's first by name."""
     count = min(len(grid.ratings[index].raters) for grid in grids for _, index in grid.rated)
     pairs = list(combinations(range(count), 2))
@@ -57,7 +57,7 @@ def of_raters(grids: Sequence[Grid]) -> Variants:
     ]
 
 
-def _of_rater(grid: Grid, position: int) -> Array:
+def _of_rater(grid: RatingGrid, position: int) -> Array:
     def penalty(index: int) -> float:
         rating = grid.ratings[index]
         return round(rating.penalty_of(sorted(rating.raters)[position]), DECIMALS) if rating.is_rated else np.nan
@@ -65,13 +65,13 @@ def _of_rater(grid: Grid, position: int) -> Array:
     return grid.matrix(penalty)
 
 
-def _between_raters(grid: Grid, pairs: Sequence[tuple[int, int]], index: int) -> list[SpanCounts]:
+def _between_raters(grid: RatingGrid, pairs: Sequence[tuple[int, int]], index: int) -> list[SpanCounts]:
     rating = grid.ratings[index]
     spans = [marked_spans(rating.raters[rater]) for rater in sorted(rating.raters)]
     return [span_counts(spans[one], spans[other]) for one, other in pairs]
 
 
-def _against_people(grid: Grid, spans_of: Callable[[int], Sequence[MarkedSpan] | None]) -> Array | None:
+def _against_people(grid: RatingGrid, spans_of: Callable[[int], Sequence[MarkedSpan] | None]) -> Array | None:
     def counts(index: int) -> list[SpanCounts]:
         spans = spans_of(index)
         raters = grid.ratings[index].raters.values()
@@ -80,7 +80,7 @@ def _against_people(grid: Grid, spans_of: Callable[[int], Sequence[MarkedSpan] |
     return _counted(grid, counts)
 
 
-def _counted(grid: Grid, counts_of: Callable[[int], Sequence[SpanCounts]]) -> Array | None:
+def _counted(grid: RatingGrid, counts_of: Callable[[int], Sequence[SpanCounts]]) -> Array | None:
     """Summed over each segment's systems and raters. None if there is nothing to count."""
     found = [(column, counts) for column, index in grid.rated for counts in counts_of(index)]
     if not found:
@@ -90,11 +90,11 @@ def _counted(grid: Grid, counts_of: Callable[[int], Sequence[SpanCounts]]) -> Ar
     return totals.T
 
 
-def _peoples_marks(grid: Grid) -> list[list[MarkedSpan]]:
+def _peoples_marks(grid: RatingGrid) -> list[list[MarkedSpan]]:
     return [marked_spans(errors) for _, index in grid.rated for errors in grid.ratings[index].raters.values()]
 
 
-def _length(grid: Grid) -> Penalties:
+def _length(grid: RatingGrid) -> Penalties:
     """It marks every character, at the severity that people give the most characters."""
     characters: Counter[str] = Counter()
     for mark in (mark for marks in _peoples_marks(grid) for mark in marks):
@@ -109,7 +109,7 @@ def _length(grid: Grid) -> Penalties:
     return Penalties(grid, grid.people, lengths, _against_people(grid, everything))
 
 
-def _random(grid: Grid, seed: int) -> list[Penalties]:
+def _random(grid: RatingGrid, seed: int) -> list[Penalties]:
     """Scores that are all different, as those do best in acc_eq. Spans are those of another rating, placed anywhere."""
     chance = random.Random(seed)
     marks = _peoples_marks(grid)

@@ -25,7 +25,7 @@ _NO_CELL = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class RatingGrid:
     """`cells` is (systems, segments) of indexes into `ratings`. Segments that are resampled together share a unit."""
 
     ratings: Sequence[RatedSegment]
@@ -78,7 +78,7 @@ def _penalty(rating: RatedSegment) -> float:
     return round(rating.score, DECIMALS) if rating.is_rated else np.nan
 
 
-def grids(ratings: Sequence[RatedSegment], scorers: Sequence[Scorer], seed: int) -> list[Grid]:
+def grids(ratings: Sequence[RatedSegment], scorers: Sequence[Scorer], seed: int) -> list[RatingGrid]:
     """Human references are left out, and so is a system or a segment that some scorer lacks."""
     offered = [index for index, each in enumerate(ratings) if not _REFERENCE.fullmatch(each.system)]
     given = [index for index in offered if all(index in each.segments for each in scorers)]
@@ -91,7 +91,7 @@ def grids(ratings: Sequence[RatedSegment], scorers: Sequence[Scorer], seed: int)
         cells = _cells(ratings, [index for index in indexes if ratings[index].system in systems], systems)
         cells = _shared_columns(cells, ratings, scorers)
         if cells.size:
-            found.append(Grid(ratings, cells, *_units(cells, ratings), (seed, number)))
+            found.append(RatingGrid(ratings, cells, *_units(cells, ratings), (seed, number)))
     if not has_systems:
         raise InputError(
             "The ratings and the judges share fewer than two systems. Make the run with: judge run RATINGS"
@@ -107,7 +107,7 @@ def references_note(ratings: Sequence[RatedSegment]) -> str:
     return f"Left out as human references, going by their names: {', '.join(names)}." if names else ""
 
 
-def left_out_note(ratings: Sequence[RatedSegment], shared: Sequence[Grid]) -> str:
+def left_out_note(ratings: Sequence[RatedSegment], shared: Sequence[RatingGrid]) -> str:
     """Empty if every rating of a system counts."""
     rated = [each for each in ratings if each.is_rated and not _REFERENCE.fullmatch(each.system)]
     used = [ratings[index] for grid in shared for _, index in grid.rated]

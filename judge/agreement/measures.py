@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import ndtr
 from scipy.stats import pearsonr
 
-from judge.agreement.grids import Grid
+from judge.agreement.grids import RatingGrid
 from judge.stats.agreement import acc_eq, one_sided_p
 from judge.stats.resampling import DECIMALS, Array, pair_differences
 from judge.stats.spans import SpanCounts
@@ -35,7 +35,7 @@ class Penalties:
     `spans` is (the fields of `SpanCounts`, segments), or None if either side has no spans.
     """
 
-    grid: Grid
+    grid: RatingGrid
     people: Array
     judge: Array
     spans: Array | None
@@ -68,7 +68,7 @@ def measured(by_grid: Sequence[Penalties], seed: int) -> Measured:
     return Measured(values, float(np.mean([epsilon for _, epsilon in with_ties])))
 
 
-def _system_means(grid: Grid, penalties: Array) -> Array:
+def _system_means(grid: RatingGrid, penalties: Array) -> Array:
     return grid.resampled_sums(np.nan_to_num(penalties)) / grid.resampled_sums(np.isfinite(penalties).astype(float))
 
 

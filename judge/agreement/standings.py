@@ -10,7 +10,7 @@ from scipy.special import stdtr
 from threadpoolctl import threadpool_limits
 
 from judge.agreement.baselines import of_baselines, of_raters, of_scorer
-from judge.agreement.grids import RESAMPLES, Grid, grids
+from judge.agreement.grids import RESAMPLES, RatingGrid, grids
 from judge.agreement.measures import MEASURES, Measured, MeasureName, measured
 from judge.agreement.scorers import BASELINES, RATERS, Scorer
 from judge.readers.ratings.rated_segments import RatedSegment
@@ -54,7 +54,7 @@ class MetaEvaluation:
     tests: list[ScorerTest]
     ranked_by: MeasureName
     best_baseline: str | None
-    grids: list[Grid]
+    grids: list[RatingGrid]
 
     @property
     def ranked(self) -> list[Standing]:

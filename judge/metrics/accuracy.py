@@ -14,7 +14,6 @@ from judge.windows.words import WORD
 
 # Systems share their sources and glossaries, so what is found in those is kept for a large test set.
 _CACHED_SEGMENTS = 8192
-_CACHED_DOCUMENTS = 1024
 _CACHED_RENDERINGS = 2**17
 
 
@@ -34,16 +33,6 @@ class TermUse:
     @property
     def score(self) -> float:
         return min(1.0, self.found / self.wanted)
-
-
-@dataclass(frozen=True, slots=True)
-class _SourceTerm:
-    """A term of a source document: where it first stands, how often, and its renderings in lower case."""
-
-    term: Term
-    start: int
-    count: int
-    renderings: list[str]
 
 
 class _TermFinder:
@@ -96,25 +85,17 @@ def _lemma_finder(glossary: Glossary, language: str, lemmas: str) -> _TermFinder
 
 
 def _uses_by_document(document: Document, glossary: Glossary) -> Iterator[TermUse]:
+    """Where there is a reference, a term counts only if that has one of its renderings."""
+    source = SearchableText(document.source.lower())
+    reference = SearchableText(_lowered(document.reference or ""))
     output = SearchableText(_lowered(document.translation))
-    for each in _terms_of_document(document.source, document.reference, glossary):
-        found = sum(map(output.count, each.renderings))
-        yield TermUse(each.term, unit=0, start=each.start, wanted=each.count, found=found)
-
-
-@lru_cache(_CACHED_DOCUMENTS)
-def _terms_of_document(source: str, reference: str | None, glossary: Glossary) -> list[_SourceTerm]:
-    """The terms in the source. Where there is a reference, it must use one of their renderings."""
-    in_source = SearchableText(source.lower())
-    in_reference = SearchableText(_lowered(reference or ""))
-    terms = []
-    for index in sorted(_surface_finder(glossary).indexes_in(in_source.text)):
+    for index in sorted(_surface_finder(glossary).indexes_in(source.text)):
         term = glossary.terms[index]
+        spelling = _lowered(term.source)
         renderings = list(map(_lowered, term.approved))
-        if any(reference is None or rendering in in_reference for rendering in renderings):
-            spelling = _lowered(term.source)
-            terms.append(_SourceTerm(term, in_source.find(spelling), in_source.count(spelling), renderings))
-    return terms
+        if any(document.reference is None or rendering in reference for rendering in renderings):
+            found = sum(map(output.count, renderings))
+            yield TermUse(term, unit=0, start=source.find(spelling), wanted=source.count(spelling), found=found)
 
 
 def _uses_by_sentence(document: Document, glossary: Glossary, lemmas: str) -> Iterator[TermUse]:

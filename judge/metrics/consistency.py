@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import islice
 from statistics import fmean
 
@@ -116,41 +116,17 @@ def wording(text: str, language: str, lemmas: str) -> str:
     return squeeze(lemma_text(text, language, lemmas))
 
 
-_squeezed_rendering = lru_cache(_CACHED_RENDERINGS)(squeeze)
-
-
-class _PassageSearch:
-    """Looks for glossary renderings in one translation. Its lemmas are slow to make, and often not needed."""
-
-    def __init__(self, translation: str, language: str, lemmas: str) -> None:
-        self._translation = translation
-        self._language = language
-        self._lemmas = lemmas
-        self._as_written = SearchableText(squeeze(translation))
-
-    @cached_property
-    def _as_lemmas(self) -> SearchableText:
-        return SearchableText(squeeze(lemma_text(self._translation, self._language, self._lemmas)))
-
-    def longest_rendering(self, term: Term) -> str | None:
-        renderings = sorted(term.approved + term.forbidden + term.deprecated, key=len, reverse=True)
-        for rendering in renderings:
-            if rendering and _squeezed_rendering(rendering) in self._as_written:
-                return rendering
-        for rendering in renderings:
-            if rendering and wording(rendering, self._language, self._lemmas) in self._as_lemmas:
-                return rendering
-        return None
-
-
 def by_glossary(passage: TermPassage, lemmas: str) -> list[Candidate]:
-    """The longest of each term's renderings that the translation has."""
-    language = passage.document.target_lang
-    finder = _PassageSearch(passage.target, language, lemmas)
+    """The longest of each term's renderings that the translation has: as written, or else among its lemmas."""
+    key_of = partial(wording, language=passage.document.target_lang, lemmas=lemmas)
+    as_written = SearchableText(squeeze(passage.target))
+    # Lemmas are slow to make, and often not needed.
+    as_lemmas = cache(lambda: SearchableText(squeeze(lemma_text(passage.target, passage.document.target_lang, lemmas))))
     candidates = []
     for term in passage.terms:
-        if rendering := finder.longest_rendering(term):
-            candidates.append(Candidate(passage, term, rendering, wording(rendering, language, lemmas)))
-        else:
-            candidates.append(Candidate(passage, term, UNKNOWN, UNKNOWN))
+        renderings = sorted(filter(None, term.approved + term.forbidden + term.deprecated), key=len, reverse=True)
+        found = [each for each in renderings if squeeze(each) in as_written]
+        found = found or [each for each in renderings if key_of(each) in as_lemmas()]
+        text = found[0] if found else UNKNOWN
+        candidates.append(Candidate(passage, term, text, key_of(text) if found else UNKNOWN))
     return candidates

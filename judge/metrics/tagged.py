@@ -45,7 +45,7 @@ class _SegmentForm:
 
 
 @dataclass(frozen=True, slots=True)
-class _Overlap:
+class _WindowOverlap:
     """The share of its neighbours in the reference that a term keeps at one occurrence in the output."""
 
     share: float
@@ -161,7 +161,9 @@ def window_overlaps(output: Tokens, reference: Tokens, terms: Sequence[TaggedTer
     return shares
 
 
-def _possible_overlaps(output: Tokens, reference: Tokens, terms: Sequence[TaggedTerm], size: int) -> Iterator[_Overlap]:
+def _possible_overlaps(
+    output: Tokens, reference: Tokens, terms: Sequence[TaggedTerm], size: int
+) -> Iterator[_WindowOverlap]:
     in_output = _PhraseIndex(output)
     output_neighbours = _Neighbours(output, size)
     reference_neighbours = _Neighbours(reference, size)
@@ -176,7 +178,7 @@ def _possible_overlaps(output: Tokens, reference: Tokens, terms: Sequence[Tagged
         wanted = reference_neighbours.around(term.start, term.end)
         for occurrence in nearby:
             kept = wanted & output_neighbours.around(occurrence.start, occurrence.stop)
-            yield _Overlap(kept.total() / max(1, wanted.total()), term_index, occurrence)
+            yield _WindowOverlap(kept.total() / max(1, wanted.total()), term_index, occurrence)
 
 
 def weighted_ter(output: Tokens, reference: Tokens, terms: Sequence[TaggedTerm], weight: float = TERM_WEIGHT) -> float:

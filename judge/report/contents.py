@@ -34,7 +34,7 @@ def write_contents(run: Run, folder: Path, page: Path) -> None:
     with figures.style():
         rankings = _ranking_plots(results, folder)
         error_types = _error_type_plots(results, folder)
-        comparison = _comparison(run, folder)
+        comparison = _comparison(results, folder)
     sections = [
         AppendixSection("Scores", scores, [*rankings, *error_types]),
         AppendixSection("Human audit", audit),
@@ -77,15 +77,15 @@ def _error_type_plots(results: Results, folder: Path) -> list[SavedPlot]:
     return plots
 
 
-def _comparison(run: Run, folder: Path) -> AppendixSection:
+def _comparison(results: Results, folder: Path) -> AppendixSection:
     """Empty unless two judges have a complete document in common."""
     title = "Comparison of judges"
     try:
-        comparison = comparison_of(run, windows=0)
+        comparison = comparison_of(results.run, windows=0)
     except InputError:
         return AppendixSection(title)
     details = "The judges agree on the dashed line. The correlations are Pearson's r and Kendall's τ over documents."
-    measure = "Score" if Results(run).by_quality else "MQM"
+    measure = "Score" if results.by_quality else "MQM"
     plot_title = f"{measure} of each document by two judges"
-    scatter = _saved(scatter_plot(comparison), run, folder, "scatter", plot_title, details)
+    scatter = _saved(scatter_plot(comparison), results.run, folder, "scatter", plot_title, details)
     return AppendixSection(title, agreement_tables(comparison), [scatter])

@@ -61,7 +61,7 @@ _ABSENT_COLOUR = "#666666"
 _FEWER_DOCUMENTS_HATCH = "//////"
 
 
-class Entry(NamedTuple):
+class JudgedSystem(NamedTuple):
     """What one judge found in one system's documents of one mode."""
 
     judge: str
@@ -74,7 +74,7 @@ class ErrorKind(NamedTuple):
     type: str
 
 
-_Errors = Mapping[Entry, Mapping[tuple[ErrorKind, Severity], float]]
+_Errors = Mapping[JudgedSystem, Mapping[tuple[ErrorKind, Severity], float]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +82,7 @@ class ErrorCounts:
     """In the comparable `documents`. `kinds` are those that get a bar, and `submitted` holds systems with modes."""
 
     errors: _Errors
-    documents: Counter[Entry]
+    documents: Counter[JudgedSystem]
     submitted: frozenset[tuple[str, str]]
     kinds: Sequence[ErrorKind]
 
@@ -90,11 +90,11 @@ class ErrorCounts:
     def most_documents(self) -> int:
         return max(self.documents.values())
 
-    def total(self, entry: Entry) -> float:
+    def total(self, entry: JudgedSystem) -> float:
         """Of all kinds, shown or not."""
         return sum(self.errors.get(entry, {}).values())
 
-    def bar(self, entry: Entry, kind: ErrorKind) -> dict[Severity, float]:
+    def bar(self, entry: JudgedSystem, kind: ErrorKind) -> dict[Severity, float]:
         return {severity: self.errors.get(entry, {}).get((kind, severity), 0) for severity in SEVERITIES}
 
     def without_a_bar(self, judge: str) -> float:
@@ -108,12 +108,12 @@ class ErrorCounts:
 
 
 def count_errors(results: Results) -> ErrorCounts:
-    errors: dict[Entry, dict[tuple[ErrorKind, Severity], float]] = defaultdict(lambda: defaultdict(float))
-    documents: Counter[Entry] = Counter()
+    errors: dict[JudgedSystem, dict[tuple[ErrorKind, Severity], float]] = defaultdict(lambda: defaultdict(float))
+    documents: Counter[JudgedSystem] = Counter()
     for assessment, scored in zip(results.run.assessments, results.documents, strict=True):
         if scored.task not in results.compared_tasks:
             continue
-        entry = Entry(scored.judge, scored.system, scored.mode)
+        entry = JudgedSystem(scored.judge, scored.system, scored.mode)
         documents[entry] += 1
         for judgement in assessment.judgements:
             for error, share in results.run.scoring.counted(judgement):
@@ -188,7 +188,7 @@ def error_type_plots(results: Results, counts: ErrorCounts, judge: str) -> Itera
         grid[0, 0].set_xlim(0, longest_bar * _RIGHT_MARGIN)
         for panel, system in zip(grid.flat, in_part, strict=False):
             for mode in rows.modes:
-                _draw_entry(panel, counts, rows, Entry(judge, system, mode))
+                _draw_entry(panel, counts, rows, JudgedSystem(judge, system, mode))
             _draw_frame(panel, rows, results.names.system(system), panels_across)
         for spare_panel in grid.flat[len(in_part) :]:
             spare_panel.set_visible(False)
@@ -199,7 +199,7 @@ def error_type_plots(results: Results, counts: ErrorCounts, judge: str) -> Itera
         yield figure
 
 
-def _draw_entry(panel: Axes, counts: ErrorCounts, rows: _PanelRows, entry: Entry) -> None:
+def _draw_entry(panel: Axes, counts: ErrorCounts, rows: _PanelRows, entry: JudgedSystem) -> None:
     documents = counts.documents[entry]
     if not documents:
         reason = "not judged" if (entry.system, entry.mode) in counts.submitted else "not submitted"

@@ -160,12 +160,11 @@ def _draw_frame(panel: Axes, pair: JudgeAgreement, names: DisplayNames, document
         x_label += f"\n{MEASURE_NAMES[pair.result]}"
         y_label += f"\n{MEASURE_NAMES[pair.other_result]}"
         subject = "Score"
-    if x_end > _MAX_LINEAR_AXIS:
-        panel.set_xscale("symlog", linthresh=_LOGARITHMIC_FROM, linscale=0.5)
-        panel.set_xticks(*_logarithmic_ticks(x_end))
-    if y_end > _MAX_LINEAR_AXIS:
-        panel.set_yscale("symlog", linthresh=_LOGARITHMIC_FROM, linscale=0.5)
-        panel.set_yticks(*_logarithmic_ticks(y_end))
+    for end, set_scale, axis in ((x_end, panel.set_xscale, panel.xaxis), (y_end, panel.set_yscale, panel.yaxis)):
+        if end > _MAX_LINEAR_AXIS:
+            set_scale("symlog", linthresh=_LOGARITHMIC_FROM, linscale=0.5)
+            ticks = [tick for tick in _LOGARITHMIC_TICKS if tick <= end]
+            axis.set_ticks(ticks, [f"{tick:,}" for tick in ticks])
     panel.set(xlim=(_AXIS_START, x_end), ylim=(_AXIS_START, y_end), xlabel=x_label, ylabel=y_label)
     # Against MQM, the best quality is at the origin too, so that the points rise where the correlation is positive.
     if subject == "Score":
@@ -176,11 +175,6 @@ def _draw_frame(panel: Axes, pair: JudgeAgreement, names: DisplayNames, document
 
 def _axis_end(measure: Measure, scores: Sequence[float]) -> float:
     return _QUALITY_AXIS_END if measure == "quality" else max(_MIN_AXIS_END, max(scores) * _END_MARGIN)
-
-
-def _logarithmic_ticks(axis_end: float) -> tuple[list[int], list[str]]:
-    ticks = [tick for tick in _LOGARITHMIC_TICKS if tick <= axis_end]
-    return ticks, [f"{tick:,}" for tick in ticks]
 
 
 def _correlation(pair: JudgeAgreement) -> str:
