@@ -119,7 +119,9 @@ class Budget:
         """Whether the rest of the money would buy only a part of the last rank."""
         if not self._last_rank_is_unfunded or any(plan.is_worst_case for plan in self.plans):
             return False
-        return self.spent >= _WELL_USED * self.cap and self._cost_with(None) > self.cap - self.spent
+        # A model that has stopped has left the plans, and its part of the rank is still missing.
+        falls_short = self.is_used_up or self._cost_with(None) > self.cap - self.spent
+        return falls_short and self.spent >= _WELL_USED * self.cap
 
     def _cost_with(self, rank: int | None) -> float:
         return sum(plan.cost_with(rank) for plan in self.plans)

@@ -1,6 +1,7 @@
 """`--max-cost` against the server's own bill."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -89,3 +90,11 @@ def test_output_that_is_billed_past_its_limit_brings_a_notice(provider, caplog):
     judge.evaluate([report(30)], "gpt-4o", max_cost=0.2)
     assert caplog.text.count("can pass --max-cost") == 1
     assert provider.bill <= 0.2
+
+
+def test_no_judge_buys_its_part_of_a_document_that_the_other_cannot_finish(provider):
+    """The money left would pay for the cheap judge's part."""
+    judges, documents = ["gpt-4o", "gpt-4o-mini"], [report(30, doc) for doc in range(30)]
+    judge.evaluate(documents, judges, max_cost=0.5, concurrency=1)
+    calls = Counter(call.body["model"] for call in provider.calls)
+    assert calls["gpt-4o"] == calls["gpt-4o-mini"] > 0
