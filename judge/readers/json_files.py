@@ -2,8 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,7 +23,7 @@ _SURROGATE_ESCAPE = re.compile(r"\\(?:(?P<valid>\\|ud[89ab]..\\ud[c-f]..)|ud[89a
 _MAY_ESCAPE_SURROGATE = re.compile(r"\\u[dD]")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class JsonRow:
     """`line` is where the value starts, or its number in an array. With a `fault` it is no JSON."""
 
@@ -32,16 +31,16 @@ class JsonRow:
     line: int
     content: Any
     fault: str | None = None
+    fields: dict[str, Any] = field(init=False)
+    """By keys without case or outer space. A value that is no object has none."""
+
+    def __post_init__(self) -> None:
+        members = self.content.items() if isinstance(self.content, dict) else ()
+        self.fields = {key.strip().lower(): value for key, value in members}
 
     @property
     def place(self) -> str:
         return f"{self.path}, line {self.line}"
-
-    @cached_property
-    def fields(self) -> dict[str, Any]:
-        """By keys without case or outer space. A value that is no object has none."""
-        members = self.content.items() if isinstance(self.content, dict) else ()
-        return {key.strip().lower(): value for key, value in members}
 
     def check(self) -> None:
         if not isinstance(self.content, dict):
