@@ -2,9 +2,12 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
 
 from judge.documents import Document, Link, Segment, Window
+from judge.error_ids import error_ids
 from judge.mqm import Judged, MqmError, Verdict
+from judge.passages import Passages
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +25,7 @@ class Judgement:
         return self.verdict.errors if isinstance(self.verdict, Judged) else ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Assessment:
     """One judge's verdicts on all the windows of one document."""
 
@@ -43,6 +46,15 @@ class Assessment:
     @property
     def complete(self) -> bool:
         return 0 < self.judged == len(self.judgements)
+
+    def passages(self) -> Passages:
+        return Passages(self.document, self.sentences)
+
+    @cached_property
+    def error_ids(self) -> list[str]:
+        """One for each error, in order."""
+        located = [(error, judgement.window) for judgement in self.judgements for error in judgement.errors]
+        return error_ids(located, self.passages()) if located else []
 
     def judgement_at(self, side: str, offset: int) -> Judgement:
         """The one whose window holds an offset into the `source` or `target`. The last holds all past the end."""

@@ -3,10 +3,9 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from judge.assessments import Assessment
 from judge.documents import Window
 from judge.mqm import MqmError
 from judge.passages import Passages, PassageText
@@ -33,12 +32,8 @@ class TextId:
         return cls(match["passage"], match["error"]) if match else None
 
 
-def error_ids(assessment: Assessment) -> list[str]:
-    """One for each error, in order."""
-    located = list(_located(assessment))
-    if not located:
-        return []
-    passages = Passages.of(assessment)
+def error_ids(located: Sequence[tuple[MqmError, Window]], passages: Passages) -> list[str]:
+    """One for each of a document's errors, in order."""
     ids = [_text_id(error, window, passages) for error, window in located]
     shared = {id for id, count in Counter(ids).items() if count > 1}
     if not shared:
@@ -62,10 +57,6 @@ def text_digest(text: PassageText, ordinal: int) -> str:
 
 def source_words(error: MqmError, source: str) -> str:
     return source[slice(*error.source_place)] if error.source_place else ""
-
-
-def _located(assessment: Assessment) -> Iterator[tuple[MqmError, Window]]:
-    return ((error, judgement.window) for judgement in assessment.judgements for error in judgement.errors)
 
 
 def _text_id(error: MqmError, window: Window, passages: Passages) -> str:

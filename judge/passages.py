@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from judge.assessments import Assessment
 from judge.documents import Document, Link, Segment, Span, Window, trim
 from judge.mqm import MqmError
 
@@ -55,16 +54,11 @@ def aligned_sentences(document: Document, links: Sequence[Link]) -> tuple[Link, 
 class Passages:
     """A document's passages, by their index."""
 
-    def __init__(self, document: Document, links: Sequence[Link]) -> None:
+    def __init__(self, document: Document, sentences: Sequence[Link]) -> None:
         self.document = document
-        self.links = links
-        self._source_ends = [link.source[1] for link in links]
-        self._target_ends = [link.target[1] for link in links]
-
-    @classmethod
-    def of(cls, assessment: Assessment) -> "Passages":
-        segments = [Link(segment.source, segment.target) for segment in assessment.document.segments]
-        return cls(assessment.document, segments or assessment.sentences)
+        self.links = [Link(segment.source, segment.target) for segment in document.segments] or sentences
+        self._source_ends = [link.source[1] for link in self.links]
+        self._target_ends = [link.target[1] for link in self.links]
 
     def __len__(self) -> int:
         return len(self.links)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from judge.assessments import Assessment
-from judge.passages import Passages
 from judge.problems import InputError
 from judge.readers.ratings.any_ratings import PairFilter
 from judge.readers.ratings.rated_segments import HumanError, RatedSegment, SegmentRatings
@@ -104,7 +103,7 @@ def _opinions(assessment: Assessment, run: Run) -> Sequence[Opinion | None]:
 
 
 def _spans_by_segment(assessment: Assessment) -> list[list[MarkedSpan]]:
-    passages = Passages.of(assessment)
+    passages = assessment.passages()
     spans: list[list[MarkedSpan]] = [[] for _ in passages.links]
     for error in (error for judgement in assessment.judgements for error in judgement.errors):
         if not error.place or not error.by_majority or error.type.lower() == "omission":

@@ -1,7 +1,8 @@
 """Find a quoted span in a text. Only an exact quote of a part of a word gives a place that cuts the word."""
 
-from dataclasses import dataclass
+from bisect import bisect_right
 from functools import lru_cache
+from itertools import accumulate
 
 import regex
 from rapidfuzz import fuzz
@@ -16,7 +17,8 @@ _INSIDE_A_WORD = regex.compile(rf"(?<={_SPACED_LETTER}){_SPACED_LETTER}|(?<=[\p{
 _INSIDE_A_RUN = regex.compile(
     r"(?<=\p{Hangul})\p{Hangul}|(?<=[\p{Katakana}ー])[\p{Katakana}ー]|(?<=[เ-ไເ-ໄ]).|[ะาำະາຳ]"
 )
-_CHARACTER = regex.compile(r"\S\p{M}*")
+_MARK = regex.compile(r"\p{M}")
+_CHARACTER = regex.compile(r"\S\p{M}*|\s")
 _ELLIPSIS = regex.compile(r"[(\[]?(?:\.{3,}|…+)[)\]]?")
 
 # A shorter quote is close to too much, and one much longer than the text is not from it.
@@ -33,23 +35,30 @@ _EDGE_REACH = 12
 """How many characters the edge of a close match may move: about two words."""
 
 
-@dataclass(frozen=True, slots=True)
 class _Loose:
     """A text folded, without quotes and spaces, and where each of its characters came from."""
 
-    original: str
-    text: str
-    origins: list[Span]
+    def __init__(self, original: str) -> None:
+        characters = _CHARACTER.findall(original) if _MARK.search(original) else list(original)
+        forms = list(map(_loose_form, characters))
+        self.original = original
+        self.text = "".join(forms)
+        self._original_edges = list(accumulate(map(len, characters), initial=0))
+        self._edges = list(accumulate(map(len, forms), initial=0))
+
+    def origin(self, index: int) -> Span:
+        following = bisect_right(self._edges, index)
+        return self._original_edges[following - 1], self._original_edges[following]
 
     def place(self, start: int, end: int) -> Span:
-        return self.origins[start][0], self.origins[end - 1][1]
+        return self.origin(start)[0], self.origin(end - 1)[1]
 
     def is_word_edge(self, index: int) -> bool:
         if index in (0, len(self.text)):
             return True
-        if self.origins[index - 1] == self.origins[index]:
+        offset, _ = self.origin(index)
+        if offset == self.origin(index - 1)[0]:
             return False
-        offset = self.origins[index][0]
         return not (_INSIDE_A_WORD.match(self.original, offset) or _INSIDE_A_RUN.match(self.original, offset))
 
     def word_edges_near(self, index: int) -> list[int]:
@@ -152,12 +161,9 @@ def _fitted_to_words(needle: str, haystack: _Loose, start: int, end: int, is_cer
 
 
 # A window's two texts are searched for each of its errors.
-@lru_cache(maxsize=8)
-def _loosened(text: str) -> _Loose:
-    kept, origins = [], []
-    for character in _CHARACTER.finditer(text):
-        for folded in fold(character[0]):
-            if folded not in "\"' ":
-                kept.append(folded)
-                origins.append(character.span())
-    return _Loose(text, "".join(kept), origins)
+_loosened = lru_cache(maxsize=8)(_Loose)
+
+
+@lru_cache(maxsize=2**16)
+def _loose_form(character: str) -> str:
+    return "".join(folded for folded in fold(character.strip()) if folded not in "\"' ")

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from judge.assessments import Assessment
-from judge.error_ids import error_ids
 from judge.passages import aligned_sentences
 
 FORMAT = 2
@@ -93,7 +92,7 @@ def rename_errors(content: object, assessments: Sequence[Assessment]) -> None:
     for assessment in assessments:
         about = assessment.judge, assessment.document.id
         if about in wanted:
-            new_ids[about] = dict(zip(_position_ids(assessment), error_ids(assessment), strict=True))
+            new_ids[about] = dict(zip(_position_ids(assessment), assessment.error_ids, strict=True))
     for record, field, about in namings:
         record[field] = new_ids.get(about, {}).get(record[field], record[field])
 

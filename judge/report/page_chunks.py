@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from judge.assessments import Assessment, Judgement
 from judge.documents import Document, Term
 from judge.mqm import Failed, Judged, Pending, Verdict
-from judge.passages import Passages
 from judge.report.page_records import (
     PageAssessment,
     PageDocument,
@@ -66,7 +65,7 @@ class ChunkBuilder:
         self._term_places: dict[int, int] = {}
 
     def _assessment(self, assessment: Assessment) -> PageAssessment:
-        sentences = () if assessment.document.segments else Passages.of(assessment).links
+        sentences = () if assessment.document.segments else assessment.passages().links
         return PageAssessment(
             judge=assessment.judge,
             windows=[self._window(judgement) for judgement in assessment.judgements],

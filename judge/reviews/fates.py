@@ -33,7 +33,7 @@ class Version:
 
     @cached_property
     def passages(self) -> Passages:
-        return Passages.of(self.assessment)
+        return self.assessment.passages()
 
     @cached_property
     def errors(self) -> dict[str, Sighting]:

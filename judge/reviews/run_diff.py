@@ -27,7 +27,7 @@ class Delivery:
 
     @classmethod
     def of(cls, assessment: Assessment, run: Run) -> "Delivery":
-        passages = Passages.of(assessment)
+        passages = assessment.passages()
         reviewed = reviewed_errors(assessment, run.decisions_on(assessment))
         return cls(assessment, passages, sightings(assessment, passages, [e for e in reviewed if e.error.by_majority]))
 

@@ -132,8 +132,8 @@ def _continued(
         return plan, {}
     document = plan.document
     leading = max(olds, key=lambda each: each.judged)
-    passages = Passages.of(Assessment("", document, (), aligned_sentences(document, plan.links)))
-    edit = Edit(Passages.of(leading), passages)
+    passages = Passages(document, aligned_sentences(document, plan.links))
+    edit = Edit(leading.passages(), passages)
     unchanged = {old.judge: _unchanged(old, edit) for old in olds}
     fixed = [Extent(now.source, now.target, old.window.gap) for now, old in unchanged[leading.judge].items()]
     plan = refitted(plan, fixed, prompter.settings)

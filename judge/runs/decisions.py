@@ -9,7 +9,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, NonNegativeInt
 from judge import ceiling
 from judge.assessments import Assessment
 from judge.documents import Window
-from judge.error_ids import TextId, error_ids
+from judge.error_ids import TextId
 from judge.mqm import OTHER, MqmError, Severity
 from judge.segments import name_segment
 
@@ -135,7 +135,7 @@ def index(decisions: Sequence[Decision]) -> Mapping[tuple[str, str], Mapping[str
 
 def unreviewed_errors(assessment: Assessment) -> Iterator[ReviewedError]:
     """Each error as the judge gave it."""
-    ids = iter(error_ids(assessment))
+    ids = iter(assessment.error_ids)
     for judgement in assessment.judgements:
         for error in judgement.errors:
             yield ReviewedError(next(ids), judgement.window.index, error)

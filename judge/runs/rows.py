@@ -11,7 +11,6 @@ from typing_extensions import TypedDict
 
 from judge.assessments import Assessment, Judgement
 from judge.documents import Document, Link, Segment, Span, Term, Window
-from judge.error_ids import error_ids
 from judge.mqm import Failed, Judged, MqmError, Pending, Verdict
 
 ERROR_FIELDS = [field.name for field in fields(MqmError)]
@@ -87,7 +86,7 @@ def document_rows(assessments: Sequence[Assessment]) -> Iterator[dict[str, Any]]
 def window_rows(assessments: Sequence[Assessment]) -> Iterator[dict[str, Any]]:
     firsts = _first_on_each_document(assessments)
     for assessment in assessments:
-        ids = iter(error_ids(assessment))
+        ids = iter(assessment.error_ids)
         rows = [_window_row(assessment, judgement, ids) for judgement in assessment.judgements]
         if assessment.sentences != firsts[assessment.document.id].sentences:
             rows[0]["sentences"] = _sentence_ends(assessment)
