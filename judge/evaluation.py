@@ -24,9 +24,9 @@ from judge.reviews.since import continuation, following
 from judge.runs.arguments import RunOrFolder, named_run
 from judge.runs.records import CONSENSUS, JudgeRecord, RunSettings, Sample
 from judge.runs.run import Run
+from judge.selection import checked_documents, shard_of, source_of, source_ranks
 from judge.settings import PathName, Settings, takes_options
-from judge.source_order import source_of, source_ranks
-from judge.windows.planning import checked_documents, plan_all, shard_of
+from judge.windows.plan import plan_all
 
 # Paths stay on this machine, and a URL can hold a password.
 _NOT_RECORDED = {"cache", "config", "base_url", "api_key_env", "prompt", "instructions"}

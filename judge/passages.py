@@ -10,7 +10,7 @@ from typing import NamedTuple
 from judge.documents import Document, Link, Segment, Span, Window, trim
 from judge.mqm import MqmError
 
-_SEMICOLONS = (";", "；")
+SEMICOLONS = (";", "；")
 
 
 class PassageText(NamedTuple):
@@ -44,7 +44,7 @@ def aligned_sentences(document: Document, links: Sequence[Link]) -> tuple[Link, 
     source_start = target_start = 0
     for link in links[:-1]:
         texts = (document.source[slice(*link.source)], document.translation[slice(*link.target)])
-        if not any(text.rstrip().endswith(_SEMICOLONS) for text in texts):
+        if not any(text.rstrip().endswith(SEMICOLONS) for text in texts):
             source_end, target_end = link.source[1], link.target[1]
             sentences.append(Link((source_start, source_end), (target_start, target_end)))
             source_start, target_start = source_end, target_end

@@ -10,7 +10,7 @@ from hypothesis import given, strategies as st
 from matplotlib.figure import Figure
 
 import judge
-from judge.source_order import source_ranks
+from judge.selection import source_ranks
 from tests.samples import prose, report, report_files
 
 SYSTEMS = ("a", "b", "c", "d")

@@ -22,11 +22,11 @@ from judge.methods.prompter import Prompter
 from judge.mqm import Judged, MqmError
 from judge.options import CallOptions, MethodOptions
 from judge.problems import InputError
+from judge.selection import checked_documents
 from judge.settings import PathName, Settings, takes_options
 from judge.tables.result_frame import ResultFrame, estimate_frame, result_frame
 from judge.tables.table import Table, integer, table_files, text
-from judge.windows.plan import Plan, plan
-from judge.windows.planning import checked_documents, plan_all
+from judge.windows.plan import Plan, plan, plan_all
 
 _DONORS_A_LANGUAGE = 40
 

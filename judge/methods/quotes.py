@@ -1,7 +1,8 @@
 """Find a quoted span in a text. Only an exact quote of a part of a word gives a place that cuts the word."""
 
 from bisect import bisect_right
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 import regex
@@ -14,9 +15,8 @@ _SPACED_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u00ad\u200d]--[{UNSPACED}]]"
 # Both match at an offset. No script parts a letter from its marks.
 _INSIDE_A_WORD = regex.compile(rf"(?<={_SPACED_LETTER}){_SPACED_LETTER}|(?<=[\p{{L}}\p{{M}}])\p{{M}}", regex.V1)
 # A judge may well quote a Korean noun without its particle, or half a loanword. A guess at its quote may not.
-_INSIDE_A_RUN = regex.compile(
-    r"(?<=\p{Hangul})\p{Hangul}|(?<=[\p{Katakana}ー])[\p{Katakana}ー]|(?<=[เ-ไເ-ໄ]).|[ะาำະາຳ]"
-)
+_INSIDE_A_RUN = r"(?<=\p{Hangul})\p{Hangul}|(?<=[\p{Katakana}ー])[\p{Katakana}ー]|(?<=[เ-ไເ-ໄ]).|[ะาำະາຳ]"
+_INSIDE_A_WORD_OR_RUN = regex.compile(f"{_INSIDE_A_WORD.pattern}|{_INSIDE_A_RUN}", regex.V1)
 _MARK = regex.compile(r"\p{M}")
 _CHARACTER = regex.compile(r"\S\p{M}*|\s")
 _ELLIPSIS = regex.compile(r"[(\[]?(?:\.{3,}|…+)[)\]]?")
@@ -39,27 +39,31 @@ class _Loose:
     """A text folded, without quotes and spaces, and where each of its characters came from."""
 
     def __init__(self, original: str) -> None:
-        characters = _CHARACTER.findall(original) if _MARK.search(original) else list(original)
-        forms = list(map(_loose_form, characters))
         self.original = original
-        self.text = "".join(forms)
-        self._original_edges = list(accumulate(map(len, characters), initial=0))
-        self._edges = list(accumulate(map(len, forms), initial=0))
+        self._characters: Sequence[str] = _CHARACTER.findall(original) if _MARK.search(original) else original
+        self._forms = list(map(_loose_form, self._characters))
+        self.text = "".join(self._forms)
 
-    def origin(self, index: int) -> Span:
-        following = bisect_right(self._edges, index)
-        return self._original_edges[following - 1], self._original_edges[following]
+    @cached_property
+    def _starts(self) -> list[int]:
+        """Where the form of each character starts in `text`."""
+        return list(accumulate(map(len, self._forms), initial=0))
+
+    @cached_property
+    def _original_starts(self) -> list[int]:
+        return list(accumulate(map(len, self._characters), initial=0))
 
     def place(self, start: int, end: int) -> Span:
-        return self.origin(start)[0], self.origin(end - 1)[1]
+        first, after_last = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)
+        return self._original_starts[first], self._original_starts[after_last]
 
     def is_word_edge(self, index: int) -> bool:
         if index in (0, len(self.text)):
             return True
-        offset, _ = self.origin(index)
-        if offset == self.origin(index - 1)[0]:
+        character = bisect_right(self._starts, index) - 1
+        if self._starts[character] != index:
             return False
-        return not (_INSIDE_A_WORD.match(self.original, offset) or _INSIDE_A_RUN.match(self.original, offset))
+        return not _INSIDE_A_WORD_OR_RUN.match(self.original, self._original_starts[character])
 
     def word_edges_near(self, index: int) -> list[int]:
         """Those within reach, and always the two ends of the word at `index`."""
@@ -69,7 +73,7 @@ class _Loose:
             first -= 1
         while not self.is_word_edge(last):
             last += 1
-        return [edge for edge in range(first, last + 1) if self.is_word_edge(edge)]
+        return list(filter(self.is_word_edge, range(first, last + 1)))
 
 
 def as_whole_words(quote: str, text: str) -> list[Span]:

@@ -23,11 +23,11 @@ from judge.readers.ratings.score_tables import read_scores
 from judge.readers.read_options import ReadOptions
 from judge.readers.wmt import wmt21
 from judge.runs.arguments import Runs
+from judge.selection import checked_documents, listed_documents
 from judge.settings import PathName, Settings, takes_options
 from judge.tables.result_frame import ResultFrame, estimate_frame, result_frame
 from judge.tables.table import table_files
 from judge.windows.lemmas import lemmatizer
-from judge.windows.planning import checked_documents, listed_documents
 
 _FILES = (
     "metrics.csv",

@@ -27,7 +27,7 @@ from judge.segments import segments_in
 from judge.settings import Settings
 from judge.windows.extents import Extent
 from judge.windows.plan import Plan
-from judge.windows.refitting import refitted
+from judge.windows.refitted_plan import refitted
 
 log = logging.getLogger(__name__)
 

@@ -20,9 +20,9 @@ from judge.methods import term_pairs
 from judge.options import CallOptions
 from judge.problems import InputError
 from judge.providers.tokens import estimate_tokens
+from judge.selection import checked_documents
 from judge.settings import PathName, Settings, takes_options
 from judge.terminology.term_passages import TermPassage, paragraph_links, term_passages
-from judge.windows.planning import checked_documents
 from judge.windows.term_matching import find_terms
 
 # Two Chinese characters or katakana make a word; in other scripts, three letters.

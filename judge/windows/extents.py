@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from judge import languages
 from judge.documents import Document, Link, Segment, Span
+from judge.passages import SEMICOLONS
 from judge.settings import Cuts
 from judge.windows.anchors import Side
-from judge.windows.cuts import aligned_starts, wmt25_starts
-from judge.windows.sentences import Piece, join_pieces
+from judge.windows.sentences import Piece, ends_with_full_stop, join_pieces
 from judge.windows.term_matching import Occurrence, starting_in
 from judge.windows.words import size
 
@@ -24,6 +25,7 @@ _DEFAULT_WINDOW = 3
 _MIN_GAP_SIZE = 40
 _MIN_LONE_LINE_GAP_SIZE = 120
 
+_AFTER_A_CHINESE_MARK = re.compile("[。！？；]")
 _PAUSE = re.compile(r"[,;:，；：、.。]\s+|[，；：、。]")
 # How far a cut may move to reach a pause, as a share of the link's source.
 _PAUSE_REACH = 0.25
@@ -194,3 +196,34 @@ def _extents_between(starts: Sequence[_WindowStart]) -> list[Extent]:
         Extent((start.source, following.source), (start.target, following.target), start.gap)
         for start, following in pairwise(starts)
     ]
+
+
+def wmt25_starts(document: Document, pieces: Sequence[Piece], span: Span) -> list[int]:
+    """Where the organisers' script starts the sentences of this stretch of translation, however long they are.
+
+    It cuts Chinese after each of four marks. It cuts English with NLTK's punkt, for which our own full stops stand in.
+    """
+    start, end = span
+    text = document.translation
+    if languages.base(document.target_lang) == "zh":
+        ends = [mark.end() for mark in _AFTER_A_CHINESE_MARK.finditer(text, start, end)]
+    else:
+        ends = [piece.end for piece in pieces if ends_with_full_stop(text[piece.start : piece.end])]
+    end_of_text = start + len(text[start:end].rstrip())
+    return [start, *(offset for offset in ends if offset < end_of_text)]
+
+
+def aligned_starts(document: Document, links: Sequence[Link]) -> list[int]:
+    """Where a sentence starts on both sides at once, so that each window has just its own source.
+
+    Text that only one side has stays with the sentence before it.
+    """
+    starts = [links[0].target[0]]
+    ends_sentence = False
+    for link in links:
+        source, target = document.source[slice(*link.source)].strip(), document.translation[slice(*link.target)].strip()
+        if ends_sentence and source and target:
+            starts.append(link.target[0])
+        if target:
+            ends_sentence = not (source.endswith(SEMICOLONS) or target.endswith(SEMICOLONS))
+    return starts

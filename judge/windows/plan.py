@@ -1,9 +1,12 @@
-"""Lay windows over a document."""
+"""Lay windows over documents."""
 
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
+from judge import parallel
+from judge.accounts import Tally, Watch
 from judge.documents import Document, Link, Span, Term, Window
 from judge.problems import InputError
 from judge.settings import Settings
@@ -14,6 +17,8 @@ from judge.windows.term_matching import Occurrence, find_terms, starting_in
 
 log = logging.getLogger(__name__)
 
+PLANNING = "windows"
+"""The name of the tally that counts documents being planned."""
 MAX_PROSE = 5_000_000
 """Characters on either side of a document that is not segmented."""
 
@@ -99,3 +104,39 @@ def _distinct_terms(occurrences: Sequence[Occurrence]) -> tuple[Term, ...]:
         for term in occurrence.terms:
             terms[id(term)] = term
     return tuple(terms.values())
+
+
+async def plan_all(documents: Sequence[Document], settings: Settings, watch: Watch | None) -> list[Plan]:
+    tally = Tally(PLANNING, total=len(documents))
+    if watch:
+        watch(tally)
+    lay_out = partial(_lay_out, settings=settings)
+    layouts = await parallel.map_documents(lay_out, documents, documents, settings.workers, tally)
+    plans = [
+        Plan(document, layout.windows, layout.links, layout.occurrences)
+        for document, layout in zip(documents, layouts, strict=True)
+    ]
+    if settings.terms:
+        _warn_of_idle_glossaries(plans)
+    return plans
+
+
+@dataclass(frozen=True, slots=True)
+class _Layout:
+    """A plan without its document, which a worker need not send back."""
+
+    windows: tuple[Window, ...]
+    links: tuple[Link, ...]
+    occurrences: tuple[Occurrence, ...]
+
+
+def _lay_out(document: Document, settings: Settings) -> _Layout:
+    planned = plan(document, settings)
+    return _Layout(planned.windows, planned.links, planned.occurrences)
+
+
+def _warn_of_idle_glossaries(plans: Sequence[Plan]) -> None:
+    with_glossary = {each.document.direction for each in plans if each.document.glossary.terms}
+    with_matches = {each.document.direction for each in plans if each.occurrences}
+    for direction in sorted(with_glossary - with_matches):
+        log.warning("The glossary matches nothing in the %s source. Are its languages the right way round?", direction)

@@ -8,6 +8,7 @@ import sentencex
 
 from judge import languages
 from judge.documents import Span
+from judge.passages import SEMICOLONS
 
 MAX_SENTENCE = 1000
 """Characters. Longer text without closing punctuation is cut at a line end or a space."""
@@ -21,7 +22,6 @@ _MAX_STRETCH = 20_000
 _LINE_END = re.compile(r"\n(?![a-zß-öø-ÿа-я])\s*")
 # A semicolon with the space after it, or the mark of a heading or bullet whose line end was lost.
 _CLAUSE_MARK = re.compile(r"[;；#*•](?:(?<=[;；])\s*+(?=\S)|(?<=\s.)#*(?=\s))")
-_SEMICOLONS = (";", "；")
 _FULL_STOPS = tuple(".!?。！？｡．…؟۔।॥։።")
 _FULL_STOP_BEFORE_TEXT = re.compile(rf"[{''.join(_FULL_STOPS)}]\s*+\S")
 # What may follow a sentence's full stop: quotes, brackets and Markdown's emphasis.
@@ -149,7 +149,7 @@ def _clause_breaks(sentence: str) -> list[int]:
     indent = len(sentence) - len(sentence.lstrip())
     breaks: list[int] = []
     for mark in _CLAUSE_MARK.finditer(sentence, indent + 1):
-        offset = mark.end() if mark[0].startswith(_SEMICOLONS) else mark.start()
+        offset = mark.end() if mark[0].startswith(SEMICOLONS) else mark.start()
         if not breaks or offset != breaks[-1]:
             breaks.append(offset)
     return breaks

@@ -7,7 +7,6 @@ import pytest
 
 import judge
 from judge.documents import Ends
-from judge.passages import Passages
 from judge.reviews.edits import passage_pairs
 from tests.rules.findings import checks, errors_in
 
@@ -123,15 +122,14 @@ def test_a_changed_condition_is_changed_text_under_the_same_error_id():
         judge.evaluate([read("a.xlf", xliff(f'<trans-unit id="1" maxwidth="{limit}">{UNDO}</trans-unit>'))])
         for limit in (9, 5)
     ]
-    old, new = (Passages.of(run.assessments[0]) for run in runs)
+    old, new = (run.assessments[0].passages() for run in runs)
     assert passage_pairs(old, new).unchanged == {}
     assert runs[0].errors["id"].tolist() == runs[1].errors["id"].tolist()
 
 
 def test_a_folder_that_lacks_the_conditions_has_unchanged_text():
     document = read("a.xlf", xliff(f'<trans-unit id="1" maxwidth="9">{UNDO}</trans-unit>'))
-    bare = replace(
-        document, segments=tuple(judge.Segment(each.id, each.source, each.target) for each in document.segments)
-    )
-    old, new = (Passages.of(judge.evaluate([each]).assessments[0]) for each in (bare, document))
+    segments = tuple(judge.Segment(each.id, each.source, each.target) for each in document.segments)
+    bare = replace(document, segments=segments, segments_lack_details=True)
+    old, new = (judge.evaluate([each]).assessments[0].passages() for each in (bare, document))
     assert passage_pairs(old, new).unchanged == {0: 0}

@@ -129,6 +129,13 @@ def test_a_window_gets_the_terms_of_its_own_source():
     assert terms_by_window() == [["valve"], [], ["pump"]]
 
 
+def test_a_term_that_starts_where_a_window_ends_is_the_next_window_s_alone():
+    source, translation = "Open the lid. Valves may leak.", "Öffnen Sie den Deckel. Ventile können lecken."
+    first, second = windows(prose(source, translation, glossary=judge.Glossary.of({"valve": "Ventil"})), window=1)
+    assert first.source[1] == source.index("Valves")
+    assert [[term.source for term in each.terms] for each in (first, second)] == [[], ["valve"]]
+
+
 def test_with_document_terms_every_window_gets_them_all():
     assert terms_by_window(document_terms=True) == [["valve", "pump"]] * 3
 

@@ -1,10 +1,41 @@
-"""The order in which source documents are judged, so that every start of it is a fair sample."""
+"""Which documents a command judges, and in which order, so that every start of it is a fair sample."""
 
 import random
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from judge.documents import Document
+from judge.documents import Document, check_distinct, separate_variants
+from judge.problems import InputError
+
+
+def listed_documents(documents: Iterable[Document]) -> list[Document]:
+    """A single document counts as a list of one. Raises `InputError` for anything but documents."""
+    given = list(documents) if isinstance(documents, Iterable) else [documents]
+    if not all(isinstance(each, Document) for each in given):
+        raise InputError("The input is not a list of judge.Document. Read files with judge.read first.")
+    return given
+
+
+def checked_documents(documents: Iterable[Document]) -> list[Document]:
+    """With variants of a language kept apart. Raises `InputError` unless there are some, each with its own id."""
+    given = listed_documents(documents)
+    if not given:
+        raise InputError("There are no documents to judge.")
+    separated = separate_variants(given)
+    check_distinct(separated)
+    return separated
+
+
+def shard_of(documents: Sequence[Document], shard: str | None) -> Sequence[Document]:
+    """All the documents, or one shard. Every translation of a source falls in the same shard."""
+    if shard is None:
+        return documents
+    index, count = map(int, shard.split("/"))
+    sources = sorted(set(map(source_of, documents)))
+    if count > len(sources):
+        raise InputError(f"--shard {shard}: there are only {len(sources)} source documents. Use fewer shards.")
+    mine = set(sources[index - 1 :: count])
+    return [document for document in documents if source_of(document) in mine]
 
 
 class Source(NamedTuple):
