@@ -131,7 +131,7 @@ def test_a_window_gets_the_terms_of_its_own_source():
 
 def test_a_term_that_starts_where_a_window_ends_is_the_next_window_s_alone():
     source, translation = "Open the lid. Valves may leak.", "Öffnen Sie den Deckel. Ventile können lecken."
-    first, second = windows(prose(source, translation, glossary=judge.Glossary.of({"valve": "Ventil"})), window=1)
+    first, second = windows(prose(source, translation, terms={"valve": "Ventil"}), window=1)
     assert first.source[1] == source.index("Valves")
     assert [[term.source for term in each.terms] for each in (first, second)] == [[], ["valve"]]
 
