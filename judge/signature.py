@@ -31,7 +31,7 @@ class Signature:
     parameters: tuple[str, ...] = ()
     """The model's parameters as they were sent, such as `temperature=0`."""
     refused: tuple[str, ...] = ()
-    """The fields that some or all requests went without: the server refused them, or an earlier version sent none."""
+    """The fields that some or all requests went without, as the server refused them."""
     code: str | None = None
     """The fingerprint of a function's source."""
     window: int | None = None
