@@ -20,6 +20,7 @@ from judge.runs.arguments import Runs, first_folder, listed
 from judge.runs.folder import check_folder, put_run, stored_run
 from judge.runs.run import Run
 from judge.settings import PathName
+from judge.tables.table import table_files
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +90,7 @@ def report_files(judges: list[str], is_reviewed: bool) -> list[str]:
     if len(judges) > 1:
         tables += _COMPARISON_TABLES
         plots.append("scatter")
-    files = [f"tables/{name}.{suffix}" for name in tables for suffix in ("tex", "md", "csv")]
+    files = [f"tables/{name}" for name in table_files(tables)]
     files += [f"plots/{name}.{suffix}" for name in plots for suffix in ("png", "pdf")]
     return [PAGE, "appendix.tex", *files]
 

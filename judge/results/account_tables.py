@@ -8,13 +8,12 @@ from judge.accounts import Account, dollars
 from judge.display_names import NO_NAMES, DisplayNames
 from judge.mqm import SEVERITIES, Typology
 from judge.runs.decisions import Action, reviewed_errors
+from judge.runs.gate import WORST_FIRST
 from judge.runs.run import Run
 from judge.runs.scorecard import Scorecard
 from judge.runs.waivers import waiver_note
 from judge.tables.labels import mode_name
 from judge.tables.table import Table, TableColumn, integer, number, text
-
-_WORST_FIRST = ("incomplete", "fail", "pass", "no gate")
 
 
 def coverage_table(run: Run) -> Table:
@@ -138,7 +137,7 @@ def locale_table(run: Run) -> Table | None:
     is_test_set = any(document.domain or document.reference for document in run.documents)
     if len(pairs) < 2 or not has_one_source or has_rivals or is_test_set:
         return None
-    results.sort(key=lambda each: (_WORST_FIRST.index(each.status), -(each.card.per_thousand or 0), each.card.pair))
+    results.sort(key=lambda each: (WORST_FIRST.index(each.status), -(each.card.per_thousand or 0), each.card.pair))
     rows: list[list[object]] = []
     for judge in run.gated_judges:
         for result in (each for each in results if each.card.judge == judge):

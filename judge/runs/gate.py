@@ -8,7 +8,7 @@ from judge.mqm import SEVERITIES, Severity
 from judge.runs.scorecard import Scorecard
 
 Status = Literal["pass", "fail", "incomplete", "no gate"]
-_WORST_FIRST: tuple[Status, ...] = ("incomplete", "fail", "pass", "no gate")
+WORST_FIRST: tuple[Status, ...] = ("incomplete", "fail", "pass", "no gate")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class GateResult:
     @property
     def status(self) -> Status:
         """The worst of the cards'. An incomplete run has neither passed nor failed."""
-        return min((each.status for each in self.cards), key=_WORST_FIRST.index)
+        return min((each.status for each in self.cards), key=WORST_FIRST.index)
 
     @property
     def passed(self) -> bool:
