@@ -19,7 +19,7 @@ _WELL_USED = 0.82
 all the same: they stay in the cache, so that a command that is repeated always gets further."""
 
 
-class Plan:
+class SpendingPlan:
     """What one model's open jobs are expected to cost. Costs that are the worst case need no correction."""
 
     def __init__(self, tally: Tally) -> None:
@@ -63,7 +63,7 @@ class Budget:
         self.is_capped = cap is not None
         self.cap = math.inf if cap is None else cap
         self.spent = 0.0
-        self.plans: list[Plan] = []
+        self.plans: list[SpendingPlan] = []
         self.is_used_up = False
         """Once one model has run out of money, no other should begin a rank."""
         self.changed = asyncio.Event()
@@ -89,7 +89,7 @@ class Budget:
         self._reserved.remove(dollars)
         self.changed.set()
 
-    def leave(self, plan: Plan) -> None:
+    def leave(self, plan: SpendingPlan) -> None:
         self.plans = [each for each in self.plans if each is not plan]
         self.changed.set()
 
@@ -97,7 +97,7 @@ class Budget:
         self.changed.clear()
         await self.changed.wait()
 
-    def admits(self, plan: Plan, rank: int) -> bool:
+    def admits(self, plan: SpendingPlan, rank: int) -> bool:
         """Whether the model may send its jobs of this rank. With nothing under way, the next rank always begins."""
         while plan.waiting and next(iter(plan.waiting)) <= rank:
             lowest = min(next(iter(each.waiting)) for each in self.plans if each.waiting)

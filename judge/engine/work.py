@@ -11,7 +11,7 @@ from typing import Any, Generic
 
 from judge import escaping
 from judge.accounts import Account, Estimate, Tally
-from judge.engine.budget import Budget, Plan
+from judge.engine.budget import Budget, SpendingPlan
 from judge.engine.cache import Cache, CachedReply
 from judge.engine.costs import HEADROOM, MIN_CACHED_TOKENS, Costs, usage_of
 from judge.engine.requests import GivenUp, InvalidReply, NotAsked, Replied, ReplyFormat, Request, Result, Value
@@ -75,7 +75,7 @@ class Work(Generic[Value]):
         self.cache = cache
         self.budget = budget
         self.tally = Tally(model.name, total=len(requests), cost=0.0 if model.price else None)
-        self.plan = Plan(self.tally)
+        self.plan = SpendingPlan(self.tally)
         self.estimate: Estimate | None = None
         """Only a dry run has one."""
         self.why_not_asked = "not asked yet"

@@ -60,7 +60,7 @@ class _PriceEntry(_Entry):
     price: Price
 
 
-class Catalogue(BaseModel):
+class ModelCatalogue(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     families: tuple[Family, ...]
@@ -79,9 +79,9 @@ class Listing:
 
 
 @cache
-def read_catalogue() -> Catalogue:
+def read_catalogue() -> ModelCatalogue:
     text = resources.files(__package__).joinpath("catalogue.toml").read_text(encoding="utf-8")
-    return Catalogue.model_validate(tomllib.loads(text))
+    return ModelCatalogue.model_validate(tomllib.loads(text))
 
 
 @cache

@@ -11,17 +11,13 @@ from judge.mqm import MqmError, Severity, Weights
 from judge.runs.decisions import Decision
 from judge.runs.scoring import Scoring
 
-# The ISO 15924 scripts that put no spaces between words.
-_SCRIPTS_BY_CHARACTER = frozenset(
-    "Bali Bopo Hanb Hani Hans Hant Hira Hrkt Java Jpan Kana Khmr Lana Laoo Mymr Tale Talu Tavt Thai Tibt Yiii".split()
-)
 # In any script, even romanised: a gate that was set for one of these must keep its meaning.
 _LANGUAGES_BY_CHARACTER = {"zh", "yue", "ja", "th", "lo", "km", "my"}
 _CHARACTER = regex.compile(r"[\p{L}\p{N}]")
 
 
 def unit_of(language: str) -> str:
-    if languages.base(language) in _LANGUAGES_BY_CHARACTER or languages.script(language) in _SCRIPTS_BY_CHARACTER:
+    if languages.base(language) in _LANGUAGES_BY_CHARACTER or languages.is_unspaced(language):
         return "characters"
     return "words"
 

@@ -55,7 +55,7 @@ class GlossaryDraft:
 
 
 @dataclass(frozen=True, slots=True)
-class _Block:
+class _Excerpt:
     document: Document
     source: str
     target: str
@@ -148,20 +148,20 @@ def _good_translations(documents: Sequence[Document]) -> list[Document]:
     return list(distinct.values())
 
 
-def _blocks(document: Document, settings: Settings) -> Iterator[_Block]:
+def _blocks(document: Document, settings: Settings) -> Iterator[_Excerpt]:
     """The whole document, or past the context limit runs of its paragraphs."""
     if estimate_tokens(document.source + document.translation) <= settings.context:
-        yield _Block(document, document.source, document.translation)
+        yield _Excerpt(document, document.source, document.translation)
         return
-    block, tokens = _Block(document, "", ""), 0
+    block, tokens = _Excerpt(document, "", ""), 0
     for link in paragraph_links(document, settings.lemmatizer):
         source = document.source[slice(*link.source)].strip()
         target = document.translation[slice(*link.target)].strip()
         size = estimate_tokens(source + target)
         if tokens and tokens + size > settings.context:
             yield block
-            block, tokens = _Block(document, "", ""), 0
-        block = _Block(document, f"{block.source}{source}\n", f"{block.target}{target}\n")
+            block, tokens = _Excerpt(document, "", ""), 0
+        block = _Excerpt(document, f"{block.source}{source}\n", f"{block.target}{target}\n")
         tokens += size
     yield block
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from judge import languages
 
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+UNSPACED = rf"{languages.UNSPACED_LETTERS}\p{{Hangul}}"
 """Scripts without spaces between words, and Korean, which joins particles to its nouns."""
 
 # Letters, digits and marks, with the soft hyphens and joiners between them.

@@ -25,7 +25,7 @@ _READ_ROLES = "id doc system source_lang target_lang pair domain reference note 
 
 
 @dataclass(frozen=True, slots=True)
-class _Layout:
+class _TableLayout:
     """`columns` has the index of each role that is read. A side's language is None if the rows give it."""
 
     columns: dict[str, int]
@@ -71,7 +71,7 @@ def _record(row: JsonRow) -> dict[str, object]:
     return row.fields
 
 
-def _table_row(row: JsonRow, record: dict[str, object], header: list[str], layout: _Layout) -> TableRow:
+def _table_row(row: JsonRow, record: dict[str, object], header: list[str], layout: _TableLayout) -> TableRow:
     """Null is an empty cell. Texts must be strings, while a name or an id can be a number too."""
     cells = [""] * len(header)
     for role, index in layout.columns.items():
@@ -86,7 +86,7 @@ def _table_row(row: JsonRow, record: dict[str, object], header: list[str], layou
     return TableRow(row.line, cells)
 
 
-def _layout(header: list[str], options: ReadOptions, place: str) -> _Layout:
+def _layout(header: list[str], options: ReadOptions, place: str) -> _TableLayout:
     """A text column that is headed by its language has that one, whatever the rows say."""
     found = headings(header, options.source_lang, options.target_lang)
     names = {role: getattr(options, f"{role}_column") for role in (*_SIDES, "id", "doc")}
@@ -107,7 +107,7 @@ def _layout(header: list[str], options: ReadOptions, place: str) -> _Layout:
         is_free = heading.language not in rivals and index not in (columns["source"], columns["target"])
         if heading.role and heading.role in _READ_ROLES and is_free:
             columns.setdefault(heading.role, index)
-    return _Layout(columns, pair.get("source"), pair.get("target"))
+    return _TableLayout(columns, pair.get("source"), pair.get("target"))
 
 
 def _column_named(name: str, header: list[str], place: str) -> int:
@@ -143,7 +143,7 @@ def _text_columns(
     return chosen | dict(zip(open_sides, spare, strict=False))
 
 
-def _documents(sheet: Sheet, layout: _Layout, options: ReadOptions) -> list[Document]:
+def _documents(sheet: Sheet, layout: _TableLayout, options: ReadOptions) -> list[Document]:
     """A row with no id has its number, and skipped rows count too."""
     rows, textless_lines, bad_sources = [], [], 0
     # Merged cells hold their value in the first row only. After a malformed row it is unknown, and so None.
@@ -180,7 +180,7 @@ def _documents(sheet: Sheet, layout: _Layout, options: ReadOptions) -> list[Docu
     return documents_of(replace(row, pair=pairs[row.pair]) for row in rows if row.pair in pairs)
 
 
-def _unit(id: str, values: dict[str, str], row: TableRow, layout: _Layout) -> Unit:
+def _unit(id: str, values: dict[str, str], row: TableRow, layout: _TableLayout) -> Unit:
     source, target = (row.written[layout.columns[side]] for side in _SIDES)
     # Stray space is usual in a cell. It counts where the source has some and the row is not padded throughout.
     is_stray = source == source.strip() or all(cell != cell.strip() for cell in row.written[1:] if cell)

@@ -23,7 +23,7 @@ from judge.readers.wmt.wmt25_general import ID_SEPARATOR, pair_and_domain_in
 _REFERENCE = "refA"
 
 
-class _Mark(BaseModel):
+class _EsaSpan(BaseModel):
     """`end_i` is included. Both are `missing` for an omission."""
 
     start_i: int | str | None = Field(default=None, union_mode="left_to_right")
@@ -34,12 +34,12 @@ class _Mark(BaseModel):
 class _Annotation(BaseModel):
     score: float = Field(ge=0, le=BEST_SCORE)
     annotator: str | int = ""
-    errors: list[_Mark] = []
+    errors: list[_EsaSpan] = []
 
 
 class _Wmt24Row(_Annotation):
     score: float = Field(ge=0, le=BEST_SCORE, alias="esa_score")
-    errors: list[_Mark] = Field(default=[], alias="esa_spans")
+    errors: list[_EsaSpan] = Field(default=[], alias="esa_spans")
     langs: str = ""
     line_id: int | str
     src: str
