@@ -9,7 +9,7 @@ from ahocorasick_rs import AhoCorasick
 
 from judge.documents import Document, Glossary, Term
 from judge.windows.lemmas import lemmatizer
-from judge.windows.substrings import SearchableText
+from judge.windows.term_matching import substring_starts
 from judge.windows.words import WORD
 
 # Systems share their sources and glossaries, so what is found in those is kept for a large test set.
@@ -86,16 +86,18 @@ def _lemma_finder(glossary: Glossary, language: str, lemmas: str) -> _TermFinder
 
 def _uses_by_document(document: Document, glossary: Glossary) -> Iterator[TermUse]:
     """Where there is a reference, a term counts only if that has one of its renderings."""
-    source = SearchableText(document.source.lower())
-    reference = SearchableText(_lowered(document.reference or ""))
-    output = SearchableText(_lowered(document.translation))
-    for index in sorted(_surface_finder(glossary).indexes_in(source.text)):
-        term = glossary.terms[index]
-        spelling = _lowered(term.source)
+    source = document.source.lower()
+    terms = [glossary.terms[index] for index in sorted(_surface_finder(glossary).indexes_in(source))]
+    all_renderings = [_lowered(rendering) for term in terms for rendering in term.approved]
+    in_source = substring_starts(source, (_lowered(term.source) for term in terms), overlapping=False)
+    in_reference = substring_starts(_lowered(document.reference or ""), all_renderings)
+    in_output = substring_starts(_lowered(document.translation), all_renderings, overlapping=False)
+    for term in terms:
+        starts = in_source[_lowered(term.source)]
         renderings = list(map(_lowered, term.approved))
-        if any(document.reference is None or rendering in reference for rendering in renderings):
-            found = sum(map(output.count, renderings))
-            yield TermUse(term, unit=0, start=source.find(spelling), wanted=source.count(spelling), found=found)
+        if any(document.reference is None or rendering in in_reference for rendering in renderings):
+            found = sum(len(in_output.get(rendering, ())) for rendering in renderings)
+            yield TermUse(term, unit=0, start=starts[0], wanted=len(starts), found=found)
 
 
 def _uses_by_sentence(document: Document, glossary: Glossary, lemmas: str) -> Iterator[TermUse]:
@@ -118,12 +120,13 @@ def _terms_of_sentence(source: str, glossary: Glossary, language: str, lemmas: s
 
 def _rendered_terms(terms: list[Term], output: str, language: str, lemmas: str) -> set[Term]:
     """The terms of which the output has a rendering, as written or among its lemmas."""
-    as_written = SearchableText(output.lower())
+    as_written = substring_starts(output.lower(), (_lowered(each) for term in terms for each in term.approved))
     rendered = {term for term in terms if any(_lowered(rendering) in as_written for rendering in term.approved)}
     others = [term for term in terms if term not in rendered]
     if not others:
         return rendered
-    as_lemmas = SearchableText(lemma_text(output, language, lemmas))
+    wanted = (_lemmas_of_rendering(rendering, language, lemmas) for term in others for rendering in term.approved)
+    as_lemmas = substring_starts(lemma_text(output, language, lemmas), wanted)
     for term in others:
         if any(_lemmas_of_rendering(rendering, language, lemmas) in as_lemmas for rendering in term.approved):
             rendered.add(term)

@@ -18,7 +18,7 @@ from judge.metrics.corpus import Corpus, InconsistentTerm, term_place
 from judge.settings import Settings
 from judge.stats.grouping import grouped
 from judge.terminology.term_passages import TermPassage, term_passages
-from judge.windows.substrings import SearchableText
+from judge.windows.term_matching import substring_starts
 from judge.windows.words import squeeze
 
 log = logging.getLogger(__name__)
@@ -119,9 +119,10 @@ def wording(text: str, language: str, lemmas: str) -> str:
 def by_glossary(passage: TermPassage, lemmas: str) -> list[Candidate]:
     """The longest of each term's renderings that the translation has: as written, or else among its lemmas."""
     key_of = partial(wording, language=passage.document.target_lang, lemmas=lemmas)
-    as_written = SearchableText(squeeze(passage.target))
+    listed = [each for term in passage.terms for each in term.approved + term.forbidden + term.deprecated]
+    as_written = substring_starts(squeeze(passage.target), map(squeeze, listed))
     # Lemmas are slow to make, and often not needed.
-    as_lemmas = cache(lambda: SearchableText(squeeze(lemma_text(passage.target, passage.document.target_lang, lemmas))))
+    as_lemmas = cache(lambda: substring_starts(key_of(passage.target), map(key_of, listed)))
     candidates = []
     for term in passage.terms:
         renderings = sorted(filter(None, term.approved + term.forbidden + term.deprecated), key=len, reverse=True)

@@ -7,7 +7,7 @@ from functools import partial
 from judge.documents import Document, Window, index_at
 from judge.mqm import Judged, MqmError
 from judge.options import LemmatizerName
-from judge.rules import repeated_strings
+from judge.rules import style
 from judge.rules.all_checks import find_errors
 from judge.rules.checks import DEFAULT_RULES, RulesSettings
 from judge.rules.code import around_code
@@ -41,9 +41,9 @@ def with_consistency(
     if not (settings.is_on("inconsistent") or settings.is_on("same-translation")):
         return verdicts
     joined = []
-    for plan, own, more in zip(plans, verdicts, repeated_strings.check([plan.document for plan in plans]), strict=True):
+    for plan, own, more in zip(plans, verdicts, style.inconsistencies([plan.document for plan in plans]), strict=True):
         errors = [error for verdict in own for error in verdict.errors]
-        joined.append(_verdicts([*errors, *map(settings.regraded, settings.kept(more))], plan))
+        joined.append(_verdicts([*errors, *settings.applied(more)], plan))
     return joined
 
 

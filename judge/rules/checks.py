@@ -1,48 +1,54 @@
-"""The name of each check, and the settings that switch checks off, regrade them and add placeholders."""
+"""Each check with its grade, and the settings that switch checks off, regrade them and add placeholders."""
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
-from judge.mqm import SEVERITIES, MqmError
+from judge.mqm import SEVERITIES, MqmError, Severity
 from judge.problems import InputError
 from judge.signature import fingerprint
 
-StandardCheck = Literal[
-    "missing",
-    "length-ratio",
-    "untranslated",
-    "language",
-    "chinese-script",
-    "repetition",
-    "encoding",
-    "number",
-    "number-sign",
-    "number-separator",
-    "unit",
-    "term",
-    "term-forbidden",
-    "term-deprecated",
-    "term-keep",
-    "placeholder",
-    "icu",
-    "plural-forms",
-    "tag",
-    "link",
-    "code",
-    "end-newline",
-    "end-space",
-    "max-length",
-    "state",
-    "file-syntax",
-]
-StyleCheck = Literal["inconsistent", "same-translation", "doubled-word", "doubled-space", "end-punctuation"]
-CheckName = StandardCheck | StyleCheck
-Grade = Literal["off", "on", "minor", "major", "critical"]
+_Default = tuple[str, Severity]
+"""The type and the severity of a check's errors, where it says no other."""
 
-STYLE_CHECKS: tuple[str, ...] = get_args(StyleCheck)
-CHECKS: tuple[str, ...] = (*get_args(StandardCheck), *STYLE_CHECKS)
+_STANDARD_CHECKS: dict[str, _Default] = {
+    "missing": ("omission", "critical"),
+    "length-ratio": ("omission", "major"),
+    "untranslated": ("untranslated text", "critical"),
+    "language": ("wrong language", "critical"),
+    "chinese-script": ("wrong language", "major"),
+    "repetition": ("addition", "critical"),
+    "encoding": ("character encoding", "major"),
+    "number": ("mistranslation", "major"),
+    "number-sign": ("mistranslation", "major"),
+    "number-separator": ("mistranslation", "major"),
+    "unit": ("mistranslation", "major"),
+    "term": ("terminology_mismatch", "minor"),
+    "term-forbidden": ("terminology_mismatch", "major"),
+    "term-deprecated": ("terminology_mismatch", "minor"),
+    "term-keep": ("terminology_mismatch", "major"),
+    "placeholder": ("markup", "major"),
+    "icu": ("markup", "major"),
+    "plural-forms": ("grammar", "major"),
+    "tag": ("markup", "major"),
+    "link": ("markup", "major"),
+    "code": ("markup", "major"),
+    "end-newline": ("whitespace", "major"),
+    "end-space": ("whitespace", "minor"),
+    "max-length": ("length", "major"),
+    "state": ("untranslated text", "major"),
+    "file-syntax": ("other", "major"),
+}
+STYLE_CHECKS: dict[str, _Default] = {
+    "inconsistent": ("inconsistency", "minor"),
+    "same-translation": ("inconsistency", "minor"),
+    "doubled-word": ("grammar", "minor"),
+    "doubled-space": ("punctuation", "minor"),
+    "end-punctuation": ("punctuation", "minor"),
+}
+CHECKS = _STANDARD_CHECKS | STYLE_CHECKS
+Grade = Literal["off", "on", "minor", "major", "critical"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -72,16 +78,16 @@ class RulesSettings:
             return self.checks[check] != "off"
         return self.style or check not in STYLE_CHECKS
 
-    def only(self, check: CheckName) -> "RulesSettings":
+    def only(self, check: str) -> "RulesSettings":
         """With every other check off."""
         own: dict[str, Grade] = {name: grade for name, grade in self.checks.items() if name == check}
         return RulesSettings(checks={**dict.fromkeys(set(CHECKS) - {check}, "off"), **own})
 
-    def kept(self, errors: Iterable[MqmError]) -> list[MqmError]:
-        """Those of the checks that are on."""
-        return [error for error in errors if self.is_on(error.check or "")]
+    def applied(self, errors: Iterable[MqmError]) -> list[MqmError]:
+        """The errors of the checks that are on, with the severities that are set."""
+        return [self._regraded(error) for error in errors if self.is_on(error.check or "")]
 
-    def regraded(self, error: MqmError) -> MqmError:
+    def _regraded(self, error: MqmError) -> MqmError:
         grade = self.checks.get(error.check or "")
         return next((replace(error, severity=severity) for severity in SEVERITIES if severity == grade), error)
 

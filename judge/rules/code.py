@@ -8,13 +8,10 @@ from dataclasses import dataclass, replace
 from judge.documents import Code, CodeSpan, Document, Span, checksum_of, index_at
 from judge.mqm import MqmError
 from judge.rules.checks import RulesSettings
-from judge.rules.finding import finding, quote
-from judge.rules.stretches import covered_length, is_empty
+from judge.rules.stretches import Fault, covered_length, is_empty, quote, reach
 from judge.settings import Settings
 from judge.windows.plan import Plan, plan as lay_windows
 
-_ALIGNMENT_REACH = 2
-"""How many stretches apart lost and added code may be in prose, and still be one change."""
 _FILLERS = {"inline": "_", "wrap": " "}
 _WORD = re.compile(r"\S+")
 
@@ -49,7 +46,7 @@ def around_code(
         prose = replace(prose, windows=aligned.windows, links=aligned.links)
     errors = [_restored(error, blanked, document) for error in find_errors(prose)]
     changes = _changes(replace(prose, document=document), code)
-    return [*errors, *map(rules.regraded, rules.kept(changes))]
+    return [*errors, *rules.applied(fault.error_in(document) for fault in changes)]
 
 
 def _blanked(text: str, spans: Sequence[CodeSpan]) -> str:
@@ -73,7 +70,7 @@ def _restored(error: MqmError, blanked: Document, document: Document) -> MqmErro
     return replace(error, span=span, explanation=explanation)
 
 
-def _changes(plan: Plan, code: Code) -> Iterator[MqmError]:
+def _changes(plan: Plan, code: Code) -> Iterator[Fault]:
     document = plan.document
     sources = _pieces(plan, document.source, code.source, "source")
     targets = _pieces(plan, document.translation, code.target, "target")
@@ -84,28 +81,22 @@ def _changes(plan: Plan, code: Code) -> Iterator[MqmError]:
         yield from _paired_changes(plan, lost_of_kind, deque(piece for piece in added if piece.is_block == is_block))
 
 
-def _paired_changes(plan: Plan, lost: Sequence[_Piece], added: deque[_Piece]) -> Iterator[MqmError]:
+def _paired_changes(plan: Plan, lost: Sequence[_Piece], added: deque[_Piece]) -> Iterator[Fault]:
     """Code that was lost and code that was added at about the same place are one change."""
     document = plan.document
-    reach = _reach(document)
     for source in lost:
-        while added and added[0].link < source.link - reach:
-            yield _addition(document, added.popleft())
-        if added and added[0].link <= source.link + reach:
+        while added and added[0].link < source.link - reach(document):
+            yield _addition(added.popleft())
+        if added and added[0].link <= source.link + reach(document):
             yield _changed(document, source, added.popleft())
         elif not _is_omission(plan, source):
-            explanation = f"The translation lacks the code {quote(source.text)}."
-            yield finding(document, "code", "markup", "major", explanation, source=source.span)
-    yield from (_addition(document, target) for target in added)
+            yield Fault("code", f"The translation lacks the code {quote(source.text)}.", source=source.span)
+    yield from map(_addition, added)
 
 
-def _reach(document: Document) -> int:
-    return 0 if document.segments else _ALIGNMENT_REACH
-
-
-def _addition(document: Document, target: _Piece) -> MqmError:
+def _addition(target: _Piece) -> Fault:
     explanation = f"The source has no code {quote(target.text)}."
-    return finding(document, "code", "markup", "major" if target.is_block else "minor", explanation, target=target.span)
+    return Fault("code", explanation, target.span, severity="major" if target.is_block else "minor")
 
 
 def _pieces(plan: Plan, text: str, spans: Sequence[CodeSpan], side: str) -> list[_Piece]:
@@ -134,8 +125,7 @@ def _unmatched(pieces: Sequence[_Piece], others: Sequence[_Piece]) -> Iterator[_
 
 def _stands_near(piece: _Piece, plan: Plan, side: str) -> bool:
     """Whether that side has the inline code too, only not marked as code."""
-    reach = _reach(plan.document)
-    links = plan.links[max(0, piece.link - reach) : piece.link + reach + 1]
+    links = plan.links[max(0, piece.link - reach(plan.document)) : piece.link + reach(plan.document) + 1]
     text = plan.document.source if side == "source" else plan.document.translation
     near = " ".join(text[getattr(links[0], side)[0] : getattr(links[-1], side)[1]].split())
     if piece.is_block or piece.text not in near:
@@ -150,7 +140,7 @@ def _is_omission(plan: Plan, source: _Piece) -> bool:
     return not source.is_block and plan.windows[index_at(plan.windows, "source", source.span[0])].gap
 
 
-def _changed(document: Document, source: _Piece, target: _Piece) -> MqmError:
+def _changed(document: Document, source: _Piece, target: _Piece) -> Fault:
     """In a block, the error marks the first word that differs."""
     source_span, target_span = source.span, target.span
     if source.is_block:
@@ -160,4 +150,4 @@ def _changed(document: Document, source: _Piece, target: _Piece) -> MqmError:
         differing = ((one.span(), other.span()) for one, other in pairs if one[0] != other[0])
         source_span, target_span = next(differing, (source_span, target_span))
     explanation = f"Code differs from the source's, {quote(document.source[slice(*source_span)])}."
-    return finding(document, "code", "markup", "major", explanation, target=target_span, source=source_span)
+    return Fault("code", explanation, target_span, source_span)

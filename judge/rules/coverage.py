@@ -1,14 +1,14 @@
-"""Source that has no translation, and translation that has no source."""
+"""Source that has no translation, translation that has no source, and characters that an encoding broke."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from judge.documents import Document, Link, Span, shifted
-from judge.mqm import MqmError
-from judge.rules.finding import finding, quote
-from judge.rules.stretches import covered_length, is_empty
+from judge.rules.stretches import Fault, covered_length, is_empty, quote
 from judge.rules.syntax.blanking import has_branches
 from judge.windows.plan import Plan
 from judge.windows.sentences import pieces
+from judge.windows.term_matching import substring_starts
 from judge.windows.words import size
 
 _MIN_SIZE = 60
@@ -19,16 +19,25 @@ _MIN_SIZE_RATIO = 0.35
 _MIN_USUAL_BYTE_RATIO = 0.6
 _MAX_USUAL_BYTE_RATIO = 1.7
 
+# The replacement character, controls and private use.
+_NO_TEXT = "[\ufffd\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ue000-\uf8ff]"
+# UTF-8 that was read as Windows-1252: a Latin or Cyrillic letter, a punctuation mark, or a byte-order mark.
+_MOJIBAKE = "[ÃÂÐÑ][\xa1-\xaa\xac-\xba\xbc-\xbfŸ€‚ƒ†‡ˆ‰Š‹Œœžš™]|â€.|ï»¿"
+_BROKEN_RUN = re.compile(f"{_NO_TEXT}+|(?:{_MOJIBAKE})+")
 
-def check(plan: Plan, loops: Sequence[Span]) -> Iterator[MqmError]:
+
+def faults(plan: Plan, loops: Sequence[Span]) -> Iterator[Fault]:
     """Each missing sentence, line or segment is an error, so the penalty grows with what is missing."""
     document = plan.document
     for span in _missing_source(plan):
-        explanation = f"No translation of {quote(document.source[slice(*span)])}."
-        yield finding(document, "missing", "omission", "critical", explanation, source=span)
+        yield Fault("missing", f"No translation of {quote(document.source[slice(*span)])}.", source=span)
     for link in plan.links:
-        if error := _length_error(document, link, loops):
-            yield error
+        yield from _length_faults(document, link, loops)
+    # Damage that the source has too is not the translator's.
+    in_source = substring_starts(document.source, _BROKEN_RUN.findall(document.translation))
+    for run in _BROKEN_RUN.finditer(document.translation):
+        if run[0] not in in_source:
+            yield Fault("encoding", "These characters are broken, probably by a wrong encoding.", run.span())
 
 
 def _missing_source(plan: Plan) -> list[Span]:
@@ -45,25 +54,23 @@ def _missing_source(plan: Plan) -> list[Span]:
     return missing
 
 
-def _length_error(document: Document, link: Link, loops: Sequence[Span]) -> MqmError | None:
+def _length_faults(document: Document, link: Link, loops: Sequence[Span]) -> Iterator[Fault]:
     source = document.source[slice(*link.source)]
     target = document.translation[slice(*link.target)]
     byte_ratio = len(target.encode()) / (len(source.encode()) + 1)
     if not target or _MIN_USUAL_BYTE_RATIO < byte_ratio < _MAX_USUAL_BYTE_RATIO:
-        return None
+        return
     if has_branches(source) or has_branches(target):
-        return None
+        return
     source_size = size(source, document.source_lang)
     target_size = size(target, document.target_lang)
     if _dwarfs(source_size, target_size):
         explanation = f"The translation is far shorter than its source, {quote(source)}."
-        return finding(document, "length-ratio", "omission", "major", explanation, source=link.source)
+        yield Fault("length-ratio", explanation, source=link.source)
     # In prose, a long target beside a short source is more often a slip of the alignment.
     source_is_certain = bool(document.segments) or not source
     if source_is_certain and _dwarfs(target_size, source_size) and not covered_length(link.target, loops):
-        explanation = "This has no counterpart in the source."
-        return finding(document, "length-ratio", "addition", "major", explanation, target=link.target)
-    return None
+        yield Fault("length-ratio", "This has no counterpart in the source.", link.target, type="addition")
 
 
 def _dwarfs(one_size: float, other_size: float) -> bool:

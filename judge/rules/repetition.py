@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from judge import ceiling
 from judge.documents import Span, index_at
 from judge.mqm import MqmError
-from judge.rules.finding import finding
+from judge.rules.stretches import Fault
 from judge.rules.syntax.blanking import has_branches
 from judge.windows.plan import Plan
 from judge.windows.sentences import MAX_SENTENCE
@@ -61,9 +61,7 @@ def loop_errors(plan: Plan, loops: Sequence[Span], source_sentences: int) -> Ite
     for start, end in loops:
         explanation = f"This repeats earlier text. The repetition runs for {end - start:,} characters."
         parts = _parts_by_window(plan, start, end)
-        errors = [
-            finding(plan.document, "repetition", "addition", "critical", explanation, target=each) for each in parts
-        ]
+        errors = [Fault("repetition", explanation, part).error_in(plan.document) for part in parts]
         yield from ceiling.bounded_loop(errors, source_sentences)
 
 

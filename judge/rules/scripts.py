@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from typing import Literal
 
 import langcodes
 import regex
@@ -10,7 +9,6 @@ from babel import localedata
 
 from judge import languages
 
-ChineseScript = Literal["Hans", "Hant"]
 Scripts = frozenset[str]
 """ISO 15924 codes."""
 
@@ -35,8 +33,8 @@ _ROMANISED_LOCALES = {"hi_Latn", "zh_Latn"}
 _LETTER = regex.compile(r"\p{L}")
 _COMMON_HANZI = range(0x4E00, 0xA000)
 # Hong Kong's supplement has many simplified forms, so its characters say nothing either way.
-_OWN_CHARSETS = {"Hans": ["gb2312"], "Hant": ["cp950"]}
-_OTHER_CHARSETS = {"Hans": ["cp950", "big5hkscs"], "Hant": ["gb2312"]}
+_CHARSETS = {"Hans": (["gb2312"], "cp950"), "Hant": (["cp950", "big5hkscs"], "gb2312")}
+"""Those of a script, and that of the other."""
 
 
 @cache
@@ -88,30 +86,19 @@ def _letter_outside(scripts: Scripts) -> regex.Pattern[str] | None:
 
 
 @cache
-def chinese_script(language: str) -> ChineseScript | None:
-    """Simplified or Traditional, if the tag says which: by its script, or for Chinese and Cantonese by its country."""
+def other_chinese_character(language: str) -> re.Pattern[str] | None:
+    """Matches what only the other Chinese script's character set has.
+
+    None unless the tag says which is its own: by its script, or for Chinese and Cantonese by its country.
+    """
     tag = langcodes.Language.get(language)
     country_decides = tag.language in ("zh", "yue") and _PUBLIC_COUNTRY.fullmatch(tag.territory or "")
-    if not tag.script and not country_decides:
+    if not (tag.script or country_decides) or languages.script(language) not in _CHARSETS:
         return None
-    match languages.script(language):
-        case "Hans":
-            return "Hans"
-        case "Hant":
-            return "Hant"
-    return None
+    own, other = _CHARSETS[languages.script(language)]
+    wrong = _hanzi_in(other).difference(*map(_hanzi_in, own))
+    return re.compile(f"[{''.join(sorted(wrong))}]")
 
 
-@cache
-def character_only_in(script: ChineseScript) -> re.Pattern[str]:
-    """Matches a character that this script's standard character set has and the other's lacks."""
-    characters = [
-        character
-        for character in map(chr, _COMMON_HANZI)
-        if _is_in(character, _OWN_CHARSETS[script]) and not _is_in(character, _OTHER_CHARSETS[script])
-    ]
-    return re.compile(f"[{''.join(characters)}]")
-
-
-def _is_in(character: str, charsets: list[str]) -> bool:
-    return any(character.encode(charset, "ignore") for charset in charsets)
+def _hanzi_in(charset: str) -> set[str]:
+    return {character for character in map(chr, _COMMON_HANZI) if character.encode(charset, "ignore")}

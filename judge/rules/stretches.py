@@ -1,47 +1,86 @@
-"""The aligned stretches of a document, whose two sides the checks compare."""
+"""The aligned stretches of a document, whose two sides the checks compare, and the faults that they find."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from judge.documents import Link, Segment, Span, overlap, shifted
+from judge import escaping
+from judge.documents import Document, Link, Segment, Span, overlap, shifted, trim
+from judge.mqm import MQM_TYPOLOGY, MqmError, Severity
+from judge.rules.checks import CHECKS
 from judge.windows.plan import Plan
 
+_QUOTE_LENGTH = 80
+"""Characters. An explanation stays about one line."""
 _ALIGNMENT_REACH = 2
 """How many stretches away the alignment of prose may put part of a sentence. Segments need no alignment."""
 
 
 @dataclass(frozen=True, slots=True)
+class Fault:
+    """What a check found, at offsets into the two texts that it compared. The check has a type and a severity."""
+
+    check: str
+    explanation: str
+    target: Span | None = None
+    source: Span | None = None
+    suggestion: str | None = None
+    severity: Severity | None = None
+    type: str | None = None
+
+    def moved(self, source_offset: int, target_offset: int) -> "Fault":
+        source = self.source and shifted(self.source, source_offset)
+        return replace(self, source=source, target=self.target and shifted(self.target, target_offset))
+
+    def error_in(self, document: Document) -> MqmError:
+        """White space at the ends of its places is left out."""
+        usual_type, usual_severity = CHECKS[self.check]
+        start, end = trim(document.translation, self.target) if self.target else (None, None)
+        source_start, source_end = trim(document.source, self.source) if self.source else (None, None)
+        return MqmError(
+            span=document.translation[start:end] if self.target else "",
+            start=start,
+            end=end,
+            category=MQM_TYPOLOGY.category_of(self.type or usual_type),
+            type=self.type or usual_type,
+            severity=self.severity or usual_severity,
+            explanation=self.explanation,
+            source_start=source_start,
+            source_end=source_end,
+            suggestion=self.suggestion,
+            check=self.check,
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class Stretch:
-    """A link that has text on both sides. `near` indexes the stretches that may hold part of it, itself included."""
+    """A link that has text on both sides."""
 
     link: Link
     source: str
     target: str
-    near: range
-    segment: Segment | None = None
-
-    def in_source(self, span: Span) -> Span:
-        """A span of this stretch's source, as offsets into the document's."""
-        return shifted(span, self.link.source[0])
-
-    def in_translation(self, span: Span) -> Span:
-        """A span of this stretch's target, as offsets into the document's translation."""
-        return shifted(span, self.link.target[0])
+    source_lang: str
+    target_lang: str
+    segment: Segment | None
 
 
 def stretches_of(plan: Plan) -> list[Stretch]:
     document = plan.document
-    pairs = zip(plan.links, document.segments or [None] * len(plan.links), strict=True)
-    links = [(link, segment) for link, segment in pairs if not is_empty(link.source) and not is_empty(link.target)]
-    reach = 0 if document.segments else _ALIGNMENT_REACH
     stretches = []
-    for index, (link, segment) in enumerate(links):
+    for link, segment in zip(plan.links, document.segments or [None] * len(plan.links), strict=True):
         source = document.source[slice(*link.source)]
         target = document.translation[slice(*link.target)]
-        near = range(max(0, index - reach), min(len(links), index + reach + 1))
-        stretches.append(Stretch(link, source, target, near, segment))
+        if source and target:
+            stretches.append(Stretch(link, source, target, document.source_lang, document.target_lang, segment))
     return stretches
+
+
+def reach(document: Document) -> int:
+    return 0 if document.segments else _ALIGNMENT_REACH
+
+
+def quote(text: str, limit: int = _QUOTE_LENGTH) -> str:
+    return f'"{escaping.shortened(text, limit)}"'
 
 
 def is_empty(span: Span) -> bool:
@@ -57,3 +96,14 @@ def covered_length(span: Span, others: Sequence[Span]) -> int:
         length += overlap(span, others[index])
         index += 1
     return length
+
+
+def masked(text: str, spans: Iterable[Span | None], filler: str = " ") -> str:
+    """With every offset as it was."""
+    parts, position = [], 0
+    for start, end in sorted(filter(None, spans)):
+        if end > position:
+            start = max(start, position)
+            parts += [text[position:start], filler * (end - start)]
+            position = end
+    return "".join(parts) + text[position:]

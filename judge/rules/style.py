@@ -1,16 +1,16 @@
-"""Doubled words and spaces, and the punctuation at the end."""
+"""Doubled words and spaces, the punctuation at the end, and strings that are translated inconsistently."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 import regex
 
 from judge import languages
-from judge.documents import Document, Span
+from judge.documents import Document, Segment
 from judge.mqm import MqmError
-from judge.rules.checks import CheckName
-from judge.rules.finding import finding, quote
-from judge.rules.stretches import Stretch
+from judge.rules.renderings import MNEMONIC
+from judge.rules.stretches import Fault, Stretch, quote
 from judge.rules.syntax import icu
 from judge.rules.syntax.blanking import blank_out
 
@@ -25,7 +25,8 @@ _RIGHTLY_DOUBLED = {
     "fr": {"nous", "vous", "faire"},
     "nl": {"je", "dat", "die", "het", "zijn"},
 }
-_GERMAN_RELATIVES = {"der", "die", "das", "den", "dem"}
+# German has a relative pronoun before an article, and a noun before its verb: "das Essen essen".
+_GERMAN_PAIR = regex.compile(r"(?<=, )d(?:er|ie|as|en|em) |(?<=\p{L} )\p{Lu}\p{L}+ +\p{Ll}")
 # These form plurals, adverbs and emphasis by saying a word twice.
 _REDUPLICATING = frozenset("id ms tl fil tr az hi ur bn mr ne pa gu ta te kn ml vi th sw yo ig".split())
 
@@ -37,6 +38,7 @@ _MARKS = {
     "a colon": ":：៖፦",
 }
 _KIND_OF_MARK = {mark: kind for kind, marks in _MARKS.items() for mark in marks}
+_KEYBOARD_MARKS = {("el", ";"): "a question mark", ("hy", ":"): "a full stop"}
 _OWN_MARKS = {
     **{code: {".": "。", "?": "？", "!": "！", ":": "："} for code in ("zh", "ja", "yue")},
     **{code: {".": "।"} for code in ("hi", "bn", "ne", "pa")},
@@ -50,95 +52,121 @@ _OWN_MARKS = {
     "fr": {"?": "\u202f?", "!": "\u202f!", ":": "\u00a0:"},
 }
 _WITHOUT_END_MARKS = ("th", "lo")
-# Quotes, brackets, tags and direction marks can stand after the mark.
-_AFTER_THE_MARK = regex.compile(r"(?r)(?:[\s\p{Pe}\p{Pi}\p{Pf}\p{Cf}\"'*]|</\w{1,20}>)*+\Z")
-_MNEMONIC_AT_END = regex.compile(r"(?r)[(（][&_~]\w[)）]\Z")
+# Quotes, brackets, tags, direction marks and a mnemonic can stand after the mark.
+_AFTER_THE_MARK = regex.compile(r"(?r)(?:[(（][&_~]\w[)）]|[\s\p{Pe}\p{Pi}\p{Pf}\p{Cf}\"'*]|</\w{1,20}>)*+\Z")
+_NOT_OF_A_WORD = regex.compile(r"[\p{P}\s]+")
 
 
-def check(document: Document, stretches: Sequence[Stretch]) -> Iterator[MqmError]:
-    codes = languages.base(document.source_lang), languages.base(document.target_lang)
-    for stretch in stretches:
-        yield from _doubled_words(document, stretch, codes[1])
-        yield from _doubled_spaces(document, stretch)
-        # In prose a translator may join and split sentences.
-        if stretch.segment and not icu.has_choice(stretch.target):
-            yield from _end_punctuation(document, stretch, *codes)
-
-
-def _error(document: Document, stretch: Stretch, check: CheckName, explanation: str, span: Span) -> MqmError:
-    type = "grammar" if check == "doubled-word" else "punctuation"
-    return finding(document, check, type, "minor", explanation, target=stretch.in_translation(span))
-
-
-def _doubled_words(document: Document, stretch: Stretch, code: str) -> Iterator[MqmError]:
-    if code in _REDUPLICATING or not _DOUBLED_WORD.search(stretch.target) or _DOUBLED_WORD.search(stretch.source):
+def faults(stretch: Stretch) -> Iterator[Fault]:
+    code = languages.base(stretch.target_lang)
+    if code not in _REDUPLICATING and _DOUBLED_WORD.search(stretch.target) and not _DOUBLED_WORD.search(stretch.source):
+        yield from _doubled_words(blank_out(stretch.target, code), code)
+    if icu.has_choice(stretch.target):
         return
-    text = blank_out(stretch.target, code)
+    # A tag may have stood between two spaces.
+    if not _DOUBLED_SPACE.search(stretch.source) and not (stretch.segment and stretch.segment.target_tags):
+        yield from _doubled_spaces(stretch.target)
+    # In prose a translator may join and split sentences.
+    if stretch.segment:
+        yield from _end_punctuation(stretch, languages.base(stretch.source_lang), code)
+
+
+def _doubled_words(text: str, code: str) -> Iterator[Fault]:
     for match in _DOUBLED_WORD.finditer(text):
-        word, second = match[1], match[0].split()[-1]
-        starts_clause = code == "de" and word in _GERMAN_RELATIVES and text[: match.start()].endswith(", ")
-        # German has "das Essen essen" and "Sie können Fragen fragen".
-        is_noun_and_verb = (
-            code == "de" and word != second and text[max(0, match.start() - 2) : match.start()][:1].isalpha()
-        )
-        if word.lower() not in _RIGHTLY_DOUBLED.get(code, ()) and not starts_clause and not is_noun_and_verb:
-            error = _error(document, stretch, "doubled-word", f"{quote(word)} stands twice.", match.span())
-            yield replace(error, suggestion=word)
+        is_german_pair = code == "de" and _GERMAN_PAIR.match(text, match.start())
+        if match[1].lower() not in _RIGHTLY_DOUBLED.get(code, ()) and not is_german_pair:
+            yield Fault("doubled-word", f"{quote(match[1])} stands twice.", match.span(), suggestion=match[1])
 
 
-def _doubled_spaces(document: Document, stretch: Stretch) -> Iterator[MqmError]:
-    """The span has the words around the spaces, so that it can be seen. A tag may have stood between two."""
-    text = stretch.target
-    if (
-        _DOUBLED_SPACE.search(stretch.source)
-        or (stretch.segment and stretch.segment.target_tags)
-        or icu.has_choice(text)
-    ):
-        return
+def _doubled_spaces(text: str) -> Iterator[Fault]:
+    """The span has the words around the spaces, so that it can be seen."""
     for spaces in _DOUBLED_SPACE.finditer(text):
         before, after = _WORD_BEFORE.match(text, 0, spaces.start()), _WORD_AFTER.match(text, spaces.end())
         if before and after:
-            error = _error(document, stretch, "doubled-space", "The space is doubled.", (before.start(), after.end()))
-            yield replace(error, suggestion=f"{before[0]} {after[0]}")
+            span = before.start(), after.end()
+            yield Fault("doubled-space", "The space is doubled.", span, suggestion=f"{before[0]} {after[0]}")
 
 
-def _end_punctuation(document: Document, stretch: Stretch, source_code: str, code: str) -> Iterator[MqmError]:
-    if source_code in _WITHOUT_END_MARKS:
-        return
-    source, target = _up_to_mark(stretch.source), _up_to_mark(stretch.target)
+def _end_punctuation(stretch: Stretch, source_code: str, code: str) -> Iterator[Fault]:
+    source, target = (_AFTER_THE_MARK.sub("", text, count=1) for text in (stretch.source, stretch.target))
     wanted, given = _kind_of_end(source, source_code), _kind_of_end(target, code)
-    if wanted == given or not source or not target or _is_usual(wanted, given, source_code, code, target):
+    word = _WORD_BEFORE.match(target)
+    if wanted == given or not source or not word or _is_usual(wanted, given, source_code, code, target):
         return
     explanation = f"The source ends with {wanted or 'no mark'}, and the translation with {given or 'none'}."
-    word = _WORD_BEFORE.match(target)
-    if word is None:
-        return
-    error = _error(document, stretch, "end-punctuation", explanation, word.span())
     bare = word[0].rstrip("".join(_KIND_OF_MARK) + ";") if given else word[0]
-    plain_mark = _MARKS[wanted][0] if wanted else ""
-    yield replace(error, suggestion=bare + _OWN_MARKS.get(code, {}).get(plain_mark, plain_mark))
-
-
-def _up_to_mark(text: str) -> str:
-    return _AFTER_THE_MARK.sub("", _MNEMONIC_AT_END.sub("", text), count=1)
+    mark = _MARKS[wanted][0] if wanted else ""
+    yield Fault("end-punctuation", explanation, word.span(), suggestion=bare + _OWN_MARKS.get(code, {}).get(mark, mark))
 
 
 def _kind_of_end(text: str, code: str) -> str:
     if text.endswith(("...", "。。。", "・・・")):
         return "an ellipsis"
-    if code == "el" and text.endswith(";"):
-        return "a question mark"
-    if code == "hy" and text.endswith(":"):
-        return "a full stop"
-    return _KIND_OF_MARK.get(text[-1:], "")
+    return _KEYBOARD_MARKS.get((code, text[-1:])) or _KIND_OF_MARK.get(text[-1:], "")
 
 
 def _is_usual(wanted: str, given: str, source_code: str, code: str, target: str) -> bool:
     """Armenian marks a question inside a word, Japanese with か, and Thai ends a sentence with nothing."""
-    if code in _WITHOUT_END_MARKS:
-        return not given and wanted != "an ellipsis"
+    if source_code in _WITHOUT_END_MARKS or (code in _WITHOUT_END_MARKS and not given and wanted != "an ellipsis"):
+        return True
     if "hy" in (source_code, code) or source_code == "ja":
         return "a full stop" in (wanted, given) and bool(wanted and given)
-    if (wanted, given) == ("a colon", "a full stop") or (wanted, given) == ("a question mark", "a full stop"):
-        return code == "ja" and (wanted == "a colon" or target[:-1].endswith("か"))
-    return False
+    is_question = wanted == "a question mark" and target[:-1].endswith("か")
+    return code == "ja" and given == "a full stop" and (wanted == "a colon" or is_question)
+
+
+@dataclass(frozen=True, slots=True)
+class _Use:
+    """A segment, in the document at this index."""
+
+    index: int
+    segment: Segment
+    source: str
+    target: str
+
+
+def inconsistencies(documents: Sequence[Document]) -> list[list[MqmError]]:
+    """The errors of each document. Those of one system, mode and language pair are compared with each other."""
+    deliveries: dict[tuple[str, ...], list[_Use]] = defaultdict(list)
+    for index, document in enumerate(documents):
+        for segment in document.segments:
+            use = _Use(
+                index, segment, document.source[slice(*segment.source)], document.translation[slice(*segment.target)]
+            )
+            # The forms of a plural share sources and translations by right.
+            if use.source and use.target and not segment.plural and segment.state not in ("new", "fuzzy"):
+                deliveries[document.system, document.mode, document.source_lang, document.target_lang].append(use)
+    errors: list[list[MqmError]] = [[] for _ in documents]
+
+    def report(check: str, use: _Use, usual: _Use, statement: str, suggestion: str | None = None) -> None:
+        elsewhere = "" if usual.index == use.index else f" of {documents[usual.index].doc}"
+        explanation = f"{statement} in segment {usual.segment.id}{elsewhere}."
+        fault = Fault(check, explanation, use.segment.target, suggestion=suggestion)
+        errors[use.index].append(fault.error_in(documents[use.index]))
+
+    for uses in deliveries.values():
+        for use, usual in _departures(uses, lambda use: use.source, lambda use: MNEMONIC.sub("", use.target)):
+            report("inconsistent", use, usual, f"The same source is {quote(usual.target)}", usual.target)
+        for use, usual in _departures(uses, lambda use: use.target, _wording_of_source):
+            report("same-translation", use, usual, f"This also translates {quote(usual.source)},")
+    return errors
+
+
+def _wording_of_source(use: _Use) -> str:
+    """One for "Save", "save…" and "&Save"."""
+    return _NOT_OF_A_WORD.sub("", MNEMONIC.sub("", use.source)).casefold()
+
+
+def _departures(
+    uses: Sequence[_Use], shared: Callable[[_Use], str], compared: Callable[[_Use], str]
+) -> Iterator[tuple[_Use, _Use]]:
+    """Among uses that share one side: each whose other side is not the most frequent, with the first that has that."""
+    groups: dict[str, list[_Use]] = defaultdict(list)
+    for use in uses:
+        groups[shared(use)].append(use)
+    for group in groups.values():
+        if len(group) > 1:
+            sides = list(map(compared, group))
+            ((usual_side, _),) = Counter(sides).most_common(1)
+            usual = group[sides.index(usual_side)]
+            yield from ((use, usual) for use, side in zip(group, sides, strict=True) if side != usual_side)

@@ -1,12 +1,12 @@
 """Find a glossary's terms in a text, with one automaton for all of them."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from judge.documents import Glossary, Span, Term
 from judge.windows.lemmas import CACHED_WORDS, Lemmatizer, lemmatizer
@@ -53,14 +53,18 @@ def _spaced(words: Iterable[str]) -> str:
 
 
 class TermMatcher:
-    """Finds terms whatever their case, width, spacing and inflection, and never inside another word."""
+    """Finds terms whatever their case, width, spacing and inflection, and never inside another word.
 
-    def __init__(self, terms: Sequence[Term], lemmas: Lemmatizer) -> None:
+    `spelling` is applied to the terms and to each text, and must keep every offset.
+    """
+
+    def __init__(self, terms: Sequence[Term], lemmas: Lemmatizer, spelling: Callable[[str], str] = str) -> None:
+        self._spelling = spelling
         self._terms = terms
         self._lemmas = lemmas
         term_indexes: dict[str, list[int]] = {}
         for index, term in enumerate(terms):
-            words = WORD.findall(term.source)
+            words = WORD.findall(spelling(term.source))
             if words:
                 for stream in streams(words, lemmas):
                     term_indexes.setdefault(_spaced(stream), []).append(index)
@@ -80,7 +84,7 @@ class TermMatcher:
     def _term_indexes_by_span(self, text: str) -> dict[Span, set[int]]:
         if self._automaton is None:
             return {}
-        words = list(WORD.finditer(text))
+        words = list(WORD.finditer(self._spelling(text)))
         found: dict[Span, set[int]] = {}
         for stream in streams([word[0] for word in words], self._lemmas):
             space_offsets = list(accumulate((len(word) + 1 for word in stream), initial=0))
@@ -104,6 +108,23 @@ def find_terms(text: str, glossary: Glossary, language: str, lemmas: str = "simp
     if not glossary.terms:
         return ()
     return _matcher(glossary, language, lemmas).find(text)
+
+
+def substring_starts(text: str, phrases: Iterable[str], overlapping: bool = True) -> dict[str, list[int]]:
+    """Where each phrase stands in the text, from one reading of it. One that is absent or empty has no entry.
+
+    Without `overlapping`, a phrase's occurrences are those that `str.count` counts.
+    """
+    wanted = list(set(phrases) - {""})
+    found: dict[str, list[int]] = {}
+    if wanted:
+        # The quickest automaton to build, as this one reads a single text.
+        automaton = AhoCorasick(wanted, store_patterns=False, implementation=Implementation.NoncontiguousNFA)
+        for index, start, end in automaton.find_matches_as_indexes(text, overlapping=True):
+            starts = found.setdefault(wanted[index], [])
+            if overlapping or not starts or start - starts[-1] >= end - start:
+                starts.append(start)
+    return found
 
 
 def outermost(occurrences: Iterable[Occurrence]) -> list[Occurrence]:

@@ -31,6 +31,12 @@ def test_terms_allow_synonyms_inflection_compounds_and_nesting(source, target, e
     assert found(source, target, terms=TERMS) == expected
 
 
+@pytest.mark.parametrize(("word", "errors"), [("planes", 0), ("planificación", 1)])
+def test_a_much_longer_word_with_the_same_start_is_no_inflection(word, errors):
+    terms = [Term("schedule", ("plan",))]
+    assert len(found("See the schedule.", f"Vea {word}.", "es", terms)) == errors
+
+
 def test_a_forbidden_word_inside_an_approved_rendering_is_right():
     terms = [Term("storage", ("zentrales Lager",), ("Lager",))]
     assert found("The storage is full.", "Unser zentrales Lager ist voll.", terms=terms) == []

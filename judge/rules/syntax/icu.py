@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from judge.rules.syntax import plural_rules
-from judge.rules.syntax.tokens import Fault, Mismatch, Token, masked
+from judge.rules.stretches import Fault, masked
+from judge.rules.syntax import plurals
+from judge.rules.syntax.tokens import Mismatch, Token
 
 _CHOICE = re.compile(r"\{\s*+\w{1,80}\s*+,\s*+(?:plural|selectordinal|select)\s*+,")
 _EXACT = re.compile(r"=\d+(\.\d+)?")
@@ -109,7 +110,7 @@ def _shown(arguments: Sequence[_Argument]) -> set[str]:
 def _lost_choices(originals: dict[str, _Argument], given: Sequence[_Argument], code: str) -> Iterator[Fault]:
     chosen = {each.name for each in _all(given) if each.branches}
     for name, original in originals.items():
-        is_needless = _is_gender(original) or (original.type != "select" and plural_rules.least_forms(code) <= 1)
+        is_needless = _is_gender(original) or (original.type != "select" and plurals.least_forms(code) <= 1)
         if name not in chosen and not is_needless and original.type != "selectordinal":
             yield Fault("icu", f"The {original.type} of {{{name}}} is gone, so one wording serves all cases.")
 
@@ -148,12 +149,12 @@ def _select_faults(select: _Argument, original: _Argument | None) -> Iterator[Fa
 
 def _plural_faults(plural: _Argument, original: _Argument | None, code: str) -> Iterator[Fault]:
     for key in plural.branches:
-        if key not in plural_rules.CATEGORIES and not _EXACT.fullmatch(key):
-            yield Fault("icu", f'"{key}" is no plural category: {", ".join(plural_rules.CATEGORIES)}.', plural.span)
+        if key not in plurals.CATEGORIES and not _EXACT.fullmatch(key):
+            yield Fault("icu", f'"{key}" is no plural category: {", ".join(plurals.CATEGORIES)}.', plural.span)
     is_invariable = original is not None and list(original.branches) == ["other"]
-    missing = plural_rules.missing_forms(code, plural.branches, plural.type == "selectordinal", plural.offset)
+    missing = plurals.missing_forms(code, plural.branches, plural.type == "selectordinal", plural.offset)
     if missing and not is_invariable:
-        yield Fault("plural-forms", plural_rules.missing_explanation(missing), plural.span)
+        yield Fault("plural-forms", missing, plural.span)
 
 
 def _lost_in_branches(choice: _Argument, original: _Argument, code: str, around: set[str]) -> Iterator[Fault]:
@@ -163,8 +164,8 @@ def _lost_in_branches(choice: _Argument, original: _Argument, code: str, around:
         wanted = set() if is_own_case else _shown(original.branches.get(key, original.branches["other"]))
         if choice.type != "select":
             is_ordinal = choice.type == "selectordinal"
-            numbers = plural_rules.served_by(key, code, set(choice.branches), is_ordinal, choice.offset)
-            needs_count = key == "other" or plural_rules.needs_the_count(numbers)
+            numbers = plurals.served_by(key, code, choice.branches, is_ordinal, choice.offset)
+            needs_count = key == "other" or plurals.needs_the_count(numbers)
             wanted = wanted | (general & {choice.name}) if needs_count else wanted - {choice.name}
         if lost := sorted(wanted - _shown(branch) - around):
             yield Fault("placeholder", f'The branch "{key}" lacks {{{"}, {".join(lost)}}}.', choice.span)

@@ -6,7 +6,7 @@ from functools import cache
 
 from judge.rules.syntax.tokens import Dialect, Mismatch, Token
 
-ADDRESS = re.compile(
+_ADDRESS = re.compile(
     r"""
       \b(?:href|src|action) \s?=\s? \\? (?P<quote>["']) (?P<attribute>[^"'<>]{0,2000}?) \\? (?P=quote)
     | \b(?:href|src)= (?P<unquoted>[^\s"'\\<>]{1,2000})
@@ -17,7 +17,7 @@ ADDRESS = re.compile(
     """,
     re.VERBOSE,
 )
-MARKS = ("/", "www.", "](", "@", "href", "src", "action")
+_MARKS = ("/", "www.", "](", "@", "href", "src", "action")
 """Most texts have none of these, and so need no search."""
 _END_PUNCTUATION = ".,;:!?'*_}"
 # A case ending, as in Finnish, Turkish and Hungarian, or the rest of a compound.
@@ -25,40 +25,33 @@ _SUFFIX = re.compile(r"[-:'][A-Za-z]{0,20}\Z")
 # Such an address shows what to type, and is translated.
 _SAMPLE_MAIL = re.compile(r"(?:you|your\w*|name|user|username|e?mail|example|someone|me|j(?:ohn|ane)[\w.]*)@", re.I)
 _SAMPLE_HOST = re.compile(r"(?:[\w-]+\.)+example\.")
+_SCHEME = re.compile(r"\A(?:\w+://)?(?:www\.)?")
 _POSITION = re.compile(r"(?<=%)\d+\$")
 
 
 def compare(source: str, target: str, dialect: Dialect) -> Mismatch:
     """An address may lead to the same page in the translation's language."""
-    wanted, given = _addresses(source, dialect), _addresses(target, dialect)
-    if any(_SAMPLE_MAIL.match(token.written) for token in wanted):
-        wanted = [token for token in wanted if not _SAMPLE_MAIL.match(token.written)]
-        keys = {token.key for token in wanted}
-        given = [token for token in given if "@" not in token.written or token.key in keys]
+    wanted, given = _tokens(source, dialect), _tokens(target, dialect)
     keys = {token.key for token in wanted}
-    given = [token if token.key in keys else _without_suffix(token, keys) for token in given]
-    mismatch = Mismatch.between(wanted, given)
-    return mismatch if mismatch.lost else Mismatch(added=[token for token in mismatch.added if _is_new(token, source)])
-
-
-def _is_new(token: Token, source: str) -> bool:
-    """The source may have it without `https://`."""
-    return token.written.rpartition("//")[2].removeprefix("www.").rstrip("/") not in source
+    mismatch = Mismatch.between(wanted, [_without_suffix(token, keys) for token in given])
+    lost = [token for token in mismatch.lost if not _SAMPLE_MAIL.match(token.written)]
+    has_sample = len(lost) < len(mismatch.lost)
+    added = [token for token in mismatch.added if not (has_sample and "@" in token.written)]
+    # The source may have it without `https://`.
+    return Mismatch(
+        lost, [token for token in added if lost or _SCHEME.sub("", token.written).rstrip("/") not in source]
+    )
 
 
 def _without_suffix(token: Token, keys: set[str]) -> Token:
     stem = _SUFFIX.sub("", token.key).rstrip("/")
-    return replace(token, key=stem) if stem in keys else token
+    return replace(token, key=stem) if stem in keys and token.key not in keys else token
 
 
-def _addresses(text: str, dialect: Dialect) -> list[Token]:
-    if not any(mark in text for mark in MARKS):
-        return []
+def _tokens(text: str, dialect: Dialect) -> list[Token]:
     tokens = []
-    for match in ADDRESS.finditer(text):
-        kind = next(
-            name for name in ("attribute", "unquoted", "markdown", "web", "bare", "mail") if match[name] is not None
-        )
+    for match in addresses(text):
+        kind = next(name for name, value in match.groupdict().items() if value is not None and name != "quote")
         written = _without_punctuation(match[kind]) if kind in ("web", "bare") else match[kind]
         # An anchor in Markdown is made from a heading, which is translated.
         key = "#" if kind == "markdown" and written.startswith("#") else _key(written, dialect)
@@ -66,6 +59,10 @@ def _addresses(text: str, dialect: Dialect) -> list[Token]:
         if written and not (kind == "bare" and _SAMPLE_HOST.match(written)):
             tokens.append(Token(key, written, (start, start + len(written)), "link"))
     return tokens
+
+
+def addresses(text: str) -> list[re.Match[str]]:
+    return list(_ADDRESS.finditer(text)) if any(mark in text for mark in _MARKS) else []
 
 
 def _without_punctuation(address: str) -> str:

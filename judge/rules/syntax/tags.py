@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from judge.rules.syntax.tokens import Fault, Mismatch, Token
+from judge.rules.stretches import Fault
+from judge.rules.syntax.tokens import Mismatch, Token
 
-TAG = re.compile(
+_TAG = re.compile(
     r"""
       < (?P<closes>/)? (?P<name>[A-Za-z][\w:.-]{0,40}|\d{1,3}) (?P<attributes>\s[^<>]{0,2000}?)? (?P<alone>/)? >
     | \[ (?P<closes_bb>/)? (?P<bb>b|i|u|s|url|color|size|quote|code) (?:=[^\[\]]{1,300})? \]
@@ -21,28 +22,19 @@ _VOID = {"br", "hr", "img", "input", "wbr"}
 _HALF = re.compile(r'<(?:(?P<opens>bx|bpt|sc)|ex|ept|ec) (?:id|startRef)="(?P<id>[^"]*)"')
 
 
-def is_markup(match: re.Match[str], closed: set[str]) -> bool:
-    """`closed` are the names that some closing tag has."""
-    if match["bb"]:
-        return match["bb"] in closed
-    name = match["name"]
-    if name is None or match["closes"] or match["alone"] or name.lower() in closed:
+def find(text: str, other_side: str = "") -> list[Token]:
+    """Attributes are left out, as they may be translated. A name is a tag's if either side closes it."""
+    matches = list(_TAG.finditer(text))
+    both = [*matches, *_TAG.finditer(other_side)] if matches else []
+    closed = {(match["name"] or match["bb"]).lower() for match in both if match["closes"] or match["closes_bb"]}
+    return [_token(match) for match in matches if _is_markup(match, closed)]
+
+
+def _is_markup(match: re.Match[str], closed: set[str]) -> bool:
+    name = match["name"] or match["bb"]
+    if name is None or name.lower() in closed or match["alone"]:
         return True
-    return bool(_HTML.fullmatch(name)) or "=" in (match["attributes"] or "")
-
-
-def closed_names(*texts: str) -> set[str]:
-    matches = (match for text in texts if "/" in text for match in TAG.finditer(text))
-    return {(match["name"] or match["bb"]).lower() for match in matches if match["closes"] or match["closes_bb"]}
-
-
-def read_both(source: str, target: str) -> tuple[list[Token], list[Token]]:
-    """Attributes are left out, as they may be translated."""
-    closed = closed_names(source, target)
-    wanted, given = (
-        [_token(match) for match in TAG.finditer(text) if is_markup(match, closed)] for text in (source, target)
-    )
-    return wanted, given
+    return not match["bb"] and (bool(_HTML.fullmatch(name)) or "=" in (match["attributes"] or ""))
 
 
 def _token(match: re.Match[str]) -> Token:
@@ -88,7 +80,7 @@ def _half(written: str) -> tuple[str, bool] | None:
     """The name of its pair, and whether it opens that."""
     if described := _HALF.match(written):
         return described["id"], bool(described["opens"])
-    match = TAG.fullmatch(written)
+    match = _TAG.fullmatch(written)
     if match is None or match["alone"]:
         return None
     name = match["name"] or match["bb"] or match["opens_phrase"] or match["closes_phrase"]

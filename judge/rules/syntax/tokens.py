@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 from judge.documents import Span
-from judge.mqm import Severity
-from judge.rules.checks import CheckName
+from judge.rules.stretches import Fault
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,21 +18,9 @@ class Token:
     written: str
     span: Span | None
     """None for a tag that a reader took out of the text."""
-    check: CheckName = "placeholder"
+    check: str = "placeholder"
     is_counted: bool = False
     """Whether it must stand as often as in the source. One that has a name or a number need not."""
-
-
-@dataclass(frozen=True, slots=True)
-class Fault:
-    """Its spans are offsets into the two texts that were compared."""
-
-    check: CheckName
-    explanation: str
-    target: Span | None = None
-    suggestion: str | None = None
-    severity: Severity = "major"
-    source: Span | None = None
 
 
 @dataclass(slots=True)
@@ -76,15 +63,3 @@ class Dialect:
     own_patterns: tuple[re.Pattern[str], ...] = ()
     formats: tuple[str, ...] = ()
     is_prose: bool = False
-    is_icu: bool = False
-
-
-def masked(text: str, spans: Iterable[Span | None], filler: str = " ") -> str:
-    """With every offset as it was."""
-    parts, position = [], 0
-    for start, end in sorted(filter(None, spans)):
-        if end > position:
-            start = max(start, position)
-            parts += [text[position:start], filler * (end - start)]
-            position = end
-    return "".join(parts) + text[position:]
