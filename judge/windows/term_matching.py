@@ -1,7 +1,7 @@
 """Find a glossary's terms in a text, with one automaton for all of them."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -110,12 +110,13 @@ def find_terms(text: str, glossary: Glossary, language: str, lemmas: str = "simp
     return _matcher(glossary, language, lemmas).find(text)
 
 
-def substring_starts(text: str, phrases: Iterable[str], overlapping: bool = True) -> dict[str, list[int]]:
-    """Where each phrase stands in the text, from one reading of it. One that is absent or empty has no entry.
+def substring_starts(text: str, phrases: Iterable[str], overlapping: bool = True) -> Mapping[str, Sequence[int]]:
+    """Where each phrase stands in the text, from one reading of it. One that is absent has no entry.
 
-    Without `overlapping`, a phrase's occurrences are those that `str.count` counts.
+    Without `overlapping`, a phrase's occurrences are those that `str.count` counts. An empty one stands everywhere.
     """
-    wanted = list(set(phrases) - {""})
+    distinct = set(phrases)
+    wanted = list(distinct - {""})
     found: dict[str, list[int]] = {}
     if wanted:
         # The quickest automaton to build, as this one reads a single text.
@@ -124,7 +125,7 @@ def substring_starts(text: str, phrases: Iterable[str], overlapping: bool = True
             starts = found.setdefault(wanted[index], [])
             if overlapping or not starts or start - starts[-1] >= end - start:
                 starts.append(start)
-    return found
+    return {**found, "": range(len(text) + 1)} if "" in distinct else found
 
 
 def outermost(occurrences: Iterable[Occurrence]) -> list[Occurrence]:

@@ -24,8 +24,8 @@ def test_a_term_is_found_in_any_form_and_never_inside_a_word(language, term, tex
     assert [text[slice(*each.span)] for each in find_terms(text, judge.Glossary.of({term: "x"}), language)] == expected
 
 
-@given(text=st.text("ab 貨", max_size=30), phrase=st.text("ab貨", min_size=1, max_size=3))
+@given(text=st.text("ab 貨", max_size=30), phrase=st.text("ab貨", max_size=3))
 def test_substrings_are_found_and_counted_as_a_string_does(text, phrase):
-    starts = [start for start in range(len(text)) if text.startswith(phrase, start)]
-    assert substring_starts(text, [phrase, "a"]).get(phrase, []) == starts
+    starts = [start for start in range(len(text) + 1) if text.startswith(phrase, start)]
+    assert list(substring_starts(text, [phrase, "a"]).get(phrase, [])) == starts
     assert len(substring_starts(text, [phrase], overlapping=False).get(phrase, [])) == text.count(phrase)
