@@ -1,86 +1,113 @@
-"""`report.html`: one file that holds the overview, the documents, and the script that shows them."""
+"""`report.html`: one file with the run's data, the script that shows it, and all that no decision can change."""
 
 import base64
+import math
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment
-from markupsafe import Markup
-from pydantic_core import to_json
+from jinja2 import ChainableUndefined, Environment, PackageLoader
 
-from judge.report.page_data import PageData, page_data
+from judge.report.page_data import PageData
 from judge.results.results import Results
+from judge.results.scores import SystemScore
 from judge.runs.run import Run
-from judge.tables.table import Table
+from judge.tables.labels import mode_name
+from judge.tables.table import MISSING, Table
 
-# They are joined into one module. As it loads, each uses only those before it.
-_SCRIPTS = {
-    "model": ("lists", "texts", "data", "documents"),
-    "review": ("storage", "decisions", "standing", "gate", "actions", "download"),
-    "parts": ("elements", "wording", "direction", "address", "passage", "error"),
-    "documents": ("filters", "filter_form", "list", "row", "document", "focus", "missed", "compare", "keys"),
-    "overview": ("answer", "ranking", "scorecard", "history", "overview", "print"),
-    "audit": ("checks", "marks", "window", "view", "keys"),
-    "frame": ("review_bar", "start"),
-}
-_STYLES = ("base", "overview", "documents", "audit", "phone", "print")
-# The script draws these itself, as decisions change them. They are shown as given only where it cannot run.
-_LIVE_TABLES = ("summary", "scorecard", "review")
 # Browsers unpack only after the page has loaded. Below this a page is not packed, so that it is whole on loading.
 _PACKED_FROM_BYTES = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class _Part:
-    """The content of a script element that holds data."""
+class _Ranking:
+    """One judge's in one mode. It has the systems that the judge was given, with None for those without a score."""
 
-    type: str
-    text: Markup
+    judge: str
+    mode: str
+    scores: dict[str, SystemScore | None]
 
 
 def write_page(results: Results, tables: Sequence[Table], images: Mapping[str, bytes], path: Path) -> None:
     """`images` has PNGs by their captions."""
     run = results.run
-    scripts = [f"{folder}/{name}.js" for folder, names in _SCRIPTS.items() for name in names]
-    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    template = environment.from_string(_asset("report.html"))
-    data = page_data(results)
-    pieces = template.generate(
+    environment = Environment(
+        loader=PackageLoader("judge.report", "page"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=ChainableUndefined,
+    )
+    environment.filters.update(base64=_base64, fixed=_fixed, mode_name=mode_name)
+    environment.tests.update(known=_is_known)
+    data = PageData(results)
+    is_packed = len(data.content) >= _PACKED_FROM_BYTES
+    rankings = list(_rankings(results))
+    pieces = environment.get_template("report.html").generate(
         run=run,
+        results=results,
+        index=data.index,
+        # A document that was not read from a file has only its name.
+        file_names=list(dict.fromkeys(Path(each.file).name or each.doc for each in run.documents)),
+        source_count=len({(each.direction, each.doc) for each in run.documents}),
         rules_notice=_rules_notice(run),
-        audit=data.index.audit,
+        rankings=rankings,
+        further_measures=_further_measures(rankings),
         tables=tables,
-        live_tables=_LIVE_TABLES,
-        images={caption: base64.b64encode(image).decode() for caption, image in images.items()},
-        style=Markup("\n".join(_asset(f"style/{name}.css") for name in _STYLES)),
-        script=Markup("\n".join(map(_asset, scripts))),
-        parts=_parts(data),
+        images=images,
+        is_packed=is_packed,
+        data=_base64(zlib.compress(data.content)) if is_packed else data.content.decode(),
+        imports=dict(_modules()),
     )
     with path.open("wb") as file:
         file.writelines(piece.encode() for piece in pieces)
 
 
-def _asset(name: str) -> str:
-    return files("judge.report").joinpath(f"page/{name}").read_text(encoding="utf-8")
+def _modules() -> Iterator[tuple[str, str]]:
+    """The import map: the name by which each module is imported, and an address that holds its text."""
+    for file in sorted(files("judge.report").joinpath("page").iterdir(), key=lambda each: each.name):
+        if file.name.endswith(".js"):
+            name = f"page/{file.name}"
+            # A browser's stack traces then give the name, and not the whole address.
+            script = file.read_bytes() + f"//# sourceURL={name}".encode()
+            yield name, f"data:text/javascript;base64,{_base64(script)}"
 
 
-def _parts(data: PageData) -> Iterator[_Part]:
-    """The index, then each chunk."""
-    contents = [to_json(each) for each in (data.index, *data.chunks)]
-    is_large = sum(map(len, contents)) >= _PACKED_FROM_BYTES
-    return map(_packed if is_large else _plain, contents)
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
 
 
-def _plain(content: bytes) -> _Part:
-    """JSON with no `<`, so that no text can end the script element or open a comment."""
-    return _Part("application/json", Markup(content.replace(b"<", b"\\u003c").decode()))
+def _is_known(value: object) -> bool:
+    return isinstance(value, int | float) and not math.isnan(value)
 
 
-def _packed(content: bytes) -> _Part:
-    return _Part("application/zlib", Markup(base64.b64encode(zlib.compress(content)).decode()))
+def _fixed(value: object, digits: int = 0) -> str:
+    return f"{value:,.{digits}f}" if _is_known(value) else MISSING
+
+
+def _rankings(results: Results) -> Iterator[_Ranking]:
+    entered = {(each.judge, each.mode, each.system) for each in results.documents}
+    for mode in results.modes:
+        for judge in results.judges:
+            systems = [system for system in results.systems if (judge, mode, system) in entered]
+            systems.sort(key=partial(results.mqm_or_worst, judge, mode))
+            if systems:
+                yield _Ranking(judge, mode, {system: results.score(judge, mode, system) for system in systems})
+
+
+def _further_measures(rankings: Sequence[_Ranking]) -> list[str]:
+    """The columns that say something only in some runs."""
+    means = [score.means for ranking in rankings for score in ranking.scores.values() if score]
+    says_something = {
+        "mqm_gaps": any(each.mqm_gaps for each in means),
+        "mqm_verified": any(each.mqm_verified != each.mqm for each in means),
+        "mqm_sd": any(_is_known(each.mqm_sd) for each in means),
+        "quality": any(_is_known(each.quality) for each in means),
+    }
+    return [name for name, is_shown in says_something.items() if is_shown]
 
 
 def _rules_notice(run: Run) -> str | None:

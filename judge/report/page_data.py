@@ -1,159 +1,204 @@
-"""The data of `report.html`: an index of the run, and its documents in chunks."""
+"""What the page's script knows of a run, as `page/run.js` reads it.
+
+It is lines of JSON, of which the last is the index. A line refers to another by its offset in bytes, so the page parses
+a document only when it is opened, and a source or a term that many share is there once.
+"""
 
 import hashlib
+import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
 
-from judge import languages
-from judge.ceiling import WAIVED
-from judge.documents import Document
-from judge.mqm import PAPER_WEIGHTS, SEVERITIES
-from judge.report import page_scores
-from judge.report.page_audit import PageAudit, page_audit
-from judge.report.page_chunks import ChunkBuilder, PageChunk
-from judge.report.page_records import FIELDS, PageCard, PageChange, PageEntry, PageKind, PageRanking
+from judge import ceiling, languages
+from judge.assessments import Assessment, Judgement
+from judge.audits.sample import audit_progress, is_blind_now
+from judge.documents import Document, Term
+from judge.mqm import OTHER, PAPER_WEIGHTS, SEVERITIES, Failed, Judged, Pending
 from judge.results.results import Results
+from judge.results.scores import DocumentScore
 from judge.reviews.conflicts import withdrawals
-from judge.runs.changes import Change
-from judge.runs.decisions import Decision, reviewed_errors
+from judge.runs.changes import Change, Changes
+from judge.runs.decisions import Decision, ReviewedError, reviewed_errors, unreviewed_errors
 from judge.runs.run import Run
+from judge.runs.scorecard import card_key
 from judge.stats.grouping import grouped
 from judge.tables.labels import direction_name
+
+Record = dict[str, Any]
 
 _RIGHT_TO_LEFT_SCRIPTS = {"Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm"}
 # A browser keeps decisions under a document's fingerprint: another length would set them aside.
 _FINGERPRINT_BYTES = 8
 
 
-@dataclass(frozen=True, slots=True)
-class PageGate:
-    fail_above: float | None
-    fail_on: str | None
-    shards_missing: bool
-    rows_skipped: bool
-    judges: list[str]
-
-
-@dataclass(frozen=True, slots=True)
-class PageChanges:
-    since: str
-    unknown: int
-    errors: list[PageChange]
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PageIndex:
-    fields: dict[str, list[str]]
-    """For each kind of record, the names of its values."""
-    folder_id: str | None
-    date: str | None
-    judges: list[str]
-    system_names: list[tuple[str, str]]
-    judge_names: list[tuple[str, str]]
-    direction_names: dict[str, str]
-    right_to_left: list[str]
-    typology: list[tuple[str, tuple[str, ...]]]
-    kinds: list[PageKind]
-    weights: str
-    points: list[tuple[str, list[float]]]
-    ceiling_points: dict[str, float]
-    """What an error of each severity takes up under the ceiling."""
-    waived_notice: str
-    gate: PageGate
-    cards: list[PageCard]
-    rankings: list[PageRanking]
-    ranking_notes: list[str]
-    digits: int
-    entries: list[PageEntry]
-    decisions: list[dict[str, Any]]
-    """The withdrawals, by which the page knows a stale decision in a browser, and then those in force."""
-    lapsed: list[dict[str, Any]]
-    changes: PageChanges | None
-    audit: PageAudit | None
-
-
-@dataclass(frozen=True, slots=True)
 class PageData:
-    index: PageIndex
-    chunks: list[PageChunk]
+    """`content` has no `<`, so that no text can end its script element or open a comment."""
 
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        self._run = run = results.run
+        self.content = bytearray()
+        self._offsets: dict[bytes, int] = {}
+        # By identity: windows share their terms, and writing each term again would be slow.
+        self._term_offsets: dict[int, int] = {}
+        self._kinds: dict[tuple[str, str, str, bool], int] = {}
+        self._cards = {(card.judge, card.system, card.mode, card.pair): n for n, card in enumerate(run.scorecards)}
+        changes = run.changes.errors if run.changes else ()
+        self._changes = {(each.judge, each.document, each.id): each for each in changes if each.change != "fixed"}
+        self.index = self._index(self._entries())
+        self._store(self.index)
 
-def page_data(results: Results) -> PageData:
-    run = results.run
-    tallies = page_scores.Tallies(run.scoring)
-    builder = ChunkBuilder(tallies, run.changes)
-    entries = _entries(results, tallies, builder)
-    settings, changes = run.settings_record, run.changes
-    index = PageIndex(
-        fields=FIELDS,
-        folder_id=run.folder_id,
-        date=run.date,
-        judges=list(run.judges),
-        system_names=list(run.names.systems.items()),
-        judge_names=list(run.names.judges.items()),
-        direction_names={each.direction: direction_name(each.direction) for each in run.documents},
-        right_to_left=_right_to_left_languages(run.documents),
-        typology=page_scores.offered_types(run),
-        kinds=tallies.kinds,
-        weights=str(run.scoring.weights),
-        points=page_scores.points_by_type(run, tallies.kinds),
-        ceiling_points={severity: PAPER_WEIGHTS.points(severity) for severity in SEVERITIES},
-        waived_notice=WAIVED,
-        gate=PageGate(
-            settings.fail_above, settings.fail_on, bool(run.missing_shards), run.rows_skipped, run.gated_judges
-        ),
-        cards=page_scores.page_cards(run),
-        rankings=page_scores.page_rankings(results),
-        ranking_notes=[results.uncertainty_note, *results.coverage_notes],
-        digits=results.digits,
-        entries=entries,
-        decisions=_as_json([*withdrawals(run.review), *_decisions_in_force(run)]),
-        lapsed=_as_json(run.lapsed),
-        changes=PageChanges(changes.since, changes.unknown, list(map(_change, changes.errors))) if changes else None,
-        audit=page_audit(run),
-    )
-    return PageData(index, builder.chunks)
+    def _store(self, value: object) -> int:
+        line = to_json(value).replace(b"<", b"\\u003c")
+        if line not in self._offsets:
+            self._offsets[line] = len(self.content)
+            self.content += line + b"\n"
+        return self._offsets[line]
 
+    def _index(self, entries: list[Record]) -> Record:
+        run = self._run
+        settings = run.settings_record
+        kinds = [dict(zip(("category", "type", "severity", "waived"), kind, strict=True)) for kind in self._kinds]
+        # A reviewer can add an error to any category, even to one that came with no types.
+        typology = [(category, types or (OTHER,)) for category, types in run.typology.types.items()]
+        types = {type for _, type, _, _ in self._kinds} | {decision.type for decision in run.decisions}
+        types.update(type for _, offered in typology for type in offered)
+        tags = {tag for each in run.documents for tag in (each.source_lang, each.target_lang)}
+        card_fields = ("judge", "system", "mode", "pair", "unit", "length", "unjudged")
+        return {
+            "folder_id": run.folder_id,
+            "judges": list(run.judges),
+            "is_one_delivery": len({(card.system, card.mode) for card in run.scorecards}) == 1,
+            "directions": {each.direction: direction_name(each.direction) for each in run.documents},
+            "right_to_left": sorted(tag for tag in tags if languages.script(tag) in _RIGHT_TO_LEFT_SCRIPTS),
+            "typology": typology,
+            "kinds": kinds,
+            "points": [
+                (type, [run.scoring.weights.points(each, type) for each in SEVERITIES]) for type in sorted(types)
+            ],
+            "ceiling": {"points": {each: PAPER_WEIGHTS.points(each) for each in SEVERITIES}, "notice": ceiling.WAIVED},
+            "gate": {
+                "fail_above": settings.fail_above,
+                "fail_on": settings.fail_on,
+                "judges": run.gated_judges if run.gate.is_set else [],
+                "shards_missing": bool(run.missing_shards),
+                "rows_skipped": run.rows_skipped,
+            },
+            "cards": [{name: getattr(card, name) for name in card_fields} for card in run.scorecards],
+            "digits": self._results.digits,
+            "entries": entries,
+            # By the withdrawals the page knows a stale decision in a browser.
+            "decisions": _decisions([*withdrawals(run.review), *_decisions_in_force(run)]),
+            "lapsed": _decisions(run.lapsed),
+            "changes": run.changes and _changes(run.changes),
+            "audit": _audit(run),
+        }
 
-def _entries(results: Results, tallies: page_scores.Tallies, builder: ChunkBuilder) -> list[PageEntry]:
-    run = results.run
-    by_document = grouped(run.assessments, lambda each: each.document.id)
-    scores = page_scores.page_scores(results, tallies)
-    entries = []
-    for document in _by_source(run.documents):
-        assessments = sorted(by_document[document.id], key=lambda each: results.judges.index(each.judge))
-        chunk, place_in_chunk = builder.add(document, assessments)
-        entry = PageEntry(
-            system=document.system,
-            mode=document.mode,
-            direction=document.direction,
-            doc=document.doc,
-            file=Path(document.file).name,
-            source_lang=document.source_lang,
-            target_lang=document.target_lang,
-            fingerprint=_fingerprint(document),
-            chunk=chunk,
-            place_in_chunk=place_in_chunk,
-            scores=[scores[each.judge, document.id] for each in assessments],
+    def _entries(self) -> list[Record]:
+        """All translations of a source stand together, and a document's judges are in the order of the tables."""
+        run, results = self._run, self._results
+        judged = sorted(
+            zip(run.assessments, results.documents, strict=True), key=lambda pair: results.judges.index(pair[0].judge)
         )
-        entries.append(entry)
-    return entries
+        by_document = grouped(judged, lambda pair: pair[0].document.id)
+        by_source = grouped(run.documents, lambda each: (each.direction, each.doc))
+        return [self._entry(each, by_document[each.id]) for group in by_source.values() for each in group]
+
+    def _entry(self, document: Document, judged: Sequence[tuple[Assessment, DocumentScore]]) -> Record:
+        in_full = {
+            "source": self._store(document.source),
+            "translation": document.translation,
+            "segments": [{"id": each.id, "source": each.source, "target": each.target} for each in document.segments],
+            "assessments": [self._assessment(assessment) for assessment, _ in judged],
+        }
+        # Not from the weights or the verdicts: decisions should outlive a new report and a resumed run.
+        texts = to_json([document.source, document.translation])
+        names = ("id", "system", "mode", "direction", "doc", "source_lang", "target_lang")
+        return {name: getattr(document, name) for name in names} | {
+            "fingerprint": hashlib.blake2s(texts, digest_size=_FINGERPRINT_BYTES).hexdigest(),
+            "at": self._store(in_full),
+            "scores": [self._score(*pair) for pair in judged],
+        }
+
+    def _score(self, assessment: Assessment, scored: DocumentScore) -> Record:
+        """Before review. With `compared`, it is part of its system's mean."""
+        return {
+            "card": self._cards[card_key(assessment)],
+            "mqm": None if math.isnan(scored.scores.mqm) else scored.scores.mqm,
+            "unjudged": assessment.unjudged,
+            "errors": sum(len(judgement.errors) for judgement in assessment.judgements),
+            "tally": self._tally(assessment.judgements),
+            "compared": scored.task in self._results.compared_tasks,
+        }
+
+    def _tally(self, judgements: Iterable[Judgement]) -> list[tuple[int, float]]:
+        """Kinds of error, as places in the index's list, each with how much of it counts."""
+        counts: dict[int, float] = {}
+        for judgement in judgements:
+            for error, share in self._run.scoring.counted(judgement):
+                kind = (error.category, error.type, error.severity, error.waived)
+                place = self._kinds.setdefault(kind, len(self._kinds))
+                counts[place] = counts.get(place, 0) + share
+        return list(counts.items())
+
+    def _assessment(self, assessment: Assessment) -> Record:
+        sentences = () if assessment.document.segments else assessment.passages().links
+        about = (assessment.judge, assessment.document.id)
+        return {
+            "windows": self._store([self._window(judgement) for judgement in assessment.judgements]),
+            "passages": self._store([{"source": each.source, "target": each.target} for each in sentences]),
+            "errors": [_error(each, self._changes.get((*about, each.id))) for each in unreviewed_errors(assessment)],
+        }
+
+    def _window(self, judgement: Judgement) -> Record:
+        """With repeats, `sample_tally` counts until one of the window's merged errors is decided."""
+        window, verdict = judgement.window, judgement.verdict
+        return _given(
+            source=window.source,
+            target=window.target,
+            terms=[self._term(term) for term in window.terms],
+            gap=window.gap,
+            excerpt=judgement.context is not None,
+            kept=judgement.kept,
+            why_unjudged=isinstance(verdict, Failed | Pending) and f"{type(verdict).__name__}: {verdict.reason}",
+            sample_tally=isinstance(verdict, Judged) and bool(verdict.samples) and self._tally([judgement]),
+        )
+
+    def _term(self, term: Term) -> int:
+        if id(term) not in self._term_offsets:
+            avoided = term.forbidden + term.deprecated
+            record = {"source": term.source, "approved": term.approved, "avoided": avoided, "note": term.note}
+            self._term_offsets[id(term)] = self._store(record)
+        return self._term_offsets[id(term)]
 
 
-def _by_source(documents: Sequence[Document]) -> list[Document]:
-    """With all translations of a source together, so that they mostly share a chunk, which holds the source once."""
-    groups = grouped(documents, lambda each: (each.direction, each.doc))
-    return [document for group in groups.values() for document in group]
+def _given(**values: object) -> Record:
+    """Without what is None or False: a large run has a hundred thousand records, in which most fields are."""
+    return {name: value for name, value in values.items() if value is not None and value is not False}
 
 
-def _fingerprint(document: Document) -> str:
-    """Not from the weights or the verdicts: decisions should outlive a new report and a resumed run."""
-    texts = to_json([document.source, document.translation])
-    return hashlib.blake2s(texts, digest_size=_FINGERPRINT_BYTES).hexdigest()
+def _error(found: ReviewedError, change: Change | None) -> Record:
+    error = found.error
+    return _given(
+        id=found.id,
+        window=found.window,
+        target=error.place,
+        source=error.source_place,
+        span=None if error.place else error.span,
+        segment=error.segment,
+        severity=error.severity,
+        category=error.category,
+        type=error.type,
+        explanation=error.explanation,
+        suggestion=error.suggestion,
+        doubt=error.doubt,
+        share=None if error.share == 1 else error.share,
+        waived=error.waived,
+        change=change and change.change,
+        raised_again=change and change.raised_again,
+    )
 
 
 def _decisions_in_force(run: Run) -> list[Decision]:
@@ -165,29 +210,40 @@ def _decisions_in_force(run: Run) -> list[Decision]:
     return in_force
 
 
-def _as_json(decisions: Iterable[Decision]) -> list[dict[str, Any]]:
+def _decisions(decisions: Iterable[Decision]) -> list[Record]:
     return [decision.model_dump(mode="json", exclude_none=True) for decision in decisions]
 
 
-def _change(change: Change) -> PageChange:
-    error = change.error
-    return PageChange(
-        change=change.change,
-        judge=change.judge,
-        document=change.document,
-        id=change.id,
-        where=change.where,
-        severity=error.severity,
-        type=error.type,
-        span=error.span,
-        explanation=error.explanation,
-        rejected=change.rejected,
-        source=change.source,
-        translation=change.translation,
-        now=change.now,
-    )
+def _changes(changes: Changes) -> Record:
+    """Each names its error as a decision does."""
+    errors = []
+    for change in changes.errors:
+        names = ("change", "judge", "document", "where", "rejected", "source", "translation", "now")
+        about = {name: getattr(change, name) for name in names}
+        described = {name: getattr(change.error, name) for name in ("severity", "type", "span", "explanation")}
+        errors.append(_given(error=change.id, **about, **described))
+    return {"since": changes.since, "unknown": changes.unknown, "errors": errors}
 
 
-def _right_to_left_languages(documents: Sequence[Document]) -> list[str]:
-    tags = {each.source_lang for each in documents} | {each.target_lang for each in documents}
-    return sorted(tag for tag in tags if languages.script(tag) in _RIGHT_TO_LEFT_SCRIPTS)
+def _audit(run: Run) -> Record:
+    """The sample has every system's first window, then every second one, so that she can stop anywhere."""
+    if run.audit is None:
+        return {"hides_judge": False, "sample": [], "checks": []}
+    progress = audit_progress(run.assessments, run.audit)
+    placed = [pair for each in progress.values() for pair in enumerate(each.sample)]
+    windows = [window for _, window in sorted(placed, key=lambda pair: pair[0])]
+    sample = [
+        {
+            "document": each.key[0],
+            "window": each.key[1],
+            "judge": each.assessment.judge,
+            "number": each.judgement.window.index,
+            "source": each.extent.source,
+            "target": each.extent.target,
+        }
+        for each in windows
+    ]
+    latest = run.audit.latest()
+    checks = [latest[each.key].model_dump(mode="json") for each in windows if each.key in latest]
+    hides_judge = is_blind_now(run.audit, progress)
+    return {"seed": run.audit.seed, "hides_judge": hides_judge, "sample": sample, "checks": checks}

@@ -44,6 +44,7 @@ def show(visit):
     """Writes only the page of a run, to `run/`, and opens it."""
 
     def write_and_visit(run, address="", **options):
+        Path("run").mkdir(exist_ok=True)
         write_page(Results(run), [], {}, Path("run/report.html"))
         return visit("run", address, **options)
 

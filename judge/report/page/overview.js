@@ -1,0 +1,189 @@
+// The parts of the overview that decisions change. overview.html has the rest.
+import { documentsAddress, errorAddress } from "page/address.js";
+import { drawHistory, placeFacts } from "page/changes.js";
+import { allDecisions, decisionsOn, isReviewed } from "page/decisions.js";
+import { byId, fill, fillOrHide, html, isolated, joined, jumpTo, note } from "page/dom.js";
+import { errorHead, errorTitle, quotedText, severityTag } from "page/errors.js";
+import { distinct, largestFirst } from "page/lists.js";
+import { SEVERITIES, allScores, cards, entries, index, isUnjudged, scoresByCard } from "page/run.js";
+import * as scores from "page/scores.js";
+import { capitalised, counted, documentName, figure, fixed, judgesScores } from "page/wording.js";
+import { reviewStage, rowName, shownScore, statusTag, systemAndMode } from "page/wording.js";
+
+const WORST_ERRORS = 10;
+const LINKED_DOCUMENTS = 5;
+// With more, each is folded to one line on the screen.
+const MAX_OPEN_SCORECARDS = 4;
+const { cardAfterReview, cardBeforeReview, gravity, standingTally, worstStatus } = scores;
+
+const cardName = ({ pair, length, unit, judge }) =>
+  html`${pair} · ${fixed(length)} source ${unit} · judged by <bdi>${judge}</bdi>`;
+
+function verdictNode() {
+  const status = worstStatus(cards.map(cardAfterReview));
+  if (status === "no gate") return html`<p class="verdict no-gate"><strong id="verdict">No gate set</strong></p>`;
+  const before = worstStatus(cards.map(cardBeforeReview));
+  const stage = status === before ? reviewStage() : `after review (${before} before)`;
+  return html`<p class="verdict ${status}"><strong id="verdict">${capitalised(status)}</strong><small>${stage}</small></p>`;
+}
+
+function cardMeasures(card) {
+  const after = cardAfterReview(card);
+  const before = cardBeforeReview(card);
+  const isDecided = scoresByCard.get(card).some((score) => decisionsOn(score).length);
+  const measure = (title, value, earlier) =>
+    html`<div><dt>${title}</dt><dd>${value}${earlier && html`<small>${earlier} before review</small>`}</dd></div>`;
+  const counts = SEVERITIES.map((severity, place) => {
+    const [count, earlier] = [after, before].map((result) => shownScore(result.counts[place]));
+    return measure(capitalised(severity), count, earlier !== count && earlier);
+  });
+  const penalty = figure(after.penalty, shownScore(after.penalty), "penalty");
+  return html`
+    <p class="card-name">${cardName(card)} ${statusTag(after)}</p>
+    <dl class="measures">
+      ${measure(`Penalty ${reviewStage(isDecided)}`, penalty, isDecided && shownScore(before.penalty))}
+      ${measure(`Per 1,000 ${card.unit}`, fixed(after.perThousand, 1), isDecided && fixed(before.perThousand, 1))}
+      ${counts.toReversed()}
+    </dl>
+    ${card.unjudged > 0 && note(`There is no penalty until all is judged: ${counted(card.unjudged, "window")} to go.`)}`;
+}
+
+// Only the documents that can hold them are opened.
+function worstErrors() {
+  const gravest = (score) => standingTally(score).reduce((worst, error) => Math.max(worst, gravity(error)), -Infinity);
+  const withErrors = allScores.filter((score) => standingTally(score).length);
+  const candidates = largestFirst(withErrors, gravest).slice(0, WORST_ERRORS);
+  return largestFirst(scores.unrejected(candidates.flatMap(scores.reviewedErrors)), gravity).slice(0, WORST_ERRORS);
+}
+
+function worstErrorsNode() {
+  const items = worstErrors().map((error) => {
+    const subject = scores.subjectOf(error);
+    const link = html`<a href=${errorAddress(subject)}>${errorTitle(error.type, quotedText(error))}</a>`;
+    const facts = placeFacts(subject, rowName(error.row, error));
+    return html`<li>${errorHead([severityTag(error), link], facts, error.explanation)}</li>`;
+  });
+  if (!items.length) return note(`No error stands${entries.some(isUnjudged) ? " in the part that is judged" : ""}.`);
+  return html`
+    <div class="on-screen">
+      <h3>Worst errors</h3>
+      <ol id="worst-errors" class="links">${items}</ol>
+      <p><a href=${documentsAddress({ show: "undecided" })}>Review the undecided errors</a></p>
+    </div>`;
+}
+
+// The mean is over the same documents as that before review: those that are complete for every system.
+function drawRankings() {
+  for (const row of document.querySelectorAll(".ranking tbody tr")) {
+    const place = JSON.parse(row.dataset.place);
+    const own = cards.filter((card) => Object.keys(place).every((name) => card[name] === place[name]));
+    const compared = own.flatMap((card) => scoresByCard.get(card)).filter((score) => score.compared);
+    const isScored = compared.length > 0 && compared.every((score) => score.mqm !== null);
+    const mean = isScored ? scores.meanMqm(compared) : null;
+    const status = worstStatus(own.map(cardAfterReview));
+    row.querySelector("a").href = documentsAddress({ ...place, sort: "worst" });
+    fill(row.querySelector(".if-reviewed"), isReviewed() && figure(mean, fixed(mean, index.digits), "reviewed"));
+    fill(row.querySelector(".result"), statusTag({ status }) || status);
+  }
+}
+
+function documentLinks(id, title, sizeOf, more, choices) {
+  const item = (entry) => html`
+    <li>
+      <a href=${documentsAddress({ ...choices, document: entry.id })}>${documentName(entry)}</a>
+      <span class="number">${judgesScores(entry.scores)}</span>
+    </li>`;
+  const chosen = largestFirst(entries.filter(sizeOf), sizeOf).slice(0, LINKED_DOCUMENTS);
+  const nodes = html`
+    <h3>${title}</h3>
+    ${note(`MQM ${reviewStage()}, by `, joined(index.judges.map(isolated), " / "))}
+    <ol class="links scored">${chosen.map(item)}</ol>
+    <p class="on-screen"><a href=${documentsAddress(choices)}>${more}</a></p>`;
+  fillOrHide(id, chosen.length > 0 && nodes);
+  return chosen.length > 0 && jumpTo(id, title);
+}
+
+function drawWhereToLook() {
+  const badness = (entry) => (entries.length > 1 && !isUnjudged(entry) ? scores.meanMqm(entry.scores) : 0);
+  const disputed = { sort: "disagreement", show: "disputed" };
+  const jumps = [
+    documentLinks("worst-documents", "Worst documents", badness, "All documents, worst first", { sort: "worst" }),
+    documentLinks("disagreements", "Where the judges disagree", scores.disagreementOn, "All disagreements", disputed),
+  ];
+  fillOrHide("jumps", !index.is_one_delivery && joined(jumps));
+}
+
+// The first column names a row, and the others are numbers.
+function table([firstTitle, ...titles], rows) {
+  const head = titles.map((title) => html`<th scope="col" class="number">${capitalised(title)}</th>`);
+  return html`
+    <div class="scroll"><table>
+      <thead><tr><th scope="col" class="text">${firstTitle}</th>${head}</tr></thead>
+      <tbody>${rows}</tbody>
+    </table></div>`;
+}
+
+function tableRow(name, numbers, kind) {
+  const cells = numbers.map((number) => html`<td class="number">${number}</td>`);
+  return html`<tr class=${kind}><td class="text"><bdi>${name}</bdi></td>${cells}</tr>`;
+}
+
+function scorecardNode(card) {
+  const result = cardAfterReview(card);
+  const figures = ({ counts, penalty, perThousand }) => [
+    ...counts.map((count) => figure(count)),
+    ...[penalty, perThousand].map((points) => figure(points, fixed(points, 1))),
+  ];
+  const byCategory = Map.groupBy(result.tally, (error) => error.category);
+  const inOrder = distinct([...index.typology.map(([category]) => category), ...byCategory.keys()]);
+  const categories = inOrder.filter((category) => byCategory.has(category));
+  const rows = categories.map((each) => tableRow(each, figures(scores.totalsOf(card, byCategory.get(each)))));
+  return html`
+    <details class="scorecard" open=${cards.length <= MAX_OPEN_SCORECARDS}>
+      <summary>
+        <span><bdi>${systemAndMode(card)}</bdi> · ${cardName(card)}</span>
+        <span class="number">${fixed(result.perThousand, 1)} per 1,000 ${statusTag(result)}</span>
+      </summary>
+      ${table(["Category", ...SEVERITIES, "penalty", "per 1,000"], [rows, tableRow("total", figures(result), "total")])}
+    </details>`;
+}
+
+function reviewRow(judge) {
+  const own = allDecisions().filter((decision) => decision.judge === judge);
+  const count = (action) => own.filter((decision) => decision.action === action).length;
+  const upheld = count("accept") + count("regrade");
+  const decided = upheld + count("reject");
+  const undecided = scores.errorCount(allScores.filter((score) => score.judge === judge)) - decided;
+  const counts = [...["accept", "regrade", "reject", "add"].map(count), undecided];
+  return tableRow(judge, [...counts.map((each) => fixed(each)), fixed(decided ? upheld / decided : null, 2)]);
+}
+
+let isStale = true;
+
+export function outdateOverview() {
+  isStale = true;
+}
+
+// It is drawn when it is shown or printed, if a decision has changed it since.
+export function drawOverview() {
+  if (!isStale) return;
+  isStale = false;
+  fillOrHide("outcome", (index.is_one_delivery || index.gate.judges.length > 0) && verdictNode());
+  if (index.is_one_delivery) {
+    fill(byId("measures"), cards.map(cardMeasures));
+    fill(byId("worst"), worstErrorsNode());
+  }
+  drawHistory();
+  drawRankings();
+  drawWhereToLook();
+  fill(byId("scorecards"), cards.map(scorecardNode));
+  byId("waivers").hidden = !cards.some((card) => cardAfterReview(card).tally.some(scores.waiverOf));
+  const reviewTitles = ["Judge", "accepted", "regraded", "rejected", "added", "undecided", "precision"];
+  fill(byId("review-counts"), table(reviewTitles, index.judges.map(reviewRow)));
+  for (const node of document.querySelectorAll(".stage")) fill(node, reviewStage());
+  for (const node of document.querySelectorAll(".if-reviewed")) node.hidden = !isReviewed();
+}
+
+for (const time of document.querySelectorAll("time")) {
+  fill(time, new Date(time.dateTime).toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" }));
+}
