@@ -22,6 +22,8 @@ MAX_FILE_BYTES = 256 * 2**20
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 # Hidden files, and Office's lock files.
 _IGNORED_PREFIXES = (".", "~$")
+# UTF-16 and ISO-2022-JP can be valid UTF-8 as well.
+_SIGNS_OF_NO_TEXT = {"\0": "a NUL", "\x1b$": "an escape of ISO 2022"}
 _DOS_END_OF_FILE = "\x1a"
 _WORD_JOINERS = re.compile(r"[_\-.:*]")
 
@@ -152,9 +154,10 @@ def text_and_encoding(
             line = error.object.count(b"\n", 0, error.start) + 1
             cause = f"not valid {error.encoding if error.encoding.startswith('utf') else name}"
             continue
-        if "\0" not in text:
+        sign = next((each for each in _SIGNS_OF_NO_TEXT if each in text), None)
+        if sign is None:
             return text, name if used is fallback else used.name
-        line, cause = line_at(text, text.index("\0")), "holds a NUL, so it is not text"
+        line, cause = line_at(text, text.index(sign)), f"holds {_SIGNS_OF_NO_TEXT[sign]}, so it is not text"
     raise InputError(
         f"{place}, line {line}: {cause}. "
         "Save it as UTF-8, or name its encoding: --encoding cp1252, big5, gb18030, utf-16le or another."

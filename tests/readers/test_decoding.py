@@ -41,6 +41,13 @@ def test_text_with_a_nul_is_refused(data):
         decode(data, "a.txt")
 
 
+def test_iso_2022_is_not_taken_for_utf_8():
+    data = "保存".encode("iso-2022-jp")
+    assert decode(data, "a.txt", "iso-2022-jp") == "保存"
+    with pytest.raises(judge.InputError, match=r"a.txt, line 1: holds an escape.*--encoding"):
+        decode(data, "a.txt")
+
+
 def test_a_byte_order_mark_is_not_overruled():
     with pytest.raises(judge.InputError, match="not valid utf-8"):
         decode(b"\xef\xbb\xbfGr\xf6\xdfe", "a.txt", "cp1252")
