@@ -7,7 +7,7 @@ is not in it, or has another hash, is a person's.
 import logging
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from judge import staging
-from judge.migrations.folders import unlisted_outputs
+from judge.migrations.folders import earlier_outputs, run_outputs
 from judge.problems import InputError
 from judge.staging import EARLIER, files_below, sha256
 
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 MANIFEST = ".judge-manifest.json"
 _PROBE_BYTES = 65536
+_UNLISTED = "is in no manifest, so it cannot be told whether a person has edited it"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,20 +40,22 @@ class Output:
 _MANIFEST = TypeAdapter(dict[str, Output])
 
 
-def listed(folder: Path, command: str) -> dict[str, Output]:
+def listed(folder: Path) -> dict[str, Output]:
     """The files that judge wrote there, by their paths in the folder."""
     with staging.locked(folder):
-        return _stored_manifest(folder) or _adopted(folder, command)
+        return _stored_manifest(folder) or _adopted(folder)
 
 
-def check(folder: Path, command: str, names: Iterable[str]) -> None:
+def check(folder: Path, command: str, names: Collection[str]) -> None:
     """Raise now what would stop these files from being written once they are paid for."""
     with staging.locked(folder):
         with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
             probe.write(bytes(_PROBE_BYTES))
-        outputs = listed(folder, command)
+        outputs = listed(folder)
+        adoptable = earlier_outputs(folder, command, (name for name in names if name not in outputs))
         for name in names:
-            _refuse_if_taken(folder / name, outputs.get(name), command)
+            if name not in adoptable:
+                _refuse_if_taken(folder / name, outputs.get(name), command)
 
 
 @contextmanager
@@ -88,12 +91,11 @@ class FolderChange:
         self.stage = stage
         self._command = command
         self._stale: set[str] = set()
-        self._kept_in: Path | None = None
-        self._reason = ""
+        self._reason_to_keep = ""
         stored = _stored_manifest(folder)
-        self.outputs = stored or _adopted(folder, command)
+        self.outputs = stored or _adopted(folder)
         if self.outputs and not stored:
-            self.keep("has no manifest, so it cannot be told whether a person has edited it")
+            self.keep(_UNLISTED)
 
     def remove(self, names: Iterable[str]) -> None:
         """These are stale. Each goes, unless it is written again or a person has edited it."""
@@ -107,18 +109,23 @@ class FolderChange:
         return edited
 
     def keep(self, reason: str) -> None:
-        """Copy all the outputs to `earlier/1`, or to the next free number."""
-        if self._kept_in:
-            return
+        """Have all the outputs copied to `earlier/1`, or to the next free number."""
+        self._reason_to_keep = self._reason_to_keep or reason
+
+    def _stage_copy(self) -> Path:
         numbers = [int(path.name) for path in (self.folder / EARLIER).glob("*") if path.name.isdecimal()]
-        self._kept_in = Path(EARLIER, str(max(numbers, default=0) + 1))
-        self._reason = reason
+        copy = Path(EARLIER, str(max(numbers, default=0) + 1))
         for name in (*self.outputs, MANIFEST):
             if (self.folder / name).is_file():
-                (self.stage / self._kept_in / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(self.folder / name, self.stage / self._kept_in / name)
+                (self.stage / copy / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(self.folder / name, self.stage / copy / name)
+        return self.folder / copy
 
     def commit(self, folder_id: str | None, run: str | None) -> None:
+        unlisted = [name for name in files_below(self.stage) if name not in self.outputs]
+        if self.adopt(earlier_outputs(self.folder, self._command, unlisted)):
+            self.keep(_UNLISTED)
+        copy = self._stage_copy() if self._reason_to_keep else None
         names = files_below(self.stage)
         written = {name: Output(sha256(self.stage / name), self._command, folder_id, run) for name in names}
         for name, output in written.items():
@@ -132,11 +139,18 @@ class FolderChange:
         (self.stage / MANIFEST).write_bytes(_MANIFEST.dump_json(manifest, indent=1, exclude_defaults=True))
         staging.commit(self.folder, {name: sha256(self.folder / name) for name in (*names, MANIFEST)}, stale)
 
-        if self._kept_in:
-            log.warning("What was in %s %s. It is kept in %s.", self.folder, self._reason, self.folder / self._kept_in)
-        for name in stale:
-            if (self.folder / name).exists():
-                log.warning("%s is out of date. It stays, as it has been edited.", self.folder / name)
+        if copy:
+            log.warning("What was in %s %s. It is kept in %s.", self.folder, self._reason_to_keep, copy)
+        self._report_stale(stale)
+
+    def _report_stale(self, names: Collection[str]) -> None:
+        edited = [name for name in names if (self.folder / name).exists()]
+        for name in edited:
+            log.warning("%s is out of date. It stays, as it has been edited.", self.folder / name)
+        exports = [name for name in names if self.outputs[name].command == "export" and name not in edited]
+        if exports:
+            more = f" and {len(exports) - 1:,} more" if exports[1:] else ""
+            log.warning("Exports of the run as it was are removed: %s%s.", self.folder / exports[0], more)
 
 
 def _stored_manifest(folder: Path) -> dict[str, Output]:
@@ -148,8 +162,8 @@ def _stored_manifest(folder: Path) -> dict[str, Output]:
     return {name: output for name, output in outputs.items() if staging.is_inside(name)}
 
 
-def _adopted(folder: Path, command: str) -> dict[str, Output]:
-    return {name: Output(sha256(folder / name), by) for name, by in unlisted_outputs(folder, command).items()}
+def _adopted(folder: Path) -> dict[str, Output]:
+    return {name: Output(sha256(folder / name), command) for name, command in run_outputs(folder).items()}
 
 
 def _refuse_if_taken(path: Path, output: Output | None, command: str) -> None:

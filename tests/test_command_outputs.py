@@ -101,6 +101,32 @@ def test_a_stale_table_that_was_edited_is_kept(cli, earlier):
     assert Path(f"{stale}.md").read_text() == MINE
 
 
+OLD_TABLE = "% Written by judge, which replaces it with each report.\n\\begin{table}\\end{table}\n"
+
+
+@pytest.mark.parametrize("command", [score, meta, probe, compare])
+def test_what_a_release_without_manifests_wrote_is_kept_and_then_replaced(cli, command):
+    arguments, name = command()
+    cli(*arguments)
+    Path("out/.judge-manifest.json").unlink()
+    write(name, MINE)
+    table = write(next(Path("out").rglob("*.tex")), OLD_TABLE)
+    judge.evaluate(judge.read(EXAMPLES / "app.de.xlf"), out="other", report=False)
+    judge.export("other", out="out/errors.xlsx")
+    assert cli(*arguments).status == 0
+    assert Path("out/earlier/1", table.relative_to("out")).read_text() == OLD_TABLE
+    assert table.read_text() != OLD_TABLE
+
+
+@pytest.mark.parametrize("command", [meta, probe, compare])
+def test_a_paper_with_a_table_pasted_in_and_another_commands_old_files_stay_in_place(cli, command):
+    files = {"main.tex": OLD_TABLE, "main.md": MINE, "metrics.csv": MINE, "tables/metrics.tex": OLD_TABLE}
+    for name, text in files.items():
+        write(f"out/{name}", text)
+    assert cli(*command()[0]).status == 0
+    assert {name: Path("out", name).read_text() for name in files} == files
+
+
 def test_terms_does_not_replace_the_glossary_that_it_reads(cli, provider):
     provider.answer = lambda call: {"pairs": [{"source": "Pump", "target": "Pumpe"}]}
     arguments, name = terms()

@@ -18,29 +18,26 @@ _RUN_TABLES = (
 _EXPORTS = (
     "scorecard.xlsx errors.csv mqm.tsv issues*.xlf pearmut.json errors.sarif junit.xml mt-metrics-eval/**/* notes/**/*"
 ).split()
-# Of `compare`, `meta`, `probe` and `score`, whose folders are known by their tables.
-_LISTS = ("consensus_errors.csv", "metrics.csv", "missed_terms.csv", "inconsistent_terms.csv")
-_PLOTS = ("scatter", "trade_off", "mode_effect", "agreement_by_cost")
-_TABLE_MARKS = (b"% Written by judge", b"\\providecommand{\\resizebox}")
 _TABLE_SUFFIXES = ("tex", "md", "csv")
+_TABLE_COMMANDS = ("compare", "meta", "probe", "score")
+# Today's tables have neither.
+_TABLE_MARKS = (b"% Written by judge", b"\\providecommand{\\resizebox}")
 
 
-def unlisted_outputs(folder: Path, command: str) -> dict[str, str]:
-    """Each file's path in the folder, with the command that wrote it. `command` is the one that writes there now."""
-    if _holds_run(folder):
-        tables = [f"tables/{name}.{suffix}" for name in _RUN_TABLES for suffix in _TABLE_SUFFIXES]
-        exports = _found(folder, (f"exports/{name}" for name in _EXPORTS))
-        return dict.fromkeys(_found(folder, [*_RUN_FILES, *tables]), "run") | dict.fromkeys(exports, "export")
-    marked = [name for name in _found(folder, ["*.tex", "tables/*.tex"]) if _is_marked(folder / name)]
-    if not marked or command not in ("compare", "meta", "probe", "score"):
+def run_outputs(folder: Path) -> dict[str, str]:
+    """The files of a run folder by their paths in it, each with the command that wrote it. Empty for any other."""
+    if not all((folder / name).is_file() for name in ("run.json", "documents.jsonl", "windows.jsonl")):
         return {}
-    tables = [name.removesuffix("tex") + suffix for name in marked for suffix in _TABLE_SUFFIXES]
-    plots = [f"{parent}{name}.p??" for name in _PLOTS for parent in ("", "plots/")]
-    return dict.fromkeys(_found(folder, [*tables, *_LISTS, *plots]), command)
+    tables = [f"tables/{name}.{suffix}" for name in _RUN_TABLES for suffix in _TABLE_SUFFIXES]
+    exports = _found(folder, (f"exports/{name}" for name in _EXPORTS))
+    return dict.fromkeys(_found(folder, [*_RUN_FILES, *tables]), "run") | dict.fromkeys(exports, "export")
 
 
-def _holds_run(folder: Path) -> bool:
-    return all((folder / name).is_file() for name in ("run.json", "documents.jsonl", "windows.jsonl"))
+def earlier_outputs(folder: Path, command: str, names: Iterable[str]) -> list[str]:
+    """Which of the unlisted files that a command is about to write it has written before: all, if a table shows so."""
+    there = [name for name in names if (folder / name).is_file()]
+    tables = [folder / name for name in there if name.endswith(".tex")]
+    return there if command in _TABLE_COMMANDS and any(map(_is_marked, tables)) else []
 
 
 def _is_marked(table: Path) -> bool:

@@ -12,7 +12,7 @@ from judge import escaping
 if TYPE_CHECKING:
     from judge.tables.table import ShownCell, ShownRow, Table
 
-LATEX_MARK = "% Written by judge, which replaces it with each report."
+LATEX_MARK = "% A report of judge made this file."
 PACKAGES = r"\usepackage{booktabs,adjustbox,xltabular}"
 
 # Rows and headings. A page of LaTeX's `article` holds this many beside a caption.

@@ -121,12 +121,13 @@ def test_an_export_does_not_overwrite_a_signed_workbook():
     ],
     ids=["run", "report", "save"],
 )
-def test_a_stale_export_goes_unless_it_was_edited(no_plots, change):
+def test_a_stale_export_goes_unless_it_was_edited(no_plots, caplog, change):
     judge.evaluate(judge.read(APP), out="run", report=False, fail_on="critical")
     errors, junit = judge.export("run", format=["csv", "junit"])
     write(errors, MINE)
     change()
     assert not junit.exists()
+    assert f"are removed: {junit}." in caplog.text
     assert errors.read_text() == MINE
 
 
