@@ -70,7 +70,7 @@ def quantities(text: str, language: str) -> tuple[Quantity, ...]:
     for digits in _NUMBER.finditer(text):
         start = digits.start()
         power, end = _power_after(digits, code)
-        values = _readings(digits[0], power) | spread_values.get(start, set())
+        values = {*_readings(digits[0], power), *spread_values.get(start, ())}
         parts: tuple[float, ...] = ()
         if last_power > power and _continues(text, found[-1], start):
             earlier = found.pop()
@@ -83,12 +83,13 @@ def quantities(text: str, language: str) -> tuple[Quantity, ...]:
     return (*found, *_dated_months(text, code))
 
 
-def _readings(digits: str, power: int = 0) -> set[float]:
+@lru_cache(_CACHED_TEXTS)
+def _readings(digits: str, power: int = 0) -> frozenset[float]:
     """The value with a decimal point and that with a decimal comma, where the separators allow each."""
     plain = unicodedata.normalize("NFKC", digits).replace("٫", ".").replace("٬", ",")
     plain = re.sub(r"[\s'’]", "", plain)[:_LONGEST_NUMBER].rstrip(".,")
     spellings = filter(_WITH_DECIMAL_POINT.fullmatch, {plain, plain.translate(_SWAP_POINT_AND_COMMA)})
-    return {float(spelling.replace(",", "")) * 10**power for spelling in spellings}
+    return frozenset(float(spelling.replace(",", "")) * 10**power for spelling in spellings)
 
 
 def _power_after(digits: re.Match[str], code: str) -> tuple[int, int]:
@@ -113,9 +114,9 @@ def _continues(text: str, earlier: Quantity, start: int) -> bool:
     return earlier.written[-1] in HAN_POWERS and not text[earlier.span[1] : start].strip(" 零")
 
 
-def _spread_values(text: str, code: str) -> dict[int, set[float]]:
+def _spread_values(text: str, code: str) -> dict[int, frozenset[float]]:
     """What each run of digits and spaces is as one number, by the offset of each of its groups of digits."""
-    by_offset: dict[int, set[float]] = {}
+    by_offset: dict[int, frozenset[float]] = {}
     for run in _SPREAD_NUMBER.finditer(text):
         if " " in run[0]:
             values = _readings(run[0], _power_after(run, code)[0])
@@ -135,7 +136,7 @@ def _conventional_values(digits: re.Match[str], code: str, is_after_noon: bool) 
     value = min(_readings(digits[0]), default=0)
     # In "1.5 to 2 billion" the power may belong to both.
     range_end = _RANGE_END.match(text, end)
-    values = _readings(digits[0], _power_after(range_end, code)[0]) if range_end else set()
+    values = set(_readings(digits[0], _power_after(range_end, code)[0]) if range_end else ())
     if year := _SECOND_YEAR.match(text, start):
         values.add(float(year[1] + year[0]))
     elif _DECADE.match(text, start):
@@ -149,6 +150,8 @@ def _conventional_values(digits: re.Match[str], code: str, is_after_noon: bool) 
 
 def _dated_months(text: str, code: str) -> Iterator[Quantity]:
     month_of = months(code)
+    if month_of.keys().isdisjoint(map(str.lower, LETTERS.findall(text))):
+        return
     for word in LETTERS.finditer(text):
         month = month_of.get(word[0].lower())
         if month and word[0] not in _NO_MONTHS:
