@@ -2,8 +2,9 @@
 
 python analysis/page_speed.py DATA OTHER_JUDGE FOLDER
 
-DATA holds wmt25/track2 and llm-spans. OTHER_JUDGE is the `judge` program of the version to compare with. FOLDER keeps
-the run and the pages: delete a page's subfolder to have it made again. It needs `chromium` on the PATH.
+DATA holds wmt25/track2 and llm-spans. OTHER_JUDGE is the `judge` program of an earlier version. It makes the run, as it
+cannot open a later version's. FOLDER keeps the run and the pages: delete a page's subfolder to have it made again. It
+needs `chromium` on the PATH.
 
 The two judges are the loopback provider's. It gives every error the same explanation, which would compress to nothing,
 so each is replaced by one that a real model wrote about another error.
@@ -25,7 +26,6 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 from wmt25_appendix import SYSTEMS, folders
 
-import judge
 import loopback
 
 JUDGES = ("gpt-4o", "gpt-5")
@@ -53,14 +53,17 @@ def real_explanations(data: Path) -> list[str]:
     return shuffled
 
 
-def make_run(data: Path, run: Path) -> None:
+def make_run(program: str, data: Path, run: Path) -> None:
     explanations = cycle(real_explanations(data))
     systems, testset = folders(data)
-    documents = judge.read(systems, testset=testset, systems=SYSTEMS)
     simulated = run.with_name("simulated")
+    command = [program, "run", str(systems), f"--testset={testset}", "--no-report", "--concurrency=64"]
+    command += [f"--system={name}" for name in SYSTEMS]
+    command += [f"--judge={name}" for name in JUDGES]
+    command += [f"--cache={run.with_name('cache')}", f"--out={simulated}"]
     with loopback.in_process() as provider:
-        os.environ.update(loopback.environment(provider.url))
-        judge.evaluate(documents, JUDGES, cache=run.with_name("cache"), out=simulated, report=False, concurrency=64)
+        environment = {**os.environ, **loopback.environment(provider.url)}
+        subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
     verdicts = [json.loads(line) for line in (simulated / "windows.jsonl").read_bytes().splitlines()]
     for verdict in verdicts:
         for error in verdict["errors"]:
@@ -72,7 +75,9 @@ def make_run(data: Path, run: Path) -> None:
 def make_page(program: Sequence[str], run: Path, out: Path) -> Path:
     page = out / "report.html"
     if not page.exists():
-        subprocess.run([*program, "report", run, "--out", out], check=True, stdout=subprocess.DEVNULL)
+        # A copy, as opening a run may bring it to a later format.
+        shutil.copytree(run, out, dirs_exist_ok=True)
+        subprocess.run([*program, "report", out], check=True, stdout=subprocess.DEVNULL)
     return page
 
 
@@ -93,7 +98,7 @@ def open_once(browser: Browser, path: Path) -> Opening:
 def main(data: Path, other_judge: str, folder: Path) -> None:
     run = folder / "run"
     if not run.exists():
-        make_run(data, run)
+        make_run(other_judge, data, run)
     pages = {
         "other": make_page([other_judge], run, folder / "other"),
         "this": make_page([sys.executable, "-m", "judge"], run, folder / "this"),
