@@ -19,10 +19,17 @@ from tests.samples import read_reports, report, report_files, write
 NOBODY = 65534
 
 
+def hear_ctrl_c():
+    """Tests that a shell started in the background ignore it, and so would their children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def start(*arguments):
     command = [sys.executable, "-m", "judge", "run", *arguments, "--judge", "gpt-4o", "--concurrency", "4"]
     command.append("--no-report")
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c
+    )
 
 
 def wait_until(condition, process):
