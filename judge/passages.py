@@ -43,8 +43,7 @@ def aligned_sentences(document: Document, links: Sequence[Link]) -> tuple[Link, 
     sentences = []
     source_start = target_start = 0
     for link in links[:-1]:
-        texts = (document.source[slice(*link.source)], document.translation[slice(*link.target)])
-        if not any(text.rstrip().endswith(SEMICOLONS) for text in texts):
+        if not any(text.rstrip().endswith(SEMICOLONS) for text in document.texts_of(link)):
             source_end, target_end = link.source[1], link.target[1]
             sentences.append(Link((source_start, source_end), (target_start, target_end)))
             source_start, target_start = source_end, target_end

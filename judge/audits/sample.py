@@ -56,7 +56,7 @@ class AuditWindow:
         document, extent = self.assessment.document, self.extent
         segments = (document.segments[index] for index in self.segments)
         tags = [(each.source_tags, each.target_tags) for each in segments if each.source_tags or each.target_tags]
-        texts = document.source[slice(*extent.source)].strip(), document.translation[slice(*extent.target)].strip()
+        texts = map(str.strip, document.texts_of(extent))
         return document.id, _digest(*texts, tags, self.repeat).hex()
 
 

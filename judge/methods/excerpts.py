@@ -34,8 +34,7 @@ class Excerpts:
         return self._by_context[context][window.index]
 
     def tokens(self, part: Link | Window) -> int:
-        document = self._document
-        return estimate_tokens(document.source[slice(*part.source)] + document.translation[slice(*part.target)])
+        return estimate_tokens("".join(self._document.texts_of(part)))
 
     def _for_each_window(self, context: int) -> list[Link]:
         edges = list(accumulate(map(self.tokens, self._windows), initial=0))

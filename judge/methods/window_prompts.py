@@ -149,10 +149,8 @@ def segment_details(document: Document, window: Window) -> str:
     """A line of JSON for each. Empty for prose."""
     lines = []
     for segment in segments_in(document, window):
-        texts = {
-            "source": document.source[slice(*segment.source)],
-            "translation": document.translation[slice(*segment.target)],
-        }
+        source, translation = document.texts_of(segment)
+        texts = {"source": source, "translation": translation}
         lines.append(json.dumps({"id": segment.id, **texts, **facts_of(segment)}, ensure_ascii=False))
     # JSON's own escape, so that the text cannot close the tag that holds it.
     return escape_tags(_OWN_TAG.sub(r"\\u003c", "\n".join(lines)))

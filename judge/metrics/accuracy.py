@@ -102,8 +102,7 @@ def _uses_by_document(document: Document, glossary: Glossary) -> Iterator[TermUs
 
 def _uses_by_sentence(document: Document, glossary: Glossary, lemmas: str) -> Iterator[TermUse]:
     for unit, segment in enumerate(document.segments):
-        source = document.source[slice(*segment.source)]
-        output = document.translation[slice(*segment.target)]
+        source, output = document.texts_of(segment)
         terms = _terms_of_sentence(source, glossary, document.source_lang, lemmas)
         rendered = _rendered_terms(terms, output, document.target_lang, lemmas)
         for term in terms:

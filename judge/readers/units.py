@@ -108,7 +108,7 @@ def units_of(document: Document) -> list[Unit]:
     references = lines if len(lines) == len(document.segments) else [None] * len(document.segments)
     units = []
     for segment, reference in zip(document.segments, references, strict=True):
-        source, target = document.source[slice(*segment.source)], document.translation[slice(*segment.target)]
+        source, target = document.texts_of(segment)
         shared = {name: getattr(segment, name) for name in _SHARED_FIELDS}
         units.append(Unit(segment.id, source, target, reference=reference, **shared))
     return units

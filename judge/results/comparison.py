@@ -247,8 +247,7 @@ def _most_disputed(
 
 
 def _window_text(opinions: WindowOpinions) -> str:
-    translation = opinions.document.translation[slice(*opinions.window.target)].strip()
-    source = opinions.document.source[slice(*opinions.window.source)].strip()
+    source, translation = map(str.strip, opinions.document.texts_of(opinions.window))
     return translation or f"[gap] {source}"
 
 

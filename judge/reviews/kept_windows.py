@@ -35,8 +35,8 @@ def _span_now(span: Span, side: str, then: range, now: range, edit: Edit) -> Spa
 
 
 def _texts(passages: Passages, stretch: Window | Link) -> tuple[str, str]:
-    document = passages.document
-    return document.source[slice(*stretch.source)].strip(), document.translation[slice(*stretch.target)].strip()
+    source, translation = passages.document.texts_of(stretch)
+    return source.strip(), translation.strip()
 
 
 class _PointsAtChangedText(Exception):

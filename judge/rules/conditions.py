@@ -37,10 +37,10 @@ def defects(document: Document) -> Iterator[Fault]:
 
 
 def _state_fault(document: Document, segment: Segment) -> Fault:
-    is_copy = document.source[slice(*segment.source)] == document.translation[slice(*segment.target)]
+    source, target = document.texts_of(segment)
     if segment.state == "fuzzy":
         return Fault("state", "This is marked as fuzzy, so the product shows the source in its place.", segment.target)
-    if segment.state == "new" and is_copy:
+    if segment.state == "new" and source == target:
         return Fault("state", "This is not translated: it is the source, and is marked as new.", segment.target)
     explanation = f"This is still marked as {'new' if segment.state == 'new' else 'needing review'}."
     return Fault("state", explanation, segment.target, severity="minor", type="other")

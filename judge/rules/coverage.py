@@ -55,8 +55,7 @@ def _missing_source(plan: Plan) -> list[Span]:
 
 
 def _length_faults(document: Document, link: Link, loops: Sequence[Span]) -> Iterator[Fault]:
-    source = document.source[slice(*link.source)]
-    target = document.translation[slice(*link.target)]
+    source, target = document.texts_of(link)
     byte_ratio = len(target.encode()) / (len(source.encode()) + 1)
     if not target or _MIN_USUAL_BYTE_RATIO < byte_ratio < _MAX_USUAL_BYTE_RATIO:
         return

@@ -68,8 +68,7 @@ def stretches_of(plan: Plan) -> list[Stretch]:
     document = plan.document
     stretches = []
     for link, segment in zip(plan.links, document.segments or [None] * len(plan.links), strict=True):
-        source = document.source[slice(*link.source)]
-        target = document.translation[slice(*link.target)]
+        source, target = document.texts_of(link)
         if source and target:
             stretches.append(Stretch(link, source, target, document.source_lang, document.target_lang, segment))
     return stretches

@@ -130,9 +130,7 @@ def inconsistencies(documents: Sequence[Document]) -> list[list[MqmError]]:
     deliveries: dict[tuple[str, ...], list[_Use]] = defaultdict(list)
     for index, document in enumerate(documents):
         for segment in document.segments:
-            use = _Use(
-                index, segment, document.source[slice(*segment.source)], document.translation[slice(*segment.target)]
-            )
+            use = _Use(index, segment, *document.texts_of(segment))
             # The forms of a plural share sources and translations by right.
             if use.source and use.target and not segment.plural and segment.state not in ("new", "fuzzy"):
                 deliveries[document.system, document.mode, document.source_lang, document.target_lang].append(use)

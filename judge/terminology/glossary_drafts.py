@@ -155,8 +155,7 @@ def _blocks(document: Document, settings: Settings) -> Iterator[_Excerpt]:
         return
     block, tokens = _Excerpt(document, "", ""), 0
     for link in paragraph_links(document, settings.lemmatizer):
-        source = document.source[slice(*link.source)].strip()
-        target = document.translation[slice(*link.target)].strip()
+        source, target = map(str.strip, document.texts_of(link))
         size = estimate_tokens(source + target)
         if tokens and tokens + size > settings.context:
             yield block

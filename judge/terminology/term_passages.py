@@ -37,8 +37,7 @@ def term_passages(document: Document, lemmas: str) -> list[TermPassage]:
             for term in occurrence.terms:
                 terms[term.source] = term
         if terms:
-            source = document.source[slice(*link.source)].strip()
-            target = document.translation[slice(*link.target)].strip()
+            source, target = map(str.strip, document.texts_of(link))
             found.append(TermPassage(document, link.source[0], source, target, tuple(terms.values())))
     return found
 

@@ -221,7 +221,7 @@ def aligned_starts(document: Document, links: Sequence[Link]) -> list[int]:
     starts = [links[0].target[0]]
     ends_sentence = False
     for link in links:
-        source, target = document.source[slice(*link.source)].strip(), document.translation[slice(*link.target)].strip()
+        source, target = map(str.strip, document.texts_of(link))
         if ends_sentence and source and target:
             starts.append(link.target[0])
         if target:
