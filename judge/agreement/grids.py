@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge.agreement.scorers import Scorer
+from judge.grouping import grouped
 from judge.problems import InputError
 from judge.readers.ratings.rated_segments import RatedSegment
-from judge.stats.grouping import grouped
 from judge.stats.resampling import DECIMALS, Array
 
 RESAMPLES = 1000

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from judge.assessments import Assessment
+from judge.grouping import grouped
 from judge.problems import InputError
 from judge.readers.ratings.any_ratings import PairFilter
 from judge.readers.ratings.rated_segments import HumanError, RatedSegment, SegmentRatings
@@ -13,7 +14,6 @@ from judge.runs.run import Run
 from judge.runs.scoring import segment_penalties
 from judge.runs.verdict_costs import verdict_cost
 from judge.signature import Signature
-from judge.stats.grouping import grouped
 from judge.stats.spans import MarkedSpan
 
 CONSTANT, RANDOM, LENGTH = BASELINES = ("constant", "random", "length")

@@ -12,8 +12,8 @@ import numpy as np
 from judge.audits.assisted_totals import SampledTotal, sampled_total, total_bounds
 from judge.audits.items import AuditItem, HumanVerdict, MarkCounts
 from judge.audits.sample import Stratum
+from judge.grouping import grouped
 from judge.stats import ALL
-from judge.stats.grouping import grouped
 from judge.stats.interval import Interval
 from judge.stats.resampling import Array
 

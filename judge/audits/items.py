@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from judge.audits.sample import AuditProgress, AuditWindow
 from judge.documents import Span, index_at, overlap, shifted, trim
+from judge.grouping import grouped
 from judge.mqm import BEST_QUALITY, Judged, MqmError
 from judge.readers.ratings.rated_segments import RatedSegment
 from judge.runs.audit_records import WindowCheck
@@ -12,7 +13,6 @@ from judge.runs.decisions import ReviewedError, unreviewed_errors
 from judge.runs.run import Run
 from judge.runs.scoring import segment_penalties
 from judge.segments import segments_of
-from judge.stats.grouping import grouped
 
 
 @dataclass(frozen=True, slots=True)

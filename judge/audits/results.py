@@ -20,6 +20,7 @@ from judge.audits.sample import (
     lapsed_checks,
     populations,
 )
+from judge.grouping import grouped
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.ratings.any_ratings import read_human
@@ -27,7 +28,6 @@ from judge.readers.ratings.rated_segments import SegmentRatings
 from judge.readers.ratings.rating_matches import are_one_pair, ratings_by_segment
 from judge.runs.audit_records import Audit, WindowCheck
 from judge.runs.run import Run
-from judge.stats.grouping import grouped
 from judge.stats.resampling import holm
 
 log = logging.getLogger(__name__)

@@ -16,6 +16,7 @@ from judge.engine.cache import Cache, CachedReply
 from judge.engine.costs import HEADROOM, MIN_CACHED_TOKENS, Costs, usage_of
 from judge.engine.requests import GivenUp, InvalidReply, NotAsked, Replied, ReplyFormat, Request, Result, Value
 from judge.engine.retries import asks_too_long_a_wait
+from judge.grouping import grouped
 from judge.providers.calls import Answer, Call, Ending, Prefix, Prompt, Rejection, RejectionKind
 from judge.providers.models import Model
 
@@ -58,10 +59,7 @@ class Job:
 
 
 def group_by_prefix(jobs: Iterable[Job]) -> list[list[Job]]:
-    groups: dict[Prefix, list[Job]] = {}
-    for job in jobs:
-        groups.setdefault(job.prefix, []).append(job)
-    return list(groups.values())
+    return list(grouped(jobs, lambda job: job.prefix).values())
 
 
 class Work(Generic[Value]):

@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from judge.grouping import grouped
 from judge.metrics.corpus import Corpus
 from judge.problems import InputError
 from judge.readers.files import label
 from judge.results.scores import document_scores, system_scores
 from judge.runs.run import Run
 from judge.stats import ALL
-from judge.stats.grouping import grouped
 from judge.stats.rankings import pareto_ranks
 from judge.tables.labels import modes_in_order
 

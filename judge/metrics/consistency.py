@@ -10,13 +10,13 @@ from statistics import fmean
 
 from judge.accounts import Account, Watch
 from judge.documents import Term
+from judge.grouping import grouped
 from judge.judges.panel import ask_model
 from judge.methods import term_pairs
 from judge.methods.term_pairs import TermPair
 from judge.metrics.accuracy import lemma_text
 from judge.metrics.corpus import Corpus, InconsistentTerm, term_place
 from judge.settings import Settings
-from judge.stats.grouping import grouped
 from judge.terminology.term_passages import TermPassage, term_passages
 from judge.windows.term_matching import substring_starts
 from judge.windows.words import squeeze

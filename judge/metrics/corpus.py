@@ -10,10 +10,10 @@ import numpy as np
 from sacrebleu.metrics.base import Metric
 
 from judge.documents import Document, check_distinct
+from judge.grouping import grouped
 from judge.metrics.accuracy import term_uses
 from judge.metrics.quality import bootstrap_p, quality_metrics
 from judge.problems import InputError
-from judge.stats.grouping import grouped
 from judge.stats.resampling import MIN_DOCUMENTS, clusters, paired_p
 
 TESTED_METRICS = ("bleu", "chrf", "proper_term_accuracy")

@@ -15,6 +15,7 @@ from judge import ceiling, languages
 from judge.assessments import Assessment, Judgement
 from judge.audits.sample import audit_progress, is_blind_now
 from judge.documents import Document, Term
+from judge.grouping import grouped
 from judge.mqm import OTHER, PAPER_WEIGHTS, SEVERITIES, Failed, Judged, Pending
 from judge.results.results import Results
 from judge.results.scores import DocumentScore
@@ -23,7 +24,6 @@ from judge.runs.changes import Change, Changes
 from judge.runs.decisions import Decision, ReviewedError, reviewed_errors, unreviewed_errors
 from judge.runs.run import Run
 from judge.runs.scorecard import card_key
-from judge.stats.grouping import grouped
 from judge.tables.labels import direction_name
 
 Record = dict[str, Any]

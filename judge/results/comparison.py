@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge.assessments import Assessment, Judgement
+from judge.grouping import grouped
 from judge.joins.consensus import without_consensus
 from judge.joins.votes import WindowOpinions, agreed_errors, by_majority, side_by_side, usual_votes
 from judge.mqm import BEST_QUALITY, SEVERITIES, Judged, Measure, MqmError
@@ -22,7 +23,6 @@ from judge.runs.run import Run
 from judge.samples import match_errors
 from judge.signature import Signature
 from judge.stats.agreement import kendall, pearson
-from judge.stats.grouping import grouped
 from judge.stats.resampling import DECIMALS, Array
 from judge.stats.spans import MarkedSpan, characters
 

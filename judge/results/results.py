@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, product
 
+from judge.grouping import grouped
 from judge.results.scores import SystemScore, comparable, document_scores, system_scores
 from judge.runs.run import Run
 from judge.stats import ALL
-from judge.stats.grouping import grouped
 from judge.stats.resampling import MIN_DOCUMENTS
 from judge.tables.labels import directions_shown, modes_in_order
 

@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from judge.display_names import DisplayNames
+from judge.grouping import grouped
 from judge.mqm import BEST_QUALITY, Measure
 from judge.results.comparison import Comparison, JudgeAgreement
 from judge.results.results import Results
 from judge.results.scores import DocumentScore, document_scores
-from judge.stats.grouping import grouped
 from judge.tables.figures import (
     FONT_SIZE,
     MAX_HEIGHT,

@@ -10,10 +10,10 @@ from typing import Literal
 
 import numpy as np
 
+from judge.grouping import grouped
 from judge.mqm import BEST_QUALITY, Measure
 from judge.runs.run import Run
 from judge.stats import ALL
-from judge.stats.grouping import grouped
 from judge.stats.interval import Interval
 from judge.stats.resampling import Array, clusters, holm, intervals, paired_p
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from judge.grouping import grouped
 from judge.mqm import Weights
 from judge.reviews.run_diff import Delivery, DeliveryPair
-from judge.stats.grouping import grouped
 from judge.stats.resampling import ALPHA, DECIMALS, Array, holm, paired_p
 
 # Errors cluster by document, so documents are the sounder unit. With fewer, the test would miss most real losses.

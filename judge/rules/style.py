@@ -8,6 +8,7 @@ import regex
 
 from judge import languages
 from judge.documents import Document, Segment
+from judge.grouping import grouped
 from judge.mqm import MqmError
 from judge.rules.renderings import MNEMONIC
 from judge.rules.stretches import Fault, Stretch, quote
@@ -159,10 +160,7 @@ def _departures(
     uses: Sequence[_Use], shared: Callable[[_Use], str], compared: Callable[[_Use], str]
 ) -> Iterator[tuple[_Use, _Use]]:
     """Among uses that share one side: each whose other side is not the most frequent, with the first that has that."""
-    groups: dict[str, list[_Use]] = defaultdict(list)
-    for use in uses:
-        groups[shared(use)].append(use)
-    for group in groups.values():
+    for group in grouped(uses, shared).values():
         if len(group) > 1:
             sides = list(map(compared, group))
             ((usual_side, _),) = Counter(sides).most_common(1)

@@ -2,13 +2,13 @@
 
 import logging
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from judge import languages
 from judge.documents import NO_GLOSSARY, Document, Glossary, Term
+from judge.grouping import grouped
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.glossaries import tbx, term_tables
@@ -32,9 +32,7 @@ def read_glossary(path: Path, pair: tuple[str, str], encoding: str | None = None
 
 def _merged(terms: Iterable[Term]) -> Glossary:
     """One entry for each source term that the term base says anything about."""
-    by_source: dict[str, list[Term]] = defaultdict(list)
-    for term in terms:
-        by_source[unicodedata.normalize("NFC", " ".join(term.source.split()))].append(term)
+    by_source = grouped(terms, lambda term: unicodedata.normalize("NFC", " ".join(term.source.split())))
     merged = []
     for entries in by_source.values():
         source = " ".join(entries[0].source.split())
