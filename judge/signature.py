@@ -83,6 +83,9 @@ class Signature:
             values["refused"] = values["refused"].split(",")
         return _SIGNATURE.validate_python(values)
 
+    def parameter_values(self) -> dict[str, str]:
+        return dict(parameter.partition("=")[::2] for parameter in self.parameters)
+
     def with_rules(self, rules: "Signature") -> Self:
         """For one verdict from this model and the rules, whose settings stand among its parameters."""
         parameters = (*self.parameters, *(f"rules.{parameter}" for parameter in rules.parameters))

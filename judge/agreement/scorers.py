@@ -154,8 +154,7 @@ def _variant_names(signatures: Mapping[str, Signature]) -> dict[str, str]:
 
 
 def _settings(signature: Signature) -> dict[str, str]:
-    parameters = dict(parameter.partition("=")[::2] for parameter in signature.parameters)
-    return _USUAL | signature.parts() | {"judge": signature.judge} | parameters
+    return _USUAL | signature.parts() | {"judge": signature.judge} | signature.parameter_values()
 
 
 def _telling_keys(settings: Sequence[Mapping[str, str]]) -> list[str]:

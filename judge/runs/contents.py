@@ -97,7 +97,7 @@ class RunContents:
     def consensus_votes(self) -> int | None:
         """How many judges make the run's consensus, if it has one."""
         record = self.judge_records.get(CONSENSUS)
-        parameters = dict(each.partition("=")[::2] for each in record.signature.parameters) if record else {}
+        parameters = record.signature.parameter_values() if record else {}
         return int(parameters["votes"]) if "votes" in parameters else None
 
     @cached_property
