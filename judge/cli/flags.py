@@ -55,7 +55,7 @@ class InputFlags(Options):
     """Go on past a malformed row and list it. Its segment is left out for every system."""
     input_format: Annotated[str | None, Parameter(name="--format")] = None
     """Where the suffix does not say: text, markdown, html, subtitles, lines, xliff, tmx, po, json, arb, yaml,
-    properties, android, strings, xcstrings, table, jsonl, wmt-xml, ratings or sgml."""
+    properties, android, strings, stringsdict, xcstrings, fluent, resx, qt, table, jsonl, wmt-xml, ratings or sgml."""
     encoding: str | None = None
     """For files that are not Unicode, such as cp1252, big5 or gb18030."""
     doc_ids: Path | None = None

@@ -59,8 +59,8 @@ def read(
         systems: Keep only this system, or these. By default all are kept.
         modes: Keep only this terminology mode, or these. By default all are kept.
         format: `text`, `markdown`, `html`, `subtitles`, `lines`, `xliff`, `tmx`, `po`, `json`, `arb`, `yaml`,
-            `properties`, `android`, `strings`, `xcstrings`, `table`, `jsonl`, `wmt-xml`, `ratings` or `sgml`. By
-            default the suffix decides.
+            `properties`, `android`, `strings`, `stringsdict`, `xcstrings`, `fluent`, `resx`, `qt`, `table`, `jsonl`,
+            `wmt-xml`, `ratings` or `sgml`. By default the suffix decides.
         encoding: For files that are not Unicode, such as `cp1252`, `big5` or `gb18030`.
         source_column: The column or JSON key of the source. By default the header decides, as for the next three.
         target_column: The column or JSON key of the translation.

@@ -9,11 +9,12 @@ from pathlib import Path
 from judge.documents import Document
 from judge.problems import InputError
 from judge.readers import frames, markup
-from judge.readers.bilingual import tables, tmx, xliff
+from judge.readers.bilingual import qt, tables, tmx, xliff
 from judge.readers.columns import meaning
 from judge.readers.files import files_in, folder_of, read_text, relative_path
 from judge.readers.json_files import JsonRow
 from judge.readers.locale_paths import locate
+from judge.readers.other_formats import first_bytes, other_format
 from judge.readers.prose import html_pages, markdown, plain_text, subtitles
 from judge.readers.prose.pairing import PairedFile, paired_files
 from judge.readers.ratings import bio_mqm, mqm_tsv
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 BILINGUAL: dict[str, Callable[[Path, ReadOptions], list[Document]]] = {
     "xliff": xliff.read,
     "tmx": tmx.read,
+    "qt": qt.read,
     "xcstrings": xcstrings.read,
     "table": tables.read_table,
     "jsonl": tables.read_json_lines,
@@ -54,12 +56,12 @@ _SUFFIXES = {
     "markdown": (".md", ".markdown"),
     "html": (".html", ".htm", ".xhtml"),
     "subtitles": (".srt", ".vtt"),
-    "yaml": (".yml", ".yaml"),
     "sgml": (".sgm", ".sgml"),
-    **{format: (f".{format}",) for format in ("tmx", "po", "arb", "properties", "strings", "xcstrings")},
+    **{format: (f".{format}",) for format in ("tmx", "po", "xcstrings")},
+    # The content of these decides.
+    **{format: each.suffixes for format, each in repository.PLATFORMS.items() if format not in ("json", "android")},
 }
 _FORMAT_BY_XML_ROOT = {"xliff": "xliff", "tmx": "tmx", "dataset": "wmt-xml", "resources": "android"}
-_NEVER_LINES = ".pdf .doc .xls .rtf .odt .ods .pptx .zip .png .jpg .jpeg .gif .svg .mo .pot .tbx .toml .stringsdict"
 _ANDROID_FOLDERS = "anim animator color drawable font layout menu mipmap navigation raw transition xml".split()
 
 
@@ -73,16 +75,17 @@ def format_of(path: Path, options: ReadOptions) -> str | None:
     suffix = path.suffix.lower()
     if suffix == ".xml":
         return _FORMAT_BY_XML_ROOT.get(markup.name(markup.read_xml(path, options.encoding)))
+    if suffix == ".ts" and first_bytes(path).startswith((b"<?xml", b"<!", b"<TS")):
+        return "qt"
     if suffix in (".tsv", ".csv") and mqm_tsv.has_columns(path, options.encoding):
         return "ratings"
     if suffix == ".json" and _is_keyed_json(path, options):
         return "json"
     format = next((format for format, suffixes in _SUFFIXES.items() if suffix in suffixes), None)
     if options.source is None:
-        # A preview or a report often lies among bilingual files.
-        return None if format in ("html", "subtitles") else format
+        return format
     # sacrebleu's files end in a language code, or in anything at all.
-    may_be_lines = format is None and suffix not in _NEVER_LINES.split()
+    may_be_lines = format is None and not other_format(path)
     has_line_ids = format in ("text", "markdown") and options.doc_ids is not None
     return "lines" if may_be_lines or has_line_ids else format
 
@@ -152,8 +155,8 @@ def _read_input(path: Path, inputs: Sequence[Path], options: ReadOptions) -> Ite
     bilingual += [(file, [document]) for file, document in PoFolder(path, po_files, options).documents()]
     # The PO files that a locale lacks wholly come last.
     for file, documents in sorted(bilingual, key=lambda each: (each[0] not in formats, each[0])):
-        # A string catalogue may lack the locale that is asked for.
-        if documents or formats[file] != "xcstrings":
+        # These may lack the locale that is asked for.
+        if documents or formats[file] not in ("xcstrings", "qt"):
             yield from _named(documents, file, root.resolve().name, file.relative_to(root).as_posix())
 
     paired = {file: format for file, format in formats.items() if format in PAIRED}
@@ -161,11 +164,15 @@ def _read_input(path: Path, inputs: Sequence[Path], options: ReadOptions) -> Ite
         return
     sides = {side: _prose_below(side, options) for side in (options.source, options.reference) if side}
     has_prose = options.source and any(format_of(file, options) != "lines" for file in sides[options.source])
-    if (strings or (options.source and po_files)) and not has_prose:
+    if (strings or (options.source and {"po", "qt"} & set(formats.values()))) and not has_prose:
         # A README or a script among the locales.
         for file in paired:
             log.warning("%s: skipped, as it is not a file of strings.", file)
         return
+    for side, files in sides.items():
+        if not files and side.is_file():
+            kind = format_of(side, options) or other_format(side) or side.suffix
+            raise InputError(f"{side}: this is {kind}, and cannot be paired with {min(paired)}. Give both as text.")
     for each in paired_files(path, inputs, paired, sides, options):
         yield from _named(PAIRED[paired[each.translation]](each), each.translation, each.system, each.doc)
 
@@ -184,13 +191,23 @@ def _formats_below(path: Path, options: ReadOptions) -> dict[Path, str]:
             continue
         if not options.format and (wmt25.is_task_file(file) or wmt26.is_submission(file)):
             raise InputError(f"{file}: this is a WMT Terminology file. Give its test set's folder with --testset.")
-        if format := format_of(file, options):
+        format = format_of(file, options)
+        # A preview or a report often lies among bilingual files.
+        if format in ("html", "subtitles") and file != path and not options.source:
+            log.warning("%s: skipped, as it needs --source.", file)
+        elif format:
             formats[file] = format
         elif file == path:
-            raise InputError(f"{file}: not a format that can be read. Name one with --format, or give --source.")
+            advice = "Convert it" if other_format(file) else "Give --source"
+            raise InputError(f"{file}: {_why_unread(file)}. {advice}, or name its format with --format.")
         else:
-            log.warning("%s: skipped, as it is not a format that can be read.", file)
+            log.warning("%s: skipped, as %s.", file, _why_unread(file))
     return formats
+
+
+def _why_unread(file: Path) -> str:
+    name = other_format(file)
+    return f"this is {name} ({file.suffix}), which cannot be read" if name else "it is not a format that can be read"
 
 
 def _is_companion(path: Path) -> bool:

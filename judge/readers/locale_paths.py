@@ -1,5 +1,6 @@
 """What a file's path says: its locale, and the name that it shares with the same file of other locales."""
 
+import glob
 import os
 import re
 from collections.abc import Collection
@@ -23,6 +24,20 @@ _REACH = 3
 
 
 @dataclass(frozen=True, slots=True)
+class NameMark:
+    """A file's stem, cut around the `word` that names its locale."""
+
+    before: str
+    word: str
+    after: str
+
+    @property
+    def rest(self) -> str:
+        """`messages` for `messages_pt_BR`, `client` for `de.client`, and nothing for `de`."""
+        return self.before[:-1] + self.after if self.before else self.after[1:]
+
+
+@dataclass(frozen=True, slots=True)
 class LocalePath:
     """For `locales/de/admin/users.json`, `home` is `locales` and `name` is `admin/users.json`.
 
@@ -36,6 +51,7 @@ class LocalePath:
     is_in_locale_folder: bool = False
     qualifier: str = ""
     """`land` for `values-de-land`."""
+    in_name: NameMark | None = None
 
     @property
     def without_locale(self) -> Path:
@@ -55,23 +71,33 @@ def locate(file: Path, top: Path) -> LocalePath:
     """`top` is the folder that the user named, or the file's own."""
     whole = absolute(file)
     suffix = whole.suffix.lower().replace(".yaml", ".yml")
-    stem, marked = _split_stem(whole.stem)
-    folder = _platform_folder(whole.parent) if suffix in (".xml", ".strings") else None
+    mark = _name_mark(whole)
+    stem, marked = (mark.rest, locale_of_word(mark.word)) if mark else (whole.stem, None)
+    folder = _platform_folder(whole.parent) if suffix in (".xml", ".strings", ".stringsdict") else None
     folder = folder or _locale_folder(whole, absolute(top), marked)
     if folder is None:
-        return LocalePath(file, marked, whole.parent, stem + suffix)
+        return LocalePath(file, marked, whole.parent, stem + suffix, in_name=mark)
     # In `de/sign_in.json` the name's end is no locale. In `de/app_de.json` it is.
     own_stem = stem if marked == folder.locale else whole.stem
     name = (whole.parent.relative_to(folder.path) / (own_stem + suffix)).as_posix()
     return LocalePath(file, folder.locale, folder.path.parent, name, True, folder.qualifier)
 
 
-def _split_stem(stem: str) -> tuple[str, str | None]:
-    """`messages` and `pt-BR` for `messages_pt_BR`; no name and `de` for `de`; the stem and None if it has no locale."""
-    for separator in re.finditer(r"\A|[._-]", stem):
-        if locale := locale_of_word(stem[separator.end() :]):
-            return stem[: separator.start()], locale
-    return stem, None
+def _name_mark(file: Path) -> NameMark | None:
+    """At the name's end, or else between dots, or else at its start if other files have other locales there."""
+    stem = file.stem
+    starts = [separator.end() for separator in re.finditer(r"\A|[._-]", stem)]
+    # Between dots, `en-de` is more likely a pair.
+    parts = [part.span() for part in re.finditer(r"[^.]+", stem) if not ("-" in part[0] and part[0].islower())]
+    for start, end in [(start, len(stem)) for start in starts] + parts:
+        if locale_of_word(stem[start:end]):
+            return NameMark(stem[:start], stem[start:end], stem[end:])
+    for end in (start - 1 for start in reversed(starts[1:]) if locale_of_word(stem[: start - 1])):
+        rests = (each.name[end:] for each in file.parent.glob(glob.escape(stem[: end + 1]) + "*"))
+        words = (each.name.removesuffix(rest) for rest in rests for each in file.parent.glob("*" + glob.escape(rest)))
+        if any(word != stem[:end] and locale_of_word(word) for word in words):
+            return NameMark("", stem[:end], stem[end:])
+    return None
 
 
 def _platform_folder(folder: Path) -> _LocaleFolder | None:

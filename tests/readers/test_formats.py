@@ -216,7 +216,7 @@ def test_a_quote_in_a_plain_tsv_is_text():
         ("a.po", 'msgid "One"\nmsgstr "Eins\n', "line 2: not a comment"),
         ("a.xlsx", "not a workbook", "damaged"),
         ("a.txt", "Hallo.", "--source"),
-        ("a.pdf", "%PDF", "not a format"),
+        ("a.pdf", "%PDF", "this is PDF"),
     ],
 )
 def test_a_refusal_names_the_file_and_the_cause(name, content, message):
@@ -243,3 +243,16 @@ def test_a_sheet_with_one_far_cell_is_refused():
     book.save("a.xlsx")
     with pytest.raises(judge.InputError, match="spans more than"):
         judge.read("a.xlsx")
+
+
+@pytest.mark.parametrize("change", ["del", "moveFrom"])
+def test_a_removed_paragraph_mark_joins_its_paragraphs_within_their_cell(change):
+    def paragraph(text, is_removed=False):
+        return f"<p><pPr><rPr>{f'<{change}/>' * is_removed}</rPr></pPr><r><t>{text}</t></r></p>"
+
+    cells = f"<tbl><tr><tc>{paragraph('Links', True)}</tc><tc>{paragraph('Rechts', True)}</tc></tr></tbl>"
+    body = paragraph("Bitte ", True) + paragraph("bald ", True) + paragraph("zahlen.") + cells + paragraph("Ende", True)
+    with zipfile.ZipFile("a.de.docx", "w") as file:
+        file.writestr("word/document.xml", f"<document><body>{body}</body></document>")
+    [document] = judge.read("a.de.docx", source=write("a.en.txt", "Please pay soon."))
+    assert document.translation.split("\n\n") == ["Bitte bald zahlen.", "Links", "Rechts", "Ende"]

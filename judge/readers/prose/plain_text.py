@@ -16,6 +16,7 @@ _PART_KINDS = ("document", "footnotes", "endnotes", "header", "footer", "diagram
 _PART_NAME = rf"word/({'|'.join(_PART_KINDS)})\d*\.xml"
 # Tracked deletions, the older copy of each text box, formatting, and phonetic guides.
 _HIDDEN = {"del", "moveFrom", "Fallback", "pPr", "rt"}
+_STORIES = ("tc", "footnote", "endnote")
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -49,22 +50,44 @@ def _word_text(path: Path) -> str:
     for kind in _PART_KINDS:
         for part in sorted(parts, key=lambda part: (len(part), part)):
             if part.startswith(f"word/{kind}"):
-                paragraphs += _paragraphs(parse_xml(parts[part], f"{path} ({part})"))
+                paragraphs += _story(parse_xml(parts[part], f"{path} ({part})"))
     return "\n\n".join(paragraphs)
 
 
-def _paragraphs(element: Element) -> Iterator[str]:
-    """The paragraphs that have text, each followed by those of its text boxes."""
+def _paragraphs(element: Element, joined: list[str]) -> Iterator[str]:
+    """The paragraphs that have text, each followed by those of its text boxes.
+
+    `joined` has the text of those whose mark was deleted or moved, which runs on into the next of its cell or story.
+    """
     for inner in children(element):
         if name(inner) == "p":
             text_boxes: list[Element] = []
-            text = "".join(_runs(inner, text_boxes)).strip()
-            if text:
-                yield text
+            joined.extend(_runs(inner, text_boxes))
+            if not _is_removed(inner, "pPr/{*}rPr"):
+                yield from _taken(joined)
             for text_box in text_boxes:
-                yield from _paragraphs(text_box)
-        elif name(inner) not in _HIDDEN:
-            yield from _paragraphs(inner)
+                yield from _story(text_box)
+        elif name(inner) in _STORIES:
+            yield from _taken(joined)
+            yield from _story(inner)
+        elif name(inner) not in _HIDDEN and not _is_removed(inner, "trPr"):
+            yield from _paragraphs(inner, joined)
+
+
+def _story(element: Element) -> Iterator[str]:
+    joined: list[str] = []
+    yield from _paragraphs(element, joined)
+    yield from _taken(joined)
+
+
+def _taken(bits: list[str]) -> list[str]:
+    text = "".join(bits).strip()
+    bits.clear()
+    return [text] if text else []
+
+
+def _is_removed(element: Element, properties: str) -> bool:
+    return any(element.find(f"{{*}}{properties}/{{*}}{change}") is not None for change in ("del", "moveFrom"))
 
 
 def _runs(element: Element, text_boxes: list[Element]) -> Iterator[str]:

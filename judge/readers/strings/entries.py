@@ -24,6 +24,8 @@ class Form:
     """False where only the key's spelling says so. `step_one` and `reason_other` are no plurals."""
     stands_alone: bool = False
     """Whether it is looked up as a key of its own, so that `other` does not serve in its place, as in i18next."""
+    is_default: bool = False
+    """Whether it also serves the numbers that have no form, as in Fluent."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,7 +45,7 @@ def matched_units(
     plurals = {
         form.message for key, form in forms if form.is_declared or (form.message in sources and key not in sources)
     }
-    targets = _messages(target_entries, plurals)
+    targets = {name: _with_default_named(each, locale) for name, each in _messages(target_entries, plurals).items()}
 
     filled = [entry for entry in inherited if entry.text.strip()]
     excused = {entry.key for entry in filled} | {entry.form.message for entry in filled if entry.form}
@@ -70,14 +70,15 @@ def matched_units(
     units = []
     for name, entries in sources.items():
         by_form = {entry.form.name: entry for entry in entries if entry.form}
-        general = by_form.get("other", entries[-1])
+        by_key = {entry.key: entry for entry in entries}
+        general = by_key.get(f"{name}[other]") or by_form.get("other", entries[-1])
         if general.other_kind or not general.is_translatable:
             continue
         for target in (*targets.get(name, ()), *variants[name]):
             if target.other_kind:
                 raise _no_text(target.key, target.other_kind, path, target.line)
             if target.is_translatable:
-                source = by_form.get(target.form.name, general) if target.form else general
+                source = (by_key.get(target.key) or by_form.get(target.form.name, general)) if target.form else general
                 units.append(_unit(source, target, _plural_form(target, general, locale)))
         if general.text.strip() and not (name in targets or may_lack_any or general.is_optional or name in excused):
             units.append(_unit(general, Entry(name, "", line=0), None))
@@ -126,6 +127,20 @@ def _messages(entries: Sequence[Entry], plurals: Collection[str]) -> Messages:
         else:
             messages[entry.key].append(replace(entry, form=None) if entry.form else entry)
     return {name: sorted(forms, key=_form_order) for name, forms in messages.items()}
+
+
+def _with_default_named(entries: list[Entry], locale: str) -> list[Entry]:
+    """A default form that serves no number by its own name is the language's most general one, if that is lacking."""
+    categories = _categories(locale) if len(entries) > 1 else ()
+    general = "many" if "other" not in categories else "other"
+    lacks_general = all(entry.form and entry.form.name != general for entry in entries)
+    named = []
+    for entry in entries:
+        form = entry.form
+        if form and form.is_default and lacks_general and general in categories and form.name not in categories:
+            entry = replace(entry, form=replace(form, name=general))
+        named.append(entry)
+    return named
 
 
 def _form_order(entry: Entry) -> int:

@@ -21,7 +21,7 @@ from judge.readers.locale_paths import (
     serves_on_android,
 )
 from judge.readers.read_options import ReadOptions, agreed_language
-from judge.readers.strings import android, key_values, nested
+from judge.readers.strings import android, key_values, nested, xml_stores
 from judge.readers.strings.entries import Catalogue, Entry
 from judge.readers.strings.matching import matched_units
 from judge.readers.units import Unit, join
@@ -45,6 +45,13 @@ class Platform:
     """Whether the first locale's strings are shown where the second lacks them."""
 
 
+def _read_fluent(path: Path, locale: str | None, encoding: str | None) -> Catalogue:
+    # Slow to import, and most runs have no such file.
+    from judge.readers.strings import fluent
+
+    return fluent.read(path, locale, encoding)
+
+
 PLATFORMS = {
     "json": Platform(nested.read_json_strings, (".json",)),
     "arb": Platform(nested.read_arb, (".arb",)),
@@ -52,6 +59,9 @@ PLATFORMS = {
     "properties": Platform(key_values.read_properties, (".properties",), serves=serves_in_java),
     "android": Platform(android.read, (".xml",), merges_files=True, serves=serves_on_android),
     "strings": Platform(key_values.read_strings, (".strings",), inherits_keys=False),
+    "stringsdict": Platform(xml_stores.read_stringsdict, (".stringsdict",), inherits_keys=False),
+    "resx": Platform(xml_stores.read_resx, (".resx", ".resw"), serves=serves_in_java),
+    "fluent": Platform(_read_fluent, (".ftl",)),
 }
 
 
@@ -316,15 +326,9 @@ def _expected_path(bundle: _Bundle, source: LocalePath) -> Path:
     if sibling.is_in_locale_folder:
         return sibling.home / absolute(sibling.file).relative_to(sibling.home).parts[0] / source.name
     folder = sibling.without_locale.parents[len(Path(sibling_name).parts) - 1]
-    separator, locale = _locale_mark(sibling)
-    stem = source.name.rpartition(".")[0]
-    if locale and stem.rpartition("/")[2]:
-        stem += _locale_mark(source)[0] or separator or "_"
-    return folder / f"{stem}{locale}{source.file.suffix}"
-
-
-def _locale_mark(file: LocalePath) -> tuple[str, str]:
-    """`_` and `pt_BR` for `messages_pt_BR.properties`. `de.json` has no separator."""
-    mark = file.file.stem.removeprefix(Path(file.name).name.rpartition(".")[0])
-    locale = mark.lstrip("._-")
-    return mark.removesuffix(locale), locale
+    if source.in_name and sibling.in_name:
+        stem = source.in_name.before + sibling.in_name.word + source.in_name.after
+    else:
+        mark = sibling.in_name and (sibling.in_name.before[-1:] or "_") + sibling.in_name.word
+        stem = Path(source.name).stem + (mark or "")
+    return folder / Path(source.name).with_name(stem + source.file.suffix)

@@ -16,7 +16,8 @@ from judge.readers.strings.trees import read_json
 from judge.readers.units import join
 
 _STATES: dict[str, State] = {"new": "new", "needs_review": "review"}
-_SUBSTITUTION = re.compile(r"%(?:\d+\$)?#@(?P<name>\w+)@")
+_SUBSTITUTION = re.compile(r"%(?P<number>\d+\$)?#@(?P<name>\w+)@")
+_UNNUMBERED = re.compile(r"(?<!%)%(?=[\d.]*[hlqz]*[diuf])")
 _MAX_SUBSTITUTIONS = 20
 """In one string. Each form of each is written out as a whole sentence."""
 
@@ -54,7 +55,8 @@ def _entries(key: str, node: Node, path: Path, inherited: Node | None = None) ->
     """`inherited` has the substitutions of the string that the node is a variation of."""
     substitutions = node.members.get("substitutions") or inherited or Node(node.line)
     if "stringUnit" in node.members:
-        yield from _substituted(_entry(key, node, path), substitutions.members, path)
+        phrases = {name: _forms(key, each, path) for name, each in substitutions.members.items()}
+        yield from substituted(_entry(key, node, path), phrases, path)
     for form, variation in node["variations"]["plural"].members.items():
         yield replace(_entry(f"{key}[{form}]", variation, path), form=Form(key, form))
     for device, variation in node["variations"]["device"].members.items():
@@ -76,18 +78,19 @@ def _entry(key: str, node: Node, path: Path) -> Entry:
     return Entry(key, unit["value"].string(key, path), unit["value"].line, state=_STATES.get(unit["state"].text, ""))
 
 
-def _substituted(whole: Entry, substitutions: dict[str, Node], path: Path) -> Iterator[Entry]:
+def substituted(whole: Entry, phrases: dict[str, dict[str, Entry]], path: Path) -> Iterator[Entry]:
     """`%#@files@` stands for a phrase with plural forms. Each form gives the sentence, with the rest as `other`."""
-    used = [name for name in _SUBSTITUTION.findall(whole.text) if name in substitutions]
-    if len(used) > _MAX_SUBSTITUTIONS:
+    if len(phrases) > _MAX_SUBSTITUTIONS:
         raise InputError(f"{path}, line {whole.line}: more than {_MAX_SUBSTITUTIONS} substitutions in one string.")
-    forms_by_name = {name: _forms(whole.key, node, path) for name, node in substitutions.items() if name in used}
-    general = {name: forms["other"].text for name, forms in forms_by_name.items() if "other" in forms}
-    if not any(forms_by_name.values()):
+    general = {name: forms["other"].text for name, forms in phrases.items() if "other" in forms}
+    # A phrase may stand inside another.
+    texts = [whole.text, *(entry.text for forms in phrases.values() for entry in forms.values())]
+    used = sorted(name for name, forms in phrases.items() if forms and any(f"#@{name}@" in text for text in texts))
+    if not used:
         yield whole
-    for index, (name, forms) in enumerate(forms_by_name.items()):
+    for index, name in enumerate(used):
         message = f"{whole.key}[{name}]" if index else whole.key
-        for form, entry in forms.items():
+        for form, entry in phrases[name].items():
             sentence = replace(entry, key=f"{message}[{form}]", text=_filled(whole.text, general | {name: entry.text}))
             yield replace(sentence, form=Form(message, form), is_optional=index > 0, variant_of=whole.key)
 
@@ -101,4 +104,8 @@ def _forms(key: str, substitution: Node, path: Path) -> dict[str, Entry]:
 
 
 def _filled(text: str, phrases: dict[str, str]) -> str:
-    return _SUBSTITUTION.sub(lambda substitution: phrases.get(substitution["name"], substitution[0]), text)
+    """Each phrase stands once, and with the number of its argument if the reference to it has one."""
+    while reference := next((each for each in _SUBSTITUTION.finditer(text) if each["name"] in phrases), None):
+        phrase = _UNNUMBERED.sub("%" + (reference["number"] or ""), phrases.pop(reference["name"]), count=1)
+        text = text.replace(reference[0], phrase)
+    return text

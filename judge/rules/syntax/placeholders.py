@@ -49,6 +49,7 @@ _SUFFIXING = ("fi", "et", "hu", "tr", "az", "eu", "kk", "uz")
 # MediaWiki's and browser extensions' `$1`. Alone it may be a price, which leaves a trace in the translation.
 _DOLLAR_NUMBER = re.compile(r"\$[1-9](?![\d$]|[.,]\d)")
 _PRICE = re.compile(r"[\d$]|usd|doll?[aá]r|dólar|долл?ар|دولار|ドル|美元|달러", re.IGNORECASE)
+_QT_COUNT = re.compile(r"%L?n")
 NUMBERED = re.compile(r"(?<![\d%])%L?([1-9])(?![\d$]|[.,]\d|l{0,2}[sdf]\b)")
 """Qt's `%1`."""
 PERCENT_FIRST = ("tr", "az", "eu", "ku", "tk", "fa", "ar", "he")
@@ -111,6 +112,7 @@ def _named_in_both(source: str, target: str, dialect: Dialect) -> tuple[list[Tok
     for pattern in (
         *dialect.own_patterns,
         SURE,
+        *([_QT_COUNT] if "qt-plural-format" in dialect.formats else []),
         *([_DOLLAR_NUMBER] if has_dollar_numbers and not dialect.is_prose else []),
     ):
         wanted += _tokens(pattern, source, wanted, dialect)
@@ -152,6 +154,8 @@ def _key(written: str) -> str:
     if written.startswith(":"):
         # Laravel's `:Name` is `:name` with a capital.
         return written.lower()
+    if written == "%Ln":
+        return "%n"
     if "#@" in written:
         return written[written.index("#@") :]
     if written.startswith("{") and not written.startswith("{{") and written.count(",") > 1:

@@ -90,6 +90,9 @@ class PluralMessages:
             translated = [segment for segment in forms.values() if not is_empty(segment.target)]
             if not translated or not (plural := translated[0].plural):
                 continue
+            # Qt has its own number of forms for each language, and its reader gives them all.
+            if "qt-plural-format" in translated[0].formats:
+                continue
             if (header_fault := self._header_fault(plural)) and header_fault not in said:
                 said.add(header_fault)
                 yield Fault("plural-forms", header_fault, source=translated[0].source)
