@@ -14,7 +14,14 @@ from judge.tables.table import Table, integer, number, text
 def show_cache(*, cache: PathName | None = None) -> ResultFrame:
     """What the cache holds: a row for each model."""
     holdings = cache_maintenance.holdings(_folder(cache))
-    return result_frame([asdict(holding) for holding in holdings], [_cache_table(holdings, _folder(cache))])
+    rows = []
+    for each in holdings:
+        newest = date.fromtimestamp(each.newest)
+        rows.append([each.model, each.replies, each.prompt_tokens, each.completion_tokens, dollars(each.cost), newest])
+    counts = map(integer, ("Replies", "Prompt tokens", "Output tokens"))
+    columns = [text("Model"), *counts, number("Paid"), text("Newest")]
+    table = Table("cache", f"The cache in {_folder(cache)}.", columns, rows, [] if rows else ["It is empty."])
+    return result_frame(list(map(asdict, holdings)), [table])
 
 
 def prune_cache(
@@ -40,14 +47,3 @@ def merge_cache(other: PathName, *, cache: PathName | None = None) -> int:
 
 def _folder(given: PathName | None) -> Path:
     return default_cache() if given is None else Path(given)
-
-
-def _cache_table(holdings: list[cache_maintenance.Holding], folder: Path) -> Table:
-    rows = []
-    for holding in holdings:
-        tokens = [holding.prompt_tokens, holding.completion_tokens]
-        newest = date.fromtimestamp(holding.newest)
-        rows.append([holding.model, holding.replies, *tokens, dollars(holding.cost), newest])
-    counts = ("Replies", "Prompt tokens", "Output tokens")
-    columns = [text("Model"), *map(integer, counts), number("Paid"), text("Newest")]
-    return Table("cache", f"The cache in {folder}.", columns, rows, [] if rows else ["It is empty."])

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from judge.diagnostics.example import repeated
-from judge.documents import Document, Window
 from judge.engine.cut_prompts import TEST_OUTPUT_TOKENS, CutDetector, Reading
 from judge.engine.direct import Caller
 from judge.engine.work import Stopped
@@ -28,19 +26,17 @@ class LongestPrompt:
     """The `--context` that gives a prompt of that length."""
 
 
-async def find_longest_prompt(
-    caller: Caller, prompter: Prompter, example: Document, window: Window, context: int
-) -> LongestPrompt:
-    """The prompts show the example several times over."""
+async def find_longest_prompt(caller: Caller, prompter: Prompter, planned: Plan) -> LongestPrompt:
+    """The prompts show the plan's document several times over."""
+    example, window, context = planned.document, planned.windows[0], caller.work.model.context
     example_tokens = estimate_tokens(example.source + example.translation)
     most = max(1, context // example_tokens)
     found, detector = LongestPrompt(), CutDetector()
     fitting, too_many, times = 0, most + 1, most
     for _ in range(1 + _MOST_STEPS):
-        document = repeated(example, times)
-        request = DocumentPrompts(prompter, Plan(document, (window,), (), ())).request(
-            window, 2 * context + example_tokens
-        )
+        document = replace(example, source=example.source * times, translation=example.translation * times)
+        prompts = DocumentPrompts(prompter, Plan(document, (window,), (), ()))
+        request = prompts.request(window, 2 * context + example_tokens)
         call = Call(request.prompt, prompter.reply_format.schema, TEST_OUTPUT_TOKENS, cache_prefix=True)
         try:
             reading, tokens = await _read(call, caller, detector)
