@@ -13,6 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from cyclopts import App, CycloptsError, Parameter
 
 from judge.cli import commands
+from judge.cli.flags import GROUPS
 from judge.cli.terminal import BAD_INPUT, BROKEN_PIPE, INCOMPLETE, INTERRUPTED, notices, say
 from judge.garbage import collect_garbage_rarely
 from judge.problems import InputError, StorageError
@@ -27,7 +28,7 @@ app = App(
     default_parameter=Parameter(negative=(), show_default=False),
 )
 for order, name in enumerate("run check report compare export review audit diff meta probe score terms".split()):
-    app.command(getattr(commands, name), sort_key=order)
+    app.command(getattr(commands, name), sort_key=order, group_parameters=GROUPS["Options"])
 app.command(commands.cache_app)
 
 

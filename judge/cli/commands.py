@@ -9,7 +9,10 @@ from cyclopts import App, Parameter
 import judge as library
 from judge.cli import terminal
 from judge.cli.flags import (
+    GROUPS,
+    USUAL,
     CallFlags,
+    CheckFlags,
     ConsensusFlags,
     Formats,
     InputFlags,
@@ -20,9 +23,11 @@ from judge.cli.flags import (
     keywords_of,
 )
 from judge.cli.progress import progress
-from judge.cli.terminal import DONE, INCOMPLETE, out_json, say, show, show_result, show_spending
+from judge.cli.terminal import DONE, GO_ON, INCOMPLETE, out_json, say, show, show_result, show_spending
 from judge.mqm import Severity
-from judge.options import Options, ScoringOptions
+from judge.options import Options
+
+_MOST_FILES = 6
 
 
 def run(
@@ -30,7 +35,7 @@ def run(
     /,
     *,
     judge: Judges = None,
-    out: Path | None = None,
+    out: Annotated[Path | None, USUAL] = None,
     since: Path | None = None,
     examples: list[Path] | None = None,
     reference: Path | None = None,
@@ -42,7 +47,7 @@ def run(
     read_replies: list[Path] | None = None,
     reading: InputFlags = InputFlags(),
     method: MethodFlags = MethodFlags(),
-    scoring: ScoringFlags = ScoringOptions(),
+    scoring: ScoringFlags = ScoringFlags(),
     agreed: ConsensusFlags = ConsensusFlags(),
     calls: CallFlags = CallFlags(),
 ) -> int:
@@ -61,10 +66,10 @@ def run(
         write_requests: Send nothing, and write the requests that the cache lacks, as OpenAI's batch input.
         read_replies: Send nothing, and take the replies from a batch's output file. Repeatable.
     """
-    from judge.cli import outcome
     from judge.exports.formats import check_export_folder
     from judge.runs.default_folder import default_folder
     from judge.settings import Settings
+    from judge.tables.costs import estimate_table
 
     keywords = keywords_of(method, scoring, calls, sample=sample, shard=shard, encoding=reading.encoding)
     # A mistyped flag should not wait for a large input to be read.
@@ -90,50 +95,31 @@ def run(
             **keywords,
         )
     if is_dry or out is None:
-        return outcome.show_dry_run(result)
+        say(f"{len(result.documents):,} documents, {result.unjudged // len(result.judges):,} windows for each judge.")
+        show(estimate_table(result.accounts).with_notes(result.sample_notes))
+        return DONE
+    # Imported here, as a dry run needs no pandas.
+    from judge.cli.outcome import exit_status, show_run
+
     show_spending(result.accounts)
-    status = outcome.conclude(result)
+    show_run(result)
     exported = library.export(result, format=export, out=out / "exports") if export else []
-    outcome.say_what_was_written(out, exported, report=not no_report)
-    return status
+    files = ", ".join(map(str, [out / ("scores.csv" if no_report else "report.html"), *exported[:_MOST_FILES]]))
+    if no_report:
+        say(f"Wrote {files}. For tables, plots and the page: judge report {out}")
+    else:
+        say(f"Wrote {files}, with scores, tables and plots in {out}.")
+    return exit_status(result)
 
 
-def check(
-    *,
-    judge: list[str],
-    max_cost: float | None = None,
-    context: int | None = None,
-    flex: bool = False,
-    timeout: float | None = None,
-    base_url: str | None = None,
-    api_key_env: str | None = None,
-    config: Path | None = None,
-    json: Json = False,
-) -> int:
+def check(*, judge: list[str], calls: CheckFlags = CheckFlags(), json: Json = False) -> int:
     """Try a judge on the bundled example, for a few cents: key, model, schema, context, cache, latency and limits.
 
     Args:
         judge: As for judge run. Repeatable.
-        max_cost: A hard cap in dollars on what this command spends.
-        context: The --context whose longest prompt is tried. Default: 10000.
-        flex: Use the flex tier where a model has one.
-        timeout: The deadline of each call, in seconds.
-        base_url: A compatible endpoint. It gets no key unless --api-key-env names one.
-        api_key_env: The environment variable that holds the key.
-        config: The file of named judges. Default: judge.toml.
     """
     with progress() as watch:
-        result = library.check(
-            judge,
-            watch=watch,
-            max_cost=max_cost,
-            context=context,
-            flex=flex,
-            timeout=timeout,
-            base_url=base_url,
-            api_key_env=api_key_env,
-            config=config,
-        )
+        result = library.check(judge, watch=watch, **keywords_of(calls))
     return show_result(result, json)
 
 
@@ -144,7 +130,7 @@ def report(
     out: Path | None = None,
     seed: int | None = None,
     config: Path | None = None,
-    scoring: ScoringFlags = ScoringOptions(),
+    scoring: ScoringFlags = ScoringFlags(),
     agreed: ConsensusFlags = ConsensusFlags(),
 ) -> int:
     """Remake scores, tables, plots, the appendix and the report from run folders, without the network.
@@ -155,13 +141,14 @@ def report(
         seed: For resampling.
         config: The file of display names. Default: judge.toml.
     """
-    from judge.cli.outcome import conclude
+    from judge.cli.outcome import exit_status, show_run
 
     out = out or (runs[0] if len(runs) == 1 else Path("runs/joined"))
     keywords = keywords_of(scoring, seed=seed, config=config, consensus=agreed.votes_needed)
-    status = conclude(library.write_report(runs, out, **keywords))
+    result = library.write_report(runs, out, **keywords)
+    show_run(result)
     say(f"Wrote {out / 'report.html'}, with scores, tables, plots and appendix.tex in {out}.")
-    return status
+    return exit_status(result)
 
 
 def compare(
@@ -176,9 +163,8 @@ def compare(
         windows: How many of the windows on which the judges differ most to list.
     """
     out = out or runs[0] / "compare"
-    status = show_result(library.compare(runs, out=out, weights=weights, windows=windows), json)
-    say(f"Wrote the tables, the scatter plot and the consensus errors to {out}.")
-    return status
+    result = library.compare(runs, out=out, weights=weights, windows=windows)
+    return show_result(result, json, wrote=f"the tables, the scatter plot and the consensus errors to {out}")
 
 
 def export(
@@ -199,9 +185,8 @@ def export(
         weights: A scheme's name, or MINOR,MAJOR,CRITICAL. Default: the run's.
     """
     run = library.open_runs(runs)
-    for path in library.export(
-        run, format=format, out=out or runs[0] / "exports", weights=weights, consensus=agreed.votes_needed
-    ):
+    out = out or runs[0] / "exports"
+    for path in library.export(run, format=format, out=out, weights=weights, consensus=agreed.votes_needed):
         terminal.out(str(path))
     return DONE if run.complete else INCOMPLETE
 
@@ -213,9 +198,11 @@ def review(run: Path, file: Path, /) -> int:
         run: The run folder.
         file: The file that the page downloaded.
     """
-    from judge.cli.outcome import conclude
+    from judge.cli.outcome import exit_status, show_run
 
-    return conclude(library.review(run, file))
+    result = library.review(run, file)
+    show_run(result)
+    return exit_status(result)
 
 
 def audit(
@@ -264,10 +251,9 @@ def diff(
         no_report: Write nothing to the later run's folder.
     """
     result = library.diff(old, new, fail_on=fail_on, fail_if_worse=fail_if_worse, report=not no_report)
-    status = show_result(result, json)
-    if not result.complete:
-        say("Some windows are not judged, so this is not the whole difference. Finish the runs.")
-    elif fail_on or fail_if_worse:
+    unfinished = "Some windows are not judged, so this is not the whole difference. Finish the runs."
+    status = show_result(result, json, if_incomplete=unfinished)
+    if result.complete and (fail_on or fail_if_worse):
         say("Pass." if result.passed else f"Fail: {'; '.join(result.failures)}.")
     return status
 
@@ -315,10 +301,7 @@ def meta(
         encoding=encoding,
         out=out,
     )
-    status = show_result(result, json)
-    if out:
-        say(f"Wrote the tables and the plot to {out}.")
-    return status
+    return show_result(result, json, wrote=f"the tables and the plot to {out}" if out else "")
 
 
 def probe(
@@ -343,13 +326,10 @@ def probe(
     keywords = keywords_of(method, calls, encoding=reading.encoding)
     with progress() as watch:
         result = library.probe(reading.read(inputs), judge, samples=samples, out=out, watch=watch, **keywords)
-    status = show_result(result, json)
-    if not result.complete:
-        say("Some plants are not judged, and count neither way. Run the same command to go on.")
-    return status
+    return show_result(result, json, if_incomplete=f"Some plants are not judged, and count neither way. {GO_ON}")
 
 
-@Parameter(name="*", group="Rankings")
+@Parameter(name="*", group=GROUPS["Rankings"])
 @dataclass(frozen=True, kw_only=True)
 class RankingFlags(Options):
     run: list[Path] | None = None
@@ -394,12 +374,9 @@ def score(
     with progress() as watch:
         documents = reading.read(inputs, reference) if inputs else []
         result = library.score(documents, aligner=aligner, out=out, watch=watch, **keywords)
-    status = show_result(result, json)
-    if out and not calls.dry_run:
-        say(f"Wrote the tables, plots and term lists to {out}.")
-    if not result.complete:
-        say("Some aligner calls have no reply, so some systems lack consistency. Run it again.")
-    return status
+    wrote = f"the tables, plots and term lists to {out}" if out and not calls.dry_run else ""
+    unfinished = f"Some aligner calls have no reply, so some systems lack consistency. {GO_ON}"
+    return show_result(result, json, wrote=wrote, if_incomplete=unfinished)
 
 
 def terms(
@@ -431,7 +408,7 @@ def terms(
         return DONE
     show_spending(draft.accounts)
     if not draft.complete:
-        say(f"{draft.unanswered:,} requests have no reply, so no glossary is written. Run the same command to go on.")
+        say(f"{draft.unanswered:,} requests have no reply, so no glossary is written. {GO_ON}")
         return INCOMPLETE
     if not out:
         out_json(draft.entries)

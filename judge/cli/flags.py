@@ -5,17 +5,24 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from cyclopts import Parameter
+from cyclopts import Group, Parameter
 
 import judge as library
 from judge.exports import FORMATS
+from judge.mqm import Severity
 from judge.options import CallOptions, LemmatizerName, MethodOptions, Options, ScoringOptions
 
 if TYPE_CHECKING:
     from judge.documents import Document
 
+# `--help` has the groups in this order, after the arguments.
+_GROUP_NAMES = ("Most used", "Options", "Input", "Scoring", "Rankings", "Method", "Calls")
+GROUPS = {name: Group(name, sort_key=order) for order, name in enumerate(_GROUP_NAMES)}
+USUAL = Parameter(group=GROUPS["Most used"])
+
 Judges = Annotated[
     list[str] | None,
+    USUAL,
     Parameter(
         help="PROVIDER:MODEL, rules (the default), rules+MODEL or a name from judge.toml. Repeatable. The providers "
         "are openai, anthropic, gemini, openrouter, azure, ollama, vllm and local."
@@ -30,18 +37,18 @@ def keywords_of(*groups: Options, **more: object) -> dict[str, Any]:
     return {name: value for group in groups for name, value in asdict(group).items()} | more
 
 
-@Parameter(name="*", group="Input")
+@Parameter(name="*", group=GROUPS["Input"])
 @dataclass(frozen=True, kw_only=True)
 class InputFlags(Options):
-    source: Path | None = None
+    source: Annotated[Path | None, USUAL] = None
     """The original, or a folder of them, for translations that do not hold it."""
     testset: Path | None = None
     """The folder of a WMT25 or WMT26 Terminology test set."""
-    glossary: Path | None = None
+    glossary: Annotated[Path | None, USUAL] = None
     """A term base: CSV, TSV, XLSX, TBX or JSON."""
-    source_lang: str | None = None
+    source_lang: Annotated[str | None, USUAL] = None
     """A tag or a name, where the file has none."""
-    target_lang: str | None = None
+    target_lang: Annotated[str | None, USUAL] = None
     """A tag or a name, where the file has none or several."""
     system: list[str] | None = None
     """Only this system. Repeatable."""
@@ -75,7 +82,7 @@ class InputFlags(Options):
         return library.read(inputs, reference=reference, **keywords)
 
 
-@Parameter(name="*", group="Method")
+@Parameter(name="*", group=GROUPS["Method"])
 @dataclass(frozen=True, kw_only=True)
 class MethodFlags(MethodOptions):
     method: str | None = None
@@ -84,10 +91,13 @@ class MethodFlags(MethodOptions):
     terms: Annotated[bool | None, Parameter(negative="--no-terms")] = None
 
 
-ScoringFlags = Annotated[ScoringOptions, Parameter(name="*", group="Scoring")]
+@Parameter(name="*", group=GROUPS["Scoring"])
+@dataclass(frozen=True, kw_only=True)
+class ScoringFlags(ScoringOptions):
+    fail_on: Annotated[Severity | None, USUAL] = None
 
 
-@Parameter(name="*", group="Scoring")
+@Parameter(name="*", group=GROUPS["Scoring"])
 @dataclass(frozen=True, kw_only=True)
 class ConsensusFlags:
     consensus: bool = False
@@ -100,9 +110,30 @@ class ConsensusFlags:
         return self.consensus if self.votes is None else self.votes
 
 
-@Parameter(name="*", group="Calls")
+@Parameter(name="*", group=GROUPS["Calls"])
 @dataclass(frozen=True, kw_only=True)
 class CallFlags(CallOptions):
+    dry_run: Annotated[bool, USUAL] = False
+    max_cost: Annotated[float | None, USUAL] = None
     workers: int = min(4, os.cpu_count() or 1)
-    lemmatizer: Annotated[LemmatizerName | None, Parameter(group="Method")] = None
-    seed: Annotated[int | None, Parameter(group="Method")] = None
+    lemmatizer: Annotated[LemmatizerName | None, Parameter(group=GROUPS["Method"])] = None
+    seed: Annotated[int | None, Parameter(group=GROUPS["Method"])] = None
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class CheckFlags(Options):
+    max_cost: float | None = None
+    """A hard cap in dollars on what this command spends."""
+    context: int | None = None
+    """The --context whose longest prompt is tried. Default: 10000."""
+    flex: bool = False
+    """Use the flex tier where a model has one."""
+    timeout: float | None = None
+    """The deadline of each call, in seconds."""
+    base_url: str | None = None
+    """A compatible endpoint. It gets no key unless --api-key-env names one."""
+    api_key_env: str | None = None
+    """The environment variable that holds the key."""
+    config: Path | None = None
+    """The file of named judges. Default: judge.toml."""

@@ -3,7 +3,7 @@
 import json
 import logging
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -28,6 +28,8 @@ GATE_FAILED = 4
 # As shells report SIGINT and SIGPIPE.
 INTERRUPTED = 130
 BROKEN_PIPE = 141
+
+GO_ON = "Put the cause right first. What is done already is not asked for again."
 
 # A longer heading goes above a table of its own, and a shorter one between the rows.
 _LONGEST_INLINE_HEADING = 40
@@ -96,23 +98,23 @@ def _grid(table: "Table", with_headings: bool) -> RichTable:
         if with_headings and cells[0] != heading:
             heading = cells[0]
             grid.add_row(Text(escaping.one_line(heading), "bold"))
-        grid.add_row(*_texts(cells[first_column:], indent="  " if with_headings else ""))
+        first, *rest = map(escaping.one_line, cells[first_column:])
+        grid.add_row(Text(f"  {first}" if with_headings else first), *map(Text, rest))
     return grid
 
 
-def _texts(cells: Sequence[str], indent: str) -> list[Text]:
-    first, *rest = map(escaping.one_line, cells)
-    return [Text(indent + first), *map(Text, rest)]
-
-
-def show_result(result: "ResultFrame", as_json: bool) -> int:
+def show_result(result: "ResultFrame", as_json: bool, *, wrote: str = "", if_incomplete: str = "") -> int:
     if as_json:
         out_json(result.json_rows)
     else:
         for table in result.tables:
             show(table)
     show_spending(result.accounts)
+    if wrote:
+        say(f"Wrote {wrote}.")
     if not result.complete:
+        if if_incomplete:
+            say(if_incomplete)
         return INCOMPLETE
     return DONE if result.passed else GATE_FAILED
 

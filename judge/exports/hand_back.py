@@ -2,39 +2,31 @@
 
 import logging
 import os
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from judge import escaping
-from judge.documents import Document
-from judge.exports import po_notes, xliff_notes
-from judge.exports.located_errors import LocatedDocument, LocatedPassage, located_documents
-from judge.exports.own_files import Note, OwnFile
+from judge.exports import own_notes
+from judge.exports.reviewed_passages import ReviewedDocument, ReviewedPassage, reviewed_documents
+from judge.grouping import grouped
 from judge.problems import InputError
 from judge.readers.bilingual import po, xliff
-from judge.readers.read_options import ReadOptions
+from judge.readers.files import read_bytes, text_and_encoding
+from judge.readers.markup import declared_encoding
+from judge.readers.units import Unit
 from judge.runs.run import Run
 
 log = logging.getLogger(__name__)
 
-_Reader = Callable[[Path, ReadOptions], list[Document]]
-_Annotator = Callable[[str, Sequence[Note]], str]
-_FORMATS: dict[str, tuple[_Reader, _Annotator]] = {
-    **dict.fromkeys((".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), (xliff.read, xliff_notes.with_notes)),
-    ".po": (po.read, po_notes.with_notes),
-}
-
 
 def write(run: Run, folder: Path) -> None:
     """The files are read again, from where the run read them. The copies keep their folders below a common one."""
-    by_file: dict[Path, list[LocatedDocument]] = {}
-    for document in located_documents(run):
-        by_file.setdefault(Path(document.document.file), []).append(document)
-    own = {file: documents for file, documents in by_file.items() if file.suffix.lower() in _FORMATS}
+    by_file = grouped(reviewed_documents(run, gated=True), lambda each: Path(each.document.file))
+    own = {file: documents for file, documents in by_file.items() if file.suffix.lower() in (*xliff.SUFFIXES, ".po")}
     if not own:
-        raise InputError(
-            "Notes go into XLIFF or PO files, and this run names none. Use --format xlsx, or run it again."
-        )
+        raise InputError("Notes go into XLIFF or PO files, and this run names none. Use --format xlsx.")
     if others := len(by_file) - len(own):
         log.warning("Files that are neither XLIFF nor PO get no copy with notes: %s.", f"{others:,}")
     common = os.path.commonpath([file.resolve().parent for file in own])
@@ -44,48 +36,60 @@ def write(run: Run, folder: Path) -> None:
         path.write_bytes(_copy(file, documents, run))
 
 
-def _copy(file: Path, documents: Sequence[LocatedDocument], run: Run) -> bytes:
+def _copy(file: Path, documents: Sequence[ReviewedDocument], run: Run) -> bytes:
     if not file.is_file():
         raise InputError(f"{file}: not found, and its copy needs it. Export from the folder in which the run was made.")
-    read, annotate = _FORMATS[file.suffix.lower()]
-    first = documents[0].document
-    encoding = run.settings.get("encoding")
-    now = read(file, ReadOptions(source_lang=first.source_lang, target_lang=first.target_lang, encoding=encoding))
-    notes = [note for document in documents for note in _notes(document, now, file, len(run.gated_judges) > 1)]
-    own = OwnFile.read(file, encoding)
-    return own.encoded(annotate(own.text, notes))
+    is_po, given = file.suffix.lower() == ".po", run.settings.get("encoding")
+    entries = (po if is_po else xliff).entries(file, given)
+    notes = _notes(file, entries, documents, names_judge=len(run.gated_judges) > 1)
+    data = read_bytes(file)
+    declaration = po.declared_charset if is_po else declared_encoding
+    _, encoding = text_and_encoding(data, file, given, declaration)
+    # A file that is all ASCII is also valid in the encoding that it declares, which its notes must then have.
+    if data.isascii() and (declared := declaration(data)) and not declared.lower().startswith("utf"):
+        encoding = declared
+    with suppress(LookupError, UnicodeError):
+        text = data.decode(encoding).removeprefix("\ufeff")
+        if data.endswith(content := text.encode(encoding)):
+            byte_order_mark = data[: len(data) - len(content)]
+            noted = own_notes.in_po(text, notes) if is_po else own_notes.in_xliff(text, notes)
+            # A note can hold characters that the file's encoding lacks.
+            return byte_order_mark + noted.encode(encoding, "replace" if is_po else "xmlcharrefreplace")
+    raise InputError(f"{file}: its encoding cannot be kept in a copy. Save it as UTF-8, and run it again.")
 
 
-def _notes(judged: LocatedDocument, now: Sequence[Document], file: Path, names_judge: bool) -> list[Note]:
-    """Raises `InputError` if the file has changed, as the notes would then be on other text."""
-    present = [each for each in judged.passages if each.segment and each.segment.line is not None]
-    if not _texts(judged.document) <= {each for document in now for each in _texts(document)}:
-        raise InputError(f"{file} has changed since it was judged, so the notes would not fit. Run it again.")
-    if lacking := sum(len(each.errors) for each in judged.passages) - sum(len(each.errors) for each in present):
+def _notes(
+    file: Path, entries: Mapping[int, Sequence[Unit]], documents: Sequence[ReviewedDocument], names_judge: bool
+) -> dict[int, list[str]]:
+    """By the numbers of `entries`. Raises `InputError` if the file has changed, as they would be on other text."""
+    numbers = {
+        (unit.line, unit.id, unit.source.strip(), unit.target.strip()): number
+        for number, units in entries.items()
+        for unit in units
+    }
+    notes, lacking = defaultdict(list), 0
+    for reviewed in documents:
+        for passage in reviewed.passages:
+            if passage.line is None:
+                lacking += len(passage.standing)
+                continue
+            # A repeated id has its count after a hash.
+            ids = (passage.id, passage.id.rpartition("#")[0])
+            keys = [(passage.line, id, passage.source, passage.target) for id in ids]
+            number = next((numbers[key] for key in keys if key in numbers), None)
+            if number is None:
+                raise InputError(f"{file} has changed since it was judged, so the notes would not fit. Run it again.")
+            for note in _worded(passage, f" ({reviewed.judge})" if names_judge else ""):
+                notes[number].append(escaping.xml(escaping.one_line(note)))
+    if lacking:
         log.warning("%s: errors about strings that it lacks get no note: %s.", file, f"{lacking:,}")
-    return [
-        Note(
-            passage.segment.line,
-            passage.segment.id,
-            escaping.xml(escaping.one_line(text)),
-            "".join(judged.document.texts_of(passage.segment)),
-        )
-        for passage in present
-        if passage.segment and passage.segment.line
-        for text in _worded(passage, judged.judge if names_judge else "")
-    ]
-
-
-def _texts(document: Document) -> set[tuple[int, str, tuple[str, str]]]:
-    """With line and id. The files inside one XLIFF can share both."""
-    return {(each.line, each.id, document.texts_of(each)) for each in document.segments if each.line is not None}
-
-
-def _worded(passage: LocatedPassage, judge: str) -> list[str]:
-    by = f" ({judge})" if judge else ""
-    form = f"Form {passage.segment.plural.form}: " if passage.segment and passage.segment.plural else ""
-    notes = [f"{form}Not judged{by}: {passage.why_unjudged}"] if passage.why_unjudged else []
-    for each in passage.errors:
-        span = f' in "{each.error.span}"' if each.error.span else ""
-        notes.append(f"{form}{each.error.severity.title()} {each.error.type}{span}{by}: {each.message}")
     return notes
+
+
+def _worded(passage: ReviewedPassage, by: str) -> Iterator[str]:
+    form = f"Form {passage.segment.plural.form}: " if passage.segment and passage.segment.plural else ""
+    if passage.why_unjudged:
+        yield f"{form}Not judged{by}: {passage.why_unjudged}"
+    for each in passage.standing:
+        span = f' in "{each.error.span}"' if each.error.span else ""
+        yield f"{form}{each.error.severity.title()} {each.error.type}{span}{by}: {each.message}"

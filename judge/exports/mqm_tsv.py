@@ -3,20 +3,12 @@
 import json
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from judge import escaping
 from judge.documents import Span
-from judge.exports.reviewed_passages import (
-    PassageError,
-    ReviewedPassage,
-    distinct_doc_names,
-    passages,
-    system_name,
-    wmt_label,
-)
+from judge.exports.reviewed_passages import PassageError, ReviewedPassage, reviewed_documents, system_name, wmt_names
 from judge.runs.run import Run
 
 log = logging.getLogger(__name__)
@@ -42,53 +34,31 @@ _DEFAULT_WEIGHTS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _TsvRating:
-    """The texts hold the error's span between `<v>` and `</v>`."""
-
-    source: str
-    target: str
-    category: str
-    severity: str
-    metadata: str
-
-
 def write(run: Run, path: Path) -> None:
-    """Each judge is a rater."""
-    doc_names = distinct_doc_names(run.documents)
+    """Each judge is a rater. An unjudged passage gets no `No-error` row, which would call it rated."""
     global_numbers: dict[tuple[str, int], int] = {}
-    lines = [_line(_HEADER)]
+    rows = [_HEADER]
     points = {}
-    for assessment in run.assessments:
-        system = system_name(assessment.document)
-        doc = doc_names[assessment.document.id]
-        for passage in passages(run, assessment):
-            global_number = global_numbers.setdefault((doc, passage.number), len(global_numbers) + 1)
-            place = [system, doc, str(passage.number), str(global_number), _MACHINE_RATER + assessment.judge]
-            for rating in _ratings(passage):
-                cells = [*place, rating.source, rating.target, rating.category, rating.severity, rating.metadata]
-                lines.append(_line(cells))
-            for error in (placed.error for placed in passage.standing if not placed.error.waived):
-                points[f"{error.severity.title()}:{wmt_label(error)}"] = run.scoring.weights.of(error)
-    if notice := _weights_notice(points):
-        log.warning("%s: %s", path.name, notice)
-    path.write_bytes("".join(lines).encode())
-
-
-def _ratings(passage: ReviewedPassage) -> Iterator[_TsvRating]:
-    """An unjudged passage gets no `No-error` row, which would call it rated."""
-    standing = passage.standing
-    if not standing and not passage.why_unjudged:
-        yield _TsvRating(_marked(passage.source, None), _marked(passage.target, None), _NO_ERROR, _NO_ERROR, "{}")
-    for placed in standing:
-        yield _TsvRating(
-            # A row has one mark, so the source gets it only if the translation cannot.
-            source=_marked(passage.source, None if placed.target else placed.source),
-            target=_marked(passage.target, placed.target),
-            category=wmt_label(placed.error),
-            severity=_WAIVED if placed.error.waived else placed.error.severity.title(),
-            metadata=json.dumps(_metadata(placed, passage), ensure_ascii=False),
-        )
+    for reviewed in reviewed_documents(run):
+        system, rater = system_name(reviewed.document), _MACHINE_RATER + reviewed.judge
+        for passage in reviewed.passages:
+            global_number = global_numbers.setdefault((reviewed.name, passage.number), len(global_numbers) + 1)
+            place = [system, reviewed.name, str(passage.number), str(global_number), rater]
+            if not passage.standing and not passage.why_unjudged:
+                rows.append([*place, _marked(passage.source), _marked(passage.target), _NO_ERROR, _NO_ERROR, "{}"])
+            for placed in passage.standing:
+                error = placed.error
+                # A row has one mark, so the source gets it only if the translation cannot.
+                source = _marked(passage.source, None if placed.target else placed.source)
+                label = "/".join(wmt_names(error.category, error.type))
+                severity = _WAIVED if error.waived else error.severity.title()
+                metadata = json.dumps(_metadata(placed, passage), ensure_ascii=False)
+                rows.append([*place, source, _marked(passage.target, placed.target), label, severity, metadata])
+                if not error.waived:
+                    points[f"{severity}:{label}"] = run.scoring.weights.of(error)
+    if changes := ", ".join(_weight_changes(points)):
+        log.warning("%s: Marot has weights of its own. For this run's scores, in its settings %s.", path.name, changes)
+    path.write_bytes("".join(map(_line, rows)).encode())
 
 
 def _metadata(placed: PassageError, passage: ReviewedPassage) -> dict[str, str]:
@@ -105,7 +75,7 @@ def _metadata(placed: PassageError, passage: ReviewedPassage) -> dict[str, str]:
     return metadata
 
 
-def _marked(text: str, span: Span | None) -> str:
+def _marked(text: str, span: Span | None = None) -> str:
     """A `<v>` of the text's own gets a look-alike bracket, so that it is not read as a mark."""
     text = _START_OF_MARK.sub("‹", text)
     if span is None:
@@ -115,17 +85,13 @@ def _marked(text: str, span: Span | None) -> str:
 
 
 def _line(cells: Iterable[str]) -> str:
-    unbroken = [_BREAKS.sub(" ", cell) for cell in cells]
     # A space keeps a cell from being a formula, and does not show in Marot.
-    guarded = [escaping.cell(cell, guard=" ") for cell in unbroken]
+    guarded = [escaping.cell(_BREAKS.sub(" ", cell), guard=" ") for cell in cells]
     return "\t".join(guarded) + "\n"
 
 
-def _weights_notice(points: Mapping[str, float]) -> str | None:
-    """Marot takes no weights from a file, so a user must be told where its own differ from the run's.
-
-    `points` are the run's, by `Severity:Category/Type`. None if Marot's defaults give the same.
-    """
+def _weight_changes(points: Mapping[str, float]) -> list[str]:
+    """Marot takes no weights from a file. `points` are the run's, by `Severity:Category/Type`."""
     own_by_weight: dict[tuple[str, float], dict[str, float]] = {}
     for label, own in points.items():
         weights = (weight for pattern, weight in _DEFAULT_WEIGHTS.items() if re.search(pattern, label, re.IGNORECASE))
@@ -140,6 +106,4 @@ def _weights_notice(points: Mapping[str, float]) -> str | None:
             changes.append(f"set {name} to {values.pop():g} (it has {default:g})")
         else:
             changes += [f"add a first row for {label} with {own:g}" for label, own in differing.items()]
-    if not changes:
-        return None
-    return f"Marot has weights of its own. For this run's scores, in its settings {', '.join(changes)}."
+    return changes

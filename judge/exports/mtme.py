@@ -8,13 +8,15 @@ import logging
 import re
 import statistics
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from judge import escaping, languages
 from judge.assessments import Assessment
 from judge.documents import Document
 from judge.exports.reviewed_passages import system_name
+from judge.grouping import grouped
 from judge.mqm import BEST_QUALITY
 from judge.runs.quality import segment_shortfalls
 from judge.runs.run import Run
@@ -26,18 +28,12 @@ log = logging.getLogger(__name__)
 _UNJUDGED_SURCHARGE = 25
 _WITH_A_REGION = re.compile(r".+-[A-Z]{2}")
 
-_Scores = Mapping[str, Mapping[str, list[float]]]
-"""Each segment's, by system and then by document. Higher is better."""
-
 
 def write(run: Run, folder: Path) -> None:
     """A file for each judge, language pair and level."""
     if run.rows_skipped:
         log.warning("mt-metrics-eval tells segments by their line, and the rows that were skipped have none.")
-    by_pair: dict[str, list[Assessment]] = defaultdict(list)
-    for assessment in run.assessments:
-        by_pair[_language_pair(assessment.document)].append(assessment)
-    for pair, assessments in by_pair.items():
+    for pair, assessments in grouped(run.assessments, lambda each: _language_pair(each.document)).items():
         for judge in dict.fromkeys(each.judge for each in assessments):
             _write_metric(judge, assessments, run, folder / "metric-scores" / pair)
 
@@ -62,29 +58,32 @@ def _write_metric(judge: str, assessments: Sequence[Assessment], run: Run, folde
     stand_in = min(map(min, found.values())) - _UNJUDGED_SURCHARGE
     sources = {each.document.doc: each.document for each in assessments}
 
-    scores: dict[str, dict[str, list[float]]] = defaultdict(dict)
-    unjudged = 0
-    for system in dict.fromkeys(system_name(each.document) for each in assessments):
+    lines: dict[str, list[str]] = defaultdict(list)
+    systems = dict.fromkeys(system_name(each.document) for each in assessments)
+    for system in systems:
+        # Above `seg`, a score is the mean over segments.
+        by_domain: dict[str, list[float]] = defaultdict(list)
         for doc, source in sources.items():
-            if (system, doc) in complete:
-                scores[system][doc] = found[system, doc]
-            else:
-                scores[system][doc] = [stand_in] * (len(source.segments) or 1)
-                unjudged += 1
+            scores = found[system, doc] if (system, doc) in complete else [stand_in] * (len(source.segments) or 1)
+            by_domain[source.domain] += scores
+            lines["seg"] += [_line([system], score) for score in scores]
+            lines["doc"].append(_line([system], statistics.fmean(scores)))
+        lines["sys"].append(_line([system], statistics.fmean(chain(*by_domain.values()))))
+        if all(by_domain):
+            lines["domain"] += [_line([domain, system], statistics.fmean(each)) for domain, each in by_domain.items()]
 
     # There a hyphen separates the metric's name from its reference.
     metric = "judge_" + escaping.file_name(judge).replace("-", "_")
-    if unjudged:
+    if unjudged := len(systems) * len(sources) - len(complete):
         metric += "_incomplete"
         log.warning(
             "mt-metrics-eval takes no gaps. In %s for %s, each segment of an unjudged or missing document (%s in all) "
             "scores %g, below every judged one.",
             *(metric, folder.name, f"{unjudged:,}", stand_in),
         )
-    files = _score_files(scores, {doc: source.domain for doc, source in sources.items()})
     folder.mkdir(parents=True, exist_ok=True)
-    for level, lines in files.items():
-        (folder / f"{metric}-src.{level}.score").write_bytes("".join(lines).encode())
+    for level, own_lines in lines.items():
+        (folder / f"{metric}-src.{level}.score").write_bytes("".join(own_lines).encode())
 
 
 def _segment_scores(assessment: Assessment, run: Run) -> list[float]:
@@ -92,23 +91,6 @@ def _segment_scores(assessment: Assessment, run: Run) -> list[float]:
     if run.measure(assessment.judge) == "quality":
         return [BEST_QUALITY - shortfall for shortfall in segment_shortfalls(assessment)]
     return [-penalty for penalty in segment_penalties(assessment, run.scoring)]
-
-
-def _score_files(scores: _Scores, domains: Mapping[str, str | None]) -> dict[str, list[str]]:
-    """The lines of each level's file. Above `seg`, a score is the mean over segments."""
-    lines: dict[str, list[str]] = defaultdict(list)
-    for system, by_doc in scores.items():
-        segments = []
-        by_domain: dict[str, list[float]] = defaultdict(list)
-        for doc, of_doc in by_doc.items():
-            segments += of_doc
-            by_domain[domains[doc] or ""] += of_doc
-            lines["seg"] += [_line([system], score) for score in of_doc]
-            lines["doc"].append(_line([system], statistics.fmean(of_doc)))
-        lines["sys"].append(_line([system], statistics.fmean(segments)))
-        if all(by_domain):
-            lines["domain"] += [_line([domain, system], statistics.fmean(each)) for domain, each in by_domain.items()]
-    return lines
 
 
 def _line(names: Sequence[str], score: float) -> str:

@@ -48,7 +48,7 @@ PAIRED: dict[str, Callable[[PairedFile], list[Document]]] = {
 """The readers of translations whose source is another file."""
 
 _SUFFIXES = {
-    "xliff": (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".xlf2"),
+    "xliff": xliff.SUFFIXES,
     "table": (".csv", ".tsv", ".tab", ".xlsx", ".xlsm"),
     "jsonl": (".jsonl", ".ndjson", ".json"),
     "ratings": mqm_tsv.ARCHIVE_SUFFIXES,

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from loopback.state import Refusal
 from tests.conftest import ROOT
 from tests.samples import MANUAL, write
 
@@ -46,6 +47,30 @@ def test_no_report_writes_the_scores_and_no_table_plot_or_page(cli):
     assert cli("run", *MANUAL, "--out", "run", "--no-report").status == 0
     written = {path.name for path in Path("run").rglob("[!.]*")}
     assert written == {"run.json", "documents.jsonl", "windows.jsonl", "scores.csv", "term_scores.csv"}
+
+
+def test_help_has_the_most_used_flags_first(cli):
+    flags = re.findall(r"^. (--[\w-]+)", cli("run", "--help").out, re.MULTILINE)
+    assert {"--judge", "--source", "--glossary", "--out", "--fail-on", "--dry-run"} <= set(flags[:10])
+
+
+def refuse_key(call):
+    raise Refusal(401, "invalid_api_key", "Incorrect API key")
+
+
+def test_a_refused_key_gives_its_cause_and_no_table(cli, provider):
+    provider.answer = refuse_key
+    result = cli("run", *MANUAL, "--judge", "openai:gpt-4o", "--no-report")
+    *_, cause, last = result.err.splitlines()
+    assert result.status == 3
+    assert result.out.startswith("The run is incomplete, and no document has a score.\nSignature")
+    assert "Incorrect API key" in cause and "Put the cause right first" in last
+
+
+def test_a_judge_that_scored_nothing_has_no_rows_beside_one_that_did(cli, provider):
+    provider.answer = refuse_key
+    result = cli("run", *MANUAL, "--judge", "rules", "--judge", "openai:gpt-4o", "--no-report", "--fail-on", "major")
+    assert "gpt-4o" not in result.out.partition("Signature")[0], result.out
 
 
 def test_text_cannot_drive_the_terminal(cli):

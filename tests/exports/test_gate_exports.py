@@ -35,7 +35,7 @@ def locales():
 def test_the_log_has_one_table_of_locales_and_the_failing_errors_by_file_and_line(cli, locales):
     result = cli("run", locales, "--fail-on", "major", "--no-report")
     lines = result.out.splitlines()
-    assert [line.split(": ")[0] for line in lines if ".po:" in line] == ["my app/de.po:7", "my app/pl.po:4"]
+    assert [line.split(": ")[0] for line in lines if ".po:" in line] == ["my app/pl.po:4", "my app/de.po:7"]
     assert [line.split()[0] for line in lines if "fail" in line or "pass" in line] == ["pl", "de", "fr"]
     assert (result.status, result.out.count("Scorecard")) == (4, 1)
 
@@ -44,7 +44,29 @@ def test_a_long_log_still_has_the_errors_of_every_locale(cli):
     catalogue("de", *[""] * 100)
     catalogue("pl", "")
     out = cli("run", "my app", "--fail-on", "major", "--no-report").out
-    assert "my app/pl.po:4" in out and "And 41 more" in out
+    assert "my app/pl.po:4" in out and "my app/de.po: and 97 more." in out
+
+
+@pytest.mark.parametrize("gate", [(), ("--fail-on", "critical")])
+def test_many_errors_of_one_kind_hide_none_of_another(cli, gate):
+    catalogue("de", *[""] * 200, *(f"Seite {number * 7}" for number in range(201, 221)))
+    lines = cli("run", "my app", *gate, "--no-report").out.splitlines()
+    assert lines[0].startswith("200 critical omission")
+    assert sum("major mistranslation (de, " in line for line in lines) == 20
+
+
+def test_each_kind_shows_however_many_files_have_another(cli):
+    for number in range(120):
+        write(f"docs/{number}.tsv", "en\tde\nClose it.\t\n")
+    write("docs/z.tsv", "en\tde\nPage 1\tSeite 2\n")
+    out = cli("run", "docs", "--no-report").out
+    assert "docs/z.tsv:2: major" in out and "And 21 in 21 more files" in out
+
+
+@pytest.mark.parametrize("gate", [(), ("--fail-on", "major")])
+def test_the_log_quotes_the_text_and_keeps_it_from_driving_the_terminal(cli, gate):
+    path = write("a.tsv", "en\tde\nHello {name}, \x1b[Jyour order is ready.\tHallo, es ist fertig.\n")
+    assert '"Hello {name}, \ufffd[Jyour order is ready."' in cli("run", path, *gate, "--no-report").out
 
 
 def test_a_locale_that_the_term_base_lacks_gets_a_notice(locales, caplog):

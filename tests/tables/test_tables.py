@@ -7,7 +7,7 @@ import pytest
 
 import judge
 from judge.accounts import Account, Estimate
-from judge.exports.located_errors import error_table
+from judge.exports.log import error_table
 from judge.metrics.board import Board
 from judge.results import account_tables, mqm_tables
 from judge.results.results import Results
@@ -179,7 +179,7 @@ def test_the_terminal_summary_loads_no_slow_library():
 import sys, judge
 from judge.report import folder
 from judge.results import account_tables, mqm_tables
-from judge.exports.located_errors import error_table
+from judge.exports.log import error_table
 from judge.results.results import Results
 run = judge.Run.open("run")
 mqm_tables.summary_table(Results(run)), account_tables.scorecard_table(run), error_table(run)

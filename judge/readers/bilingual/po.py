@@ -8,13 +8,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from judge.documents import Document, Ends, PluralForm
+from judge.documents import Ends, PluralForm
 from judge.gettext_rules import gettext_rule
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.files import read_text, split_lines
 from judge.readers.read_options import ReadOptions
-from judge.readers.units import Unit, join, length_limit
+from judge.readers.units import Unit, length_limit
 
 if TYPE_CHECKING:
     from translate.storage import pypo
@@ -52,9 +52,9 @@ class PoFile:
         return options.pair(self.path, source_lang, target_lang or options.target_lang or path_lang)
 
 
-def read(path: Path, options: ReadOptions) -> list[Document]:
-    file = parse(path, options.encoding)
-    return [join((unit for message in file.messages for unit in message.units), file.pair(options), "")]
+def entries(path: Path, encoding: str | None) -> dict[int, tuple[Unit, ...]]:
+    """Each message's segments, by its line."""
+    return {message.line: message.units for message in parse(path, encoding).messages}
 
 
 def declared_charset(data: bytes) -> str | None:
@@ -75,15 +75,15 @@ def parse(path: Path, encoding: str | None) -> PoFile:
     plural_rule = header.get("Plural-Forms", "")
     # Each entry but the obsolete ones has one `msgid`, the header too.
     live = [entry for entry in store.units if entry.msgid and not entry.isobsolete()]
-    entries = {line: entry for entry, line in zip(live, defects, strict=False) if entry.istranslatable()}
+    by_line = {line: entry for entry, line in zip(live, defects, strict=False) if entry.istranslatable()}
     # With plural entries, the check of their forms reports the header.
-    has_plurals = any(entry.hasplural() for entry in entries.values())
-    if entries and plural_rule and not has_plurals and (fault := gettext_rule(plural_rule).fault):
-        defects[min(entries)] = defects[min(entries)] or f"{fault}."
+    has_plurals = any(entry.hasplural() for entry in by_line.values())
+    if by_line and plural_rule and not has_plurals and (fault := gettext_rule(plural_rule).fault):
+        defects[min(by_line)] = defects[min(by_line)] or f"{fault}."
 
     messages = []
     first_lines: dict[tuple[str, str], int] = {}
-    for number, (line, entry) in enumerate(entries.items(), 1):
+    for number, (line, entry) in enumerate(by_line.items(), 1):
         key = (entry.getcontext(), str(entry.source))
         if first_lines.setdefault(key, line) != line:
             defects[line] = f"This message is defined twice, first on line {first_lines[key]}."

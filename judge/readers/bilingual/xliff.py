@@ -18,6 +18,7 @@ from judge.readers.markup import Element, all_text, child, children, descendants
 from judge.readers.read_options import ReadOptions
 from judge.readers.units import Unit, join, length_limit
 
+SUFFIXES = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".xlf2")
 OWN_NOTE = "judge"
 """Marks the notes that we hand back, which say nothing of what a string means."""
 # XLIFF 1.2's and 2's own, then memoQ's `status` and Trados's `conf`.
@@ -49,22 +50,28 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
         target_lang = file.get("target-language") or root.get("trgLang") or next(of_targets, None)
         pair = options.pair(markup.place_of(file, path), source_lang, target_lang)
         original = file.get("original") or file.get("id") or ""
-        documents.append(join(_units(file, path), pair, f"{number} {original}".strip() if len(files) > 1 else ""))
+        units = (unit for element in descendants(file, "trans-unit", "unit") for unit in _units(element, path))
+        documents.append(join(units, pair, f"{number} {original}".strip() if len(files) > 1 else ""))
     return documents
 
 
-def _units(file: Element, path: Path) -> Iterator[Unit]:
-    for element in descendants(file, "trans-unit", "unit"):
-        is_header = element.get("restype") == "x-gettext-domain-header"
-        if is_header or inherited(element, "translate").strip().lower() == "no":
-            continue
-        id = element.get("id") or f"line {element.sourceline}"
-        if name(element) == "trans-unit" and child(element, "source") is None:
-            raise InputError(f"{markup.place_of(element, path)}: unit {id} has no <source>.")
-        segments = _version_2_segments(element, id) if name(element) == "unit" else _version_1_segments(element, id)
-        for unit, state in segments:
-            # Each language has its own way of separating the sentences of a unit.
-            yield _described(unit if unit.id == id else replace(unit, ends=None), element, state)
+def entries(path: Path, encoding: str | None) -> dict[int, tuple[Unit, ...]]:
+    """Each unit's segments, by its number in the file."""
+    elements = descendants(markup.read_xml(path, encoding, "xliff"), "trans-unit", "unit")
+    return {number: tuple(_units(element, path)) for number, element in enumerate(elements)}
+
+
+def _units(element: Element, path: Path) -> Iterator[Unit]:
+    is_header = element.get("restype") == "x-gettext-domain-header"
+    if is_header or inherited(element, "translate").strip().lower() == "no":
+        return
+    id = element.get("id") or f"line {element.sourceline}"
+    if name(element) == "trans-unit" and child(element, "source") is None:
+        raise InputError(f"{markup.place_of(element, path)}: unit {id} has no <source>.")
+    segments = _version_2_segments(element, id) if name(element) == "unit" else _version_1_segments(element, id)
+    for unit, state in segments:
+        # Each language has its own way of separating the sentences of a unit.
+        yield _described(unit if unit.id == id else replace(unit, ends=None), element, state)
 
 
 def _version_1_segments(unit: Element, id: str) -> Iterator[tuple[Unit, str | None]]:
