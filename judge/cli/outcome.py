@@ -48,7 +48,10 @@ def _without_unscored_judges(run: Run) -> Run:
 
 def _show_errors(run: Run) -> None:
     """Rival systems are compared by their scores, so theirs are listed only if they are few or fail a gate."""
-    is_few = sum(len(judgement.errors) for each in run.assessments for judgement in each.judgements) <= FEW_ERRORS
+    errors = sum(len(judgement.errors) for each in run.assessments for judgement in each.judgements)
+    if not errors and not run.decisions:
+        return
+    is_few = errors <= FEW_ERRORS
     entries = {(each.system, each.mode, each.direction) for each in run.documents}
     has_rivals = len(entries) > len({each.direction for each in run.documents})
     if is_few and len(run.documents) == 1 and not run.gate.failures:

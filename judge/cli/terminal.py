@@ -29,7 +29,7 @@ GATE_FAILED = 4
 INTERRUPTED = 130
 BROKEN_PIPE = 141
 
-GO_ON = "Put the cause right first. What is done already is not asked for again."
+GO_ON = "Once the cause is gone, a new run asks only for what is missing."
 
 # A longer heading goes above a table of its own, and a shorter one between the rows.
 _LONGEST_INLINE_HEADING = 40

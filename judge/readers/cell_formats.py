@@ -3,12 +3,10 @@
 import datetime
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from decimal import ROUND_HALF_UP, Decimal, localcontext
-from locale import windows_locale
 
-from babel import localedata
 from babel.dates import format_datetime
 from babel.numbers import format_decimal
 
@@ -20,10 +18,6 @@ _BUILT_IN = {
     "2": "0.00",
     "3": "#,##0",
     "4": "#,##0.00",
-    "5": "$#,##0;($#,##0)",
-    "6": "$#,##0;($#,##0)",
-    "7": "$#,##0.00;($#,##0.00)",
-    "8": "$#,##0.00;($#,##0.00)",
     "9": "0%",
     "10": "0.00%",
     "11": "0.00E+00",
@@ -36,25 +30,19 @@ _BUILT_IN = {
     "21": "h:mm:ss",
     **dict.fromkeys(("37", "38", "41"), "#,##0;(#,##0)"),
     **dict.fromkeys(("39", "40", "43"), "#,##0.00;(#,##0.00)"),
-    "42": "$#,##0;($#,##0)",
-    "44": "$#,##0.00;($#,##0.00)",
+    **dict.fromkeys(("5", "6", "42"), "$#,##0;($#,##0)"),
+    **dict.fromkeys(("7", "8", "44"), "$#,##0.00;($#,##0.00)"),
     "45": "mm:ss",
-    "46": "[h]:mm:ss",
 }
 _SECTION = re.compile(r'(?:\A|;)((?:"[^"]*"|\\.|[^;])*)')
-# Quoted text, an escaped character, a currency's symbol; and what shows nothing: a colour, a locale, padding.
-# Before a locale's four hexadecimal digits, anything but 0 and 1 asks for other numerals or another calendar.
-_LITERAL = (
-    r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|[_*].|\[(?:black|blue|cyan|green|magenta|red|white|yellow|color ?\d+)\]'
-    r"|\[\$(?P<currency>[^\]-]*)(?:-(?:(?P<tag>[a-z]+(?:-\w+)+|[a-z]{2})|[01]*?(?P<id>[0-9A-F]{1,4})))?\]"
+# Quoted text, an escaped character; and what shows nothing: padding, a colour, the locale of English.
+_LITERAL = r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|[_*].|\[(?:[a-z]{3,7}|\$-1?0?409|\$-en-US)\]'
+_NUMBER_TOKEN = re.compile(
+    rf"{_LITERAL}|\[\$(?P<currency>[^\]-]*)[^\]]*\]|(?P<code>\.?[0#?][0#?,.]*(?:E[+-]0+)?|General|%)", re.IGNORECASE
 )
-_NUMBER_TOKEN = re.compile(rf"{_LITERAL}|(?P<code>(?:\.?[0#?][0#?,.]*(?:E[+-]0+)?|General|%))", re.IGNORECASE)
-_DATE_TOKEN = re.compile(rf"(?P<code>AM/PM|y+|m+|d+|h+|s+|\[(?:h+|m+|s+)\])|{_LITERAL}", re.IGNORECASE)
+_DATE_TOKEN = re.compile(rf"(?P<code>AM/PM|y+|m+|d+|h+|s+)|{_LITERAL}", re.IGNORECASE)
 _CODE = re.compile(r"[A-Za-z0#?\[]")
 """Outside a token, these belong to a code that is not read, such as a condition or an era."""
-_FRACTION = re.compile(r"[?#]/")
-_FIRST_DAY = datetime.datetime(1899, 12, 31)
-_SECONDS = {"h": 3600, "m": 60, "s": 1}
 _MOST_DIGITS = 1000
 """More than a float and its format can have between them."""
 
@@ -81,32 +69,32 @@ def formats_by_sheet(parts: Mapping[str, bytes], place: object) -> dict[str, dic
 
 def shown(value: object, format: str) -> str:
     """With no format, or one that is not read, a number has all its digits and a date is as in ISO 8601."""
-    if format and not _FRACTION.search(format):
-        # A code that is not read is refused, by us or by Babel.
-        with suppress(ValueError, ArithmeticError):
-            if isinstance(value, int | float) and not isinstance(value, bool):
-                return _number(value, format)
-            if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-                return _date(value, _SECTION.findall(format)[0])
+    # A code that is not read is refused, by us or by Babel.
+    with suppress(ValueError, ArithmeticError):
+        if format and isinstance(value, int | float) and not isinstance(value, bool):
+            return _number(value, format)
+        if format and isinstance(value, datetime.date | datetime.time):
+            return _date(value, _SECTION.findall(format)[0])
     if isinstance(value, float):
-        return _all_digits(value)
+        # Excel keeps 15 digits. Further ones are noise from binary fractions.
+        return f"{value:.15g}"
     return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
 
 
-def _all_digits(value: float) -> str:
-    """Excel keeps 15. Further ones are noise from binary fractions."""
-    return f"{value:.15g}"
-
-
-def _literal(token: re.Match[str]) -> str:
-    return token["quoted"] or token["escaped"] or token["currency"] or ""
-
-
-def _tokens(pattern: re.Pattern[str], section: str) -> list[re.Match[str]]:
-    """Raises `ValueError` if they leave a code unread."""
+def _codes(pattern: re.Pattern[str], section: str) -> list[str]:
+    """Raises `ValueError` if one is left unread."""
     if _CODE.search(pattern.sub("", section)):
         raise ValueError(section)
-    return list(pattern.finditer(section))
+    return [token["code"].lower() for token in pattern.finditer(section) if token["code"]]
+
+
+def _filled(pattern: re.Pattern[str], section: str, texts: list[str]) -> str:
+    """`texts` has one for each code."""
+
+    def text_of(token: re.Match[str]) -> str:
+        return texts.pop(0) if token["code"] else "".join(token.groups(""))
+
+    return pattern.sub(text_of, section).strip()
 
 
 def _number(value: float, format: str) -> str:
@@ -115,26 +103,16 @@ def _number(value: float, format: str) -> str:
     index = 1 if value < 0 else 2 if value == 0 else 0
     sign, section = ("", sections[index]) if index < len(sections) else ("-" * (value < 0), sections[0])
     # A condition in one section decides when the others apply, so all must be read.
-    tokens = {each: _tokens(_NUMBER_TOKEN, each) for each in sections}
-    codes = [token["code"] for token in tokens[section] if token["code"]]
-    runs = [code for code in codes if code != "%"]
-    digits = _digits(Decimal(_all_digits(abs(value))) * 100 ** codes.count("%"), "".join(runs)) if runs else ""
-    # In a mask such as `000-0000`, the first run takes the digits that the others leave.
-    filled = []
-    for run in reversed(runs[1:]):
-        filled.append(digits[-len(run) :])
-        digits = digits[: -len(run)]
-    filled.append(digits)
-
-    def text_of(token: re.Match[str]) -> str:
-        return filled.pop() if token["code"] in runs else token["code"] or _literal(token)
-
-    return sign + _NUMBER_TOKEN.sub(text_of, section).strip()
+    codes = {each: _codes(_NUMBER_TOKEN, each) for each in sections}[section]
+    if len(codes) - codes.count("%") > 1:
+        raise ValueError(f"{section} is a fraction or a mask")
+    number = Decimal(shown(float(abs(value)), "")) * 100 ** codes.count("%")
+    return sign + _filled(_NUMBER_TOKEN, section, [code if code == "%" else _digits(number, code) for code in codes])
 
 
 def _digits(number: Decimal, code: str) -> str:
-    if "general" in code.lower():
-        return _all_digits(float(number))
+    if code == "general":
+        return shown(float(number), "")
     if number == 0 and "0" not in code:
         return ""
     # Each comma at the end stands for a thousand.
@@ -144,31 +122,12 @@ def _digits(number: Decimal, code: str) -> str:
         return format_decimal(scaled, pattern.replace("?", "#").upper(), locale="en")
 
 
-def _date(value: datetime.date | datetime.time | datetime.timedelta, format: str) -> str:
-    tokens = _tokens(_DATE_TOKEN, format)
-    locale = _locale(tokens)
-    moment = _FIRST_DAY + abs(value) if isinstance(value, datetime.timedelta) else value
-    moment = datetime.datetime.combine(_FIRST_DAY, moment) if isinstance(moment, datetime.time) else moment
-    codes = [token["code"].lower() for token in tokens if token["code"]]
-    texts = []
-    for before, code, after in zip(["", *codes], codes, [*codes[1:], ""], strict=False):
-        if code.startswith("[") and isinstance(value, datetime.timedelta):
-            texts.append(str(int(value.total_seconds() / _SECONDS[code[1]])))
-        else:
-            field = _cldr_field(code.strip("[]"), "h" in before or "s" in after, "am/pm" in codes)
-            texts.append(format_datetime(moment, field, locale=locale))
-    return _DATE_TOKEN.sub(lambda token: texts.pop(0) if token["code"] else _literal(token), format).strip()
-
-
-def _locale(tokens: Sequence[re.Match[str]]) -> str:
-    """In which months and days are named. Raises `ValueError` for an unknown one, such as the reader's own."""
-    for token in tokens:
-        if token["tag"] or token["id"]:
-            name = token["tag"] or windows_locale.get(int(token["id"], 16), "")
-            if locale := localedata.normalize_locale(name.replace("-", "_")):
-                return locale
-            raise ValueError(token[0])
-    return "en"
+def _date(value: datetime.date | datetime.time, section: str) -> str:
+    codes = _codes(_DATE_TOKEN, section)
+    moment = datetime.datetime.combine(datetime.date.today(), value) if isinstance(value, datetime.time) else value
+    neighbours = zip(["", *codes], codes, [*codes[1:], ""], strict=False)
+    fields = [_cldr_field(code, "h" in before or "s" in after, "am/pm" in codes) for before, code, after in neighbours]
+    return _filled(_DATE_TOKEN, section, [format_datetime(moment, field, locale="en") for field in fields])
 
 
 def _cldr_field(code: str, is_in_time: bool, has_am_pm: bool) -> str:

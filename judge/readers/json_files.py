@@ -94,18 +94,18 @@ def parse_values(text: str, path: Path, decoder: json.JSONDecoder | None = None,
     return values
 
 
-def read_rows(path: Path, options: ReadOptions, decoder: json.JSONDecoder | None = None) -> list[JsonRow]:
+def read_rows(path: Path, options: ReadOptions) -> list[JsonRow]:
     """The values of a JSON Lines file, or of one JSON array. A row to be skipped keeps its position."""
     text = read_text(path, options.encoding)
     try:
-        rows = parse_values(text, path, decoder)
+        rows = parse_values(text, path)
     except InputError:
         if not options.skip_bad_rows or _SPREAD_OVER_LINES.match(text):
             raise
         rows = []
         for number, line in enumerate(split_lines(text), 1):
             try:
-                rows += parse_values(line, path, decoder, number)
+                rows += parse_values(line, path, first_line=number)
             except InputError as error:
                 rows.append(JsonRow(path, number, None, str(error).removeprefix(f"{path}, line {number}: ")))
     if len(rows) == 1 and isinstance(rows[0].content, list):

@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from judge.documents import NO_GLOSSARY, Document, Ends, Glossary, PluralForm, Segment, Span, State, Term
 from judge.languages import LanguagePair
+from judge.readers.read_options import ReadOptions
 
 # One number, as a spreadsheet or a person writes it: "20", "2.0E+01", "1,000", "max. 20 characters".
 _LIMIT = re.compile(r"[^\d-]*(?P<number>\d{1,3}(?:,\d{3}){1,2}|\d{1,9}(?:\.\d{1,20})?(?:[eE]\+?0?\d)?)\D*")
@@ -104,6 +105,12 @@ def documents_of(rows: Iterable[NamedUnit]) -> list[Document]:
         replace(join(units, pair, doc, system), domain=domain, mode=mode or "default")
         for (system, pair, doc, domain, mode), units in units_by_name.items()
     ]
+
+
+def chosen_documents(rows: Sequence[NamedUnit], options: ReadOptions, place: object) -> list[Document]:
+    """Of the rows in the languages that the flags choose."""
+    pairs = options.chosen_pairs((row.pair for row in rows), place)
+    return documents_of(replace(row, pair=pairs[row.pair]) for row in rows if row.pair in pairs)
 
 
 def units_of(document: Document) -> list[Unit]:

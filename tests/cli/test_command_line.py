@@ -64,7 +64,7 @@ def test_a_refused_key_gives_its_cause_and_no_table(cli, provider):
     *_, cause, last = result.err.splitlines()
     assert result.status == 3
     assert result.out.startswith("The run is incomplete, and no document has a score.\nSignature")
-    assert "Incorrect API key" in cause and "Put the cause right first" in last
+    assert "Incorrect API key" in cause and "Once the cause is gone" in last
 
 
 def test_a_judge_that_scored_nothing_has_no_rows_beside_one_that_did(cli, provider):
@@ -81,7 +81,7 @@ def test_text_cannot_drive_the_terminal(cli):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/localisation.md", "docs/ci.md", "docs/variants.md"])
-def test_the_documented_commands_print_what_the_page_says(cli, page):
+def test_the_documented_commands_print_what_the_page_says(cli, page, no_plots):
     """In a `console` block, each `$ judge` line is run. The lines below it must be in its output."""
     shutil.copytree(ROOT / "examples", "examples")
     blocks = re.findall(

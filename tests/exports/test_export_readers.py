@@ -64,9 +64,10 @@ def test_score_files_have_the_lines_of_a_published_metrics(data):
     judge.export(run, format="mtme", out="out")
     ours, published = MtmeFolder(Path("out/mt-metrics-eval")), MtmeFolder(data / "wmt23")
     lengths = {
-        level: len(scores_in(only_value(ours.metric_score_files("en-de", level)))["AIRC"]) for level in ("seg", "sys")
+        level: len(scores_in(only_value(ours.files("metric-scores/en-de", "", f".{level}.score")))["AIRC"])
+        for level in ("seg", "sys")
     }
-    domains = scores_in(only_value(ours.metric_score_files("en-de", "domain")))
+    domains = scores_in(only_value(ours.files("metric-scores/en-de", "", ".domain.score")))
     assert lengths == {"seg": len(published.segments("en-de")), "sys": 1}
     assert set(domains) == {f"{each.domain} AIRC" for each in published.segments("en-de")}
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import judge
-from judge.readers.wmt.mtme import MtmeFolder
 from tests.samples import json_lines, write
 
 
@@ -207,10 +206,3 @@ def test_wmt23_has_557_segments_of_each_of_its_14_outputs(data):
     documents = judge.read(data / "wmt23")
     assert sum(len(each.segments) for each in documents) == 14 * 557
     assert len({each.system for each in documents}) == 14
-
-
-def test_the_layout_finds_the_scores_of_wmt23(data):
-    folder = MtmeFolder(data / "wmt23")
-    assert set(folder.human_score_files("en-de", "seg")) == {"da-sqm", "mqm"}
-    assert set(folder.rating_files("en-de")) == {"mqm.merged"}
-    assert set(folder.metric_score_files("en-de", "seg")) == {"GEMBA-MQM-src"}

@@ -17,7 +17,7 @@ from judge.readers.language_marks import pair_in
 from judge.readers.ratings import esa
 from judge.readers.read_options import ReadOptions, agreed_language
 from judge.readers.sheets import MAX_KEYS, Sheet, TableRow, find_sheets, read_grids
-from judge.readers.units import NamedUnit, Unit, documents_of, length_limit
+from judge.readers.units import NamedUnit, Unit, chosen_documents, length_limit
 
 log = logging.getLogger(__name__)
 
@@ -191,8 +191,7 @@ def _documents(sheet: Sheet, layout: _TableLayout, options: ReadOptions) -> list
         more = f", and {len(textless_lines) - 1:,} more like it" if len(textless_lines) > 1 else ""
         notice = "%s, line %d: left out a row with no source and no translation%s."
         log.warning(notice, sheet.place, textless_lines[0], more)
-    pairs = options.chosen_pairs((row.pair for row in rows), sheet.place)
-    return documents_of(replace(row, pair=pairs[row.pair]) for row in rows if row.pair in pairs)
+    return chosen_documents(rows, options, sheet.place)
 
 
 def _unit(id: str, values: dict[str, str], row: TableRow, layout: _TableLayout) -> Unit:

@@ -60,7 +60,7 @@ def read_outside(
     names = [path.name] if path.name in folder.pairs() else folder.pairs()
     by_metric: dict[str, list[RatedSegment]] = {}
     for name in [name for name in names if wanted(pair_in(name))]:
-        for metric, file in folder.metric_score_files(name, "seg").items():
+        for metric, file in folder.files(f"metric-scores/{name}", "", mtme_ratings.SCORE_SUFFIX).items():
             by_metric.setdefault(metric, []).extend(mtme_ratings.on_texts(folder, name, file, []))
     if not by_metric:
         raise InputError(f"{path}: metric-scores/ has no .seg.score file for these languages.")

@@ -20,7 +20,7 @@ from judge.readers.json_files import JsonRow, read_rows
 from judge.readers.ratings.mqm_tsv import weight_of
 from judge.readers.ratings.rated_segments import HumanError, RatedSegment, SegmentRatings, span_in_stripped
 from judge.readers.read_options import ReadOptions
-from judge.readers.units import NamedUnit, Unit, documents_of
+from judge.readers.units import NamedUnit, Unit, chosen_documents
 
 log = logging.getLogger(__name__)
 
@@ -87,8 +87,7 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
     if found.note:
         log.warning("%s", found.note)
     units = [NamedUnit(Unit(s.id, s.source, s.target), s.pair, s.doc, s.system) for s in found.segments if s.pair]
-    pairs = options.chosen_pairs((each.pair for each in units), path)
-    return documents_of(replace(each, pair=pairs[each.pair]) for each in units if each.pair in pairs)
+    return chosen_documents(units, options, path)
 
 
 def ratings(path: Path, files: Sequence[Path], options: ReadOptions) -> SegmentRatings:

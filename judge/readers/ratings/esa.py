@@ -5,7 +5,6 @@ WMT24 has a row for each person's rating. WMT25 has one for each source segment,
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from pydantic import BaseModel, Field
@@ -17,7 +16,7 @@ from judge.readers.json_files import JsonRow
 from judge.readers.language_marks import pair_in
 from judge.readers.ratings.rated_segments import BEST_SCORE, HumanError, RatedSegment, span_in_stripped
 from judge.readers.read_options import ReadOptions
-from judge.readers.units import NamedUnit, Unit, documents_of
+from judge.readers.units import NamedUnit, Unit, chosen_documents
 from judge.readers.wmt.wmt25_general import ID_SEPARATOR, pair_and_domain_in
 
 _REFERENCE = "refA"
@@ -89,8 +88,7 @@ def documents(json_rows: Sequence[JsonRow], path: Path, options: ReadOptions) ->
                 reference = None if system == _REFERENCE else row.tgt_text.get(_REFERENCE)
                 unit = Unit(row.segment, row.src_text, row.tgt_text.get(system) or "", reference=reference)
                 units.append(NamedUnit(unit, pair, doc, system, domain))
-    pairs = options.chosen_pairs((each.pair for each in units), path)
-    return documents_of(replace(each, pair=pairs[each.pair]) for each in units if each.pair in pairs)
+    return chosen_documents(units, options, path)
 
 
 def ratings(json_rows: Sequence[JsonRow], path: Path) -> list[RatedSegment]:

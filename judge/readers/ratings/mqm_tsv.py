@@ -4,13 +4,12 @@ import re
 from contextlib import nullcontext
 from pathlib import Path
 
-from judge import languages
 from judge.documents import Document, Span
 from judge.languages import LanguagePair
 from judge.mqm import OTHER, SEVERITIES, WMT_WEIGHTS
 from judge.problems import InputError
 from judge.readers.files import decode, label, read_bytes, read_text, tar_member
-from judge.readers.language_marks import likely_language, plain_language
+from judge.readers.language_marks import likely_language, pair_in, plain_language
 from judge.readers.ratings.rated_segments import HumanError, RatedSegment, segment_id, span_in_stripped
 from judge.readers.read_options import ReadOptions
 from judge.readers.sheets import HEADER_SEARCH_ROWS, Grids, filled, find_sheets, split_text, tsv_rows
@@ -30,8 +29,7 @@ _TYPE_BY_CATEGORY = {
     "fluency/punctuation": "punctuation",
     "linguistic_conventions/punctuation": "punctuation",
 }
-_TWO_LETTER_CODES = re.compile(r"(?<![a-z])([a-z]{2})-?([a-z]{2})(?![a-z])")
-_HYPHENATED_CODES = re.compile(r"(?<![a-z])([a-z]{2,3})-(?=([a-z]{2,3})(?![a-z]))")
+_PAIR = re.compile(r"(?<![a-z])(?=([a-z]{4}|[a-z]{2,3}-[a-z]{2,3})(?![a-z]))")
 
 
 def has_columns(path: Path, encoding: str | None, columns: tuple[str, ...] = _COLUMNS) -> bool:
@@ -60,14 +58,9 @@ def documents(segments: list[RatedSegment], pair: LanguagePair) -> list[Document
 
 def languages_in_name(path: Path) -> tuple[str, ...]:
     """The last pair of common codes, as in `ende` or `en-de`, or else of a common and a rare one, as in `en-udm`."""
-    name = path.name.lower()
-    for codes in reversed(_TWO_LETTER_CODES.findall(name)):
-        if all(language and languages.is_common(language) for language in map(languages.recognise, codes)):
-            return tuple(codes)
-    for codes in reversed(_HYPHENATED_CODES.findall(name)):
-        if any(map(plain_language, codes)) and all(map(likely_language, codes)):
-            return tuple(codes)
-    return ()
+    pairs = filter(None, map(pair_in, reversed(_PAIR.findall(path.name.lower()))))
+    likely = [pair for pair in pairs if any(map(plain_language, pair)) and all(map(likely_language, pair))]
+    return max(likely, key=lambda pair: all(map(plain_language, pair)), default=())
 
 
 def ratings(path: Path, encoding: str | None, options: ReadOptions | None = None) -> list[RatedSegment]:

@@ -37,8 +37,8 @@ class _Rating(BaseModel):
 
 def human_ratings(folder: MtmeFolder, name: str) -> SegmentRatings | None:
     """Of the pair of that name, by the best method that it has. None if nobody rated it."""
-    files = folder.human_score_files(name, "seg")
-    methods = [*files, *(each.partition(".")[0] for each in folder.rating_files(name))]
+    files = folder.files("human-scores", f"{name}.", SCORE_SUFFIX)
+    methods = [*files, *(each.partition(".")[0] for each in folder.files("human-scores", f"{name}.", RATING_SUFFIX))]
     method = next((each for each in (*_PREFERRED_METHODS, *methods) if each in methods), None)
     if method is None:
         return None
@@ -65,7 +65,8 @@ def file_ratings(path: Path, encoding: str | None) -> SegmentRatings:
 
 def _span_files(folder: MtmeFolder, name: str, method: str) -> list[Path]:
     """Each rater's own, or else the one in which they are merged."""
-    files = {key: file for key, file in folder.rating_files(name).items() if key.partition(".")[0] == method}
+    rated = folder.files("human-scores", f"{name}.", RATING_SUFFIX)
+    files = {key: file for key, file in rated.items() if key.partition(".")[0] == method}
     return [file for key, file in files.items() if not key.endswith(".merged")] or list(files.values())
 
 

@@ -1,7 +1,9 @@
 """.NET's `.resx` and `.resw`, and Apple's `.stringsdict`. Our own parse of the XML gives the stores' units a line."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from lxml import etree
@@ -11,6 +13,7 @@ from judge.readers.markup import Element, all_text, child, children, line_of, na
 from judge.readers.strings.entries import PLURAL_CATEGORIES, Catalogue, Entry, catalogue_of
 from judge.readers.strings.xcstrings import substituted
 
+_UNNUMBERED = re.compile(r"%%|%(?!\d+\$)")
 _VARIATIONS = ("NSStringVariableWidthRuleType", "NSStringDeviceSpecificRuleType")
 
 
@@ -59,7 +62,7 @@ def _entries(key: Element, message: Element, path: Path) -> Iterator[Entry]:
         return
     try:
         units = StringsDictFile(b"<plist><dict><key>_</key>%b</dict></plist>" % etree.tostring(message)).units
-    except (ValueError, TypeError, IndexError):
+    except (ValueError, TypeError, IndexError, AttributeError):
         units = []
     if not units:
         raise InputError(f"{place_of(key, path)}: {whole.key!r:.80} is no format string with its plural rules.")
@@ -68,4 +71,9 @@ def _entries(key: Element, message: Element, path: Path) -> Iterator[Entry]:
         if unit.innerkey:
             forms = zip(PLURAL_CATEGORIES, map(str, unit.target.strings), strict=True)
             phrases[unit.innerkey] = {form: replace(whole, text=text) for form, text in forms if text}
-    yield from substituted(replace(whole, text=units[0].localized_format or str(units[0].target)), phrases, path)
+    # A form that leaves out its number still takes an argument, so the others are told by their places.
+    places = count(1)
+    format = units[0].localized_format or str(units[0].target)
+    if len(_UNNUMBERED.findall(format.replace("%%", ""))) > 1:
+        format = _UNNUMBERED.sub(lambda each: f"%{next(places)}$" if each[0] == "%" else each[0], format)
+    yield from substituted(replace(whole, text=format), phrases, path)

@@ -1,7 +1,7 @@
 """An mt-metrics-eval folder, such as `wmt23/`: where it keeps each of its files, and its systems' outputs.
 
 A `pair` is spelt as in the names: `en-de`. Line n of every text file of a pair is its segment n. A score file has a
-block of lines for each system, in the same order, and a `level` is `seg`, `doc`, `domain` or `sys`.
+block of lines for each system, in the same order.
 """
 
 from dataclasses import dataclass
@@ -53,23 +53,7 @@ class MtmeFolder:
 
     def output_files(self, pair: str) -> dict[str, Path]:
         """By system. References that were rated or scored are among them."""
-        return self._files(f"{_OUTPUTS}/{pair}", "", ".txt")
-
-    def reference_files(self, pair: str) -> dict[str, Path]:
-        """By name: `refA`."""
-        return self._files("references", f"{pair}.", ".txt")
-
-    def human_score_files(self, pair: str, level: str) -> dict[str, Path]:
-        """By method: `mqm`, `da-sqm`."""
-        return self._files("human-scores", f"{pair}.", f".{level}.score")
-
-    def rating_files(self, pair: str) -> dict[str, Path]:
-        """People's error spans, by method and rater: `mqm.merged`."""
-        return self._files("human-scores", f"{pair}.", ".seg.rating")
-
-    def metric_score_files(self, pair: str, level: str) -> dict[str, Path]:
-        """By the metric with the references that it used: `GEMBA-MQM-src`."""
-        return self._files(f"metric-scores/{pair}", "", f".{level}.score")
+        return self.files(f"{_OUTPUTS}/{pair}", "", ".txt")
 
     def segments(self, pair: str) -> list[MtmeSegment]:
         lines, docs_file = self.lines(pair), self.root / "documents" / f"{pair}.docs"
@@ -81,8 +65,8 @@ class MtmeFolder:
             segments.append(MtmeSegment(str(number), domain=fields[0], doc=fields[1], source=source))
         return segments
 
-    def _files(self, folder: str, prefix: str, suffix: str) -> dict[str, Path]:
-        """By what their names have between the prefix and the suffix."""
+    def files(self, folder: str, prefix: str, suffix: str) -> dict[str, Path]:
+        """By what their names have between the prefix and the suffix, such as `refA`, `mqm` or `GEMBA-MQM-src`."""
         files = files_in(self.root / folder) if (self.root / folder).is_dir() else []
         fitting = [file for file in files if file.name.startswith(prefix) and file.name.endswith(suffix)]
         return {file.name.removeprefix(prefix).removesuffix(suffix): file for file in fitting}
@@ -102,7 +86,9 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
     rows = []
     for name in [name for name in pairs if pairs[name] in chosen]:
         lines, segments = folder.lines(name), folder.segments(name)
-        reference_files = {"": options.reference} if options.reference else folder.reference_files(name)
+        reference_files = (
+            {"": options.reference} if options.reference else folder.files("references", f"{name}.", ".txt")
+        )
         first = min(reference_files, default=None)
         references = None if first is None else lines.beside(reference_files[first])
         for system, file in outputs[name].items():

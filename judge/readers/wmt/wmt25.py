@@ -1,30 +1,25 @@
 """Submissions to the WMT25 Terminology task, with their test sets."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel
 
 from judge.documents import Document, Glossary, Segment
 from judge.languages import LanguagePair
 from judge.problems import InputError
-from judge.readers.json_files import JsonRow, read_rows, validated
+from judge.readers.json_files import read_rows, validated
 from judge.readers.read_options import ReadOptions
 
 _SUBMISSION_NAME = re.compile(
     r"(?P<team>.+?)(\.(?P<year>\d{4}))?\.(?P<direction>[a-z]{4})\.(?P<mode>proper|random|noterm)\.jsonl", re.IGNORECASE
 )
 _TEST_FILE_NAME = re.compile(r"full_data(_(?P<year>\d{4})|\.(?P<direction>[a-z]{4}))\.jsonl", re.IGNORECASE)
-_TRACK_2_LOCALES = {"en": "en", "zh": "zh-Hant-HK"}
-_PLAIN_KEY = r'[ \t]*"(?P<key>\w+)"[ \t]*:[ \t]*(?=\S)'
-_FIRST_KEY = re.compile(r"\{" + _PLAIN_KEY)
-_NEXT_KEY = re.compile(r"[ \t]*," + _PLAIN_KEY)
+_TRACK_2_LOCALES = {"enzh": LanguagePair("en", "zh-Hant-HK"), "zhen": LanguagePair("zh-Hant-HK", "en")}
 
 
 class TaskTerms(BaseModel):
@@ -41,36 +36,6 @@ class _Submission:
     year: str | None
     direction: str
     mode: str
-
-
-class RepeatSharingDecoder(json.JSONDecoder):
-    """Gives what the standard decoder gives, but rows share an inner object whose text is that of the row before."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._last_by_key: dict[str, tuple[str, Any]] = {}
-
-    def raw_decode(self, s: str, idx: int = 0) -> tuple[Any, int]:
-        fields = {}
-        end = idx
-        member = _FIRST_KEY.match(s, idx)
-        while member:
-            fields[member["key"]], end = self._value(member["key"], s, member.end())
-            member = _NEXT_KEY.match(s, end)
-        if fields and s.startswith("}", end):
-            return fields, end + 1
-        # Any other layout, and any fault, is left to the standard decoder.
-        return super().raw_decode(s, idx)
-
-    def _value(self, key: str, text: str, start: int) -> tuple[Any, int]:
-        """The value that starts there, and its end."""
-        written, content = self._last_by_key.get(key, ("", None))
-        if written and text.startswith(written, start):
-            return content, start + len(written)
-        content, end = super().raw_decode(text, start)
-        if isinstance(content, dict):
-            self._last_by_key[key] = text[start:end], content
-        return content, end
 
 
 def language_of(code: str) -> str:
@@ -111,17 +76,11 @@ def _parse_name(path: Path) -> _Submission:
     raise InputError(f"{path}: a submission is named TEAM.YEAR.DIRECTION.MODE.jsonl or TEAM.DIRECTION.MODE.jsonl.")
 
 
-def _rows(path: Path, year: str | None, options: ReadOptions) -> list[JsonRow]:
-    # Nine tenths of a Track 2 file are the year's glossaries, repeated in every row.
-    return read_rows(path, options, RepeatSharingDecoder() if year else None)
-
-
 def _test_set(path: Path, year: str | None, direction: str, options: ReadOptions) -> list[Document | None]:
     """A document without a translation for each row, and None for one that was skipped."""
     source_key, target_key = direction[:2], direction[2:]
-    rows = _rows(path, year, options)
+    rows = read_rows(path, options)
     documents: list[Document | None] = [None] * len(rows)
-    is_hong_kongs = year is not None and {source_key, target_key} == _TRACK_2_LOCALES.keys()
     last_terms = None
     for index, row in enumerate(rows):
         with options.checking_row():
@@ -136,9 +95,7 @@ def _test_set(path: Path, year: str | None, direction: str, options: ReadOptions
                 translation="",
                 source_lang=language_of(source_key),
                 target_lang=language_of(target_key),
-                locales=LanguagePair(*(_TRACK_2_LOCALES[key] for key in (source_key, target_key)))
-                if is_hong_kongs
-                else None,
+                locales=_TRACK_2_LOCALES.get(direction) if year else None,
                 doc=f"{year or direction}/{index}",
                 glossary=proper,
                 reference=row.text(target_key) if target_key in row.fields else None,
@@ -150,7 +107,7 @@ def _test_set(path: Path, year: str | None, direction: str, options: ReadOptions
 def _documents(submission: _Submission, test_set: list[Document | None], options: ReadOptions) -> Iterator[Document]:
     """Rows pair by position, so their numbers and their sources must agree."""
     source_key, target_key = submission.direction[:2], submission.direction[2:]
-    rows = _rows(submission.path, submission.year, options)
+    rows = read_rows(submission.path, options)
     paired = [(index, row, each) for index, (row, each) in enumerate(zip(rows, test_set, strict=False)) if each]
     if len(rows) != len(test_set):
         strays = (

@@ -152,6 +152,13 @@ def test_a_stringsdict_gives_a_sentence_for_each_form(format, forms, expected):
     assert faults(document) == expected
 
 
+def test_a_form_without_its_number_moves_no_other_argument():
+    forms = {"one": "eine Datei", "other": "%d Dateien"}
+    source = stringsdict("%#@n@ in %@", n={"one": "%d file", "other": "%d files"})
+    german = stringsdict("%#@n@ in %@", n=forms | {"zero": "keine Dateien"})
+    assert faults(read_pair(Path(), ".stringsdict", source, german)) == []
+
+
 def qt(language, *messages):
     body = "\n".join(messages)
     return f'<?xml version="1.0"?>\n<!DOCTYPE TS>\n<TS version="2.1" language="{language}"><context><name>Main</name>\n{body}\n</context></TS>'
