@@ -145,26 +145,36 @@ def _spaces_around(text: str) -> tuple[str, str]:
     return text[:start], text[start + len(text.strip()) :]
 
 
-@dataclass(frozen=True, slots=True)
-class CodeSpan:
-    """A part of a marked-up text that is no language.
+MarkKind = Literal[
+    "inline", "block", "address", "tag", "attribute", "label", "definition", "bracket", "comment", "layout", "wrap"
+]
+"""`inline` and `block` are code. An `attribute` is text in a tag or an image. A `label` refers to a footnote's or
+a link's `definition`, and a `bracket` opens a link. `layout`, such as a list's number, may differ, as may a `wrap`."""
 
-    Code must be the source's. `layout`, such as a list's number, may differ, and so may where lines `wrap`.
-    """
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A part of a marked-up text that is not its running text."""
 
     start: int
     end: int
-    kind: Literal["inline", "block", "layout", "wrap"]
+    kind: MarkKind
+    value: str = ""
+    """What a translation must keep of it. Of a block of code, its language."""
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
 
 
 @dataclass(frozen=True, slots=True)
 class Code:
-    """On each side the spans are in order, and do not overlap."""
+    """On each side the marks are in order, and do not overlap."""
 
-    source: tuple[CodeSpan, ...]
-    target: tuple[CodeSpan, ...]
+    source: tuple[Mark, ...]
+    target: tuple[Mark, ...]
     checksum: int
-    """Of the texts that the spans are in. They say nothing of a copy of the document that has other text."""
+    """Of the texts that the marks are in. They say nothing of a copy of the document that has other text."""
 
 
 def checksum_of(source: str, translation: str) -> int:
@@ -235,7 +245,9 @@ class Document:
     locales: languages.LanguagePair | None = dataclasses.field(default=None, compare=False)
     """Fuller tags, where a test set is of a region that its files do not name. Only prompts show them."""
     code: Code | None = dataclasses.field(default=None, compare=False)
-    """Where Markdown or HTML has code. Only `rules` reads it, and a run folder does not keep it."""
+    """Where HTML has code. A run folder does not keep it."""
+    markdown: bool = dataclasses.field(default=False, compare=False)
+    """Whether both texts are Markdown or MDX."""
     file: str = dataclasses.field(default="", compare=False)
     """The translation's file, from the working directory. The page shows only its name, as reports are passed on."""
 

@@ -68,10 +68,10 @@ async def evaluate_async(
         options["dry_run"] = True
     prompter = Prompter(method or DEFAULT_METHOD, Settings.of(**options))
     settings = prompter.settings
-    chosen = choose_judges(judges, settings)
+    all_documents = checked_documents(documents)
+    chosen = choose_judges(judges, settings, for_markdown=any(each.markdown for each in all_documents))
     judge_names = [judge.name for judge in chosen]
     check_votes(consensus, judge_names)
-    all_documents = checked_documents(documents)
     ranks = source_ranks(all_documents, settings.seed)
     sampled = [each for each in all_documents if ranks[source_of(each)] < (settings.sample or len(ranks))]
     to_judge = shard_of(sampled, settings.shard)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import babel.core
 import langcodes
+import stop_words
 
 from judge.problems import InputError
 
@@ -187,3 +188,9 @@ def closest(wanted: str, offered: Iterable[str], place: str) -> str | None:
             f"{place}: {wanted} could be {' or '.join(matches)}. Name one with --source-lang or --target-lang."
         )
     return matches[0] if matches else None
+
+
+@cache
+def stop_words_of(language: str) -> frozenset[str]:
+    code = base(language)
+    return frozenset(stop_words.get_stop_words(code) if code in stop_words.LANGUAGE_MAPPING else ())

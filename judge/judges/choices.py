@@ -14,13 +14,14 @@ from judge.problems import InputError
 from judge.providers import registry
 from judge.providers.entries import ModelEntry, ModelFlags, build_model
 from judge.providers.models import Model
+from judge.rules.checks import RulesSettings
 from judge.settings import Settings
 
 JudgeChoice = str | Judge | JudgeFunction
 JudgeChoices = JudgeChoice | Iterable[JudgeChoice]
 
 
-def choose_judges(choices: JudgeChoices | None, settings: Settings) -> list[Judge]:
+def choose_judges(choices: JudgeChoices | None, settings: Settings, for_markdown: bool = False) -> list[Judge]:
     """With no choice, the rules. What is given twice counts once."""
     given = _listed(choices)
     config = read_config(settings.config)
@@ -29,6 +30,8 @@ def choose_judges(choices: JudgeChoices | None, settings: Settings) -> list[Judg
         if choice in given[:position]:
             continue
         judge = _judge(choice, config, settings, taken=judges.keys() | {c for c in given if isinstance(c, str)})
+        if isinstance(judge, LlmJudge) and isinstance(choice, str):
+            judge = _with_plain_checks(judge, config.rules, settings, for_markdown)
         if isinstance(judge, RulesJudge) and any(each != choice for each in given):
             judge = replace(judge, is_alone=False)
         if judges.setdefault(judge.name, judge) is not judge:
@@ -77,11 +80,18 @@ def _named_judge(name: str, config: Config, settings: Settings) -> Judge:
     if name.startswith(PREFIX) and not is_entry:
         model = LlmJudge(_model(name.removeprefix(PREFIX), config.judges, settings))
         return CombinedJudge(name, RulesJudge(is_alone=False, settings=rules), model)
-    model = LlmJudge(_model(name, config.judges, settings))
-    if settings.delivery:
-        # A model sees the tags apart from the text, and a lost one is too plain a fault to leave to it.
-        return CombinedJudge(name, RulesJudge(is_alone=False, settings=rules.only("tag")), model, has_all_rules=False)
-    return model
+    return LlmJudge(_model(name, config.judges, settings))
+
+
+def _with_plain_checks(model: LlmJudge, rules: RulesSettings, settings: Settings, for_markdown: bool) -> Judge:
+    """A model sees a segment's tags apart from its text, cannot render Markdown, and skims over code."""
+    checks = ["tag"] if settings.delivery else []
+    if for_markdown and not settings.as_wmt25:
+        checks += ["code", "rendering"]
+    if not checks:
+        return model
+    regraded = tuple(f"rules.{check}={rules.checks[check]}" for check in checks if check in rules.checks)
+    return CombinedJudge(model.name, RulesJudge(is_alone=False, settings=rules.only(checks)), model, regraded)
 
 
 def _free_name(name: str, taken: set[str]) -> str:

@@ -14,7 +14,7 @@ from judge.segments import segments_in
 PREFIX = "rules+"
 # Two spans are the same words if they share this much of what they cover together.
 _LEAST_SHARED = 0.5
-_SYNTAX_CHECKS = ("placeholder", "icu", "plural-forms", "tag", "link", "code")
+_SYNTAX_CHECKS = ("placeholder", "icu", "plural-forms", "tag", "link", "code", "rendering")
 """What these find breaks the product, so no remark on the words around it may stand in its place."""
 
 
@@ -23,8 +23,8 @@ class CombinedJudge:
     name: str
     rules: RulesJudge
     model: Judge
-    has_all_rules: bool = True
-    """Otherwise the one check that it has is part of the method, and the judge keeps the model's name."""
+    regraded: tuple[str, ...] | None = None
+    """None with all the rules. A few checks are part of the method, and the signature names only what they change."""
 
     async def begin(self, assignments: Sequence[Assignment], setup: Setup) -> Findings | Judging:
         begun = await self.model.begin(assignments, setup)
@@ -37,10 +37,10 @@ class CombinedJudge:
             for assignment, by_model, by_rules in zip(assignments, found.judgements, checked.judgements, strict=True)
         ]
         signature = found.signature
-        if self.has_all_rules:
+        if self.regraded is None:
             signature = signature.with_rules(checked.signature)
-        elif grade := self.rules.settings.checks.get("tag"):
-            signature = replace(signature, parameters=(*signature.parameters, f"rules.tag={grade}"))
+        else:
+            signature = replace(signature, parameters=(*signature.parameters, *self.regraded))
         return replace(found, judgements=judgements, signature=signature)
 
 
@@ -78,11 +78,11 @@ def _each_once(
     errors = list(reported)
     unpaired = dict(enumerate(reported))
     for error in checked:
-        twin = next((index for index, each in unpaired.items() if _is_same(error, each, segments)), None)
-        if twin is None:
+        same = next((index for index, each in unpaired.items() if _is_same(error, each, segments)), None)
+        if same is None:
             errors.append(error)
-        elif SEVERITIES.index(error.severity) > SEVERITIES.index(unpaired.pop(twin).severity):
-            errors[twin] = error
+        elif SEVERITIES.index(error.severity) > SEVERITIES.index(unpaired.pop(same).severity):
+            errors[same] = error
     return tuple(errors)
 
 

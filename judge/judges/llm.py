@@ -40,7 +40,7 @@ class LlmJudge:
         ]
         for assignment, known in zip(assignments, certain, strict=True):
             prompts = DocumentPrompts(setup.prompter, assignment.plan)
-            for window in assignment.windows if known.needs_a_model else ():
+            for window in filter(known.needs_a_model, assignment.windows):
                 for repeat in range(setup.settings.repeats):
                     requests.append(prompts.request(window, self.model.context, repeat, assignment.rank))
             # Lets Ctrl-C through.
@@ -85,18 +85,19 @@ class _ModelJudging:
         self, assignment: Assignment, results: Iterator[Result[Reply]], certain: CertainErrors
     ) -> list[Judgement]:
         """It takes the document's samples from `results`."""
-        settings, windows = self.setup.settings, assignment.windows
-        if not certain.needs_a_model:
-            return [
-                Judgement(each, Pending() if settings.dry_run else combine([certain.alone(each)] * settings.repeats))
-                for each in windows
-            ]
+        settings = self.setup.settings
+        windows = list(filter(certain.needs_a_model, assignment.windows))
         samples = [list(islice(results, settings.repeats)) for _ in windows]
         verdicts = [self._grounded(assignment.document, *each) for each in zip(windows, samples, strict=True)]
         certain.leave_out_reported(error for own in verdicts for verdict in own for error in verdict.errors)
-        return [
-            _judgement(window, own_samples, [certain.added_to(each, window) for each in own_verdicts])
+        asked = {
+            window.index: _judgement(window, own_samples, [certain.added_to(each, window) for each in own_verdicts])
             for window, own_samples, own_verdicts in zip(windows, samples, verdicts, strict=True)
+        }
+        return [
+            asked.get(window.index)
+            or Judgement(window, Pending() if settings.dry_run else combine([certain.alone(window)] * settings.repeats))
+            for window in assignment.windows
         ]
 
     def _grounded(self, document: Document, window: Window, samples: Sequence[Result[Reply]]) -> list[Judged]:

@@ -53,11 +53,7 @@ class RulesJudge:
         tally = Tally(self.name, total=len(plans))
         setup.show_progress(tally)
         check = partial(
-            rules.judge,
-            lemmatizer=settings.lemmatizer,
-            settings=self.settings,
-            checks_terms=settings.terms,
-            gaps=settings.gaps,
+            rules.judge, lemmatizer=settings.lemmatizer, settings=self.settings, checks_terms=settings.terms
         )
         verdicts = await parallel.map_documents(
             check, plans, [plan.document for plan in plans], settings.workers, tally

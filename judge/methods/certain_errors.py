@@ -14,12 +14,14 @@ from judge.mqm import BEST_QUALITY, OTHER, Judged, MqmError, Typology
 from judge.segments import name_segment, segments_in
 from judge.windows.plan import Plan
 from judge.windows.sentences import pieces, sentences
+from judge.windows.structure import structures
 from judge.windows.words import size, squeeze
 
 _VISIBLE = regex.compile(r"&nbsp;(*SKIP)(*FAIL)|[^\s\u2800\p{Default_Ignorable_Code_Point}]")
 _LEAST_SIZE = 25
 """In English letters. A shorter text, such as "Yes.", recurs in good translations."""
 _LEAST_LOOP = 3
+_OF_LANGUAGE = ("untranslated text", "untranslated", "wrong language")
 _COPY = "This repeats other text of the translation, and the source says it only once."
 _EMPTY = "The translation is empty."
 
@@ -30,31 +32,37 @@ class CertainErrors:
     def __init__(self, plan: Plan, typology: Typology, gaps: bool) -> None:
         self._document = document = plan.document
         self._typology = typology
+        _, self._target = structures(document)
         self._last_window = plan.windows[-1]
-        self._twins = _copied_sentences(plan) if gaps else {}
-        self._copies = list(self._twins)
+        self._places = _copied_sentences(plan) if gaps else {}
+        self._copies = list(self._places)
         self._is_empty = not _VISIBLE.search(document.translation) and bool(_VISIBLE.search(document.source))
 
-    @property
-    def needs_a_model(self) -> bool:
-        return not self._is_empty
+    def needs_a_model(self, window: Window) -> bool:
+        """An empty translation does not, and neither does code or markup that equals its source."""
+        source, target = self._document.texts_of(window)
+        return not self._is_empty and not (self._target.is_markup(window.target) and source.split() == target.split())
 
     def alone(self, window: Window) -> Judged:
-        """The verdict on a window of a document that needs no model."""
-        return replace(self.added_to(Judged((), BEST_QUALITY), window), quality_score=0)
+        """The verdict on a window that needs no model."""
+        verdict = self.added_to(Judged((), BEST_QUALITY), window)
+        return replace(verdict, quality_score=0) if self._is_empty else verdict
 
     def leave_out_reported(self, errors: Iterable[MqmError]) -> None:
         """A copy is charged once, at whichever of its places a model marks it. A method without types says `other`."""
         addition = label_in(self._typology, "accuracy", "addition").type
-        marked = [each.place for each in errors if each.place and each.type in (addition, OTHER)] if self._twins else []
-        groups = {id(twins): twins for twins in self._twins.values()}.values()
-        first_twin = {place: twins[0] for twins in groups for place in twins}
-        places = sorted(first_twin)
-        reported = {first_twin[place] for start, end in marked for place in places[_reached(places, start, end)]}
-        self._copies = [copy for copy in self._twins if first_twin[copy] not in reported]
+        marked = (
+            [each.place for each in errors if each.place and each.type in (addition, OTHER)] if self._places else []
+        )
+        groups = {id(group): group for group in self._places.values()}.values()
+        first_place = {place: group[0] for group in groups for place in group}
+        places = sorted(first_place)
+        reported = {first_place[place] for start, end in marked for place in places[_reached(places, start, end)]}
+        self._copies = [copy for copy in self._places if first_place[copy] not in reported]
 
     def added_to(self, verdict: Judged, window: Window) -> Judged:
         """With those that it lacks. Its score loses their share of the window."""
+        verdict = replace(verdict, errors=tuple(error for error in verdict.errors if not self._is_void(error)))
         omissions = self._omissions(window)
         copies = self._copy(window)
         if not omissions and not copies:
@@ -70,6 +78,14 @@ class CertainErrors:
         added = (name_segment(each, self._document, window) for each in (*unreported, *copies))
         quality = verdict.quality_score and round(verdict.quality_score * max(0.0, 1 - lost))
         return replace(verdict, errors=(*errors, *added), quality_score=quality)
+
+    def _is_void(self, error: MqmError) -> bool:
+        """Comments, addresses and tags' names hold no terms, and cannot be untranslated."""
+        is_of_language = error.category.lower() == "terminology" or error.type.lower() in _OF_LANGUAGE
+        if not (is_of_language and error.place and self._target.is_markup(error.place)):
+            return False
+        # The comments and strings of code may need translating.
+        return not any(overlap(mark.span, error.place) for mark in self._target.marks_of("block"))
 
     def _omissions(self, window: Window) -> list[MqmError]:
         """One for each empty segment, or for each sentence of empty prose."""
@@ -127,7 +143,7 @@ def _copied_sentences(plan: Plan) -> dict[Span, list[Span]]:
     unaligned = [link.target for link in plan.links if link.source[0] == link.source[1]]
     if not unaligned:
         return {}
-    text, language = plan.document.translation, plan.document.target_lang
+    text, language = structures(plan.document)[1].words, plan.document.target_lang
     spans = [trim(text, (piece.start, piece.end)) for piece in pieces(text, language)]
     wordings = [squeeze(text[start:end]) for start, end in spans]
     places = grouped(spans, dict(zip(spans, wordings, strict=True)).__getitem__)

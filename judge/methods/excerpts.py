@@ -9,7 +9,6 @@ from itertools import accumulate
 from judge.documents import Document, Link, Span, Window
 from judge.providers.tokens import estimate_tokens
 from judge.windows.alignment import align
-from judge.windows.anchors import sides
 
 _MARGIN = 1 / 8
 """The share of an excerpt, at each end, that only gives context to the windows between."""
@@ -87,7 +86,7 @@ class References:
         reference = document.reference or ""
         lines = reference.split("\n")
         if len(lines) != len(document.segments):
-            return align(*sides(replace(document, translation=reference, segments=()), self._lemmatizer))
+            return align(replace(document, translation=reference, segments=()), self._lemmatizer).links
         links = []
         start = 0
         for segment, line in zip(document.segments, lines, strict=True):

@@ -71,9 +71,8 @@ def _with_sentences(assessments: Sequence[Assessment]) -> Sequence[Assessment]:
         return assessments
     # Imported here, as opening a newer run should not wait for numpy.
     from judge.windows.alignment import align
-    from judge.windows.anchors import sides
 
-    sentences = {document: aligned_sentences(document, align(*sides(document, "simplemma"))) for document in lacking}
+    sentences = {document: aligned_sentences(document, align(document, "simplemma").links) for document in lacking}
     return [replace(each, sentences=each.sentences or sentences.get(each.document, ())) for each in assessments]
 
 

@@ -15,7 +15,7 @@ from judge.readers.files import files_in, folder_of, read_text, relative_path
 from judge.readers.json_files import JsonRow
 from judge.readers.locale_paths import locate
 from judge.readers.other_formats import first_bytes, other_format
-from judge.readers.prose import html_pages, markdown, plain_text, subtitles
+from judge.readers.prose import html_pages, plain_text, subtitles
 from judge.readers.prose.pairing import PairedFile, paired_files
 from judge.readers.ratings import bio_mqm, mqm_tsv
 from judge.readers.read_options import ReadOptions
@@ -39,7 +39,7 @@ BILINGUAL: dict[str, Callable[[Path, ReadOptions], list[Document]]] = {
 
 PAIRED: dict[str, Callable[[PairedFile], list[Document]]] = {
     "text": plain_text.read_prose,
-    "markdown": markdown.read,
+    "markdown": plain_text.read_markdown,
     "html": html_pages.read,
     "subtitles": subtitles.read,
     "lines": plain_text.read_lines,
@@ -53,7 +53,7 @@ _SUFFIXES = {
     "jsonl": (".jsonl", ".ndjson", ".json"),
     "ratings": mqm_tsv.ARCHIVE_SUFFIXES,
     "text": (".txt", ".text", ".rst", ".docx"),
-    "markdown": (".md", ".markdown"),
+    "markdown": (".md", ".mdx", ".markdown"),
     "html": (".html", ".htm", ".xhtml"),
     "subtitles": (".srt", ".vtt"),
     "sgml": (".sgm", ".sgml"),

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from judge.documents import Document, Window, index_at
 from judge.mqm import Judged, MqmError
@@ -10,9 +9,7 @@ from judge.options import LemmatizerName
 from judge.rules import style
 from judge.rules.all_checks import find_errors
 from judge.rules.checks import DEFAULT_RULES, RulesSettings
-from judge.rules.code import around_code
 from judge.segments import name_segment
-from judge.settings import Settings
 from judge.windows.plan import Plan
 
 LIMITS = "rules is not an LLM: it checks terms, numbers, tags, language and coverage, and cannot see meaning or style."
@@ -24,12 +21,9 @@ def judge(
     lemmatizer: LemmatizerName,
     settings: RulesSettings = DEFAULT_RULES,
     checks_terms: bool = True,
-    gaps: bool = True,
 ) -> list[Judged]:
     """One verdict for each window of the plan, from the checks that need no other document."""
-    find = partial(find_errors, lemmatizer=lemmatizer, settings=settings, checks_terms=checks_terms)
-    errors = around_code(plan, find, settings, Settings(lemmatizer=lemmatizer, gaps=gaps))
-    return _verdicts(errors, plan)
+    return _verdicts(find_errors(plan, lemmatizer, settings, checks_terms), plan)
 
 
 def with_consistency(

@@ -1,20 +1,22 @@
 """Run every check on a document, and report each fault once."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from judge import ceiling
 from judge.documents import Span
 from judge.mqm import MqmError
-from judge.rules import conditions, coverage, fillers, language, numbers, repetition, style
+from judge.rules import conditions, coverage, fillers, language, numbers, rendering, repetition, style
 from judge.rules.checks import STYLE_CHECKS, RulesSettings
-from judge.rules.stretches import Fault, Stretch, covered_length, masked, reach, stretches_of
+from judge.rules.markup import MarkupCheck
+from judge.rules.stretches import Fault, Stretch, covered_length, masked, quote, reach, stretches_of, with_words
 from judge.rules.syntax.messages import MessageCheck
 from judge.rules.terminology import TermCheck
 from judge.windows.plan import Plan
 from judge.windows.sentences import pieces
+from judge.windows.structure import Structure, structures
 
 _MOSTLY = 0.8
 """The share of a span from which it counts as part of a loop or of untranslated text. Their edges are not exact."""
@@ -23,12 +25,45 @@ _CACHED_SOURCES = 256
 
 
 def find_errors(plan: Plan, lemmatizer: str, settings: RulesSettings, checks_terms: bool) -> list[MqmError]:
+    """Those of the words without the markup, and those of the markup."""
+    document = plan.document
+    source, target = structures(document)
+    if not (source.marks or target.marks or document.markdown):
+        return _errors_in_words(plan, lemmatizer, settings, checks_terms)
+    words = replace(document, source=source.words, translation=target.words)
+    in_words = _errors_in_words(replace(plan, document=words), lemmatizer, settings, checks_terms)
+    in_markup = [*MarkupCheck(plan, source, target).faults(), *rendering.faults(plan.links, source, target)]
+    # Their severities are set once more, as the user's stand above those that markup lowers.
+    return settings.applied([*_as_written(in_words, source, target), *(each.error_in(document) for each in in_markup)])
+
+
+def _as_written(errors: Iterable[MqmError], source: Structure, target: Structure) -> Iterator[MqmError]:
+    """With their markup back in place. What a translator of documentation may do on purpose becomes minor."""
+    listed = set(fillers.words_of(" ".join(target.listings())).split())
+    attributes = [mark.span for mark in target.marks_of("attribute")]
+    for error in errors:
+        if place := error.place:
+            is_quoted_code = error.check == "untranslated" and listed.issuperset(fillers.words_of(error.span).split())
+            is_translators_note = error.check == "length-ratio"
+            if (listed and is_quoted_code) or is_translators_note or covered_length(place, attributes):
+                error = replace(error, severity="minor")
+            error = replace(error, span=target.text[slice(*place)])
+        if place := error.source_place:
+            blanked, written = quote(source.words[slice(*place)]), quote(source.text[slice(*place)])
+            error = replace(error, explanation=error.explanation.replace(blanked, written))
+        if error.check != "doubled-space" or "  " in error.span:
+            yield error
+
+
+def _errors_in_words(plan: Plan, lemmatizer: str, settings: RulesSettings, checks_terms: bool) -> list[MqmError]:
     document = plan.document
     source_segments = tuple(segment.source for segment in document.segments)
     target_segments = tuple(segment.target for segment in document.segments)
     if settings.is_on("untranslated") and language.is_copy(document):
         # One error for each segment or sentence, as an empty translation has.
-        spans = target_segments or _sentences(document.translation, document.source_lang, ())
+        spans = target_segments or with_words(
+            document.translation, _sentences(document.translation, document.source_lang, ())
+        )
         return settings.applied(Fault("untranslated", language.COPIED, span).error_in(document) for span in spans)
     source_sentences = _source_sentences(document.source, document.source_lang, source_segments)
     target_sentences = _sentences(document.translation, document.target_lang, target_segments)
@@ -64,7 +99,7 @@ def find_errors(plan: Plan, lemmatizer: str, settings: RulesSettings, checks_ter
         *(fault.error_in(document) for fault in (*messages.plurals.faults(), *details)),
     ]
     errors = settings.applied(errors)
-    return errors if document.segments else ceiling.bounded(errors, len(source_sentences))
+    return errors if document.segments else ceiling.bounded(errors, len(with_words(document.source, source_sentences)))
 
 
 def _faults_of_detail(
@@ -74,12 +109,12 @@ def _faults_of_detail(
     document = plan.document
     stretches = stretches_of(plan)
     worded = [_without_own_placeholders(each, settings) for each in stretches] if settings.placeholders else stretches
-    years = numbers.years_in(document.source) & numbers.years_in(document.translation)
+    shared = numbers.years_and_names(document.source) & numbers.years_and_names(document.translation)
     checks_style = any(map(settings.is_on, STYLE_CHECKS))
     for index, stretch in enumerate(stretches):
         near = slice(max(0, index - reach(document)), index + reach(document) + 1)
         faults = [
-            *numbers.faults(worded[index], worded[near], years),
+            *numbers.faults(worded[index], worded[near], shared),
             *messages.faults(stretch, stretches[near]),
             *(terms.faults(worded[index], worded[near]) if terms else ()),
             *conditions.faults(stretch),

@@ -1,7 +1,7 @@
 """Each check with its grade, and the settings that switch checks off, regrade them and add placeholders."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
@@ -34,6 +34,7 @@ _STANDARD_CHECKS: dict[str, _Default] = {
     "tag": ("markup", "major"),
     "link": ("markup", "major"),
     "code": ("markup", "major"),
+    "rendering": ("markup", "major"),
     "end-newline": ("whitespace", "major"),
     "end-space": ("whitespace", "minor"),
     "max-length": ("length", "major"),
@@ -78,10 +79,10 @@ class RulesSettings:
             return self.checks[check] != "off"
         return self.style or check not in STYLE_CHECKS
 
-    def only(self, check: str) -> "RulesSettings":
+    def only(self, checks: Collection[str]) -> "RulesSettings":
         """With every other check off."""
-        own: dict[str, Grade] = {name: grade for name, grade in self.checks.items() if name == check}
-        return RulesSettings(checks={**dict.fromkeys(set(CHECKS) - {check}, "off"), **own})
+        own: dict[str, Grade] = {name: grade for name, grade in self.checks.items() if name in checks}
+        return RulesSettings(checks={**dict.fromkeys(set(CHECKS) - set(checks), "off"), **own})
 
     def applied(self, errors: Iterable[MqmError]) -> list[MqmError]:
         """The errors of the checks that are on, with the severities that are set."""

@@ -1,153 +1,106 @@
-"""The code in Markdown and HTML: it must be the source's, and no other check takes it for language."""
+"""How a piece of code differs from its source's, beyond its comments and strings."""
 
-import re
-from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
 
-from judge.documents import Code, CodeSpan, Document, Span, checksum_of, index_at
-from judge.mqm import MqmError
-from judge.rules.checks import RulesSettings
-from judge.rules.stretches import Fault, covered_length, is_empty, quote, reach
-from judge.settings import Settings
-from judge.windows.plan import Plan, plan as lay_windows
+import regex
+from rapidfuzz.distance import Indel, Opcode
 
-_FILLERS = {"inline": "_", "wrap": " "}
-_WORD = re.compile(r"\S+")
+from judge.documents import Span
+from judge.mqm import Severity
+from judge.rules.lexing import CodeToken, is_known, tokens_of
+from judge.rules.stretches import Fault, quote
 
-
-@dataclass(frozen=True, slots=True)
-class _Piece:
-    """`text` is without backticks and indentation. `link` indexes the aligned stretch that it starts in."""
-
-    span: Span
-    is_block: bool
-    text: str
-    link: int
+_UNSPACED = regex.compile(r"\S{1,40}")
+_UNSPACED_END = regex.compile(r"(?r)\S{1,40}")
 
 
-def around_code(
-    plan: Plan, find_errors: Callable[[Plan], list[MqmError]], rules: RulesSettings, settings: Settings
-) -> list[MqmError]:
-    """The errors of the text without its code, and those of the code."""
-    document = plan.document
-    code = document.code
-    if code is None or code.checksum != checksum_of(document.source, document.translation):
-        return find_errors(plan)
-    blanked = replace(
-        document, source=_blanked(document.source, code.source), translation=_blanked(document.translation, code.target)
-    )
-    in_code = [(span.start, span.end) for span in code.source]
-    occurrences = tuple(each for each in plan.occurrences if not covered_length(each.span, in_code))
-    prose = replace(plan, document=blanked, occurrences=occurrences)
-    if not document.segments and blanked.source.strip():
-        # A model's windows were aligned on the text as it is written, where each wrapped line passes for a sentence.
-        aligned = lay_windows(blanked, settings)
-        prose = replace(prose, windows=aligned.windows, links=aligned.links)
-    errors = [_restored(error, blanked, document) for error in find_errors(prose)]
-    changes = _changes(replace(prose, document=document), code)
-    return [*errors, *rules.applied(fault.error_in(document) for fault in changes)]
+class _Listing:
+    def __init__(self, code: str, language: str) -> None:
+        self.code = code
+        self._all = tokens_of(code, language)
+        self.tokens = [token for token in self._all if token.kind != "text"]
+
+    def span(self, first: int, stop: int) -> Span | None:
+        return (self.tokens[first].span[0], self.tokens[stop - 1].span[1]) if first < stop else None
+
+    def words(self, first: int, stop: int) -> Span | None:
+        """These tokens with all that touches them, such as `remove(all)` for `all`."""
+        if (span := self.span(first, stop)) is None:
+            return None
+        before, after = _UNSPACED_END.match(self.code, 0, span[0]), _UNSPACED.match(self.code, span[1])
+        return before.start() if before else span[0], after.end() if after else span[1]
+
+    def lines(self, first: int, stop: int) -> Span:
+        """Those of these tokens. With none, that of the token before."""
+        before = self.tokens[first - 1].span if first else (0, 0)
+        start, end = self.span(first, stop) or before
+        line_end = self.code.find("\n", end)
+        return self.code.rfind("\n", 0, start) + 1, line_end if line_end >= 0 else len(self.code)
+
+    def on_one_line(self, first: int, stop: int) -> bool:
+        """Whether no line ends before, among or after these tokens. That holds where there are none."""
+        around = self.span(max(0, first - 1), min(stop + 1, len(self.tokens)))
+        return first == stop or around is None or "\n" not in self.code[slice(*around)]
+
+    def within(self, lines: Span) -> Sequence[CodeToken]:
+        first, stop = (bisect_left(self._all, offset, key=lambda token: token.span[0]) for offset in lines)
+        return self._all[first:stop]
 
 
-def _blanked(text: str, spans: Sequence[CodeSpan]) -> str:
-    """Of the same length. Code in a sentence leaves a mark there, as a placeholder does."""
-    parts = []
-    position = 0
-    for span in spans:
-        hidden = text[span.start : span.end]
-        blank = _FILLERS[span.kind] * len(hidden) if span.kind in _FILLERS else re.sub(r"\S", " ", hidden)
-        parts += [text[position : span.start], blank]
-        position = span.end
-    return "".join([*parts, text[position:]])
+def faults(source_code: str, target_code: str, language: str) -> list[Fault]:
+    """One for each run of lines that differ, at offsets into the two pieces."""
+    if source_code == target_code:
+        return []
+    source, target = _Listing(source_code, language), _Listing(target_code, language)
+    steps = Indel.opcodes(list(map(_key, source.tokens)), list(map(_key, target.tokens)))
+    changes = [step for step in steps if step.tag != "equal"]
+    if changes and not is_known(language) and not _changes_a_detail(source.tokens, target.tokens):
+        explanation = f"This differs from the source's code, {quote(source_code)}."
+        return [Fault("code", explanation, (0, len(target_code)), (0, len(source_code)), severity="minor")]
+    found = []
+    for run in _by_line(changes, source):
+        old, new = (run[0].src_start, run[-1].src_end), (run[0].dest_start, run[-1].dest_end)
+        old_lines, new_lines = source.lines(*old), target.lines(*new)
+        written = source_code[slice(*old_lines)].strip()
+        if not target.span(*new) and len(source.within(old_lines)) == old[1] - old[0]:
+            found.append(Fault("code", f"The translation lacks the code {quote(written)}.", None, source.span(*old)))
+        elif severity := _severity(source.within(old_lines), target.within(new_lines)):
+            explanation = f"Code differs from the source's, {quote(written)}."
+            found.append(
+                Fault("code", explanation, target.words(*new) or new_lines, source.words(*old), severity=severity)
+            )
+    return found
 
 
-def _restored(error: MqmError, blanked: Document, document: Document) -> MqmError:
-    explanation = error.explanation
-    if error.source_place:
-        place = slice(*error.source_place)
-        explanation = explanation.replace(quote(blanked.source[place]), quote(document.source[place]))
-    span = document.translation[slice(*error.place)] if error.place else error.span
-    return replace(error, span=span, explanation=explanation)
+def _changes_a_detail(old: Sequence[CodeToken], new: Sequence[CodeToken]) -> bool:
+    """Code that names no language may be prose or a program's output, which is translated as a whole or glossed."""
+    words = {token.written for token in old if token.written.isalpha()}
+    lost = Counter(map(_key, old)) - Counter(map(_key, new))
+    return bool(lost) and len(words & lost.keys()) * 2 <= len(words)
 
 
-def _changes(plan: Plan, code: Code) -> Iterator[Fault]:
-    document = plan.document
-    sources = _pieces(plan, document.source, code.source, "source")
-    targets = _pieces(plan, document.translation, code.target, "target")
-    lost = [each for each in _unmatched(sources, targets) if not _stands_near(each, plan, "target")]
-    added = [each for each in _unmatched(targets, sources) if not _stands_near(each, plan, "source")]
-    for is_block in (True, False):
-        lost_of_kind = [piece for piece in lost if piece.is_block == is_block]
-        yield from _paired_changes(plan, lost_of_kind, deque(piece for piece in added if piece.is_block == is_block))
+def _key(token: CodeToken) -> str:
+    return token.written if token.kind == "code" else '""'
 
 
-def _paired_changes(plan: Plan, lost: Sequence[_Piece], added: deque[_Piece]) -> Iterator[Fault]:
-    """Code that was lost and code that was added at about the same place are one change."""
-    document = plan.document
-    for source in lost:
-        while added and added[0].link < source.link - reach(document):
-            yield _addition(added.popleft())
-        if added and added[0].link <= source.link + reach(document):
-            yield _changed(document, source, added.popleft())
-        elif not _is_omission(plan, source):
-            yield Fault("code", f"The translation lacks the code {quote(source.text)}.", source=source.span)
-    yield from map(_addition, added)
+def _by_line(changes: Sequence[Opcode], source: _Listing) -> list[list[Opcode]]:
+    """A change joins the one before it unless a line ends between them."""
+    runs: list[list[Opcode]] = []
+    for change in changes:
+        if runs and source.on_one_line(runs[-1][-1].src_end, change.src_start):
+            runs[-1].append(change)
+        else:
+            runs.append([change])
+    return runs
 
 
-def _addition(target: _Piece) -> Fault:
-    explanation = f"The source has no code {quote(target.text)}."
-    return Fault("code", explanation, target.span, severity="major" if target.is_block else "minor")
-
-
-def _pieces(plan: Plan, text: str, spans: Sequence[CodeSpan], side: str) -> list[_Piece]:
-    pieces = []
-    for span in spans:
-        if span.kind in ("inline", "block"):
-            written = text[span.start : span.end]
-            words = (written if span.kind == "block" else written.strip("`")).split()
-            link = index_at(plan.links, side, span.start)
-            pieces.append(_Piece((span.start, span.end), span.kind == "block", " ".join(words), link))
-    return pieces
-
-
-def _unmatched(pieces: Sequence[_Piece], others: Sequence[_Piece]) -> Iterator[_Piece]:
-    """Blocks are counted, but a sentence may name a thing more or less often than its source does."""
-    blocks = Counter(other.text for other in others if other.is_block)
-    known = {other.text for other in others}
-    for piece in pieces:
-        if piece.is_block and piece.text in blocks:
-            blocks[piece.text] -= 1
-            if blocks[piece.text] < 0:
-                yield piece
-        elif piece.text not in known:
-            yield piece
-
-
-def _stands_near(piece: _Piece, plan: Plan, side: str) -> bool:
-    """Whether that side has the inline code too, only not marked as code."""
-    links = plan.links[max(0, piece.link - reach(plan.document)) : piece.link + reach(plan.document) + 1]
-    text = plan.document.source if side == "source" else plan.document.translation
-    near = " ".join(text[getattr(links[0], side)[0] : getattr(links[-1], side)[1]].split())
-    if piece.is_block or piece.text not in near:
-        return False
-    return re.search(rf"(?<![\w`-]){re.escape(piece.text)}(?![\w`-]|\.\w)", near, re.ASCII) is not None
-
-
-def _is_omission(plan: Plan, source: _Piece) -> bool:
-    """Whether all around it is untranslated too, which is reported as such."""
-    if plan.document.segments:
-        return is_empty(plan.links[source.link].target)
-    return not source.is_block and plan.windows[index_at(plan.windows, "source", source.span[0])].gap
-
-
-def _changed(document: Document, source: _Piece, target: _Piece) -> Fault:
-    """In a block, the error marks the first word that differs."""
-    source_span, target_span = source.span, target.span
-    if source.is_block:
-        source_words = _WORD.finditer(document.source, *source.span)
-        target_words = _WORD.finditer(document.translation, *target.span)
-        pairs = zip(source_words, target_words, strict=False)
-        differing = ((one.span(), other.span()) for one, other in pairs if one[0] != other[0])
-        source_span, target_span = next(differing, (source_span, target_span))
-    explanation = f"Code differs from the source's, {quote(document.source[slice(*source_span)])}."
-    return Fault("code", explanation, target_span, source_span)
+def _severity(old: Sequence[CodeToken], new: Sequence[CodeToken]) -> Severity | None:
+    """Of the change from some lines to others. None if it only follows the word order of a translated message."""
+    old_code, new_code = (Counter(token.written for token in side if token.kind == "code") for side in (old, new))
+    lost, added = set(old_code - new_code), set(new_code - old_code)
+    old_text, new_text = ([token.written for token in side if token.kind != "code"] for side in (old, new))
+    if old_text != new_text and new_text and lost <= {"+"}:
+        return "minor" if added - {"+"} else None
+    return "minor" if lost | added == {";"} else "major"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from judge.documents import Document, Link, Span, shifted, trim
-from judge.rules.stretches import Fault, covered_length, is_empty, quote
+from judge.rules.stretches import Fault, covered_length, is_empty, quote, with_words
 from judge.rules.syntax.blanking import has_branches
 from judge.windows.plan import Plan
 from judge.windows.sentences import pieces
@@ -53,7 +53,7 @@ def _missing_source(plan: Plan) -> list[Span]:
             start, end = window.source
             for piece in pieces(document.source[start:end], document.source_lang):
                 missing.append(shifted((piece.start, piece.end), start))
-    return missing
+    return with_words(document.source, missing)
 
 
 def _length_faults(document: Document, link: Link, loops: Sequence[Span]) -> Iterator[Fault]:

@@ -3,10 +3,8 @@
 import html
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 import regex
-import stop_words
 
 from judge import languages
 from judge.documents import Document, Span, index_at
@@ -42,12 +40,6 @@ _MOST_SYNONYMS = 5
 def words_of(text: str) -> str:
     """Folded, with one space in the place of all that is between them."""
     return " ".join(_WORD.findall(fold(text)))
-
-
-@cache
-def stop_words_of(language: str) -> frozenset[str]:
-    code = languages.base(language)
-    return frozenset(stop_words.get_stop_words(code) if code in stop_words.LANGUAGE_MAPPING else ())
 
 
 def faults(plan: Plan, sentences: Sequence[Span]) -> Iterator[Fault]:
@@ -112,8 +104,11 @@ def _lacks_words(source: str, target: str, source_lang: str) -> bool:
         return True
     if not words or _WORD.search(shown):
         return False
+    if "__" in shown:
+        # Code or a link, of which the source may only say "The".
+        return not languages.stop_words_of(source_lang).issuperset(map(fold, words))
     # "%" can render "Percent", but a mark of punctuation only a word such as "of" or "to".
-    is_joining = _JOINING_MARK.fullmatch(shown) and fold(words[0]) in stop_words_of(source_lang)
+    is_joining = _JOINING_MARK.fullmatch(shown) and fold(words[0]) in languages.stop_words_of(source_lang)
     return len(words) > 1 or not (_SYMBOL.fullmatch(shown) or is_joining)
 
 

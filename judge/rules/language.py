@@ -9,7 +9,7 @@ import stop_words
 
 from judge import languages
 from judge.documents import Document, Span, index_at
-from judge.rules.fillers import is_a_word, stop_words_of, words_of
+from judge.rules.fillers import is_a_word, words_of
 from judge.rules.scripts import allowed_scripts, foreign_share, likely_scripts, other_chinese_character
 from judge.rules.stretches import Fault, quote
 from judge.rules.syntax.blanking import blank_out
@@ -111,10 +111,10 @@ def _copy(document: Document, prose: str, span: Span) -> Fault | None:
     is_command = languages.base(document.source_lang) == "en" and _COMMAND.fullmatch(prose)
     if words >= _MIN_WORDS_OF_A_COPY or is_command or _is_phrase_in_capitals(document, prose):
         # Translators keep some short terms on purpose, such as "work factor".
-        is_short = max(words, len(prose.split())) <= _MIN_WORDS_OF_A_COPY
+        is_short = max(words, len(words_of(prose).split())) <= _MIN_WORDS_OF_A_COPY
         return Fault("untranslated", COPIED, span, severity="major" if is_short else "critical")
     # A name may stay in Latin letters in any language, but not in another foreign script.
-    if not prose.isascii() and foreign_share(prose, allowed_scripts(document.target_lang)) > _MOSTLY:
+    if not words_of(prose).isascii() and foreign_share(prose, allowed_scripts(document.target_lang)) > _MOSTLY:
         return Fault("untranslated", COPIED, span, severity="major")
     return None
 
@@ -125,7 +125,7 @@ def _is_phrase_in_capitals(document: Document, prose: str) -> bool:
     # Whoever gave "Open source" a second capital meant it as a loan.
     if len(written) < _MIN_WORDS_OF_A_COPY or prose.partition("  ")[0] not in document.source:
         return False
-    words, common = [word.lower() for word in written], stop_words_of(code)
+    words, common = [word.lower() for word in written], languages.stop_words_of(code)
     is_sentence = len(words) >= _MIN_WORDS_OF_A_SENTENCE and 2 * sum(word in common for word in words) > len(words)
     starts_with_verb = code == "en" and words[0] not in common and _is_english_verb(words[0])
     if not (is_sentence or starts_with_verb):

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 
 from babel import Locale, localedata
 
+from judge.rules import calendars
 from judge.windows.words import fold
 
 LETTERS = re.compile(r"[^\W\d_]+")
@@ -75,7 +76,7 @@ def spelled_values(text: str, code: str) -> frozenset[float]:
     """Generous, since these can match a number on the other side and are never demanded of it."""
     values_of, month_of, power_of = numerals(code), months(code), powers_of_ten(code)
     words = [*LETTERS.findall(fold(text)), *_IMPLYING_CHARACTER.findall(text)]
-    values = set(_han_values(text))
+    values = {*_han_values(text), *calendars.first_years(text)}
     for index, (word, next_word) in enumerate(zip(words, [*words[1:], ""], strict=False)):
         for length in range(1, _MAX_NUMERAL_WORDS + 1):
             for value in values_of.get(" ".join(words[index : index + length]), ()):

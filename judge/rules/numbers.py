@@ -14,8 +14,8 @@ _SMALLEST_REQUIRED = 10
 """Good translations add and drop smaller whole numbers: footnote marks, list numbers, "1" for "a"."""
 _SMALL_COUNTS = range(3, 13)
 """Numbers that prose usually spells out. Words for one and two are also articles and idioms."""
-_IN_NAME = re.compile(r"(?<=[A-Z])|(?<=[A-Z]-)")
-"""The number of "G20" or "COVID-19"."""
+_IN_NAME = re.compile(r"(?<=[A-Za-z])|(?<=[A-Z]-)")
+"""The number of "G20", "i18n" or "COVID-19"."""
 _ALWAYS = re.compile(r"24 ?[/x×] ?7|24 ?h(?:eures)? ?(?:/|sur) ?24|7 ?j(?:ours)? ?(?:/|sur) ?7")
 """Round the clock."""
 # "Take 2 tablets", and not "Step 2 of", "(2) and", the "2" of a footnote after a word, or the 7 days of a week.
@@ -24,19 +24,25 @@ _COUNT = re.compile(
 )
 _WITH_DUAL = ("ar", "he", "mt")
 """These say "two" by the form of the noun."""
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_YEAR_OR_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|(?<![A-Za-z])[A-Z][A-Za-z]+[ \u00a0]\d+")
+"""Such as "2024" or "React 18", for which a translation may say "that year" or "this release", or the reverse."""
+_NAME_AT_THE_END = re.compile(r"([A-Za-z]+)\s\Z")
+_LONGEST_NAME = 30
+_LAST_DAY = 31
 
 
-def years_in(text: str) -> set[str]:
-    return set(_YEAR.findall(text))
+def years_and_names(text: str) -> set[str]:
+    return {each.replace("\u00a0", " ") for each in _YEAR_OR_NAME.findall(text)}
 
 
-def faults(stretch: Stretch, near: Sequence[Stretch], shared_years: AbstractSet[str]) -> Iterator[Fault]:
-    """`shared_years` are those that both sides of the document have."""
+def faults(stretch: Stretch, near: Sequence[Stretch], shared: AbstractSet[str]) -> Iterator[Fault]:
+    """`shared` are the years and names that both sides of the document have."""
     in_source = quantities(stretch.source, stretch.source_lang)
     in_target = quantities(stretch.target, stretch.target_lang)
     if not in_source and not in_target:
         return
+    if any(each.has_own_months for each in (*in_source, *in_target)):
+        in_source, in_target = (_without_days(side) for side in (in_source, in_target))
     only_in_source = _unmatched(in_source, [stretch.target], stretch.target_lang)
     only_in_target = _unmatched(in_target, [stretch.source], stretch.source_lang)
     gone = dict.fromkeys(_unmatched(only_in_source, [each.target for each in near], stretch.target_lang))
@@ -46,7 +52,7 @@ def faults(stretch: Stretch, near: Sequence[Stretch], shared_years: AbstractSet[
     spelled = _lost_spelled_count(stretch) if added else None
 
     for new in only_in_target:
-        is_required = not _is_optional(new, stretch.target, shared_years)
+        is_required = not _is_optional(new, stretch.target, shared)
         # One number gone and another in its place is a change, if either is nowhere near.
         if (lost and is_required) or ((lost or moved) and new in added):
             old = (lost or moved).popleft()
@@ -56,9 +62,13 @@ def faults(stretch: Stretch, near: Sequence[Stretch], shared_years: AbstractSet[
         elif new in added and is_required:
             yield Fault("number", f"The number {quote(new.written)} is not in the source.", new.span, type="addition")
     for old in lost:
-        if not _is_optional(old, stretch.source, shared_years) or _is_lost_count(old, stretch):
+        if not _is_optional(old, stretch.source, shared) or _is_lost_count(old, stretch):
             yield Fault("number", f"The number {quote(old.written)} is missing.", source=old.span, type="omission")
     yield from units.faults(stretch, in_source, in_target)
+
+
+def _without_days(numbers: Sequence[Quantity]) -> tuple[Quantity, ...]:
+    return tuple(each for each in numbers if max(each.values, default=0) > _LAST_DAY)
 
 
 def _unmatched(numbers: Sequence[Quantity], texts: Sequence[str], language: str) -> Sequence[Quantity]:
@@ -104,9 +114,10 @@ def _is_lost_count(number: Quantity, stretch: Stretch) -> bool:
     )
 
 
-def _is_optional(number: Quantity, text: str, shared_years: AbstractSet[str]) -> bool:
+def _is_optional(number: Quantity, text: str, shared: AbstractSet[str]) -> bool:
     """Whether good translations add or drop such a number: a footnote mark, "COVID-19", "2024" for "the year"."""
     start, end = number.span
     is_small = any(value < _SMALLEST_REQUIRED and value.is_integer() for value in number.values)
     is_in_idiom = _ALWAYS.search(text, max(0, start - len("24 x ")), end + len(" x 7"))
-    return bool(is_small or is_in_idiom or _IN_NAME.match(text, start)) or number.written in shared_years
+    with_name = " ".join([*_NAME_AT_THE_END.findall(text, max(0, start - _LONGEST_NAME), start), number.written])
+    return bool(is_small or is_in_idiom or _IN_NAME.match(text, start) or shared & {number.written, with_name})

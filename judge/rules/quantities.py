@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from judge import languages
 from judge.documents import Span
+from judge.rules import calendars
 from judge.rules.number_words import HAN_POWERS, LETTERS, months, powers_of_ten, rounded
 from judge.rules.syntax.blanking import blank_out
 from judge.windows.words import fold
@@ -54,6 +55,8 @@ class Quantity:
     values: frozenset[float]
     parts: tuple[float, ...] = ()
     """For a date, a time or a version, such as "5.3.2015": it is matched too if each of its parts is."""
+    has_own_months: bool = False
+    """For a year of a calendar in which the same day has another number."""
 
 
 @lru_cache(_CACHED_TEXTS)
@@ -78,7 +81,9 @@ def quantities(text: str, language: str) -> tuple[Quantity, ...]:
         elif not power:
             parts = _parts(digits)
             values |= _conventional_values(digits, code, is_after_noon)
-        found.append(Quantity((start, end), text[start:end], frozenset(map(rounded, values)), parts))
+        years = calendars.gregorian_years(digits, code)
+        values = set(map(rounded, values)) | years
+        found.append(Quantity((start, end), text[start:end], frozenset(values), parts, has_own_months=len(years) > 1))
         last_power = power
     return (*found, *_dated_months(text, code))
 

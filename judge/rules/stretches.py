@@ -9,6 +9,7 @@ from judge.documents import Document, Link, Segment, Span, overlap, shifted, tri
 from judge.mqm import MQM_TYPOLOGY, MqmError, Severity
 from judge.rules.checks import CHECKS
 from judge.windows.plan import Plan
+from judge.windows.words import has_words
 
 _QUOTE_LENGTH = 80
 """Characters. An explanation stays about one line."""
@@ -84,6 +85,11 @@ def quote(text: str, limit: int = _QUOTE_LENGTH) -> str:
 
 def is_empty(span: Span) -> bool:
     return span[0] == span[1]
+
+
+def with_words(text: str, sentences: Iterable[Span]) -> list[Span]:
+    """A rule or a blanked block of code needs no translation."""
+    return [span for span in sentences if has_words(text[slice(*span)])]
 
 
 def covered_length(span: Span, others: Sequence[Span]) -> int:

@@ -33,6 +33,7 @@ class DocumentRow(TypedDict):
     domain: str
     skipped_rows: int
     file: str
+    markdown: NotRequired[bool]
     reference_terms: NotRequired[tuple[tuple[str, int, int], ...]]
     sentences: list[Span]
     """Where each aligned sentence of prose ends, in the source and in the translation."""

@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from judge.documents import Document, Link, Span, Term
 from judge.windows.alignment import align
-from judge.windows.anchors import sides
 from judge.windows.term_matching import starting_in, terms_of
 
 # White space that holds a blank line, between two texts. It never backtracks, however long it is.
@@ -47,7 +46,7 @@ def paragraph_links(document: Document, lemmas: str) -> list[Link]:
     targets = _paragraphs(document.translation)
     if len(sources) == len(targets):
         return list(map(Link, sources, targets))
-    return _joined_into_paragraphs(align(*sides(document, lemmas)), sources)
+    return _joined_into_paragraphs(align(document, lemmas).links, sources)
 
 
 def _paragraphs(text: str) -> list[Span]:

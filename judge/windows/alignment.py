@@ -1,12 +1,14 @@
 """Align a translation with its source, in time and memory that grow linearly."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from judge.documents import Link
-from judge.windows.anchors import Side
-from judge.windows.bead_scores import size_misfit
+from judge.documents import Document, Link
+from judge.windows.anchors import Side, sides
+from judge.windows.bead_scores import LONGEST_BEAD, size_misfit
 from judge.windows.beads import ORIGIN, Corner, best_path
 from judge.windows.landmarks import landmarks
 
@@ -28,9 +30,33 @@ _MAX_LINE_RATIO = 2.2
 _TYPICAL_LINE_SIZE = 200
 
 
-def align(source: Side, target: Side) -> list[Link]:
-    """Links that cover both sides in order. A stretch with no counterpart is one link with an empty side."""
+# A side whose pieces are on average so many times the other's has few sentence marks. Those that are as large as so
+# many of the other's are cut. No part is expected to be smaller than a short sentence, in English letters.
+_COARSE = 1.8
+_LEAST_PARTS = 3
+_LEAST_SENTENCE_SIZE = 15
+# Elsewhere a piece is cut only if it is left unpaired, and is about as large as a bead can be.
+_FULL_BEAD = LONGEST_BEAD - 1
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """The links cover both sides in order. A stretch with no counterpart is one link with an empty side."""
+
+    source: Side
+    target: Side
+    links: list[Link]
+
+
+def align(document: Document, lemmas: str) -> Alignment:
+    """`lemmas` names the lemmatizer."""
+    source, target = sides(document, lemmas)
+    source, target = _as_fine_as(source, target), _as_fine_as(target, source)
     path = _line_by_line(source, target) or _search(source, target)
+    source_run_ons, target_run_ons = _run_ons(source, target, path)
+    if source_run_ons or target_run_ons:
+        source, target = source.cut(source_run_ons), target.cut(target_run_ons)
+        path = _line_by_line(source, target) or _search(source, target)
     source_offsets = _piece_offsets(source)
     target_offsets = _piece_offsets(target)
     links = []
@@ -38,7 +64,40 @@ def align(source: Side, target: Side) -> list[Link]:
         source_span = (source_offsets[start.source], source_offsets[end.source])
         target_span = (target_offsets[start.target], target_offsets[end.target])
         links.append(Link(source_span, target_span))
-    return links
+    return Alignment(source, target, links)
+
+
+def _as_fine_as(side: Side, other: Side) -> Side:
+    """A bead takes only a few pieces, so a side with few sentence marks, such as Thai, is cut at its pauses."""
+    if not side or not other or side.sizes.mean() < _COARSE * other.sizes.mean():
+        return side
+    return side.cut(_sentence_counts(side, range(len(side)), other.sizes, _LEAST_PARTS))
+
+
+def _run_ons(source: Side, target: Side, path: list[Corner]) -> tuple[dict[int, int], dict[int, int]]:
+    """Each side's pieces that lie unpaired beside as much unpaired text in many pieces, with how many."""
+    source_edges, target_edges = np.array(path).T
+    source_sizes = np.diff(np.append(0, source.sizes.cumsum())[source_edges])
+    target_sizes = np.diff(np.append(0, target.sizes.cumsum())[target_edges])
+    is_unpaired = (size_misfit(source_sizes, target_sizes) > _PLAIN_MISFIT) | (source_sizes * target_sizes == 0)
+    # The longest beads may have left a sentence out.
+    is_unpaired |= np.maximum(np.diff(source_edges), np.diff(target_edges)) >= _FULL_BEAD
+    in_source: dict[int, int] = {}
+    in_target: dict[int, int] = {}
+    for first, stop in np.flatnonzero(np.diff(is_unpaired, prepend=False, append=False)).reshape(-1, 2):
+        sources, targets = range(path[first].source, path[stop].source), range(path[first].target, path[stop].target)
+        in_source |= _sentence_counts(source, sources, target.sizes[targets.start : targets.stop], _FULL_BEAD)
+        in_target |= _sentence_counts(target, targets, source.sizes[sources.start : sources.stop], _FULL_BEAD)
+    return in_source, in_target
+
+
+def _sentence_counts(side: Side, indexes: range, other_sizes: NDArray[np.float64], least: int) -> dict[int, int]:
+    """How many of the other side's pieces each of these is as large as, where that is `least` or more."""
+    if len(other_sizes) < least:
+        return {}
+    usual_size = max(float(other_sizes.mean()), _LEAST_SENTENCE_SIZE)
+    counts = {index: round(side.sizes[index] / usual_size) for index in indexes}
+    return {index: count for index, count in counts.items() if count >= least}
 
 
 def _piece_offsets(side: Side) -> list[int]:

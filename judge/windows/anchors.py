@@ -1,8 +1,8 @@
-"""What a piece of source shares with its translation: numbers, names, punctuation and glossary pairs."""
+"""What a piece of source shares with its translation: numbers, names, punctuation, glossary pairs and markup."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import chain
@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from judge.documents import Document, Glossary
 from judge.windows.lemmas import CACHED_WORDS
-from judge.windows.sentences import Piece, pieces
+from judge.windows.sentences import Piece, parts_of
+from judge.windows.structure import Structure, structures
 from judge.windows.term_matching import Occurrence, find_terms, starting_in
 from judge.windows.words import fold, is_measured, running_size, squeeze, without_spaces
 
@@ -24,6 +25,8 @@ _DROP_SEPARATORS = str.maketrans("", "", " .,")
 # Related languages share the first letters of many words.
 _WORD_START = re.compile(r"([a-zà-öø-ÿа-я]{2,5})[a-zà-öø-ÿа-я]*")
 _MARKS = '?!:%(#*•"'
+# Translating comments and strings leaves these as they are.
+_CODE_PUNCTUATION = re.compile(r"[\[\]{}=<>]")
 # In a language whose usual length is unknown, the document has some say in the ratio of sizes, but not enough to
 # hide that it was cut off.
 _MIN_SIZE_RATIO = 0.75
@@ -31,7 +34,7 @@ _MAX_SIZE_RATIO = 1.3
 # Systems share their sources. This many hold a large test set.
 _CACHED_SOURCES = 256
 
-AnchorKind = Literal["mark", "number", "term", "word"]
+AnchorKind = Literal["mark", "number", "term", "word", "markup", "block"]
 
 
 class Anchor(NamedTuple):
@@ -48,6 +51,7 @@ _MARK_ANCHORS = {mark: Anchor("mark", mark) for mark in _MARKS}
 class Side:
     """One text's pieces, with each piece's size and anchors."""
 
+    structure: Structure
     pieces: Sequence[Piece]
     sizes: NDArray[np.float64]
     line_ends: NDArray[np.bool_]
@@ -65,7 +69,17 @@ class Side:
     def pick(self, indexes: Sequence[int]) -> "Side":
         chosen = list(indexes)
         chosen_pieces = [self.pieces[index] for index in chosen]
-        return Side(chosen_pieces, self.sizes[chosen], self.line_ends[chosen], self.anchors_of)
+        return replace(self, pieces=chosen_pieces, sizes=self.sizes[chosen], line_ends=self.line_ends[chosen])
+
+    def cut(self, counts: Mapping[int, int]) -> "Side":
+        """With the pieces at these indexes cut into about so many parts."""
+        parts: list[Piece] = []
+        sizes: list[float] = []
+        for index, piece in enumerate(self.pieces):
+            own = parts_of(self.structure.words, piece, counts[index]) if index in counts else [piece]
+            parts += own
+            sizes += (self.sizes[index] * (part.end - part.start) / (piece.end - piece.start) for part in own)
+        return replace(self, pieces=parts, sizes=np.array(sizes), line_ends=_line_ends(parts))
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -98,8 +112,9 @@ class _AnchoredSource:
 
 def sides(document: Document, lemmas: str) -> tuple[Side, Side]:
     """The source and the translation, ready to be aligned. `lemmas` names the lemmatizer."""
-    source = _anchored_source(document.source, document.source_lang, document.glossary, lemmas)
-    target = _target_side(document.translation, document.target_lang, source)
+    source_structure, target_structure = structures(document)
+    source = _anchored_source(source_structure, document.source_lang, document.glossary, lemmas)
+    target = _target_side(target_structure, document.target_lang, source)
     ratio_is_known = is_measured(document.source_lang) and is_measured(document.target_lang)
     if target.pieces and not ratio_is_known:
         ratio = source.side.sizes.sum() / max(1, target.sizes.sum())
@@ -108,42 +123,51 @@ def sides(document: Document, lemmas: str) -> tuple[Side, Side]:
 
 
 @lru_cache(maxsize=_CACHED_SOURCES)
-def _anchored_source(text: str, language: str, glossary: Glossary, lemmas: str) -> _AnchoredSource:
-    source_pieces = pieces(text, language)
-    occurrences = find_terms(text, glossary, language, lemmas)
-    anchors_by_piece = {}
-    anchors_by_rendering: dict[str, set[Anchor]] = {}
-    all_word_starts = set()
-    for piece in source_pieces:
-        folded = fold(text[piece.start : piece.end])
-        word_starts = _WORD_START.findall(folded)
-        all_word_starts.update(word_starts)
-        anchors = _marks_and_numbers(folded)
-        anchors.update(map(_word_anchor, word_starts))
-        for occurrence in starting_in(occurrences, (piece.start, piece.end)):
-            renderings = _squeezed_renderings(occurrence)
-            if renderings:
-                term_anchor = Anchor("term", renderings[0])
-                anchors.add(term_anchor)
-                for rendering in renderings:
-                    anchors_by_rendering.setdefault(rendering, set()).add(term_anchor)
-        anchors_by_piece[piece] = frozenset(anchors)
-    side = _side(text, language, source_pieces, anchors_by_piece.__getitem__)
-    return _AnchoredSource(side, frozenset(all_word_starts), _RenderingFinder(anchors_by_rendering))
+def _anchored_source(structure: Structure, language: str, glossary: Glossary, lemmas: str) -> _AnchoredSource:
+    occurrences = find_terms(structure.words, glossary, language, lemmas)
 
-
-def _target_side(text: str, language: str, source: _AnchoredSource) -> Side:
     @cache
     def anchors_of(piece: Piece) -> frozenset[Anchor]:
-        folded = fold(text[piece.start : piece.end])
+        folded = fold(structure.words[piece.start : piece.end])
         anchors = _marks_and_numbers(folded)
-        if source.word_starts:
-            shared_starts = source.word_starts.intersection(_WORD_START.findall(folded))
-            anchors.update(map(_word_anchor, shared_starts))
-        anchors |= source.renderings.anchors_in(folded)
+        anchors.update(map(_word_anchor, _WORD_START.findall(folded)), _markup_anchors(structure, piece))
+        for occurrence in starting_in(occurrences, (piece.start, piece.end)):
+            anchors.update(Anchor("term", first) for first in _squeezed_renderings(occurrence)[:1])
         return frozenset(anchors)
 
-    return _side(text, language, pieces(text, language), anchors_of)
+    anchors_by_rendering: dict[str, set[Anchor]] = {}
+    for renderings in map(_squeezed_renderings, occurrences):
+        for rendering in renderings:
+            anchors_by_rendering.setdefault(rendering, set()).add(Anchor("term", renderings[0]))
+    word_starts = frozenset(_WORD_START.findall(fold(structure.words)))
+    return _AnchoredSource(_side(structure, language, anchors_of), word_starts, _RenderingFinder(anchors_by_rendering))
+
+
+def _target_side(structure: Structure, language: str, source: _AnchoredSource) -> Side:
+    @cache
+    def anchors_of(piece: Piece) -> frozenset[Anchor]:
+        folded = fold(structure.words[piece.start : piece.end])
+        shared_starts = source.word_starts.intersection(_WORD_START.findall(folded))
+        anchors = _marks_and_numbers(folded) | source.renderings.anchors_in(folded)
+        anchors.update(map(_word_anchor, shared_starts), _markup_anchors(structure, piece))
+        return frozenset(anchors)
+
+    return _side(structure, language, anchors_of)
+
+
+def _markup_anchors(structure: Structure, piece: Piece) -> Iterator[Anchor]:
+    if not structure.marks and not structure.blocks:
+        return
+    if structure.words.find("**", piece.start, piece.end) >= 0:
+        yield Anchor("markup", "**")
+    for block in structure.blocks_in((piece.start, piece.end)):
+        if block.kind != "paragraph":
+            yield Anchor("block", f"{block.kind} {block.size}")
+    for mark in structure.marks_in((piece.start, piece.end)):
+        if mark.kind == "block":
+            yield Anchor("markup", "".join(_CODE_PUNCTUATION.findall(structure.text, *mark.span)))
+        elif mark.kind in ("inline", "address", "tag", "label"):
+            yield Anchor("markup", mark.value)
 
 
 def _squeezed_renderings(occurrence: Occurrence) -> list[str]:
@@ -168,8 +192,12 @@ def _word_anchor(word_start: str) -> Anchor:
     return Anchor("word", word_start)
 
 
-def _side(text: str, language: str, parts: list[Piece], anchors_of: Callable[[Piece], frozenset[Anchor]]) -> Side:
+def _side(structure: Structure, language: str, anchors_of: Callable[[Piece], frozenset[Anchor]]) -> Side:
+    parts = structure.pieces(language)
     edges = [0, *(piece.end for piece in parts)]
-    sizes = np.diff(running_size(text, language)[edges])
-    line_ends = np.array([piece.ends_line for piece in parts], dtype=bool)
-    return Side(parts, sizes, line_ends, anchors_of)
+    sizes = np.diff(running_size(structure.words, language)[edges])
+    return Side(structure, parts, sizes, _line_ends(parts), anchors_of)
+
+
+def _line_ends(parts: Sequence[Piece]) -> NDArray[np.bool_]:
+    return np.array([piece.ends_line for piece in parts], dtype=bool)

@@ -59,8 +59,22 @@ _CHANCE_SPREAD = 0.8
 _SIZE_TAILS = 4.0
 
 # Anchors. A match gains its rarity times its weight. Words agree by chance more often than the rest.
-_MATCH_WEIGHTS: dict[AnchorKind, float] = {"number": 1.1, "term": 1.1, "mark": 1.1, "word": 0.5}
-_MISS_COSTS: dict[AnchorKind, float] = {"number": 0.8, "term": 0.4, "mark": 0.5, "word": 0.05}
+_MATCH_WEIGHTS: dict[AnchorKind, float] = {
+    "number": 1.1,
+    "term": 1.1,
+    "mark": 1.1,
+    "word": 0.5,
+    "markup": 1.1,
+    "block": 1.1,
+}
+_MISS_COSTS: dict[AnchorKind, float] = {
+    "number": 0.8,
+    "term": 0.4,
+    "mark": 0.5,
+    "word": 0.05,
+    "markup": 0.4,
+    "block": 1.0,
+}
 # Pieces added to each side's count, so that an anchor in every piece of a tiny block still has some rarity.
 _RARITY_SMOOTHING = 2
 
@@ -135,7 +149,7 @@ def score_beads(source: Side, target: Side, keeps_lines: bool) -> Floats:
 
 def _feature_gains(shared: list[Anchor], shares: NDArray[np.float64]) -> Floats:
     """What a bead gains for each feature that both sides have. That includes the two misses that it was charged."""
-    # The rarer an anchor, the less likely it is to meet its twin by chance.
+    # The rarer an anchor, the less likely it is to meet its match by chance.
     rarities = -np.log(shares)
     weights = np.array([_MATCH_WEIGHTS[anchor.kind] for anchor in shared])
     miss_costs = np.array([_MISS_COSTS[anchor.kind] for anchor in shared])
@@ -148,7 +162,7 @@ def _runs(side: Side, counts: Counter[Anchor], shared: list[Anchor], keeps_lines
     columns = dict.fromkeys(counts, -1)
     for column, anchor in enumerate(shared):
         columns[anchor] = column
-    # Numbers, terms and marks are missed even if the other side has them nowhere. Most words have no twin.
+    # Numbers, terms and marks are missed even if the other side has them nowhere. Most words have no match.
     miss_costs = {}
     for anchor, column in columns.items():
         is_lone_word = column < 0 and anchor.kind == "word"

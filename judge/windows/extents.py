@@ -11,9 +11,9 @@ from judge.documents import Document, Link, Segment, Span
 from judge.passages import SEMICOLONS
 from judge.settings import Cuts
 from judge.windows.anchors import Side
-from judge.windows.sentences import Piece, ends_with_full_stop, join_pieces, sentences
+from judge.windows.sentences import Piece, break_near, ends_with_full_stop, join_pieces, sentences
 from judge.windows.term_matching import Occurrence, starting_in
-from judge.windows.words import size
+from judge.windows.words import has_words, size
 
 # A window closes early once it has this many characters for each sentence that it may hold, so that a run of long
 # sentences does not make one huge call. A smaller window than the default may be as long as the default.
@@ -24,11 +24,10 @@ _DEFAULT_WINDOW = 3
 # sentences, and for a lone heading or unfinished line.
 _MIN_GAP_SIZE = 40
 _MIN_LONE_LINE_GAP_SIZE = 120
+_SURE_BLOCKS = ("heading", "row", "item")
+"""A translator does not merge these into their neighbours, so one that is lost is a gap however short it is."""
 
 _AFTER_A_CHINESE_MARK = re.compile("[。！？；]")
-_PAUSE = re.compile(r"[,;:，；：、.。]\s+|[，；：、。]")
-# How far a cut may move to reach a pause, as a share of the link's source.
-_PAUSE_REACH = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +110,10 @@ class AlignedProse:
             return False
         if not self.document.translation.strip():
             return True
-        text = self.document.source[source_start:source_end].strip()
+        text = self.source.structure.words[source_start:source_end].strip()
+        is_whole = any(block.kind in _SURE_BLOCKS for block in self.source.structure.blocks_in(link.source))
+        if not has_words(text) or is_whole:
+            return has_words(text)
         last_piece = self.source.pieces[bisect_left(self.source.pieces, source_end, key=lambda piece: piece.end)]
         is_lone_line = "\n" not in text and (text.startswith("#") or not last_piece.ends_sentence)
         least_size = _MIN_LONE_LINE_GAP_SIZE if is_lone_line else _MIN_GAP_SIZE
@@ -149,7 +151,7 @@ class AlignedProse:
         if target_edge <= target_start:
             return source_start
         offset = round((source_end - source_start) * (target_edge - target_start) / (target_end - target_start))
-        cut = _break_near(self.document.source, link.source, source_start + offset)
+        cut = break_near(self.source.structure.words, link.source, source_start + offset)
         for occurrence in reversed(starting_in(self.occurrences, (source_start, cut))):
             if occurrence.end > cut:
                 cut = occurrence.start
@@ -159,18 +161,6 @@ class AlignedProse:
 def _target_end(link: Link) -> int:
     _, end = link.target
     return end
-
-
-def _break_near(text: str, span: Span, position: int) -> int:
-    """The nearest pause inside the span, else the start of the word at the position, else the position itself."""
-    start, end = span
-    reach = (end - start) * _PAUSE_REACH
-    pauses = [pause.end() for pause in _PAUSE.finditer(text, start, end)]
-    near = [pause for pause in pauses if pause < end and abs(pause - position) <= reach]
-    if near:
-        return min(near, key=lambda pause: abs(pause - position))
-    space = text.rfind(" ", start, position)
-    return space + 1 if space >= 0 else position
 
 
 def _pieces_in(side: Side, span: Span) -> Sequence[Piece]:

@@ -12,7 +12,6 @@ from judge.grouping import grouped
 from judge.problems import InputError
 from judge.settings import Settings
 from judge.windows.alignment import align
-from judge.windows.anchors import sides
 from judge.windows.extents import AlignedProse, Extent, segment_extents
 from judge.windows.term_matching import Occurrence, as_one, as_substrings, starting_in, terms_of
 
@@ -44,9 +43,9 @@ def plan(document: Document, settings: Settings) -> Plan:
     else:
         if max(len(document.source), len(document.translation)) > MAX_PROSE:
             raise InputError(f"{document.id}: longer than the limit of {MAX_PROSE:,} characters. Split it.")
-        source, target = sides(document, settings.lemmatizer)
-        links = align(source, target)
-        prose = AlignedProse(document, source, target, links, occurrences, settings.cuts)
+        alignment = align(document, settings.lemmatizer)
+        links = alignment.links
+        prose = AlignedProse(document, alignment.source, alignment.target, links, occurrences, settings.cuts)
         extents = prose.extents(settings.window, settings.gaps)
 
     shown = occurrences if settings.terms else ()

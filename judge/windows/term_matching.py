@@ -12,6 +12,7 @@ from ahocorasick_rs import AhoCorasick, Implementation
 
 from judge.documents import CHARACTER_REFERENCE, Document, Glossary, Segment, Span, Term, index_at
 from judge.windows.lemmas import CACHED_WORDS, Lemmatizer, lemmas_of_each, lemmatizer
+from judge.windows.structure import structures
 from judge.windows.word_breaks import WordBreaks
 from judge.windows.words import WORD, fold
 
@@ -175,8 +176,9 @@ def find_terms(text: str, glossary: Glossary, language: str, lemmas: str = "simp
 
 
 def terms_of(document: Document, lemmas: str = "simplemma") -> tuple[Occurrence, ...]:
-    """Those of its source."""
-    found = _nested_too(document.source, document.glossary, document.source_lang, lemmas)
+    """Those of its source. Markup and code hold none."""
+    source, _ = structures(document)
+    found = _nested_too(source.words, document.glossary, document.source_lang, lemmas)
     if of_rows := entries_of_rows(document):
         segments = (document.segments[index_at(document.segments, "source", each.start)] for each in found)
         found = tuple(filter(None, map(own_entries, found, segments, repeat(of_rows))))

@@ -45,6 +45,7 @@ _EXPANSION = {
     "pt": 1.08,
     "ro": 1.1,
     "ru": 1.08,
+    "th": 0.95,
     "vi": 0.95,
     "zh": 1.0,
 }
@@ -79,6 +80,10 @@ def fold(text: str) -> str:
         return text.lower().replace("`", "'")
     caseless = unicodedata.normalize("NFKC", text).casefold()
     return _STYLED_CHARACTER.sub(lambda styled: _PLAIN_FORMS[styled[0]], caseless)
+
+
+def has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def squeeze(text: str) -> str:

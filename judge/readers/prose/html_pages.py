@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from judge.documents import Code, CodeSpan, Document, checksum_of
+from judge.documents import Code, Document, Mark, checksum_of
 from judge.languages import LanguagePair
 from judge.problems import InputError
 from judge.readers.files import read_text
@@ -29,7 +29,8 @@ _INLINE = frozenset(
     "strong sub sup time tt u var wbr".split()
 )
 _VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
-_CODE_BLOCKS = frozenset(("script", "style", "pre"))
+_LANGUAGES = {"script": "js", "style": "css", "pre": ""}
+"""Of the blocks of code."""
 _INLINE_CODE = frozenset(("code", "samp", "tt"))
 # A translator adds and drops these freely: line breaks, readings, directions.
 _FREE_TAGS = frozenset(("br", "wbr", "ruby", "rt", "rp", "bdi", "bdo"))
@@ -48,7 +49,7 @@ class _Block:
     parts: list[str] = field(default_factory=list)
     length: int = 0
     tags: list[str] = field(default_factory=list)
-    code: list[CodeSpan] = field(default_factory=list)
+    code: list[Mark] = field(default_factory=list)
 
     @property
     def text(self) -> str:
@@ -107,7 +108,7 @@ class _PageParser(HTMLParser):
         if tag not in _INLINE:
             self._block = None
             self._current(tag)
-        is_code = tag in _CODE_BLOCKS or tag in _INLINE_CODE
+        is_code = tag in _LANGUAGES or tag in _INLINE_CODE
         if tag not in _VOID and (is_code or (is_marked_off and tag != "body")):
             is_data = "json" in attributes.get("type", "")
             self._verbatim = _Verbatim(tag, is_compared=tag in _INLINE or (is_code and not is_data))
@@ -153,7 +154,9 @@ class _PageParser(HTMLParser):
         code = (_SPACE.sub(" ", written) if is_inline else written).strip()
         if code:
             block = self._current()
-            block.code.append(CodeSpan(block.length, block.length + len(code), "inline" if is_inline else "block"))
+            span = block.length, block.length + len(code)
+            language = _LANGUAGES.get(verbatim.tag, "")
+            block.code.append(Mark(*span, "inline", code) if is_inline else Mark(*span, "block", language))
             block.add(code)
 
     def _add_attributes(self, tag: str, attributes: dict[str, str]) -> None:
@@ -233,8 +236,8 @@ def _segmented(sources: _Blocks, targets: _Blocks, references: _Blocks, pair: La
         tags = tuple(source.tags), tuple(target.tags)
         units.append(Unit(id, source.text, target.text, *tags, reference=reference, line=target.line or None))
     document = join(units, pair, "")
-    source_code: list[CodeSpan] = []
-    target_code: list[CodeSpan] = []
+    source_code: list[Mark] = []
+    target_code: list[Mark] = []
     for segment in document.segments:
         source_code += _moved(sources.get(segment.id, _NO_BLOCK), segment.source[0])
         target_code += _moved(targets.get(segment.id, _NO_BLOCK), segment.target[0])
@@ -262,9 +265,9 @@ def _listings(blocks: _Blocks) -> set[tuple[str, ...]]:
     return {tuple(block.text.split()) for block in blocks.values() if block.is_code}
 
 
-def _paragraphs(blocks: _Blocks, left_out: set[tuple[str, ...]]) -> tuple[str, tuple[CodeSpan, ...]]:
+def _paragraphs(blocks: _Blocks, left_out: set[tuple[str, ...]]) -> tuple[str, tuple[Mark, ...]]:
     texts = []
-    code: list[CodeSpan] = []
+    code: list[Mark] = []
     position = 0
     for block in blocks.values():
         if block.text and not (block.is_code and tuple(block.text.split()) in left_out):
@@ -274,5 +277,5 @@ def _paragraphs(blocks: _Blocks, left_out: set[tuple[str, ...]]) -> tuple[str, t
     return "\n\n".join(texts), tuple(code)
 
 
-def _moved(block: _Block, offset: int) -> Iterator[CodeSpan]:
+def _moved(block: _Block, offset: int) -> Iterator[Mark]:
     return (replace(span, start=span.start + offset, end=span.end + offset) for span in block.code)

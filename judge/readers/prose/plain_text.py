@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from judge.documents import Document
@@ -35,6 +36,10 @@ def read_prose(file: PairedFile) -> list[Document]:
     if not document.source.strip():
         raise InputError(f"{file.source}: the source has no text.")
     return [document]
+
+
+def read_markdown(file: PairedFile) -> list[Document]:
+    return [replace(document, markdown=True) for document in read_prose(file)]
 
 
 def prose_text(path: Path, encoding: str | None) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from functools import cache
 
 from judge.rules.syntax.tokens import Dialect, Mismatch, Token
 
@@ -26,6 +25,9 @@ _SUFFIX = re.compile(r"[-:'][A-Za-z]{0,20}\Z")
 _SAMPLE_MAIL = re.compile(r"(?:you|your\w*|name|user|username|e?mail|example|someone|me|j(?:ohn|ane)[\w.]*)@", re.I)
 _SAMPLE_HOST = re.compile(r"(?:[\w-]+\.)+example\.")
 _SCHEME = re.compile(r"\A(?:\w+://)?(?:www\.)?")
+# `/de-DE`, `de.` before a host, and `?hl=de`.
+_LOCALE_PART = r"(?<!/)/{locale}(?=[/?#]|\Z)|(?<=//){locale}\.|[?&]\w+={locale}(?=[&#]|\Z)"
+_PAGE = re.compile(r"(?:\w+://(?:[\w-]+\.)*?(?P<site>[\w-]+\.\w+))?(?P<path>(?:/[^#]*)?)(?:#.*)?")
 _POSITION = re.compile(r"(?<=%)\d+\$")
 
 
@@ -34,6 +36,10 @@ def compare(source: str, target: str, dialect: Dialect) -> Mismatch:
     wanted, given = _tokens(source, dialect), _tokens(target, dialect)
     keys = {token.key for token in wanted}
     mismatch = Mismatch.between(wanted, [_without_suffix(token, keys) for token in given])
+    for old, new in list(zip(mismatch.lost, mismatch.added, strict=False)):
+        if is_localised(old.written, new.written, dialect):
+            mismatch.lost.remove(old)
+            mismatch.added.remove(new)
     lost = [token for token in mismatch.lost if not _SAMPLE_MAIL.match(token.written)]
     has_sample = len(lost) < len(mismatch.lost)
     added = [token for token in mismatch.added if not (has_sample and "@" in token.written)]
@@ -53,8 +59,7 @@ def _tokens(text: str, dialect: Dialect) -> list[Token]:
     for match in addresses(text):
         kind = next(name for name, value in match.groupdict().items() if value is not None and name != "quote")
         written = _without_punctuation(match[kind]) if kind in ("web", "bare") else match[kind]
-        # An anchor in Markdown is made from a heading, which is translated.
-        key = "#" if kind == "markdown" and written.startswith("#") else _key(written, dialect)
+        key = page_of(written, dialect, is_markdown=kind == "markdown")
         start = match.start(kind)
         if written and not (kind == "bare" and _SAMPLE_HOST.match(written)):
             tokens.append(Token(key, written, (start, start + len(written)), "link"))
@@ -72,15 +77,30 @@ def _without_punctuation(address: str) -> str:
     return address
 
 
-def _key(address: str, dialect: Dialect) -> str:
+def page_of(address: str, dialect: Dialect, is_markdown: bool) -> str:
+    """The same for one page in either language."""
     plain = _POSITION.sub("", address).replace("&amp;", "&")
+    if is_markdown and plain.startswith("#"):
+        # It is made from a heading, which is translated.
+        return "#"
     if "/" not in plain and "@" in plain:
         return plain.lower()
-    return _locale_part(dialect.source_lang, dialect.target_lang).sub("", plain).rstrip("/")
+    in_any_language = _LOCALE_PART.format(locale=_locale(dialect.source_lang, dialect.target_lang))
+    return re.sub(in_any_language, "", plain).rstrip("/")
 
 
-@cache
-def _locale_part(*languages: str) -> re.Pattern[str]:
-    """`/de-DE`, `de.` before a host, and `?hl=de`."""
-    locale = rf"(?:{'|'.join(map(re.escape, languages))})(?:[-_][A-Za-z]{{2,4}})?"
-    return re.compile(rf"(?<!/)/{locale}(?=[/?#]|\Z)|(?<=//){locale}\.|[?&]\w{{1,12}}={locale}(?=[&#]|\Z)")
+def is_localised(old: str, new: str, dialect: Dialect) -> bool:
+    """Whether the new address is the same site's in the target language, at the old path or in a wiki."""
+    old_page, new_page = (_PAGE.fullmatch(page_of(each, dialect, False)) for each in (old, new))
+    if not (old_page and new_page and old_page["site"] == new_page["site"] and names_the_target(new, dialect)):
+        return False
+    # A wiki translates the titles of its pages.
+    return old_page["path"] == new_page["path"] or "wiki" in new_page["site"]
+
+
+def names_the_target(address: str, dialect: Dialect) -> bool:
+    return re.search(_LOCALE_PART.format(locale=_locale(dialect.target_lang)), address) is not None
+
+
+def _locale(*languages: str) -> str:
+    return rf"(?:{'|'.join(map(re.escape, languages))})(?:[-_][A-Za-z]{{2,4}})?"
