@@ -1,7 +1,7 @@
 """What a judge's calls used and cost, or are expected to."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 # Below this, whole cents would hide most of an amount.
 _SMALL_DOLLARS = 0.1
@@ -127,30 +127,8 @@ class Tally:
     total: int = 0
     done: int = 0
     failed: int = 0
-    from_cache: int = 0
-    calls: int = 0
-    rate_limited: int = 0
-    usage: Usage = field(default_factory=Usage)
-    cost: float | None = 0.0
-    unconfirmed: float = 0.0
-    saved: float = 0.0
-    reused: float = 0.0
+    account: Account = Account()
     stopped: str | None = None
-
-    def account(self, estimate: Estimate | None = None) -> Account:
-        """As it stands now."""
-        return Account(
-            calls=self.calls,
-            from_cache=self.from_cache,
-            rate_limited=self.rate_limited,
-            usage=self.usage,
-            cost=self.cost,
-            unconfirmed=self.unconfirmed,
-            saved=self.saved,
-            reused=self.reused,
-            stopped=self.stopped,
-            estimate=estimate,
-        )
 
 
 Watch = Callable[[Tally], object]

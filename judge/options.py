@@ -3,6 +3,7 @@
 None stands for the default. Nothing here loads pydantic, so that `judge --help` stays quick.
 """
 
+import os
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Literal
@@ -11,6 +12,10 @@ from judge.mqm import Severity
 
 Aggregate = Literal["mean", "rrwa"]
 LemmatizerName = Literal["simplemma", "stanza"]
+
+
+def default_cache() -> Path:
+    return Path(os.environ.get("JUDGE_CACHE") or "cache")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -23,7 +23,7 @@ from pydantic import (
 )
 
 from judge.mqm import Weights
-from judge.options import Aggregate, CallOptions, LemmatizerName, MethodOptions, ScoringOptions
+from judge.options import Aggregate, CallOptions, LemmatizerName, MethodOptions, ScoringOptions, default_cache
 from judge.problems import InputError, validation_cause
 
 PathName = str | os.PathLike[str]
@@ -36,10 +36,6 @@ Command = TypeVar("Command", bound=Callable[..., Coroutine[Any, Any, Any]])
 
 def listed_paths(given: PathName | Iterable[PathName] | None) -> list[Path]:
     return [Path(given)] if isinstance(given, str | os.PathLike) else list(map(Path, given or ()))
-
-
-def default_cache() -> Path:
-    return Path(os.environ.get("JUDGE_CACHE") or "cache")
 
 
 def _shard(value: str) -> str:

@@ -30,8 +30,9 @@ class _Watched:
     def __str__(self) -> str:
         tally = self.tally
         parts = [f"{tally.done:,}/{tally.total:,}"]
-        if tally.calls:
-            parts += [f"{tally.failed:,} failed", "no price" if tally.cost is None else f"${tally.cost:,.2f}"]
+        if tally.account.calls:
+            cost = tally.account.cost
+            parts += [f"{tally.failed:,} failed", "no price" if cost is None else f"${cost:,.2f}"]
         if tally.stopped:
             parts.append("stopped")
         elif self._done_then < tally.done < tally.total:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from judge.accounts import dollars
 from judge.engine import cache_maintenance
-from judge.settings import PathName, default_cache
+from judge.options import default_cache
+from judge.settings import PathName
 from judge.tables.result_frame import ResultFrame, result_frame
 from judge.tables.table import Table, integer, number, text
 

@@ -60,9 +60,8 @@ async def _read(call: Call, caller: Caller, detector: CutDetector) -> tuple[Read
     if not isinstance(outcome, Answer):
         is_too_long = outcome.kind in (RejectionKind.TOO_LONG, RejectionKind.OUTPUT_TOO_LARGE)
         return Reading.CUT if is_too_long else Reading.UNKNOWN, 0
-    if outcome.usage and detector.has_a_true_count(call, outcome):
-        count = outcome.usage.prompt
-        reading = Reading.CUT if count in detector.cut_counts else await detector.test(call, count, caller.outcome_of)
+    if count := detector.true_count(call, outcome):
+        reading = await detector.test(call, count, caller.outcome_of)
         if detector.counts_tokens:
             return reading, count
     with_room = replace(call, max_output_tokens=caller.work.model.first_output_limit(call.schema))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from judge.accounts import Account
 from judge.engine.requests import GivenUp
 from judge.engine.work import Job, Work
 from judge.providers.calls import Answer, Call, Outcome, RejectionKind
@@ -55,7 +56,7 @@ class BatchFiles:
 def _take(outcome: Outcome, job: Job, work: Work[Any]) -> GivenUp | None:
     """Returns what was wrong, if the job is still open."""
     call = work.call_for(job)
-    work.tally.calls += 1
+    work.tally.account += Account(calls=1)
     if not isinstance(outcome, Answer):
         if outcome.kind in (RejectionKind.TOO_LONG, RejectionKind.OUTPUT_TOO_LARGE):
             work.rejected(job, call, outcome)

@@ -11,6 +11,7 @@ from dataclasses import replace
 from http import HTTPStatus
 from typing import Any
 
+from judge.accounts import Account
 from judge.engine.cache import OpenBatch
 from judge.engine.cut_prompts import CutDetector
 from judge.engine.requests import InvalidReply
@@ -18,6 +19,7 @@ from judge.engine.retries import Returned, Tries, retried
 from judge.engine.work import Job, Work, group_by_prefix
 from judge.providers.calls import Answer, Ending, Outcome, ProviderError, Rejection, RejectionKind
 from judge.providers.provider import Batches
+from judge.quiet_repeats import warn_once
 
 log = logging.getLogger(__name__)
 
@@ -45,13 +47,10 @@ class Batcher:
         self._tries: defaultdict[Job, Tries] = defaultdict(Tries)
         self._reserved: dict[str, float] = {}
         """The dollars of the open batches that this command submitted, by token."""
-        self._submitted_twice: set[str] = set()
-        """The tokens of those whose first submission may yet show up."""
         self._out_of_reach: dict[str, OpenBatch] = {}
         """The batches that another key submitted and this one cannot see, by token."""
         self._queue_size: int | None = None
         """The lines that the account's queue is thought to take, once it has refused a batch."""
-        self._queue_has_taken_one = False
 
     async def submit(self, jobs: Sequence[Job]) -> None:
         """Submit as many of the jobs as the budget and the account's queue allow."""
@@ -140,13 +139,14 @@ class Batcher:
         if not jobs:
             self._end(batch)
             return True
-        id = await self._create(batch, [self._service.line(job.key, work.call_for(job)) for job in jobs])
+        lines = [self._service.line(job.key, work.call_for(job)) for job in jobs]
+        id = await retried(lambda: self._create(batch, lines), Tries())
         if isinstance(id, str):
             self._cache.confirm_batch(batch, id)
             log.info("%s: submitted batch %s with %s requests.", self._name, id, f"{len(jobs):,}")
             return True
         # One that may yet show up stays noted, for the next run to look for.
-        if id.kind is RejectionKind.QUEUE_FULL or batch.token not in self._submitted_twice:
+        if not id.may_be_billed:
             self._end(batch)
         if id.kind is not RejectionKind.QUEUE_FULL:
             raise ProviderError(id)
@@ -155,25 +155,20 @@ class Batcher:
 
     async def _create(self, batch: OpenBatch, lines: list[bytes]) -> str | Rejection:
         work, dollars = self._work, self._reserved[batch.token]
-        last: str | Rejection | None = None
+        id = await self._try(self._service.submit(lines, batch.token))
+        if isinstance(id, str) or not id.may_be_billed:
+            return id
+        if found := await self._find(batch, until=time.time() + SHOW_UP_SECONDS):
+            return found
+        # It may yet be run and billed. Under a cap it is repeated only with money for both.
+        if dollars > work.budget.free:
+            raise ProviderError(id)
+        if work.budget.is_capped:
+            work.costs.pay_unconfirmed(dollars)
+        log.warning("%s: a batch got no answer, and is not listed. If it shows up later, cancel it.", self._name)
+        return id
 
-        async def attempt() -> str | Rejection:
-            nonlocal last
-            # A lost submission may yet be run and billed. Under a cap it is repeated only with money for both.
-            if isinstance(last, Rejection) and last.may_be_billed and work.budget.is_capped:
-                if dollars > work.budget.free:
-                    raise ProviderError(last)
-                work.costs.pay_unconfirmed(dollars)
-            last = await self._try(self._service.submit(lines, batch.token))
-            if isinstance(last, Rejection) and (last.may_be_billed or last.kind is RejectionKind.TRANSIENT):
-                if id := await self._find(batch, until=time.time() + SHOW_UP_SECONDS):
-                    return id
-                self._submitted_twice.add(batch.token)
-            return last
-
-        return await retried(attempt, Tries())
-
-    async def _find(self, batch: OpenBatch, until: float = 0) -> str | None:
+    async def _find(self, batch: OpenBatch, until: float) -> str | None:
         """The id of a batch that was submitted under this note, other than those that the cache knows.
 
         It is looked for until the given time, as a gateway may still be passing the submission on.
@@ -204,29 +199,23 @@ class Batcher:
         if isinstance(state, Rejection):
             self._not_found(batch)
             return True
-        if batch.token in self._submitted_twice and self._service.knows_its_own:
-            await self._cancel_twin(batch)
-        is_ours = self._service.knows_its_own
+        if not state.ended:
+            return False
+        is_ours = True
         if state.queue_full:
             self._queue_was_full(batch)
         elif state.failure:
             self._work.stop(f"batch {id} failed: {state.failure}")
-        elif state.running or state.ended:
-            self._queue_took(batch)
-            if state.ended:
-                is_ours |= await self._take_results(batch, id, state.cancelled)
-        if state.ended:
-            # First, so that another process that then misses the results knows that they are in the cache.
-            self._end(batch)
-            if is_ours:
-                await self._delete(id)
-        return state.ended
-
-    async def _delete(self, id: str) -> None:
+        else:
+            is_ours = await self._take_results(batch, id, state.cancelled)
+        # First, so that another process that then misses the results knows that they are in the cache.
+        self._end(batch)
         try:
-            await self._call(lambda: self._service.delete(id))
+            if is_ours:
+                await self._call(lambda: self._service.delete(id))
         except ProviderError as error:
             log.warning("%s: batch %s could not be deleted (%s). Delete it at the provider.", self._name, id, error)
+        return True
 
     async def _look_for_unconfirmed(self, batch: OpenBatch) -> bool:
         if batch.owner != self._cache.owner and self._cache.is_alive(batch.owner):
@@ -258,14 +247,6 @@ class Batcher:
         else:
             log.warning("%s: %s, so its requests are asked again.", self._name, cause)
 
-    async def _cancel_twin(self, batch: OpenBatch) -> None:
-        if twin := await self._find(batch):
-            self._submitted_twice.discard(batch.token)
-            log.warning("%s: batch %s arrived late and is there twice, so one is cancelled.", self._name, twin)
-            with suppress(ProviderError):
-                await self._call(lambda: self._service.cancel(twin))
-            await self._delete(twin)
-
     async def _take_results(self, batch: OpenBatch, id: str, cancelled: bool) -> bool:
         """Returns whether they answer our requests. A batch that was found by its size alone can be anyone's."""
         jobs = {job.key: job for job in self._work.open if job.key in batch.keys}
@@ -281,14 +262,14 @@ class Batcher:
             # Somebody wanted it stopped, so only what it had finished is taken.
             if isinstance(outcome, Answer) or not cancelled:
                 self._take_line(key, jobs.get(key), outcome, batch)
-        return outcomes.keys() == batch.keys
+        return outcomes.keys() <= batch.keys
 
     def _take_line(self, key: str, job: Job | None, outcome: Outcome, batch: OpenBatch) -> None:
         work = self._work
         if job is None and any(reply.text is not None for reply in self._cache.get([key]).values()):
             # A command that was stopped while it collected has paid for it.
             return
-        work.tally.calls += 1
+        work.tally.account += Account(calls=1)
         if isinstance(outcome, Rejection):
             # The next batch is its next try.
             if job and self._tries[job].wait_after(outcome) is None:
@@ -297,7 +278,7 @@ class Batcher:
         answer = replace(outcome, refused_fields=batch.refused_fields)
         if job:
             call = work.call_for(job)
-            is_counted = self._cut_detector.has_a_true_count(call, answer)
+            is_counted = bool(self._cut_detector.true_count(call, answer))
             work.answered(job, call, answer, work.costs.pay(call, answer, is_counted, batch=True))
             return
         # It is another run's, and paid for, so it is kept.
@@ -310,19 +291,16 @@ class Batcher:
     def _queue_was_full(self, batch: OpenBatch) -> None:
         if len(batch.keys) == 1 and self._queue_size:
             self._work.stop("the account has no room for queued tokens. Use --flex, or go without --batch.")
+            return
         half = max(1, len(batch.keys) // 2)
         self._queue_size = min(self._queue_size or half, half)
-
-    def _queue_took(self, batch: OpenBatch) -> None:
-        if self._queue_size and not self._queue_has_taken_one and batch.token in self._reserved:
-            self._queue_has_taken_one = True
-            batches = math.ceil(len(self._work.open) / self._queue_size)
-            better = "--flex costs the same" if self._work.model.offers_flex else "A run without --batch costs more"
-            log.warning(
-                "%s: the account's queue takes about %s requests, so this will take %s batches, one after another and "
-                "each up to 24 hours. %s, and needs no queue.",
-                *(self._name, f"{self._queue_size:,}", f"{batches:,}", better),
-            )
+        batches = math.ceil(len(self._work.open) / self._queue_size)
+        better = "--flex costs the same" if self._work.model.offers_flex else "A run without --batch costs more"
+        warn_once(
+            log,
+            f"{self._name}: the account's queue is small, so this will take {batches:,} batches or more, one after "
+            f"another and each up to 24 hours. {better}, and needs no queue.",
+        )
 
     def _end(self, batch: OpenBatch) -> None:
         self._cache.end_batch(batch)

@@ -9,6 +9,7 @@ import asyncio
 import math
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 
 from judge.accounts import Account, Tally
 from judge.engine.spending_log import SpendingLog
@@ -16,7 +17,7 @@ from judge.engine.spending_log import SpendingLog
 _SAFETY = 1.3
 """How much more than expected the ranks that have begun may cost."""
 _WELL_USED = 0.82
-"""With this share of the cap spent, a rank that cannot be finished gets no more. Below it, its replies are bought
+"""With this share of the cap spent, a rank that cannot be finished is not begun. Below it, its replies are bought
 all the same: they stay in the cache, so that a command that is repeated always gets further."""
 
 
@@ -49,14 +50,10 @@ class SpendingPlan:
             if not self.waiting[rank]:
                 del self.waiting[rank]
 
-    def cost_with(self, rank: int | None) -> float:
+    def cost_with(self, rank: int) -> float:
         """Of what has begun and of this rank, scaled by what the finished jobs did cost."""
-        cost = self._begun_cost
-        if rank is not None:
-            cost += sum(self.waiting.get(rank, {}).values())
-        if self.is_worst_case or not (self._tally.cost and self._finished_cost):
-            return cost
-        return cost * self._tally.cost / self._finished_cost
+        cost, paid = self._begun_cost + sum(self.waiting.get(rank, {}).values()), self._tally.account.cost
+        return cost * paid / self._finished_cost if paid and self._finished_cost and not self.is_worst_case else cost
 
 
 class Budget:
@@ -71,8 +68,6 @@ class Budget:
         self.changed = asyncio.Event()
         """Is set when a call or a job that had to wait may be able to go."""
         self._reserved: list[float] = []
-        self._has_begun_a_rank = False
-        self._last_rank_is_unfunded = False
 
     @property
     def free(self) -> float:
@@ -87,10 +82,12 @@ class Budget:
         self._reserved.append(dollars)
         return dollars
 
-    def spend(self, judge: str, bill: Account) -> None:
+    def spend(self, tally: Tally, bill: Account) -> None:
+        """For one call, which the tally has counted already."""
         self.spent += bill.cost or 0.0
+        tally.account += bill
         if self._log:
-            self._log.add(judge, bill)
+            self._log.add(tally.judge, replace(bill, calls=1))
 
     def release(self, dollars: float) -> None:
         self._reserved.remove(dollars)
@@ -105,30 +102,19 @@ class Budget:
         await self.changed.wait()
 
     def admits(self, plan: SpendingPlan, rank: int) -> bool:
-        """Whether the model may send its jobs of this rank. With nothing under way, the next rank always begins."""
+        """Whether the model may send its jobs of this rank."""
         while plan.waiting and next(iter(plan.waiting)) <= rank:
             lowest = min(next(iter(each.waiting)) for each in self.plans if each.waiting)
-            safety = 1.0 if all(each.is_worst_case for each in self.plans) else _SAFETY
-            fits = self._cost_with(lowest) * safety <= self.cap - self.spent
-            is_under_way = any(each.begun for each in self.plans)
-            if self.is_used_up or (is_under_way and not fits):
+            cost, left = sum(each.cost_with(lowest) for each in self.plans), self.cap - self.spent
+            if any(each.begun for each in self.plans):
+                safety = 1.0 if all(each.is_worst_case for each in self.plans) else _SAFETY
+                if cost * safety > left:
+                    return False
+            elif cost > left and self.spent > _WELL_USED * self.cap:
+                self.is_used_up = True
+            if self.is_used_up:
                 return False
-            # The first rank is bought in any case, or a small cap would buy nothing.
-            self._last_rank_is_unfunded = self._has_begun_a_rank and not fits
-            self._has_begun_a_rank = True
             for each in self.plans:
                 each.begin(lowest)
             self.changed.set()
         return True
-
-    @property
-    def is_hopeless(self) -> bool:
-        """Whether the rest of the money would buy only a part of the last rank."""
-        if not self._last_rank_is_unfunded or any(plan.is_worst_case for plan in self.plans):
-            return False
-        # A model that has stopped has left the plans, and its part of the rank is still missing.
-        falls_short = self.is_used_up or self._cost_with(None) > self.cap - self.spent
-        return falls_short and self.spent >= _WELL_USED * self.cap
-
-    def _cost_with(self, rank: int | None) -> float:
-        return sum(plan.cost_with(rank) for plan in self.plans)

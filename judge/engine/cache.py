@@ -1,6 +1,7 @@
 """The cache: the replies, the batches that are under way, and which process is sending which request."""
 
 import hashlib
+import json
 import secrets
 import time
 from collections.abc import Iterable, Sequence
@@ -12,11 +13,6 @@ from filelock import FileLock, Timeout
 
 from judge.engine.database import Database
 from judge.problems import StorageError
-
-# SQLite bounds the parameters of a statement.
-_KEYS_AT_ONCE = 500
-# A lock file that is younger may belong to a process that is just taking it.
-_SETTLED_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,13 +65,13 @@ class Cache:
 
     def __init__(self, folder: Path, write: bool) -> None:
         self.database = Database(folder, write)
+        self.is_writable = write
         self.owner = secrets.token_hex(8)
         self._lock_folder = folder / "owners"
         self._presence = self._lock(self.owner)
         if write:
             with self.database.storage_errors():
                 self._presence.acquire()
-                self._forget_dead_owners()
             # A first write, so that a cache that takes none is known before anything is paid for.
             self.claim(self.owner)
 
@@ -87,18 +83,16 @@ class Cache:
         self.database.close()
 
     def get(self, keys: Sequence[str]) -> dict[str, CachedReply]:
-        found = {}
-        for start in range(0, len(keys), _KEYS_AT_ONCE):
-            some = keys[start : start + _KEYS_AT_ONCE]
-            rows = self.database.select(
-                "SELECT key, reply, prompt_tokens, completion_tokens, cost, refused, served_model, created FROM replies"
-                " LEFT JOIN reply_notes USING (key) LEFT JOIN served USING (key)"
-                f" WHERE key IN ({','.join('?' * len(some))})",
-                some,
-            )
-            for key, text, prompt, completion, cost, refused, model, created in rows:
-                found[key] = CachedReply(text, prompt, completion, cost, _names(refused), model or "", created)
-        return found
+        rows = self.database.select(
+            "SELECT key, reply, prompt_tokens, completion_tokens, cost, refused, served_model, created FROM replies"
+            " LEFT JOIN reply_notes USING (key) LEFT JOIN served USING (key)"
+            " WHERE key IN (SELECT value FROM json_each(?))",
+            [json.dumps(keys)],
+        )
+        return {
+            key: CachedReply(text, prompt, completion, cost, _names(refused), model or "", created)
+            for key, text, prompt, completion, cost, refused, model, created in rows
+        }
 
     def put(self, key: str, reply: CachedReply, model: str, schema: str, estimated_tokens: int) -> None:
         """`estimated_tokens` is our estimate of the prompt, or 0 if the server gave no count to compare it with."""
@@ -183,12 +177,6 @@ class Cache:
 
     def _lock(self, owner: str) -> FileLock:
         return FileLock(self._lock_folder / f"{owner}.lock", timeout=0, thread_local=False)
-
-    def _forget_dead_owners(self) -> None:
-        for lock_file in self._lock_folder.glob("*.lock"):
-            with suppress(FileNotFoundError):
-                if time.time() - lock_file.stat().st_mtime > _SETTLED_SECONDS:
-                    self.is_alive(lock_file.stem)
 
     def _forget(self, owner: str) -> None:
         with self.database.storage_errors():

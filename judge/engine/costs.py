@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Sequence
 
-from judge.accounts import Account, Estimate, Tally, Usage, known_sum
+from judge.accounts import Account, Estimate, Tally, Usage
 from judge.engine.budget import Budget
 from judge.engine.cache import History
 from judge.providers.calls import Answer, Call, Prefix, Prompt, ReplySchema
@@ -89,7 +89,7 @@ class Costs:
         if call and usage.completion > call.max_output_tokens:
             self._most_past_the_limit = max(self._most_past_the_limit, _UNBOUND_THINKING_TOKENS, usage.completion)
         if self._price is None:
-            self._charge(Account(calls=1, usage=usage, cost=None))
+            self._budget.spend(self._tally, Account(usage=usage, cost=None))
             return None
         price = self._price.for_prompt(usage.prompt)
         cost = price.cost(usage, batch or answer.flex)
@@ -98,13 +98,15 @@ class Costs:
             warn_once(log, f"{self._model.name}: {_NOT_COUNTED}")
             unconfirmed = max(0.0, self.worst(call, batch) - cost)
         saved = price.plain(usage) - cost
-        self._charge(Account(calls=1, usage=usage, cost=cost + unconfirmed, unconfirmed=unconfirmed, saved=saved))
+        self._budget.spend(
+            self._tally, Account(usage=usage, cost=cost + unconfirmed, unconfirmed=unconfirmed, saved=saved)
+        )
         return cost
 
     def pay_unconfirmed(self, dollars: float) -> None:
         """For what may have been billed."""
         if self._price:
-            self._charge(Account(calls=1, cost=dollars, unconfirmed=dollars))
+            self._budget.spend(self._tally, Account(cost=dollars, unconfirmed=dollars))
 
     def estimate(self, groups: Sequence[Sequence[Prompt]]) -> Estimate:
         """For a dry run. The prompts of a group have one prefix."""
@@ -122,7 +124,7 @@ class Costs:
         return Estimate(
             judge=self._model.name,
             calls=sum(map(len, groups)),
-            in_cache=self._tally.from_cache,
+            in_cache=self._tally.account.from_cache,
             prompt_tokens=total.prompt,
             cached_tokens=total.cached,
             completion_tokens=total.completion,
@@ -148,10 +150,3 @@ class Costs:
         self.history.counted += usage.prompt
         prefix = call.prompt.prefix
         self._most_prefix_tokens[prefix] = min(self._most_prefix_tokens.get(prefix, usage.prompt), usage.prompt)
-
-    def _charge(self, bill: Account) -> None:
-        self._budget.spend(self._model.name, bill)
-        self._tally.usage += bill.usage
-        self._tally.cost = known_sum(self._tally.cost, bill.cost)
-        self._tally.unconfirmed += bill.unconfirmed
-        self._tally.saved += bill.saved

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from judge.accounts import Usage
+from judge.accounts import Account, Usage
 from judge.engine.cut_prompts import CutDetector, Reading
 from judge.engine.pacing import Pacer, Ticket
 from judge.engine.retries import Tries, asks_too_long_a_wait, retried
@@ -97,7 +97,7 @@ class Caller:
 
     async def _send(self, call: Call, ticket: Ticket) -> Receipt:
         work, pacer = self.work, self.client.pacer
-        work.tally.calls += 1
+        work.tally.account += Account(calls=1)
         try:
             outcome = await work.model.within_deadline(self.client.provider.send(call), RejectionKind.FATAL)
         except asyncio.CancelledError:
@@ -106,7 +106,7 @@ class Caller:
         if isinstance(outcome, Answer):
             self._answers += 1
             self._timeouts_in_a_row = 0
-            is_counted = self.client.cut_detector.has_a_true_count(call, outcome)
+            is_counted = bool(self.client.cut_detector.true_count(call, outcome))
             counted = self._amounts(call, outcome.usage) if outcome.usage and is_counted else {}
             pacer.answered(ticket, counted, outcome.limits)
             return Receipt(outcome, work.costs.pay(call, outcome, is_counted))
@@ -117,7 +117,7 @@ class Caller:
             if self._timeouts_in_a_row >= _MOST_TIMEOUTS_IN_A_ROW:
                 work.stop(outcome.message)
         if outcome.kind is RejectionKind.RATE_LIMIT:
-            work.tally.rate_limited += 1
+            work.tally.account += Account(rate_limited=1)
             if not asks_too_long_a_wait(outcome):
                 pacer.refused(ticket, outcome.retry_after)
         return Receipt(outcome)
@@ -172,10 +172,8 @@ class Sender:
         work, budget = self._work, self._work.budget
         alarm = self._loop.call_at(self._alone_until, budget.changed.set)
         async with asyncio.TaskGroup() as tasks:
-            while not work.is_stopped and ((has_jobs := self._new or self._idle or self._busy) or self._in_flight):
-                if has_jobs and work.plan in budget.plans and budget.is_hopeless:
-                    work.stop_at_cap()
-                elif group := self._next_group():
+            while not work.is_stopped and (self._new or self._idle or self._busy or self._in_flight):
+                if group := self._next_group():
                     tasks.create_task(self._send_next_of(group))
                     # Lets it take its job and its place in the line.
                     await asyncio.sleep(0)
@@ -238,7 +236,7 @@ class Sender:
             count = answer.usage.prompt if answer.usage else 0
             alike = [each for each, reply in work.replies().items() if reply.prompt_tokens == count]
             complaint = f"the server truncated the prompt to {count:,} tokens"
-            if not detector.has_a_true_count(call, answer):
+            if not detector.true_count(call, answer):
                 alike = [each for each in alike if detector.is_in_doubt(each.request.prompt)]
                 complaint = "the server does not count tokens, and did not show that it reads the prompt whole"
             work.prompt_was_cut(job, alike, f"{complaint}. Give it a longer context.")

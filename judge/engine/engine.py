@@ -5,9 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
 from judge.accounts import Watch
@@ -21,6 +19,7 @@ from judge.engine.pacing import Pacer
 from judge.engine.requests import ReplyFormat, Request, Value
 from judge.engine.spending_log import SpendingLog
 from judge.engine.work import Work, group_by_prefix
+from judge.options import CallOptions, default_cache
 from judge.problems import InputError, StorageError
 from judge.providers.calls import ProviderError
 from judge.providers.models import Model
@@ -35,31 +34,26 @@ _POLL_SECONDS = 0.25
 """Between looks at the jobs that another process is sending, or that wait for another model's share of the cap."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class EngineOptions:
-    cache: Path
-    max_cost: float | None = None
-    dry_run: bool = False
-    offline: bool = False
-    batch: bool = False
-    files: BatchFiles | None = None
-    """They stand in for every provider."""
-    spending_log: SpendingLog | None = None
-
-    @property
-    def sends(self) -> bool:
-        return not (self.dry_run or self.offline or self.files)
-
-
 class Engine:
-    """Use it in `async with`. The cache is opened, and a provider connected, only when first needed."""
+    """Use it in `async with`. The cache is opened, and a provider connected, only when first needed.
 
-    def __init__(self, options: EngineOptions, watch: Watch | None = None) -> None:
+    `files` stand in for every provider.
+    """
+
+    def __init__(
+        self,
+        options: CallOptions,
+        watch: Watch | None = None,
+        files: BatchFiles | None = None,
+        spending_log: SpendingLog | None = None,
+    ) -> None:
         self.failure: StorageError | None = None
         """What halted all sending. The caller saves what it has, and then raises it."""
         self._options = options
         self._watch = watch
-        self._budget = Budget(options.max_cost, options.spending_log)
+        self._files = files
+        self._sends = not (options.dry_run or options.offline or files)
+        self._budget = Budget(options.max_cost, spending_log)
         self._clients: dict[str, Client] = {}
         self._connecting: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._opened = AsyncExitStack()
@@ -71,20 +65,14 @@ class Engine:
     async def __aexit__(self, *_: object) -> None:
         await self._opened.aclose()
 
-    async def ask(self, model: Model, requests: Sequence[Request], reply_format: ReplyFormat[Value]) -> Work[Value]:
-        """`prepare` and `send` in one."""
-        work = self.prepare(model, requests, reply_format)
-        await self.send(work)
-        return work
-
     def prepare(self, model: Model, requests: Sequence[Request], reply_format: ReplyFormat[Value]) -> Work[Value]:
         """Take what the cache has. Raises `InputError` or `StorageError` if the rest could not be sent."""
         for notice in model.notices():
             warn_once(log, notice)
         work = Work(model, requests, reply_format, self._cache, self._budget)
-        if self._options.files:
+        if self._files:
             work.why_not_asked = "no reply in the files or the cache"
-            self._options.files.exchange(work, self._batch_format(model))
+            self._files.exchange(work, self._batch_format(model))
             _say_if_stopped(work)
         elif self._options.offline:
             work.why_not_asked = "not in the cache"
@@ -97,7 +85,7 @@ class Engine:
 
     async def send(self, work: Work[Any]) -> None:
         """Ask for what is still open. A failure raises nothing: it shows in the results, or in `failure`."""
-        if not (self._options.sends and work.open):
+        if not (self._sends and work.open):
             return
         if self._watch:
             self._watch(work.tally)
@@ -168,8 +156,8 @@ class Engine:
 
     @cached_property
     def _cache(self) -> Cache:
-        takes_replies = self._options.files is not None and not self._options.dry_run
-        cache = Cache(self._options.cache, write=self._options.sends or takes_replies)
+        takes_replies = self._files is not None and not self._options.dry_run
+        cache = Cache(self._options.cache or default_cache(), write=self._sends or takes_replies)
         self._opened.callback(cache.close)
         return cache
 

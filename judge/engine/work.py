@@ -6,7 +6,7 @@ import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic
 
@@ -86,7 +86,7 @@ class Work(Generic[Value]):
         self.reply_format = reply_format
         self.cache = cache
         self.budget = budget
-        self.tally = Tally(model.name, total=len(requests), cost=0.0 if model.price else None)
+        self.tally = Tally(model.name, total=len(requests), account=Account(cost=0.0 if model.price else None))
         self.plan = SpendingPlan(self.tally)
         self.estimate: Estimate | None = None
         """Only a dry run has one."""
@@ -113,7 +113,7 @@ class Work(Generic[Value]):
         return [job.result if job.result and not self.estimate else not_asked for job in self._job_of_each_request]
 
     def account(self) -> Account:
-        return self.tally.account(self.estimate)
+        return replace(self.tally.account, stopped=self.tally.stopped, estimate=self.estimate)
 
     @property
     def open(self) -> list[Job]:
@@ -175,11 +175,9 @@ class Work(Generic[Value]):
                     # One that the method no longer takes for an answer is asked again.
                     with suppress(InvalidReply):
                         value = self._valid(reply.text, request)
-                        self._finish(
-                            job, Replied(reply.text, value, request, reply.prompt_tokens, reply.refused_fields)
-                        )
-                        self.tally.from_cache += job.copies
-                        self.tally.reused += reply.cost or 0.0
+                        replied = Replied(reply.text, value, request, reply.prompt_tokens, reply.refused_fields)
+                        self._finish(job, replied)
+                        self.tally.account += Account(from_cache=job.copies, reused=reply.cost or 0.0)
                 elif reply and (smaller := request.smaller()):
                     smaller_requests[job] = smaller
             requests = smaller_requests
@@ -197,7 +195,7 @@ class Work(Generic[Value]):
     def shrink_if_noted(self, job: Job) -> bool:
         """Where no server can be tried, a note that the prompt was too long is believed. Returns whether it shrank."""
         noted = self.cache.get([job.key]).get(job.key)
-        return noted is not None and noted.text is None and self._give_less_context(job)
+        return noted is not None and noted.text is None and self._shrink(job)
 
     def claim(self, job: Job) -> bool:
         """Whether the job is ours to send. If so, the caller releases its key afterwards."""
@@ -381,16 +379,12 @@ class Work(Generic[Value]):
             self.give_up(job, f"too long even with the least context: {complaint}")
 
     def _shrink(self, job: Job) -> bool:
-        """Note that the prompt is too long, if the job has any context to lose."""
-        key = job.key
-        if has_shrunk := self._give_less_context(job):
-            self.cache.note_too_long(key, self.model.label)
-        return has_shrunk
-
-    def _give_less_context(self, job: Job) -> bool:
+        """Note that the prompt is too long and give it less context, if it has any to lose."""
         smaller = job.request.smaller()
         if smaller is None:
             return False
+        if self.cache.is_writable:
+            self.cache.note_too_long(job.key, self.model.label)
         job.request, job.key = smaller, self._key(smaller)
         self._jobs_by_prefix[job.prefix] += 1
         self.recall([job])

@@ -12,7 +12,7 @@ from judge.judges.protocol import Judge
 from judge.judges.rules_judge import RulesJudge
 from judge.problems import InputError
 from judge.providers import registry
-from judge.providers.entries import ModelEntry, ModelFlags, build_model
+from judge.providers.entries import ModelEntry, build_model
 from judge.providers.models import Model
 from judge.rules.checks import RulesSettings
 from judge.settings import Settings
@@ -108,16 +108,6 @@ def _model(name: str, entries: Mapping[str, ModelEntry], settings: Settings) -> 
         providers = ", ".join(f"{provider}:MODEL" for provider in registry.provider_names())
         own = f" ({', '.join(entries)})" if entries else ""
         raise InputError(f"{name!r} is not a judge. Use rules, {providers} or a name from judge.toml{own}.")
-    flags = ModelFlags(
-        base_url=settings.base_url or None,
-        api_key_env=settings.api_key_env or None,
-        context=settings.context if "context" in settings.given else None,
-        method_context=settings.method_context,
-        concurrency=settings.concurrency,
-        rpm=settings.rpm,
-        tpm=settings.tpm,
-        timeout=settings.timeout,
-        flex=settings.flex,
-        sampling=settings.repeats > 1,
-    )
-    return build_model(name, entry, flags)
+    if "context" in settings.given:
+        entry = entry.model_copy(update={"context": settings.context})
+    return build_model(name, entry, settings, settings.method_context, sampling=settings.repeats > 1)

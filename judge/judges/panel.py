@@ -8,7 +8,7 @@ from typing import Generic
 from judge.accounts import Account, Estimate, Watch
 from judge.assessments import Assessment
 from judge.engine.batch_files import BatchFiles
-from judge.engine.engine import Engine, EngineOptions
+from judge.engine.engine import Engine
 from judge.engine.requests import Replied, ReplyFormat, Request, Value
 from judge.engine.spending_log import SpendingLog
 from judge.judges.choices import choose_model
@@ -44,7 +44,7 @@ async def ask_judges(
 ) -> PanelResult:
     """Raises `InputError` or `StorageError` only before anything is sent."""
     cancelled = None
-    async with engine_for(settings, watch, files, spending_log) as engine:
+    async with Engine(settings, watch, files, spending_log) as engine:
         setup = Setup(settings, prompter, engine, watch)
         begun = {judge.name: await judge.begin(assignments, setup) for judge in judges}
         try:
@@ -94,21 +94,6 @@ def _assessments(judge: str, findings: Findings, assignments: Sequence[Assignmen
     ]
 
 
-def engine_for(
-    settings: Settings, watch: Watch | None, files: BatchFiles | None = None, spending_log: SpendingLog | None = None
-) -> Engine:
-    options = EngineOptions(
-        cache=settings.cache,
-        max_cost=settings.max_cost,
-        dry_run=settings.dry_run,
-        offline=settings.offline,
-        batch=settings.batch,
-        files=files,
-        spending_log=spending_log,
-    )
-    return Engine(options, watch)
-
-
 @dataclass(frozen=True, slots=True)
 class ModelReplies(Generic[Value]):
     """Each request's parsed reply, or None where there is none."""
@@ -125,8 +110,9 @@ async def ask_model(
     name: str, requests: Sequence[Request], reply_format: ReplyFormat[Value], settings: Settings, watch: Watch | None
 ) -> ModelReplies[Value]:
     model = choose_model(name, settings)
-    async with engine_for(settings, watch) as engine:
-        work = await engine.ask(model, requests, reply_format)
+    async with Engine(settings, watch) as engine:
+        work = engine.prepare(model, requests, reply_format)
+        await engine.send(work)
     if engine.failure:
         raise engine.failure
     values = [result.value if isinstance(result, Replied) else None for result in work.results()]

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from judge.engine.requests import InvalidReply
-from judge.methods.json_replies import STRING, strict_object
+from judge.methods.json_replies import STRING
 from judge.methods.method import MethodSettings, Reply
 from judge.methods.mqm_method import SUGGESTION, is_poor, place_fields, read_reply, reply_schema
 from judge.mqm import BEST_QUALITY, OTHER, MqmError, Typology
+from judge.providers.calls import strict_object
 
 # The protocol has no categories. It only tells what is missing from what is there.
 _TYPOLOGY = Typology({"accuracy": ("omission",), OTHER: (OTHER,)})

@@ -36,11 +36,6 @@ def _as_text(value: Any) -> Any:
 ReplyText = Annotated[str, BeforeValidator(_as_text)]
 
 
-def strict_object(**properties: dict[str, Any]) -> dict[str, Any]:
-    """In OpenAI's strict mode every property is required, and no other is allowed."""
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
 @dataclass(frozen=True, slots=True)
 class FoundObject:
     """A reply's JSON object, and the text around it. Finished reasoning is part of neither."""

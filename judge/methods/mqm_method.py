@@ -7,10 +7,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from judge.engine.requests import InvalidReply
-from judge.methods.json_replies import STRING, FoundObject, find_object, strict_object
+from judge.methods.json_replies import STRING, FoundObject, find_object
 from judge.methods.method import MethodSettings, Reply
 from judge.methods.reported_errors import ReportedError
 from judge.mqm import BEST_QUALITY, MQM_TYPOLOGY, SEVERITIES, Typology
+from judge.providers.calls import strict_object
 
 SUGGESTION = {"suggestion": STRING}
 _PLACE_FIELDS = {"segment": STRING, "error_span": STRING, "occurrence": {"type": "integer"}, "source_span": STRING}

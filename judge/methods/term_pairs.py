@@ -10,9 +10,9 @@ from pydantic import BaseModel
 from judge import languages
 from judge.documents import Document
 from judge.engine.requests import ReplyFormat, Request
-from judge.methods.json_replies import STRING, ReplyText, parse_object, strict_object
+from judge.methods.json_replies import STRING, ReplyText, parse_object
 from judge.methods.templates import Template, bundled_text, escape_tags, unescape_tags
-from judge.providers.calls import NO_PREFIX, Prompt, ReplySchema
+from judge.providers.calls import NO_PREFIX, Prompt, ReplySchema, strict_object
 from judge.windows.words import squeeze
 
 _SCHEMA = strict_object(pairs={"type": "array", "items": strict_object(source=STRING, target=STRING)})

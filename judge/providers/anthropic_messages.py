@@ -64,7 +64,6 @@ class AnthropicMessages(HttpProvider):
 
 class AnthropicBatches:
     max_requests = 100_000
-    knows_its_own = False
     refused_fields: tuple[str, ...] = ()
 
     def __init__(self, messages: AnthropicMessages) -> None:
@@ -92,12 +91,7 @@ class AnthropicBatches:
     async def state(self, id: str) -> BatchState:
         with self._connection.as_provider_errors():
             batch = await self._batches.retrieve(id)
-        ended = batch.processing_status == "ended"
-        return BatchState(ended=ended, running=not ended, cancelled=batch.cancel_initiated_at is not None)
-
-    async def cancel(self, id: str) -> None:
-        with self._connection.as_provider_errors():
-            await self._batches.cancel(id)
+        return BatchState(ended=batch.processing_status == "ended", cancelled=batch.cancel_initiated_at is not None)
 
     async def delete(self, id: str) -> None:
         with self._connection.as_provider_errors():

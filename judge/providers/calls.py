@@ -55,6 +55,11 @@ class ReplySchema:
     """The most that one item takes. If given, a fixed output limit lowers or raises `max_items` to fit."""
 
 
+def strict_object(**properties: dict[str, Any]) -> dict[str, Any]:
+    """In OpenAI's strict mode every property is required, and no other is allowed."""
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
 @dataclass(frozen=True, slots=True)
 class Call:
     """One prompt on its way to a provider. `cache_prefix` says that other calls will have the same prefix."""

@@ -3,12 +3,12 @@
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Annotated, Self
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator
 
+from judge.options import CallOptions
 from judge.problems import InputError
 from judge.providers import registry
 from judge.providers.catalogue import Family
@@ -62,56 +62,46 @@ class ModelEntry(BaseModel):
         return cls(provider=implied, model=name) if implied else None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ModelFlags:
-    """What a command says of all its models. An entry's own endpoint and key win, and its own limits lose."""
-
-    base_url: str | None = None
-    api_key_env: str | None = None
-    context: int | None = None
-    method_context: int | None = None
-    """The default of `context` under the run's method."""
-    concurrency: int | None = None
-    rpm: int | None = None
-    tpm: int | None = None
-    timeout: float | None = None
-    flex: bool = False
-    sampling: bool = False
-    """Whether each prompt is asked several times, so that the replies should vary."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Access:
-    base_url: str | None = None
-    foreign: bool = False
-    key_variable: str | None = None
-
-
-def build_model(name: str, entry: ModelEntry, flags: ModelFlags) -> Model:
+def build_model(
+    name: str, entry: ModelEntry, flags: CallOptions, method_context: int | None = None, sampling: bool = False
+) -> Model:
+    """An entry's own endpoint and key win over the flags, and its own limits lose. With `sampling`, replies vary."""
     service = registry.service_of(entry.provider)
-    access = _access(name, entry, flags, service)
+    has_endpoint = service.endpoint or service.endpoint_variable
+    named = (entry.base_url or flags.base_url or None) if has_endpoint else entry.base_url
+    base_url = _base_url(name, named, service) if has_endpoint else named
+    is_usual = (base_url or "").rstrip("/") == service.endpoint
+    is_foreign = named is not None and not is_usual
+    # The flag is for all judges, but one provider's key is not meant for another.
+    providers_keys = {registry.service_of(provider).key_variable for provider in registry.provider_names()}
+    takes_flag = has_endpoint and not (is_usual and flags.api_key_env in providers_keys)
+    # A provider's own key never goes to an endpoint that the user named.
+    own_key = None if is_foreign and has_endpoint else service.key_variable
+    key_variable = entry.api_key_env or (flags.api_key_env if takes_flag else None) or own_key
+    if key_variable is not None and not re.fullmatch(r"[A-Za-z_]\w*", key_variable):
+        raise InputError(f"{name}: api_key_env is the name of an environment variable, not the key itself.")
     listing = service.listing(entry.model)
     family = listing.family if listing else None
     thinks_unasked = family.thinks if family else service.reasons(entry.model)
     reasons = thinks_unasked or _asks_for_reasoning(entry)
     defaults: dict[str, JsonValue] = {}
     if _takes_temperature(entry, service, family) and "temperature" not in entry.parameters:
-        defaults["temperature"] = _SAMPLING_TEMPERATURE if flags.sampling else 0
-    method_context = None if service.reserves_context else flags.method_context
+        defaults["temperature"] = _SAMPLING_TEMPERATURE if sampling else 0
+    method_context = None if service.reserves_context else method_context
     return Model(
         name=name,
         provider=entry.provider,
         service=service,
         id=entry.model,
-        base_url=access.base_url,
-        foreign_endpoint=access.foreign,
-        key_variable=access.key_variable,
+        base_url=base_url,
+        foreign_endpoint=is_foreign,
+        key_variable=key_variable,
         api_version=entry.api_version,
         parameters=defaults | entry.parameters,
         optional_parameters=frozenset(defaults),
         reasons=reasons,
         max_output_tokens=entry.max_tokens,
-        context=flags.context or entry.context or method_context or DEFAULT_CONTEXT,
+        context=entry.context or method_context or DEFAULT_CONTEXT,
         concurrency=flags.concurrency or entry.concurrency or service.concurrency,
         rpm=flags.rpm or entry.rpm,
         tpm=flags.tpm or entry.tpm,
@@ -137,22 +127,6 @@ def _takes_temperature(entry: ModelEntry, service: Service, family: Family | Non
     return goes_by_name and not service.reasons(entry.model)
 
 
-def _access(name: str, entry: ModelEntry, flags: ModelFlags, service: Service) -> _Access:
-    if not service.endpoint and not service.endpoint_variable:
-        return _Access(entry.base_url, bool(entry.base_url), _checked(name, entry.api_key_env or service.key_variable))
-    named = entry.base_url or flags.base_url
-    base_url = _base_url(name, named, service)
-    foreign = named is not None and base_url.rstrip("/") != service.endpoint
-    if foreign:
-        # A provider's own key never goes to an endpoint that the user named.
-        return _Access(base_url, True, _checked(name, entry.api_key_env or flags.api_key_env))
-    # The flag is for all judges, but one provider's key is not meant for another.
-    providers_keys = {registry.service_of(provider).key_variable for provider in registry.provider_names()}
-    is_another_providers = flags.api_key_env in providers_keys and base_url.rstrip("/") == service.endpoint
-    flag = None if is_another_providers else flags.api_key_env
-    return _Access(base_url, False, _checked(name, entry.api_key_env or flag or service.key_variable))
-
-
 def _base_url(name: str, named: str | None, service: Service) -> str:
     variables = [variable for variable in (service.endpoint_variable, service.host_variable) if variable]
     from_environment = next(filter(None, map(os.environ.get, variables)), None)
@@ -161,18 +135,7 @@ def _base_url(name: str, named: str | None, service: Service) -> str:
         raise InputError(f"{name} needs an endpoint. Set {variables[-1]}.")
     with suppress(ValueError):
         base_url = service.base_url_of(address)
-        if _is_url(base_url):
+        parts = urlsplit(base_url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and base_url.isprintable():
             return base_url
     raise InputError(f"{name}: the endpoint must be a URL such as http://localhost:8000/v1.")
-
-
-def _checked(name: str, key_variable: str | None) -> str | None:
-    if key_variable is not None and not re.fullmatch(r"[A-Za-z_]\w*", key_variable):
-        raise InputError(f"{name}: api_key_env is the name of an environment variable, not the key itself.")
-    return key_variable
-
-
-def _is_url(text: str) -> bool:
-    """Raises `ValueError` for some that are not."""
-    parts = urlsplit(text)
-    return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and text.isprintable()

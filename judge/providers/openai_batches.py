@@ -22,7 +22,6 @@ _EXPIRY = {"anchor": "created_at", "seconds": 30 * 24 * 60 * 60}
 
 class OpenAIBatches:
     max_requests = 50_000
-    knows_its_own = True
 
     def __init__(self, chat: ChatCompletions) -> None:
         self._chat = chat
@@ -55,7 +54,7 @@ class OpenAIBatches:
         except ProviderError as error:
             rejection = error.rejection
             # A submission that was not plainly refused may yet run, and needs its file.
-            if file and not rejection.may_be_billed and rejection.kind is not RejectionKind.TRANSIENT:
+            if file and not rejection.may_be_billed:
                 with suppress(ProviderError):
                     await self._delete_file(file.id)
             if expiry and "expires_after" in rejection.message:
@@ -78,19 +77,11 @@ class OpenAIBatches:
         with self._connection.as_provider_errors():
             batch = await self._client.batches.retrieve(id)
         if batch.status != "failed":
-            return BatchState(
-                ended=batch.status in _ENDED,
-                running=batch.status == "in_progress",
-                cancelled=batch.status == "cancelled",
-            )
+            return BatchState(ended=batch.status in _ENDED, cancelled=batch.status == "cancelled")
         errors = (batch.errors.data if batch.errors else None) or []
         if any(error.code == "token_limit_exceeded" for error in errors):
             return BatchState(ended=True, queue_full=True)
         return BatchState(ended=True, failure=self._connection.quoted(errors[0].message if errors else "no reason"))
-
-    async def cancel(self, id: str) -> None:
-        with self._connection.as_provider_errors():
-            await self._client.batches.cancel(id)
 
     async def delete(self, id: str) -> None:
         with self._connection.as_provider_errors():

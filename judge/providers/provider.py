@@ -21,8 +21,6 @@ class BatchState:
     """`queue_full`: the batch failed on the account's cap of queued tokens. `failure`: on anything else."""
 
     ended: bool
-    running: bool = False
-    """It has passed the provider's checks, and is being worked on."""
     cancelled: bool = False
     queue_full: bool = False
     failure: str | None = None
@@ -32,8 +30,6 @@ class Batches(Protocol):
     """A provider's batch service. Every coroutine can raise `ProviderError`."""
 
     max_requests: int
-    knows_its_own: bool
-    """Whether a batch that `find` gives is surely ours, so that it may be cancelled."""
 
     @property
     def refused_fields(self) -> tuple[str, ...]:
@@ -48,8 +44,6 @@ class Batches(Protocol):
         """The id of a batch that was submitted without its id coming back. It is none of the `known` ids."""
 
     async def state(self, id: str) -> BatchState: ...
-
-    async def cancel(self, id: str) -> None: ...
 
     async def delete(self, id: str) -> None:
         """Remove its requests and results, which hold the user's text."""

@@ -3,22 +3,23 @@
 import asyncio
 from pathlib import Path
 
-from judge.engine.engine import Engine, EngineOptions
+from judge.engine.engine import Engine
 from judge.engine.requests import NotAsked, ReplyFormat, Request
+from judge.options import CallOptions
 from judge.providers.calls import NO_PREFIX, Prompt, ReplySchema
-from judge.providers.entries import ModelEntry, ModelFlags, build_model
+from judge.providers.entries import ModelEntry, build_model
 
 SCHEMA = {"type": "object", "properties": {}, "required": [], "additionalProperties": False}
 NUMBER = ReplyFormat(ReplySchema(name="number", json=SCHEMA, typical_tokens=5, max_items=1), int)
 
 
 def ask_in_turn(*prompts, **options):
-    model = build_model("gpt-4o", ModelEntry(model="gpt-4o"), ModelFlags())
+    model = build_model("gpt-4o", ModelEntry(model="gpt-4o"), CallOptions())
 
     async def ask():
-        async with Engine(EngineOptions(cache=Path("cache"), **options)) as engine:
-            works = [await engine.ask(model, [Request(Prompt(NO_PREFIX, text))], NUMBER) for text in prompts]
-        return [work.results()[0] for work in works]
+        async with Engine(CallOptions(cache=Path("cache"), **options)) as engine:
+            works = (engine.prepare(model, [Request(Prompt(NO_PREFIX, text))], NUMBER) for text in prompts)
+            return [await engine.send(work) or work.results()[0] for work in works]
 
     return asyncio.run(ask())
 

@@ -3,8 +3,9 @@
 import asyncio
 
 import judge
+from judge.options import CallOptions
 from judge.providers.calls import Call, Prefix, Prompt, ReplySchema
-from judge.providers.entries import ModelEntry, ModelFlags, build_model
+from judge.providers.entries import ModelEntry, build_model
 
 SCHEMA = ReplySchema(
     name="reply",
@@ -15,9 +16,9 @@ SCHEMA = ReplySchema(
 DOCUMENT = Prefix(f"<translation>{'The pump moves water. ' * 300}</translation>")
 
 
-def model(spec, parameters=None, **flags) -> judge.Model:
-    entry = ModelEntry.from_name(spec).model_copy(update={"parameters": parameters or {}})
-    return build_model(spec, entry, ModelFlags(**flags))
+def model(spec, parameters=None, sampling=False, context=None, **flags) -> judge.Model:
+    entry = ModelEntry.from_name(spec).model_copy(update={"parameters": parameters or {}, "context": context})
+    return build_model(spec, entry, CallOptions(**flags), sampling=sampling)
 
 
 def call(window="One.", max_output_tokens=2048):
