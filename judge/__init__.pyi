@@ -27,12 +27,12 @@ from .providers.calls import (
     Answer as Answer,
     Call as Call,
     Ending as Ending,
+    Provider as Provider,
     Rejection as Rejection,
     RejectionKind as RejectionKind,
 )
 from .providers.models import Model as Model, Service as Service
 from .providers.prices import Price as Price
-from .providers.provider import Provider as Provider
 from .providers.registry import register_provider as register_provider
 from .readers.collection import read as read
 from .readers.ratings.any_ratings import read_ratings as read_ratings

@@ -17,8 +17,7 @@ from judge.engine.cut_prompts import CutDetector
 from judge.engine.requests import InvalidReply
 from judge.engine.retries import Returned, Tries, retried
 from judge.engine.work import Job, Work, group_by_prefix
-from judge.providers.calls import Answer, Ending, Outcome, ProviderError, Rejection, RejectionKind
-from judge.providers.provider import Batches
+from judge.providers.calls import Answer, Batches, Ending, Outcome, ProviderError, Rejection, RejectionKind
 from judge.quiet_repeats import warn_once
 
 log = logging.getLogger(__name__)

@@ -13,8 +13,7 @@ from judge.engine.pacing import Pacer, Ticket
 from judge.engine.retries import Tries, asks_too_long_a_wait, retried
 from judge.engine.work import Job, Stopped, Work
 from judge.problems import StorageError
-from judge.providers.calls import Amounts, Answer, Call, Outcome, Prefix, Rejection, RejectionKind
-from judge.providers.provider import Provider
+from judge.providers.calls import Amounts, Answer, Call, Outcome, Prefix, Provider, Rejection, RejectionKind
 
 _MOST_TIMEOUTS_IN_A_ROW = 10
 _LONGEST_ALONE_SECONDS = 60.0

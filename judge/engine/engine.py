@@ -21,11 +21,10 @@ from judge.engine.spending_log import SpendingLog
 from judge.engine.work import Work, group_by_prefix
 from judge.options import CallOptions, default_cache
 from judge.problems import InputError, StorageError
-from judge.providers.calls import ProviderError
+from judge.providers.calls import BatchProvider, ProviderError
 from judge.providers.models import Model
 from judge.providers.openai_batches import OpenAIBatches, OpenAIChat
 from judge.providers.prices import FREE
-from judge.providers.provider import BatchProvider
 from judge.quiet_repeats import each_notice_once, warn_once
 
 log = logging.getLogger(__name__)
@@ -168,10 +167,7 @@ class Engine:
         if self._options.batch and not model.service.has_batches and model.price != FREE:
             warn_once(log, f"{model.name} has no batch service, so it is called directly, at the full price.")
         if model.price is None:
-            message = (
-                f"{model.name} has no known price. Give it one in judge.toml: "
-                f'under [judges."{model.name}"], price = {{ input = 2.5, output = 10 }}, in dollars a million tokens.'
-            )
+            message = f"{model.name} has no known price. {model.how_to_price}"
             if self._budget.is_capped and not self._options.dry_run:
                 raise InputError(f"--max-cost cannot be kept: {message}")
             warn_once(log, message)

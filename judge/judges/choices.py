@@ -102,10 +102,10 @@ def _free_name(name: str, taken: set[str]) -> str:
 
 def _model(name: str, entries: Mapping[str, ModelEntry], settings: Settings) -> Model:
     entry = entries.get(name) or ModelEntry.from_name(name)
-    if entry is None and settings.base_url and name and name.partition(":")[0] not in registry.provider_names():
+    if entry is None and settings.base_url and name and name.partition(":")[0] not in registry.SERVICES:
         entry = ModelEntry(model=name)
     if entry is None:
-        providers = ", ".join(f"{provider}:MODEL" for provider in registry.provider_names())
+        providers = ", ".join(f"{provider}:MODEL" for provider in registry.SERVICES)
         own = f" ({', '.join(entries)})" if entries else ""
         raise InputError(f"{name!r} is not a judge. Use rules, {providers} or a name from judge.toml{own}.")
     if "context" in settings.given:

@@ -1,7 +1,6 @@
 """`anthropic:MODEL`: Anthropic's Messages API, and its batches."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from http import HTTPStatus
 from typing import Any
@@ -9,12 +8,21 @@ from typing import Any
 from pydantic_core import to_json
 
 from judge.accounts import Usage
-from judge.providers.calls import Answer, Call, Ending, Outcome, ProviderError, Rejection, RejectionKind
+from judge.providers.calls import (
+    Answer,
+    Batches,
+    BatchState,
+    Call,
+    Ending,
+    Outcome,
+    ProviderError,
+    Rejection,
+    RejectionKind,
+)
 from judge.providers.catalogue import look_up
-from judge.providers.connection import Body, HttpProvider
-from judge.providers.models import Model, Service
+from judge.providers.connection import Body, HttpProvider, for_the_user, marked_content
+from judge.providers.models import Service
 from judge.providers.prices import list_price
-from judge.providers.provider import Batches, BatchState
 
 # Longer replies need streaming.
 _MOST_OUTPUT_TOKENS = 21_000
@@ -30,18 +38,17 @@ _CLOCK_ERROR_SECONDS = 60
 
 
 class AnthropicMessages(HttpProvider):
+    sdk_name = "anthropic"
     path = "/v1/messages"
-
-    def __init__(self, model: Model) -> None:
-        super().__init__("anthropic", model, model.key())
 
     def body(self, call: Call) -> Body:
         parameters = self.model.parameters
+        content = marked_content(call, {"cache_control": {"type": "ephemeral"}})
         output_format = {"type": "json_schema", "schema": call.schema.json}
         return {
             "model": self.model.id,
             "max_tokens": min(call.max_output_tokens, _MOST_OUTPUT_TOKENS),
-            "messages": [{"role": "user", "content": _content(call)}],
+            "messages": [{"role": "user", "content": content or [{"type": "text", "text": call.prompt.text}]}],
             **parameters,
             "output_config": {"format": output_format, **parameters.get("output_config", {})},
         }
@@ -51,12 +58,8 @@ class AnthropicMessages(HttpProvider):
         return Answer(text, _usage(reply.get("usage") or {}), _ENDINGS.get(reply["stop_reason"], Ending.OTHER))
 
     def adapt(self, rejection: Rejection, body: Body) -> Rejection:
-        """A complaint about any field but the messages would meet every other request too, so it is fatal."""
         about_a_setting = any(field in rejection.message for field in body if field != "messages")
-        if rejection.kind is RejectionKind.BAD_REQUEST and about_a_setting:
-            advised = f"{rejection.message} Check the judge's settings."
-            return replace(rejection, kind=RejectionKind.FATAL, message=advised)
-        return rejection
+        return for_the_user(rejection) if rejection.kind is RejectionKind.BAD_REQUEST and about_a_setting else rejection
 
     def batches(self) -> Batches:
         return AnthropicBatches(self)
@@ -68,19 +71,18 @@ class AnthropicBatches:
 
     def __init__(self, messages: AnthropicMessages) -> None:
         self._messages = messages
-        self._connection = messages.connection
-        self._batches = messages.connection.client.messages.batches
+        self._batches = messages.client.messages.batches
 
     def line(self, key: str, call: Call) -> bytes:
         return to_json({"custom_id": key, "params": self._messages.body(call)})
 
     async def submit(self, lines: Sequence[bytes], token: str) -> str:
-        response = await self._connection.post("/v1/messages/batches", b'{"requests":[%b]}' % b",".join(lines))
-        return str(response.body["id"])
+        batch, _ = await self._messages.post("/v1/messages/batches", b'{"requests":[%b]}' % b",".join(lines))
+        return str(batch["id"])
 
     async def find(self, token: str, count: int, since: float, known: set[str]) -> str | None:
         # A batch has no metadata. Taking another for ours costs only time: its lines would match no request.
-        with self._connection.as_provider_errors():
+        with self._messages.as_provider_errors():
             async for batch in self._batches.list(limit=100):
                 if batch.created_at.timestamp() < since - _CLOCK_ERROR_SECONDS:
                     break
@@ -89,45 +91,31 @@ class AnthropicBatches:
         return None
 
     async def state(self, id: str) -> BatchState:
-        with self._connection.as_provider_errors():
+        with self._messages.as_provider_errors():
             batch = await self._batches.retrieve(id)
         return BatchState(ended=batch.processing_status == "ended", cancelled=batch.cancel_initiated_at is not None)
 
     async def delete(self, id: str) -> None:
-        with self._connection.as_provider_errors():
+        with self._messages.as_provider_errors():
             await self._batches.delete(id)
 
     async def results(self, id: str, example: Call | None, refused_fields: tuple[str, ...]) -> dict[str, Outcome]:
         outcomes = {}
         sent = self._messages.body(example) if example else {}
-        with self._connection.as_provider_errors():
+        with self._messages.as_provider_errors():
             if not (await self._batches.retrieve(id)).results_url:
                 raise ProviderError(Rejection(RejectionKind.FATAL, "its results are archived.", HTTPStatus.GONE))
             async for line in await self._batches.results(id):
-                outcome = self._outcome(line.result.to_dict(warnings=False))
-                if isinstance(outcome, Rejection):
-                    outcome = self._messages.adapt(outcome, sent)
-                outcomes[line.custom_id] = outcome
+                outcomes[line.custom_id] = self._outcome(line.result.to_dict(warnings=False), sent)
         return outcomes
 
-    def _outcome(self, result: dict[str, Any]) -> Outcome:
+    def _outcome(self, result: Body, sent: Body) -> Outcome:
         if result["type"] == "succeeded":
             return self._messages.outcome(result["message"], headers={})
         if result["type"] == "errored":
             error_type = result["error"].get("error", {}).get("type")
-            return self._connection.rejection(_STATUSES.get(error_type, 500), result["error"])
+            return self._messages.adapt(self._messages.rejection(_STATUSES.get(error_type, 500), result["error"]), sent)
         return Rejection(RejectionKind.TRANSIENT, f"the batch line ended as {result['type']}")
-
-
-def _content(call: Call) -> list[dict[str, Any]]:
-    prompt = call.prompt
-    # Writing the cache costs a quarter more, so a prefix that nobody will read again is not marked.
-    if not (call.cache_prefix and prompt.prefix.text.strip()):
-        return [{"type": "text", "text": prompt.text}]
-    return [
-        {"type": "text", "text": prompt.prefix.text, "cache_control": {"type": "ephemeral"}},
-        {"type": "text", "text": prompt.suffix},
-    ]
 
 
 def _usage(counts: Any) -> Usage:

@@ -6,28 +6,22 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
-from typing import Literal, TypeVar
-
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Literal
 
 Vendor = Literal["openai", "anthropic", "google"]
 _VENDOR_NAMES = {"openai": "OpenAI", "anthropic": "Anthropic", "google": "Google"}
 _SNAPSHOT_DATE = re.compile(r"-(\d{4}-\d\d-\d\d|\d{8})$")
 
 
-class _Entry(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    sources: tuple[str, ...] = Field(min_length=1)
-
-
-class Family(_Entry):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Family:
     """Models that are asked in the same way."""
 
     vendor: Vendor
-    names: tuple[str, ...]
+    names: list[str]
     thinks: bool
     temperature: bool
+    sources: list[str]
     flex: bool = False
     breakpoints: bool = False
     token_ratio: float = 1.0
@@ -35,29 +29,12 @@ class Family(_Entry):
     """What the sources do not say."""
 
 
-class Shutdown(_Entry):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Shutdown:
     vendor: Vendor
-    names: tuple[str, ...]
-    date: datetime.date | None = None
+    names: dict[str, list[str]]
     use_instead: str
-
-    def announcement(self, model: str, today: datetime.date) -> str:
-        vendor = _VENDOR_NAMES[self.vendor]
-        if self.date is None:
-            return f"{vendor} no longer lists {model}."
-        if self.date <= today:
-            return f"{vendor} shut down {model} on {self.date}."
-        return f"{vendor} will shut down {model} on {self.date}."
-
-
-_Named = TypeVar("_Named", Family, Shutdown)
-
-
-class ModelCatalogue(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    families: tuple[Family, ...]
-    shutdowns: tuple[Shutdown, ...]
+    sources: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,12 +45,24 @@ class Listing:
     vendor: Vendor
     family: Family | None
     shutdown: Shutdown | None
+    last_day: datetime.date | None
+
+    def announcement(self, today: datetime.date) -> str:
+        """Of its shutdown."""
+        vendor = _VENDOR_NAMES[self.vendor]
+        if self.last_day is None:
+            return f"{vendor} no longer lists {self.name}."
+        return f"{vendor} {'will shut' if today < self.last_day else 'shut'} down {self.name} on {self.last_day}."
 
 
-@cache
-def read_catalogue() -> ModelCatalogue:
-    text = resources.files(__package__).joinpath("catalogue.toml").read_text(encoding="utf-8")
-    return ModelCatalogue.model_validate(tomllib.loads(text))
+_TABLES = tomllib.loads(resources.files(__package__).joinpath("catalogue.toml").read_text(encoding="utf-8"))
+FAMILIES = {name: Family(**table) for table in _TABLES["families"] for name in table["names"]}
+SHUTDOWNS = {
+    name: (Shutdown(**table), None if day == "undated" else datetime.date.fromisoformat(day))
+    for table in _TABLES["shutdowns"]
+    for day, names in table["names"].items()
+    for name in names
+}
 
 
 def bare_name(model: str) -> str:
@@ -90,19 +79,10 @@ def undated(name: str) -> str:
 def look_up(model: str) -> Listing | None:
     """For a vendor's name, a dated snapshot, or a gateway's name such as `anthropic/claude-sonnet-5.6:nitro`."""
     name = bare_name(model).partition(":")[0]
-    catalogue = read_catalogue()
-    family = _naming(catalogue.families, name)
-    shutdown = _naming(catalogue.shutdowns, name)
+    family = FAMILIES.get(name) or FAMILIES.get(undated(name))
+    shutdown, last_day = SHUTDOWNS.get(name) or SHUTDOWNS.get(undated(name)) or (None, None)
     entry = family or shutdown
-    return Listing(name, entry.vendor, family, shutdown) if entry else None
-
-
-def _naming(entries: tuple[_Named, ...], name: str) -> _Named | None:
-    for wanted in (name, undated(name)):
-        for entry in entries:
-            if wanted in entry.names:
-                return entry
-    return None
+    return Listing(name, entry.vendor, family, shutdown, last_day) if entry else None
 
 
 @cache
@@ -110,8 +90,7 @@ def look_up_deployment(deployment: str) -> Listing | None:
     """For a name that holds a model's, such as `prod-gpt-5-4-mini`. The longest counts."""
     if listing := look_up(deployment):
         return listing
-    names = [name for family in read_catalogue().families for name in family.names]
-    for name in sorted(names, key=len, reverse=True):
+    for name in sorted(FAMILIES, key=len, reverse=True):
         any_separators = "[-._]?".join(re.split("[-.]", name))
         # With a digit after it, it is another version.
         if re.search(rf"(?<![a-z0-9]){any_separators}(?![a-z]|[-._]?\d)", deployment.lower()):

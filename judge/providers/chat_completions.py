@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from judge.accounts import Usage
 from judge.providers.calls import Answer, Call, Ending, Outcome, Rejection, RejectionKind
-from judge.providers.connection import Body, HttpProvider
+from judge.providers.connection import Body, HttpProvider, for_the_user, marked_content
 from judge.providers.models import OUTPUT_LIMIT_FIELDS, Model
 from judge.quiet_repeats import warn_once
 
@@ -41,7 +41,7 @@ class ChatCompletions(HttpProvider):
     path = "/chat/completions"
 
     def __init__(self, model: Model, key: str | None = None) -> None:
-        super().__init__("openai", model, key or model.key())
+        super().__init__(model, key)
         self._refused: set[str] = set()
         """Optional fields, and for `response_format` its types."""
         self._cache_mark = _cache_mark(model)
@@ -85,7 +85,7 @@ class ChatCompletions(HttpProvider):
     @property
     def refused_fields(self) -> tuple[str, ...]:
         """What is now left out of every request, and bears on the reply."""
-        return tuple(sorted(self._refused & {"json_schema", *self.model.optional_parameters}))
+        return tuple(sorted(self._refused & {"json_schema", "temperature"}))
 
     def as_before(self, refused_fields: tuple[str, ...]) -> Self:
         """With the requests as they were while only these were refused."""
@@ -94,13 +94,9 @@ class ChatCompletions(HttpProvider):
         return earlier
 
     def _content(self, call: Call) -> object:
-        prompt, mark = call.prompt, self._cache_mark
-        if mark is None or mark in self._refused or not (call.cache_prefix and prompt.prefix.text.strip()):
-            return prompt.text
-        return [
-            {"type": "text", "text": prompt.prefix.text, mark: _MARK_VALUES[mark]},
-            {"type": "text", "text": prompt.suffix},
-        ]
+        mark = self._cache_mark
+        parts = marked_content(call, {mark: _MARK_VALUES[mark]}) if mark and mark not in self._refused else None
+        return parts or call.prompt.text
 
     def _response_format(self, call: Call) -> Body | None:
         if "json_schema" not in self._refused:
@@ -113,10 +109,9 @@ class ChatCompletions(HttpProvider):
         field = _named_field(rejection, body) if _could_be_about_a_field(rejection) else None
         if field is None:
             return rejection
-        if field in self.model.parameters and field not in self.model.optional_parameters:
-            return _needs_the_user(rejection, field)
-        if {field, *self._refused}.issuperset(OUTPUT_LIMIT_FIELDS):
-            return _needs_the_user(rejection, field)
+        is_the_users = field in self.model.own_parameters
+        if is_the_users or {field, *self._refused}.issuperset(OUTPUT_LIMIT_FIELDS):
+            return for_the_user(rejection, f"Change {field} in judge.toml.")
         self._refused.add(body[field]["type"] if field == "response_format" else field)
         warn_once(log, f"{self.model.name}: the server refused {field}, so the calls adapt.", f" It said: {rejection}")
         return replace(rejection, kind=RejectionKind.ADAPTED)
@@ -157,10 +152,6 @@ def _named_field(rejection: Rejection, body: Body) -> str | None:
         if field in _OTHER_WORDS and re.search(_OTHER_WORDS[field], rejection.message, re.IGNORECASE):
             return field
     return None
-
-
-def _needs_the_user(rejection: Rejection, field: str) -> Rejection:
-    return replace(rejection, kind=RejectionKind.FATAL, message=f"{rejection.message} Change {field} in judge.toml.")
 
 
 def _text(content: Any) -> Any:

@@ -10,10 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator
 
 from judge.options import CallOptions
 from judge.problems import InputError
-from judge.providers import registry
 from judge.providers.catalogue import Family
 from judge.providers.models import Model, Service
 from judge.providers.prices import Price
+from judge.providers.registry import SERVICES
 
 DEFAULT_PROVIDER = "openai"
 DEFAULT_CONTEXT = 10_000
@@ -48,32 +48,34 @@ class ModelEntry(BaseModel):
     @field_validator("provider")
     @classmethod
     def _registered(cls, provider: str) -> str:
-        if provider not in registry.provider_names():
-            raise ValueError(f"use one of {', '.join(registry.provider_names())}")
+        if provider not in SERVICES:
+            raise ValueError(f"use one of {', '.join(SERVICES)}")
         return provider
 
     @classmethod
     def from_name(cls, name: str) -> Self | None:
         """For `PROVIDER:MODEL`, or a name such as `gpt-5.4` that tells its provider."""
         provider, _, model = name.partition(":")
-        if provider in registry.provider_names():
+        if provider in SERVICES:
             return cls(provider=provider, model=model) if model else None
-        implied = registry.provider_of_bare_name(name)
-        return cls(provider=implied, model=name) if implied else None
+        for provider, service in SERVICES.items():
+            if service.bare_names and re.match(service.bare_names, name):
+                return cls(provider=provider, model=name)
+        return None
 
 
 def build_model(
     name: str, entry: ModelEntry, flags: CallOptions, method_context: int | None = None, sampling: bool = False
 ) -> Model:
     """An entry's own endpoint and key win over the flags, and its own limits lose. With `sampling`, replies vary."""
-    service = registry.service_of(entry.provider)
+    service = SERVICES[entry.provider]
     has_endpoint = service.endpoint or service.endpoint_variable
     named = (entry.base_url or flags.base_url or None) if has_endpoint else entry.base_url
     base_url = _base_url(name, named, service) if has_endpoint else named
     is_usual = (base_url or "").rstrip("/") == service.endpoint
     is_foreign = named is not None and not is_usual
     # The flag is for all judges, but one provider's key is not meant for another.
-    providers_keys = {registry.service_of(provider).key_variable for provider in registry.provider_names()}
+    providers_keys = {each.key_variable for each in SERVICES.values()}
     takes_flag = has_endpoint and not (is_usual and flags.api_key_env in providers_keys)
     # A provider's own key never goes to an endpoint that the user named.
     own_key = None if is_foreign and has_endpoint else service.key_variable
@@ -98,7 +100,7 @@ def build_model(
         key_variable=key_variable,
         api_version=entry.api_version,
         parameters=defaults | entry.parameters,
-        optional_parameters=frozenset(defaults),
+        own_parameters=frozenset(entry.parameters),
         reasons=reasons,
         max_output_tokens=entry.max_tokens,
         context=entry.context or method_context or DEFAULT_CONTEXT,

@@ -1,8 +1,9 @@
 """What an HTTP error or a broken connection means. The status and the codes decide; words only where they cannot."""
 
+import json
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
@@ -11,7 +12,6 @@ from typing import Any
 
 from judge import escaping
 from judge.providers.calls import Rejection, RejectionKind
-from judge.providers.error_bodies import ServerError, read_error
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,14 +21,14 @@ class _Meaning:
     max_output_tokens: int | None = None
 
 
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
+_PASSING = _Meaning(RejectionKind.TRANSIENT)
+_TOO_LONG = _Meaning(RejectionKind.TOO_LONG)
+_WRONG_KEY = _Meaning(RejectionKind.FATAL, "Check the key.")
 _NO_CREDIT = _Meaning(RejectionKind.FATAL, "Add credit to the account.")
 _SPEND_LIMIT = _Meaning(
     RejectionKind.FATAL, "The account or project is at its monthly spend limit. Raise it, or wait for next month."
 )
+_DAILY_QUOTA = _Meaning(RejectionKind.FATAL, "The quota for the day is used up. Run the same command tomorrow.")
 _MODERATED = _Meaning(RejectionKind.BAD_REQUEST, "The provider's moderation refused this passage.")
 _LARGER_THAN_THE_LIMIT = _Meaning(
     RejectionKind.BAD_REQUEST,
@@ -36,69 +36,118 @@ _LARGER_THAN_THE_LIMIT = _Meaning(
     "Lower --context or max_tokens, use --batch, or have the limit raised.",
 )
 _BY_CODE = {
-    # The first that an error has counts, and OpenAI's spend limits also have the type `insufficient_quota`.
-    "project_spend_limit_exceeded": _SPEND_LIMIT,
-    "organization_spend_limit_exceeded": _SPEND_LIMIT,
-    "organization_usage_limit_exceeded": _SPEND_LIMIT,
-    "api_key_spend_limit_exceeded": _SPEND_LIMIT,
-    "credit_balance_exhausted": _NO_CREDIT,
-    "insufficient_quota": _NO_CREDIT,
-    "billing_error": _NO_CREDIT,
-    "billing_not_active": _NO_CREDIT,
-    "billing_hard_limit_reached": _SPEND_LIMIT,
-    "enforced_spend_limit_reached": _SPEND_LIMIT,
-    "content_filter": _MODERATED,
-    "content_policy_violation": _MODERATED,
-    "invalid_prompt": _MODERATED,
+    # The first that fits counts, and OpenAI's spend limits also have the type `insufficient_quota`.
+    r"(spend|usage|hard)_limit_(exceeded|reached)": _SPEND_LIMIT,
+    r"credit_balance_exhausted|insufficient_quota|billing_error|billing_not_active": _NO_CREDIT,
+    r"content_filter|content_policy_violation|invalid_prompt": _MODERATED,
     # Flex has no capacity just now. That is not billed, and says nothing of our rate.
-    "resource_unavailable": _Meaning(RejectionKind.TRANSIENT),
-    "overloaded_error": _Meaning(RejectionKind.TRANSIENT),
+    r"resource_unavailable|overloaded_error": _PASSING,
 }
-_ADVICE = {401: "Check the key.", 403: "Check the key's permissions.", 404: "Check the model's name and the endpoint."}
-_OVERLOADED_STATUS = 529
-_CLIENT_CLOSED_STATUS = 499
-
-_TOO_LONG_CODES = {"context_length_exceeded", "exceed_context_size_error"}
-_TOO_LONG = _words(
-    r"context[ _](length|size|window|limit)|(prompt|input) is too long|too many (input )?tokens|maximum model length"
-    r"|request too large|input token count.{0,20} exceeds"
+_BAD_REQUESTS = (400, 422)
+_TOO_LONG_CODES = r"context_length_exceeded|exceed_context_size_error"
+_TOO_LONG_WORDS = (
+    rf"{_TOO_LONG_CODES}|context[ _](length|size|window|limit)|(prompt|input) is too long|too many (input )?tokens"
+    r"|maximum model length|request too large|input token count.{0,20} exceeds"
 )
-_NO_MONEY = _words(r"credit balance|billing|insufficient (balance|credit)")
-_USAGE_LIMIT = _words(r"spend(ing)?[ _]limit|API usage limits")
-_WRONG_KEY = _words(r"API key (not valid|expired)|valid API key")
-_NO_SUCH_MODEL = _words(r"model.{0,80}(not (found|exist|supported)|does not)|(invalid|unknown) model|not a valid model")
-_MODERATION = _words(r"moderation|flagged|content (management )?policy")
-_ONE_REQUEST_OVER_THE_RATE = _words(r"request too large.{0,200}per min")
-_NOT_STARTED = _words(r"overloaded|high demand|loading model|resource unavailable")
-_OUTPUT_CEILINGS = (
-    _words(r"supports at most (?P<most>\d+) completion tokens"),
-    _words(r"max_tokens: \d+ > (?P<most>\d+)"),
+_NO_SUCH_MODEL = r"model.{0,80}(not (found|exist|supported)|does not)|(invalid|unknown) model|not a valid model"
+_BY_WORDS: list[tuple[Container[int], str, _Meaning]] = [
+    # Statuses, and a pattern for the codes and the message. The first that fits counts.
+    ((413, 429), r"request too large.{0,200}per min", _LARGER_THAN_THE_LIMIT),
+    ((429,), r"PerDay", _DAILY_QUOTA),
+    ((429, 503), r"overloaded|high demand|loading model|resource unavailable", _PASSING),
+    ((403,), r"moderation|flagged|content (management )?policy", _MODERATED),
+    (range(500, 600), _TOO_LONG_CODES, _TOO_LONG),
+    (_BAD_REQUESTS, r"token_limit_exceeded", _Meaning(RejectionKind.QUEUE_FULL)),
+    (_BAD_REQUESTS, _TOO_LONG_WORDS, _TOO_LONG),
+    (_BAD_REQUESTS, r"spend(ing)?[ _]limit|API usage limits", _SPEND_LIMIT),
+    (_BAD_REQUESTS, r"credit balance|billing|insufficient (balance|credit)", _NO_CREDIT),
+    (_BAD_REQUESTS, r"API key (not valid|expired)|valid API key", _WRONG_KEY),
+    (_BAD_REQUESTS, _NO_SUCH_MODEL, _Meaning(RejectionKind.FATAL)),
+]
+_BY_STATUS = {
+    **dict.fromkeys((408, 499, *range(500, 600)), _Meaning(RejectionKind.LOST)),
+    **dict.fromkeys(_BAD_REQUESTS, _Meaning(RejectionKind.BAD_REQUEST)),
+    401: _WRONG_KEY,
+    402: _NO_CREDIT,
+    403: _Meaning(RejectionKind.FATAL, "Check the key's permissions."),
+    404: _Meaning(RejectionKind.FATAL, "Check the model's name and the endpoint."),
+    409: _PASSING,
+    413: _TOO_LONG,
+    429: _Meaning(RejectionKind.RATE_LIMIT),
+    501: _Meaning(RejectionKind.FATAL),
+    529: _PASSING,
+}
+_STATUS_OF_CODE = {"rate_limit_e": 429, "invalid_request_error": 400}
+"""For an error that came with status 200, and has no status of its own."""
+_ROOM_FOR_OUTPUT = (
+    r"supports at most (?P<room>\d+) completion tokens",
+    r"max_tokens: \d+ > (?P<room>\d+)",
+    # vLLM, OpenRouter and Anthropic, when the prompt and the output limit together pass the context.
+    r"context length is (?P<room>\d+) tokens and your request has (?P<prompt>\d+) input",
+    r"context length is (?P<room>\d+) tokens.{0,80}\((?P<prompt>\d+) (in the messages|of text input), ",
+    r"context length is (?P<room>\d+) tokens.{0,80}output tokens.{0,40} (?P<prompt>\d+) input tokens",
+    r"exceed context limit: (?P<prompt>\d+) \+ \d+ > (?P<room>\d+)",
 )
-# vLLM, OpenRouter and Anthropic, when the prompt and the output limit together pass the context.
-_PROMPT_AND_OUTPUT = (
-    _words(r"context length is (?P<context>\d+) tokens and your request has (?P<prompt>\d+) input"),
-    _words(r"context length is (?P<context>\d+) tokens.{0,80}\((?P<prompt>\d+) (in the messages|of text input), "),
-    _words(r"context length is (?P<context>\d+) tokens.{0,80}output tokens.{0,40} (?P<prompt>\d+) input tokens"),
-    _words(r"exceed context limit: (?P<prompt>\d+) \+ \d+ > (?P<context>\d+)"),
-)
-_OUTPUT_TOO_LARGE = _words(r"max_(completion_)?tokens\W{0,2} ?is too large|\+ \W?max_new_tokens")
-_OUTPUT_LIMIT = _words(r"max_(completion_|output_|new_)?tokens")
+_OUTPUT_TOO_LARGE = r"max_(completion_)?tokens\W{0,2} ?is too large|\+ \W?max_new_tokens"
+_OUTPUT_LIMIT = r"max_(completion_|output_|new_)?tokens"
 _KEY_SHAPE = re.compile(r"\b(sk-|AIza)[\w*-]{6,}")
 _LONGEST_MESSAGE = 400
+_LONGEST_SEARCHED = 4000
+
+
+def error_in(body: Any) -> Any:
+    """The error that a body holds, if any. Gemini puts it in a list, and OpenRouter can put it in a choice."""
+    body = _first_object(body)
+    return body.get("error") or _first_object(body.get("choices")).get("error")
+
+
+def _first_object(value: Any) -> dict[str, Any]:
+    first = value[0] if isinstance(value, list) and value else value
+    return first if isinstance(first, dict) else {}
+
+
+def _error_object(body: Any) -> dict[str, Any]:
+    error = error_in(body) or body
+    return _first_object(error) or {"message": error}
 
 
 def http_rejection(status: int, body: Any, headers: Mapping[str, str], key: str | None) -> Rejection:
-    """Classify an HTTP error. The message quotes the provider, without the key."""
-    error = read_error(status, body)
-    wait = _retry_after(headers, otherwise=error.retry_delay)
-    meaning = _meaning(error, asks_to_wait=wait is not None)
-    if meaning.kind is RejectionKind.BAD_REQUEST and headers.get("x-should-retry") == "true" and not meaning.advice:
-        meaning = _Meaning(RejectionKind.TRANSIENT)
-    message = f"{redact(error.message, key).rstrip('.')}. {meaning.advice}".strip()
-    return Rejection(meaning.kind, message, error.status, wait, meaning.max_output_tokens)
+    """Classify an HTTP error, whose body is any JSON value or text. The message quotes it, without the key."""
+    errors = [_error_object(body)]
+    metadata = _first_object(errors[0].get("metadata"))
+    # OpenRouter passes on the error of the provider behind it.
+    if upstream := metadata.get("raw"):
+        with suppress(TypeError, ValueError, RecursionError):
+            upstream = json.loads(upstream)
+        errors.append(_error_object(upstream))
+    # Google's details are a list, and Anthropic's an object.
+    listed = [error.get("details") for error in errors]
+    details = [_first_object(each) for given in listed for each in (given if isinstance(given, list) else [given])]
+    fields = ("code", "type", "status", "error_code", "violations")
+    codes = " ".join([*metadata, *(str(part[name]) for part in errors + details for name in fields if name in part)])
+    message = ": ".join(map(_message, errors))
+    if status == HTTPStatus.OK:
+        implied = next((each for code, each in _STATUS_OF_CODE.items() if code in codes), 502)
+        status = int(own) if re.fullmatch("[45][0-9][0-9]", own := str(errors[0].get("code"))) else implied
+
+    wait = _retry_after(headers, details)
+    meaning = _meaning(status, codes, f"{codes} {message}"[:_LONGEST_SEARCHED])
+    if status == HTTPStatus.PAYMENT_REQUIRED and wait is not None:
+        # It is OpenRouter's budget for the calls in flight.
+        meaning = _Meaning(RejectionKind.RATE_LIMIT)
+    if meaning == _Meaning(RejectionKind.BAD_REQUEST) and headers.get("x-should-retry") == "true":
+        meaning = _PASSING
+    advised = f"{redact(message, key).rstrip('.')}. {meaning.advice}".strip()
+    return Rejection(meaning.kind, advised, status, wait, meaning.max_output_tokens)
 
 
-def _retry_after(headers: Mapping[str, str], otherwise: float | None) -> float | None:
+def _message(error: dict[str, Any]) -> str:
+    message = str(error.get("message") or error.get("detail") or ("no message" if "message" in error else error))
+    parameter = error.get("param")
+    return f"{message} ({parameter})" if isinstance(parameter, str) and parameter not in message else message
+
+
+def _retry_after(headers: Mapping[str, str], details: list[dict[str, Any]]) -> float | None:
     """In seconds."""
     with suppress(KeyError, ValueError):
         return max(0.0, float(headers["retry-after-ms"]) / 1000)
@@ -106,82 +155,26 @@ def _retry_after(headers: Mapping[str, str], otherwise: float | None) -> float |
         return max(0.0, float(headers["retry-after"]))
     with suppress(KeyError, ValueError):
         return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    return otherwise
+    delays = (re.fullmatch(r"([0-9]+(\.[0-9]+)?)s?", str(detail.get("retryDelay"))) for detail in details)
+    return next((float(delay[1]) for delay in delays if delay), None)
 
 
-def _meaning(error: ServerError, asks_to_wait: bool) -> _Meaning:
-    for code, meaning in _BY_CODE.items():
-        if code in error.codes:
+def _meaning(status: int, codes: str, words: str) -> _Meaning:
+    def has(pattern: str, text: str = words) -> re.Match[str] | None:
+        return re.search(pattern, text, re.IGNORECASE)
+
+    for pattern, meaning in _BY_CODE.items():
+        if has(pattern, codes):
             return meaning
-    match error.status:
-        case HTTPStatus.TOO_MANY_REQUESTS:
-            return _too_many_requests(error)
-        case HTTPStatus.PAYMENT_REQUIRED:
-            # With a wait, it is OpenRouter's budget for the calls in flight.
-            return _Meaning(RejectionKind.RATE_LIMIT) if asks_to_wait else _NO_CREDIT
-        case HTTPStatus.FORBIDDEN if error.is_moderation or _MODERATION.search(error.message):
-            return _MODERATED
-        case HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
-            over_the_rate = _ONE_REQUEST_OVER_THE_RATE.search(error.message)
-            return _LARGER_THAN_THE_LIMIT if over_the_rate else _Meaning(RejectionKind.TOO_LONG)
-        case HTTPStatus.BAD_REQUEST | HTTPStatus.UNPROCESSABLE_ENTITY:
-            return _bad_request(error)
-        case HTTPStatus.CONFLICT:
-            return _Meaning(RejectionKind.TRANSIENT)
-    timed_out = error.status in (HTTPStatus.REQUEST_TIMEOUT, _CLIENT_CLOSED_STATUS)
-    if timed_out or (error.status >= HTTPStatus.INTERNAL_SERVER_ERROR and error.status != HTTPStatus.NOT_IMPLEMENTED):
-        return _server_failure(error)
-    return _Meaning(RejectionKind.FATAL, _ADVICE.get(error.status, ""))
-
-
-def _too_many_requests(error: ServerError) -> _Meaning:
-    if _ONE_REQUEST_OVER_THE_RATE.search(error.message):
-        return _LARGER_THAN_THE_LIMIT
-    if error.is_daily_quota:
-        return _Meaning(RejectionKind.FATAL, "The quota for the day is used up. Run the same command tomorrow.")
-    return _Meaning(RejectionKind.TRANSIENT if _NOT_STARTED.search(error.message) else RejectionKind.RATE_LIMIT)
-
-
-def _server_failure(error: ServerError) -> _Meaning:
-    if error.codes & _TOO_LONG_CODES:
-        return _Meaning(RejectionKind.TOO_LONG)
-    turned_away = error.status == HTTPStatus.SERVICE_UNAVAILABLE and _NOT_STARTED.search(error.message)
-    return _Meaning(
-        RejectionKind.TRANSIENT if turned_away or error.status == _OVERLOADED_STATUS else RejectionKind.LOST
-    )
-
-
-def _bad_request(error: ServerError) -> _Meaning:
-    if "token_limit_exceeded" in error.codes:
-        return _Meaning(RejectionKind.QUEUE_FULL)
-    most_output = _most_output_tokens(error.message)
-    if most_output is not None and most_output > 0:
-        return _Meaning(RejectionKind.OUTPUT_TOO_LARGE, max_output_tokens=most_output)
-    is_too_long = error.codes & _TOO_LONG_CODES or _TOO_LONG.search(error.message)
-    # A lower output limit costs nothing to try, and less context changes the judgement.
-    blames_the_output = _OUTPUT_TOO_LARGE.search(error.message) or (is_too_long and _OUTPUT_LIMIT.search(error.message))
-    if most_output is None and blames_the_output:
-        return _Meaning(RejectionKind.OUTPUT_TOO_LARGE)
-    if is_too_long:
-        return _Meaning(RejectionKind.TOO_LONG)
-    if _USAGE_LIMIT.search(error.message):
-        return _SPEND_LIMIT
-    if _NO_MONEY.search(error.message):
-        return _NO_CREDIT
-    if _WRONG_KEY.search(error.message):
-        return _Meaning(RejectionKind.FATAL, _ADVICE[HTTPStatus.UNAUTHORIZED])
-    return _Meaning(RejectionKind.FATAL if _NO_SUCH_MODEL.search(error.message) else RejectionKind.BAD_REQUEST)
-
-
-def _most_output_tokens(message: str) -> int | None:
-    """The highest output limit that would pass, if the message tells."""
-    for pattern in _OUTPUT_CEILINGS:
-        if found := pattern.search(message):
-            return int(found["most"])
-    for pattern in _PROMPT_AND_OUTPUT:
-        if found := pattern.search(message):
-            return int(found["context"]) - int(found["prompt"])
-    return None
+    if status in _BAD_REQUESTS:
+        # A lower output limit costs nothing to try, and less context changes the judgement.
+        if told := next(filter(None, map(has, _ROOM_FOR_OUTPUT)), None):
+            room = int(told["room"]) - int(told.groupdict().get("prompt", 0))
+            return _Meaning(RejectionKind.OUTPUT_TOO_LARGE, max_output_tokens=room) if room > 0 else _TOO_LONG
+        if has(_OUTPUT_TOO_LARGE) or (has(_TOO_LONG_WORDS) and has(_OUTPUT_LIMIT)):
+            return _Meaning(RejectionKind.OUTPUT_TOO_LARGE)
+    by_words = (meaning for statuses, pattern, meaning in _BY_WORDS if status in statuses and has(pattern))
+    return next(by_words, _BY_STATUS.get(status, _Meaning(RejectionKind.FATAL)))
 
 
 def connection_failure(error: Exception, endpoint: str) -> Rejection:

@@ -13,11 +13,10 @@ from urllib.parse import urlsplit
 
 from judge.accounts import Usage
 from judge.problems import InputError
-from judge.providers.calls import ProviderError, Rejection, RejectionKind, ReplySchema
+from judge.providers.calls import Provider, ProviderError, Rejection, RejectionKind, ReplySchema
 from judge.providers.catalogue import Family, Listing, Vendor, bare_name, undated
 from judge.providers.http_errors import redact
 from judge.providers.prices import Price, list_price
-from judge.providers.provider import Provider
 
 Returned = TypeVar("Returned")
 
@@ -95,8 +94,8 @@ class Model:
     api_version: str | None
     parameters: Mapping[str, Any]
     """More fields for the request."""
-    optional_parameters: frozenset[str]
-    """Those of them that the user did not ask for, which can be left out if the server refuses them."""
+    own_parameters: frozenset[str]
+    """Those of them that the user asked for, which are never left out."""
     reasons: bool
     max_output_tokens: int | None
     """The user's limit. Without one, the limit grows when a reply is cut off."""
@@ -138,14 +137,9 @@ class Model:
 
     @property
     def price(self) -> Price | None:
-        return self.own_price or self.service.price(self.id) or self._assumed_price
-
-    @property
-    def _assumed_price(self) -> Price | None:
-        """The vendor's price, where this provider's own is not known."""
-        if self.listing is None or self.own_price or self.service.price(self.id):
-            return None
-        return list_price(self.listing.vendor, self.listing.name)
+        """The vendor's, where this provider's own is not known."""
+        known = self.own_price or self.service.price(self.id)
+        return known or (list_price(self.listing.vendor, self.listing.name) if self.listing else None)
 
     @property
     def may_cut_prompts(self) -> bool:
@@ -192,31 +186,24 @@ class Model:
 
     def notices(self) -> list[str]:
         """What the user should know before asking it. Each starts with the judge's name."""
-        notices = (self._shutdown_notice(), self._flex_notice(), self._price_notice())
-        return [f"{self.name}: {notice}" for notice in notices if notice]
+        listing, notices = self.listing, []
+        if listing and listing.shutdown:
+            from_the_vendor = self.service.vendor == listing.vendor and self.at_usual_endpoint
+            what_stays = "Cached replies stay usable" if from_the_vendor else "This endpoint may keep it longer"
+            advice = f"For new work, use a model such as {listing.shutdown.use_instead}."
+            notices.append(f"{listing.announcement(datetime.date.today())} {what_stays}. {advice}")
+        if self.flex and not self.offers_flex:
+            advice = " --batch halves it." if self.service.has_batches else ""
+            notices.append(f"it is not known to have flex, so its calls have the usual price.{advice}")
+        if listing and self.price and not (self.own_price or self.service.price(self.id)):
+            notices.append(f"its price is assumed to be the list price of {listing.name}. {self.how_to_price}")
+        return [f"{self.name}: {notice}" for notice in notices]
 
-    def _shutdown_notice(self) -> str | None:
-        if self.listing is None or (shutdown := self.listing.shutdown) is None:
-            return None
-        announcement = shutdown.announcement(self.listing.name, datetime.date.today())
-        from_the_vendor = self.service.vendor == shutdown.vendor and self.at_usual_endpoint
-        what_stays = "Cached replies stay usable" if from_the_vendor else "This endpoint may keep it longer"
-        return f"{announcement} {what_stays}. For new work, use a model such as {shutdown.use_instead}."
-
-    def _flex_notice(self) -> str | None:
-        if not self.flex or self.offers_flex:
-            return None
-        advice = " --batch halves it." if self.service.has_batches else ""
-        return f"it is not known to have flex, so its calls have the usual price.{advice}"
-
-    def _price_notice(self) -> str | None:
-        if self.listing is None or (price := self._assumed_price) is None:
-            return None
-        return (
-            f"its price is assumed to be the list price of {self.listing.name}. To set it, put "
-            f'price = {{ input = {price.input:g}, output = {price.output:g} }} under [judges."{self.name}"] '
-            "in judge.toml, with your dollars a million tokens."
-        )
+    @property
+    def how_to_price(self) -> str:
+        example = self.price or Price(input=2.5, output=10)
+        line = f"price = {{ input = {example.input:g}, output = {example.output:g} }}"
+        return f'To set it, put {line} under [judges."{self.name}"] in judge.toml, with your dollars a million tokens.'
 
     @property
     def fixed_output_limit(self) -> int | None:

@@ -1,6 +1,5 @@
 """`ollama:MODEL`: Ollama's own API, which unlike its OpenAI-compatible one can be told not to cut a prompt."""
 
-from dataclasses import replace
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,7 +7,7 @@ from urllib.parse import urlsplit
 from judge.accounts import Usage
 from judge.problems import InputError
 from judge.providers.calls import Answer, Call, Ending, ProviderError, Rejection, RejectionKind
-from judge.providers.connection import Body, HttpProvider
+from judge.providers.connection import Body, HttpProvider, for_the_user
 from judge.providers.models import OUTPUT_LIMIT_FIELDS, Model, Service
 from judge.providers.prices import FREE
 
@@ -34,18 +33,16 @@ class OllamaChat(HttpProvider):
         return Answer(reply["message"]["content"], usage, endings.get(reply.get("done_reason"), Ending.OTHER))
 
     def adapt(self, rejection: Rejection, body: Body) -> Rejection:
-        """A complaint about the schema or an option would meet every other request too. Some come with status 500."""
-        if any(words in rejection.message for words in ("invalid JSON schema", "does not support", "must be of type")):
-            advised = f"{rejection.message} Check the judge's settings."
-            return replace(rejection, kind=RejectionKind.FATAL, message=advised)
-        return rejection
+        # Some of these come with status 500.
+        complaints = ("invalid JSON schema", "does not support", "must be of type")
+        return for_the_user(rejection) if any(words in rejection.message for words in complaints) else rejection
 
     async def choose_context(self) -> None:
         """What the calls need, or the user's `num_ctx`, up to what the model was trained for."""
         wanted = self.model.parameters.get("num_ctx", self.model.server_context)
         if not isinstance(wanted, int) or wanted < 1:
             raise InputError("num_ctx in judge.toml must be a whole number of tokens.")
-        shown = (await self.connection.post("/api/show", {"model": self.model.id})).body
+        shown, _ = await self.post("/api/show", {"model": self.model.id})
         try:
             facts = shown["model_info"]
             self.context = min(wanted, int(facts[f"{facts['general.architecture']}.context_length"]))
@@ -57,7 +54,7 @@ class OllamaChat(HttpProvider):
         # Each word is at least one token.
         too_long = "a " * (2 * self.context)
         try:
-            await self.connection.post(self.path, self._plain_body(too_long, max_output_tokens=1))
+            await self.post(self.path, self._plain_body(too_long, max_output_tokens=1))
         except ProviderError as error:
             if error.rejection.kind is RejectionKind.TOO_LONG:
                 return
@@ -80,7 +77,7 @@ class OllamaChat(HttpProvider):
 
 
 async def _connect(model: Model) -> OllamaChat:
-    chat = OllamaChat("openai", model, model.key())
+    chat = OllamaChat(model)
     try:
         await chat.choose_context()
         if model.check_truncation and not _is_hosted(model.id):

@@ -8,10 +8,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from judge.providers.calls import Call, Outcome, ProviderError, Rejection, RejectionKind
+from judge.providers.calls import Batches, BatchState, Call, Outcome, ProviderError, Rejection, RejectionKind
 from judge.providers.chat_completions import ChatCompletions
 from judge.providers.connection import parse_body
-from judge.providers.provider import Batches, BatchState
 
 _URL = "/v1/chat/completions"
 _ENDED = ("completed", "expired", "cancelled")
@@ -25,8 +24,7 @@ class OpenAIBatches:
 
     def __init__(self, chat: ChatCompletions) -> None:
         self._chat = chat
-        self._connection = chat.connection
-        self._client = chat.connection.client
+        self._client = chat.client
         self._expiry: object = _EXPIRY
         """None once the server has refused it."""
 
@@ -40,7 +38,7 @@ class OpenAIBatches:
     async def submit(self, lines: Sequence[bytes], token: str) -> str:
         upload, expiry, file = (f"judge-{token}.jsonl", b"\n".join(lines)), self._expiry, None
         try:
-            with self._connection.as_provider_errors():
+            with self._chat.as_provider_errors():
                 file = await self._client.files.create(
                     file=upload, purpose="batch", **({"expires_after": expiry} if expiry else {})
                 )
@@ -64,7 +62,7 @@ class OpenAIBatches:
         return str(batch.id)
 
     async def find(self, token: str, count: int, since: float, known: set[str]) -> str | None:
-        with self._connection.as_provider_errors():
+        with self._chat.as_provider_errors():
             # The newest come first.
             async for batch in self._client.batches.list(limit=100):
                 if (batch.metadata or {}).get("judge") == token and batch.id not in known:
@@ -74,35 +72,33 @@ class OpenAIBatches:
         return None
 
     async def state(self, id: str) -> BatchState:
-        with self._connection.as_provider_errors():
+        with self._chat.as_provider_errors():
             batch = await self._client.batches.retrieve(id)
         if batch.status != "failed":
             return BatchState(ended=batch.status in _ENDED, cancelled=batch.status == "cancelled")
         errors = (batch.errors.data if batch.errors else None) or []
         if any(error.code == "token_limit_exceeded" for error in errors):
             return BatchState(ended=True, queue_full=True)
-        return BatchState(ended=True, failure=self._connection.quoted(errors[0].message if errors else "no reason"))
+        return BatchState(ended=True, failure=self._chat.quoted(errors[0].message if errors else "no reason"))
 
     async def delete(self, id: str) -> None:
-        with self._connection.as_provider_errors():
+        with self._chat.as_provider_errors():
             batch = await self._client.batches.retrieve(id)
         for file in filter(None, (batch.input_file_id, batch.output_file_id, batch.error_file_id)):
             await self._delete_file(file)
 
     async def _delete_file(self, id: str) -> None:
-        try:
-            with self._connection.as_provider_errors():
-                await self._client.files.delete(id)
-        except ProviderError as error:
-            if error.rejection.status != HTTPStatus.NOT_FOUND:
-                raise
+        import openai
+
+        with self._chat.as_provider_errors(), suppress(openai.NotFoundError):
+            await self._client.files.delete(id)
 
     async def results(self, id: str, example: Call | None, refused_fields: tuple[str, ...]) -> dict[str, Outcome]:
         # The calls may have adapted since. With a prefix to cache, this has every field that any line had.
         as_then = self._chat.as_before(refused_fields)
         sent = as_then.body(replace(example, cache_prefix=True), batch=True) if example else None
         outcomes = {}
-        with self._connection.as_provider_errors():
+        with self._chat.as_provider_errors():
             batch = await self._client.batches.retrieve(id)
             for file in filter(None, (batch.output_file_id, batch.error_file_id)):
                 response = await self._client.files.content(file)
@@ -120,13 +116,13 @@ class OpenAIBatches:
         status, body = response.get("status_code"), response.get("body")
         if row.get("error") and isinstance(status, int) and status >= HTTPStatus.BAD_REQUEST:
             # vLLM gives the status in the response, and its complaint beside it.
-            return self._connection.rejection(status, row["error"])
+            return self._chat.rejection(status, row["error"])
         if row.get("error") or not isinstance(body, dict) or not body:
-            message = f"the batch line failed: {self._connection.quoted(row.get('error'))}"
+            message = f"the batch line failed: {self._chat.quoted(row.get('error'))}"
             return Rejection(RejectionKind.TRANSIENT, message)
         # A line can have `error: null` and the error in its body.
         if status != 200 or body.get("error"):
-            return self._connection.rejection(status if isinstance(status, int) and status != 200 else 500, body)
+            return self._chat.rejection(status if isinstance(status, int) and status != 200 else 500, body)
         return self._chat.outcome(body, headers={})
 
 

@@ -11,7 +11,6 @@ import tempfile
 from asyncio.subprocess import Process
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import IO, Any
 
 from judge.problems import InputError
@@ -73,11 +72,15 @@ def _server_program() -> str:
 
 async def _start(model: Model) -> LocalServer:
     weights = await asyncio.to_thread(weights_file, model.id)
-    port, key = _free_port(), secrets.token_hex(16)
+    key = secrets.token_hex(16)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
     log.info("%s: starting llama.cpp.", model.name)
     with tempfile.TemporaryFile() as output:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-I", watchdog.__file__, *_command(model, weights, port)),
+            *(sys.executable, "-I", watchdog.__file__, _server_program(), "--model", str(weights)),
+            *("--host", "127.0.0.1", "--port", str(port), "--no-context-shift"),
+            *("--parallel", str(model.concurrency), "--ctx-size", str(model.concurrency * model.server_context)),
             stdin=asyncio.subprocess.PIPE,
             stdout=output,
             stderr=output,
@@ -92,21 +95,6 @@ async def _start(model: Model) -> LocalServer:
             raise
     served = replace(model, base_url=f"http://127.0.0.1:{port}/v1", foreign_endpoint=True)
     return LocalServer(model, process, ChatCompletions(served, key))
-
-
-def _free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
-
-
-def _command(model: Model, weights: Path, port: int) -> list[str]:
-    return [
-        *(_server_program(), "--model", str(weights)),
-        *("--host", "127.0.0.1", "--port", str(port)),
-        *("--parallel", str(model.concurrency), "--ctx-size", str(model.concurrency * model.server_context)),
-        "--no-context-shift",
-    ]
 
 
 async def _comes_up(process: Process, port: int) -> bool:
