@@ -16,32 +16,22 @@ def blocking(function: Callable[Arguments, Coroutine[Any, Any, Value]]) -> Calla
 
     @functools.wraps(function)
     def twin(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-        return wait_for(function(*args, **kwargs))
+        values: list[Value] = []
+
+        async def keep() -> None:
+            # `asyncio.run` takes the repr of its task's result as it ends, which for a large one takes minutes.
+            values.append(await function(*args, **kwargs))
+
+        try:
+            asyncio.get_running_loop()
+            run: Callable[[Coroutine[Any, Any, None]], None] = _run_in_a_thread
+        except RuntimeError:
+            run = asyncio.run
+        run(keep())
+        return values[0]
 
     twin.__name__ = twin.__qualname__ = function.__name__.removesuffix("_async")
     return twin
-
-
-def wait_for(coroutine: Coroutine[Any, Any, Value]) -> Value:
-    values: list[Value] = []
-
-    async def keep() -> None:
-        # `asyncio.run` takes the repr of its task's result as it ends, which for a large one takes minutes.
-        values.append(await coroutine)
-
-    if _loop_is_running():
-        _run_in_a_thread(keep())
-    else:
-        asyncio.run(keep())
-    return values[0]
-
-
-def _loop_is_running() -> bool:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return False
-    return True
 
 
 def _run_in_a_thread(coroutine: Coroutine[Any, Any, None]) -> None:

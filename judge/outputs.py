@@ -4,14 +4,16 @@ The folder's manifest has the hash of each file that was written there, and the 
 is not in it, or has another hash, is a person's.
 """
 
+import hashlib
 import logging
 import shutil
 import tempfile
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from platformdirs import user_cache_path
 from pydantic import TypeAdapter, ValidationError
 
 from judge import staging
@@ -51,8 +53,7 @@ def listed(folder: Path) -> dict[str, Output]:
 def check(folder: Path, command: str, names: Collection[str]) -> None:
     """Raise now what would stop these files from being written once they are paid for."""
     with staging.locked(folder):
-        with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
-            probe.write(bytes(_PROBE_BYTES))
+        _probe(folder)
         outputs = listed(folder)
         adoptable = earlier_outputs(folder, command, (name for name in names if name not in outputs))
         for name in names:
@@ -68,10 +69,44 @@ def replacing(folder: Path, command: str) -> Iterator[Path]:
         yield change.stage
 
 
-def write_file(path: Path, command: str, text: str) -> None:
-    """One file, which makes no other stale."""
-    with changing(path.parent, command) as change:
-        (change.stage / path.name).write_bytes(text.encode())
+def check_file(path: Path, command: str) -> None:
+    """As `check`, for `adding`."""
+    if (path.parent / MANIFEST).exists():
+        return check(path.parent, command, [path.name])
+    with staging.storage_errors(path.parent):
+        _probe(path.parent)
+        _refuse_if_taken(path, _stored_manifest(_note_folder(path)).get(path.name), command)
+
+
+@contextmanager
+def adding(folder: Path, command: str) -> Iterator[Path]:
+    """Gives an empty folder for files that stand alone: they make no other stale, and start no manifest."""
+    if (folder / MANIFEST).exists():
+        with changing(folder, command) as change:
+            yield change.stage
+        return
+    with staging.storage_errors(folder), tempfile.TemporaryDirectory(prefix=".", dir=folder) as stage:
+        yield Path(stage)
+        hashes = {name: sha256(Path(stage, name)) for name in files_below(Path(stage))}
+        for name, hash in hashes.items():
+            if sha256(folder / name) != hash:
+                check_file(folder / name, command)
+        for name, hash in hashes.items():
+            Path(stage, name).replace(folder / name)
+            # Without its note, the file is taken for a person's, which loses nothing.
+            with suppress(OSError):
+                (note := _note_folder(folder / name)).mkdir(parents=True, exist_ok=True)
+                (note / MANIFEST).write_bytes(_MANIFEST.dump_json({name: Output(hash, command)}))
+
+
+def _note_folder(path: Path) -> Path:
+    """For the manifest of a file that stands alone."""
+    return user_cache_path("judge") / "written" / hashlib.sha256(bytes(path.resolve())).hexdigest()
+
+
+def _probe(folder: Path) -> None:
+    with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+        probe.write(bytes(_PROBE_BYTES))
 
 
 @contextmanager
@@ -159,7 +194,7 @@ def _stored_manifest(folder: Path) -> dict[str, Output]:
     """Empty if it is missing or damaged."""
     try:
         outputs = _MANIFEST.validate_json((folder / MANIFEST).read_bytes())
-    except (FileNotFoundError, ValidationError):
+    except (FileNotFoundError, NotADirectoryError, ValidationError):
         return {}
     return {name: output for name, output in outputs.items() if staging.is_inside(name)}
 

@@ -48,16 +48,19 @@ def is_inside(name: str) -> bool:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Hold a folder against all other readers and writers. It is made if it is missing.
+    """Hold a folder against all other readers and writers."""
+    with storage_errors(folder), _lock(folder):
+        _finish(folder)
+        yield
 
-    An `OSError` of the work inside becomes a `StorageError`.
-    """
+
+@contextmanager
+def storage_errors(folder: Path) -> Iterator[None]:
+    """Makes the folder if it is missing. An `OSError` of the work inside becomes a `StorageError`."""
     refuse_file_as_folder(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with _lock(folder):
-            _finish(folder)
-            yield
+        yield
     except StorageError:
         raise
     except OSError as error:

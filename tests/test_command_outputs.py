@@ -137,3 +137,12 @@ def test_terms_does_not_replace_the_glossary_that_it_reads(cli, provider):
 def test_outside_scores_are_not_replaced_by_the_scores_made_from_them(cli):
     cli(*score()[0])
     assert "is this command's --scores" in cli("score", "--scores", "out/metrics.csv", "--out", "out").err
+
+
+def test_a_command_that_writes_one_file_leaves_nothing_beside_it(cli):
+    files = report_files(1, 4)
+    cli("run", *files, "--out", "run", "--no-report")
+    for window in (1, 2):
+        assert cli("run", *files, *MODEL, "--window", window, "--write-requests", "mine/requests.jsonl").status == 0
+        assert cli("export", "run", "--out", "mine/errors.csv").status == 0
+    assert sorted(path.name for path in Path("mine").iterdir()) == ["errors.csv", "requests.jsonl"]

@@ -5,7 +5,7 @@ import pytest
 
 import judge
 import loopback
-from judge.blocking import wait_for
+from judge.blocking import blocking
 from judge.settings import Settings
 from tests.samples import CLEAN, prose, report, write
 
@@ -56,7 +56,7 @@ def test_a_blocking_call_never_takes_the_repr_of_its_result():
     async def work():
         return Large()
 
-    assert isinstance(wait_for(work()), Large) and not taken
+    assert isinstance(blocking(work)(), Large) and not taken
 
 
 def test_every_setting_is_a_keyword_of_evaluate():

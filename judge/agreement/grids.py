@@ -50,14 +50,6 @@ class RatingGrid:
         rows, columns = np.nonzero(~np.isnan(self.people))
         return list(zip(columns.tolist(), self.cells[rows, columns].tolist(), strict=True))
 
-    @property
-    def segment_count(self) -> int:
-        return len({column for column, _ in self.rated})
-
-    @property
-    def unit_count(self) -> int:
-        return len({self.units[column] for column, _ in self.rated})
-
     def resampled_sums(self, values: Array) -> Array:
         """values: (..., segments). Returns (..., 1 + RESAMPLES): their sum, and then its value in each resample."""
         order = np.argsort(self.units, kind="stable")

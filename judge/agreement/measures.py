@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import ndtr
 from scipy.stats import pearsonr
 
-from judge.agreement.grids import RatingGrid
+from judge.agreement.grids import RESAMPLES, RatingGrid
 from judge.stats.agreement import acc_eq, one_sided_p
 from judge.stats.resampling import DECIMALS, Array, pair_differences
 from judge.stats.spans import SpanCounts
@@ -49,7 +49,19 @@ class Measured:
     epsilon: float
 
 
-def measured(by_grid: Sequence[Penalties], seed: int) -> Measured:
+def measured(variants: Sequence[Sequence[Penalties]], seed: int) -> Measured:
+    """The mean of the variants. The resamples take them in turn, so that their spread is that of a single one."""
+    of_each = [_measured(variant, seed) for variant in variants]
+    turns = np.arange(1 + RESAMPLES)
+    values = {}
+    for measure in MEASURES:
+        by_variant = np.array([each.values[measure] for each in of_each])
+        values[measure] = by_variant[turns % len(variants), turns]
+        values[measure][0] = by_variant[:, 0].mean()
+    return Measured(values, float(np.mean([each.epsilon for each in of_each])))
+
+
+def _measured(by_grid: Sequence[Penalties], seed: int) -> Measured:
     """Over language pairs, system pairs and spans are pooled, and the other measures are averaged."""
     with warnings.catch_warnings(), np.errstate(divide="ignore", invalid="ignore"):
         # A mean of nothing and the correlation of a constant are NaN, which is meant.
@@ -64,7 +76,7 @@ def measured(by_grid: Sequence[Penalties], seed: int) -> Measured:
             "acc_eq": np.nanmean([accuracies for accuracies, _ in with_ties], axis=0),
             "segment_pearson": np.nanmean([_segment_pearson(each) for each in by_grid], axis=0),
         }
-        values |= _span_measures(by_grid, len(values["acc_eq"]))
+        values |= _span_measures(by_grid)
     return Measured(values, float(np.mean([epsilon for _, epsilon in with_ties])))
 
 
@@ -119,10 +131,10 @@ def _segment_pearson(scored: Penalties) -> Array:
     return np.where(variances > 0, correlations, np.nan).clip(-1, 1)
 
 
-def _span_measures(by_grid: Sequence[Penalties], length: int) -> dict[MeasureName, Array]:
+def _span_measures(by_grid: Sequence[Penalties]) -> dict[MeasureName, Array]:
     sums = [each.grid.resampled_sums(each.spans) for each in by_grid if each.spans is not None]
     if not sums:
-        return dict.fromkeys(("span_precision", "span_recall", "span_f1", "mpp_f1"), np.full(length, np.nan))
+        return dict.fromkeys(("span_precision", "span_recall", "span_f1", "mpp_f1"), np.full(1 + RESAMPLES, np.nan))
     total = dict(zip(SpanCounts._fields, np.sum(sums, axis=0), strict=True))
     mpp_precision = _share(total["precision_credit"], total["judge_spans"])
     mpp_recall = _share(total["recall_credit"], total["people_spans"])

@@ -23,7 +23,6 @@ from judge.runs.arguments import Runs, listed
 from judge.runs.run import Run
 from judge.settings import PathName, Settings
 from judge.tables.result_frame import ResultFrame, result_frame
-from judge.tables.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -80,10 +79,15 @@ def meta(
     sample_notes = run.sample_notes if run else []
     tables = [table.with_notes(sample_notes) for table in meta_tables(evaluation, notes)]
     if out is not None:
-        # The files are read without the warning.
-        to_write = [table.with_notes([left_out] if left_out else []) for table in tables]
-        with outputs.replacing(Path(out), "meta") as stage:
-            _write(evaluation, to_write, stage, sample_notes)
+        # Imported here, as the tables alone do not need matplotlib.
+        from judge.agreement.cost_plot import cost_plot
+        from judge.tables import figures
+
+        with outputs.replacing(Path(out), "meta") as stage, figures.style():
+            for table in tables:
+                # The files are read without the warning.
+                table.with_notes([left_out] if left_out else []).write(stage)
+            figures.save(cost_plot(evaluation), stage, "agreement_by_cost", sample_notes)
     rows = [_row(each, evaluation) for each in evaluation.standings]
     return result_frame(rows, tables, complete=run is None or run.complete)
 
@@ -120,14 +124,3 @@ def _row(standing: Standing, evaluation: MetaEvaluation) -> dict[str, Any]:
         "baseline_p": standing.baseline_p,
         "p_against": evaluation.p_against(standing.name),
     }
-
-
-def _write(evaluation: MetaEvaluation, tables: Sequence[Table], out: Path, notes: Sequence[str]) -> None:
-    # Imported here, as the tables alone do not need matplotlib.
-    from judge.agreement.cost_plot import cost_plot
-    from judge.tables import figures
-
-    for table in tables:
-        table.write(out)
-    with figures.style():
-        figures.save(cost_plot(evaluation), out, "agreement_by_cost", notes)

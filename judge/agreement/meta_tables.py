@@ -61,9 +61,7 @@ def _category_table(evaluation: MetaEvaluation) -> Table:
         for category, each in standing.categories.items()
     ]
     note = "Recall and precision are MPP's, under any label. Labelled is the share of the recalled that has people's."
-    return Table(
-        "meta_categories", "Agreement with people on spans, by category.", columns, rows, [note], sections=True
-    )
+    return Table("meta_categories", "Agreement with people by category.", columns, rows, [note], sections=True)
 
 
 def _ranking_table(evaluation: MetaEvaluation, notes: Sequence[str]) -> Table:
@@ -91,17 +89,13 @@ def _verdicts(evaluation: MetaEvaluation) -> list[str]:
     if others := [each.name for each in ranked if not each.beats_baselines]:
         verdicts.append(f"Not shown to be better than {baseline}: {'; '.join(others)}.")
     if len(ranked) > 1 and ranked[0].beats_baselines:
-        verdicts.append(_winner(ranked[0].name, evaluation))
+        best = ranked[0].name
+        rivals = "; ".join(name for name, p in evaluation.p_against(best).items() if p >= ALPHA)
+        in_doubt = f"The highest is {best}, but it is not shown to be better than: {rivals}."
+        verdicts.append(in_doubt if rivals else f"The best is {best}.")
     if unranked := [each.name for each in evaluation.standings if not each.rank and each.name not in _YARDSTICKS]:
         verdicts.append(f"Without spans, or with one score for all, these have no rank: {'; '.join(unranked)}.")
     return verdicts
-
-
-def _winner(highest: str, evaluation: MetaEvaluation) -> str:
-    rivals = [name for name, p in evaluation.p_against(highest).items() if p >= ALPHA]
-    if not rivals:
-        return f"The best is {highest}."
-    return f"The highest is {highest}, but it is not shown to be better than: {'; '.join(rivals)}."
 
 
 def _uncertainty(evaluation: MetaEvaluation) -> str:
@@ -114,8 +108,5 @@ def _uncertainty(evaluation: MetaEvaluation) -> str:
 def _test_table(evaluation: MetaEvaluation) -> Table:
     columns = [text("First"), text("Second"), number("Difference", digits=_DIGITS)]
     columns += [number("p", digits=_P_DIGITS), number("p (Holm)", digits=_P_DIGITS)]
-    rows = [[each.first, each.second, each.difference, each.p, each.p_holm] for each in evaluation.tests]
-    caption = (
-        f"Paired bootstrap tests of {MEASURE_HEADS[evaluation.ranked_by]}. A positive difference favours the first."
-    )
-    return Table("meta_tests", caption, columns, rows)
+    caption = f"Paired bootstrap tests of {MEASURE_HEADS[evaluation.ranked_by]}, the first less the second."
+    return Table("meta_tests", caption, columns, evaluation.tests)

@@ -4,15 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtr
 from threadpoolctl import threadpool_limits
 
-from judge.agreement.baselines import of_baselines, of_raters, of_scorer
-from judge.agreement.categories import CategoryAgreement, by_category
-from judge.agreement.grids import RESAMPLES, RatingGrid, grids
-from judge.agreement.measures import MEASURES, Measured, MeasureName, measured
+from judge.agreement.grids import RatingGrid, grids
+from judge.agreement.measures import MEASURES, MeasureName, measured
+from judge.agreement.pairings import CategoryAgreement, by_category, of_baselines, of_raters, of_scorer
 from judge.agreement.scorers import BASELINES, RATERS, Scorer
 from judge.readers.ratings.rated_segments import RatedSegment
 from judge.stats.interval import Interval
@@ -38,8 +38,7 @@ class Standing:
         return None if self.baseline_p is None else self.baseline_p < ALPHA
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ScorerTest:
+class ScorerTest(NamedTuple):
     """A two-sided paired test between two scorers. `difference` is the first's measure less the second's."""
 
     first: str
@@ -76,27 +75,30 @@ class MetaEvaluation:
 
     @property
     def segments(self) -> int:
-        return sum(grid.segment_count for grid in self.grids)
+        return sum(len({column for column, _ in grid.rated}) for grid in self.grids)
 
 
 def meta_evaluation(
     ratings: Sequence[RatedSegment], scorers: Sequence[Scorer], ranked_by: MeasureName, seed: int
 ) -> MetaEvaluation:
     shared = grids(ratings, scorers, seed)
-    bootstrap = _Bootstrap(units=sum(grid.unit_count for grid in shared), strata=len(shared))
+    units = sum(len({grid.units[column] for column, _ in grid.rated}) for grid in shared)
+    bootstrap = _Bootstrap(units, strata=len(shared))
     variants = {each.name: of_scorer(each, shared) for each in scorers}
     variants |= of_baselines(shared, seed)
     if raters := of_raters(shared):
         variants[RATERS] = raters
     # The products are small, and on a busy machine BLAS's threads take five times as long over them.
     with threadpool_limits(1, "blas"):
-        results = {name: _mean([measured(variant, seed) for variant in each]) for name, each in variants.items()}
+        results = {name: measured(each, seed) for name, each in variants.items()}
 
     scores = {name: each.values[ranked_by] for name, each in results.items() if np.isfinite(each.values[ranked_by][0])}
     ranked = [each.name for each in scorers if each.name in scores]
     baselines = [name for name in BASELINES if name in scores]
     paired = bootstrap.tests({name: scores[name] for name in ranked})
-    ranks = _ranks(ranked, scores, paired)
+    p_values = {frozenset((ranked.index(test.first), ranked.index(test.second))): test.p for test in paired}
+    places = clusters(np.array([-scores[name][0] for name in ranked]), lambda *pair: p_values[frozenset(pair)])
+    ranks = dict(zip(ranked, places, strict=True))
     baseline_p = {
         name: max((bootstrap.p_above(scores[name], scores[each]) for each in baselines), default=None)
         for name in ranked
@@ -117,17 +119,6 @@ def meta_evaluation(
     ]
     best = max(baselines, key=lambda name: scores[name][0], default=None)
     return MetaEvaluation(standings=standings, tests=paired, ranked_by=ranked_by, best_baseline=best, grids=shared)
-
-
-def _mean(variants: Sequence[Measured]) -> Measured:
-    """The resamples take the variants in turn, so that their spread is that of a single variant."""
-    turns = np.arange(1 + RESAMPLES)
-    values = {}
-    for measure in MEASURES:
-        by_variant = np.array([each.values[measure] for each in variants])
-        values[measure] = by_variant[turns % len(variants), turns]
-        values[measure][0] = by_variant[:, 0].mean()
-    return Measured(values, float(np.mean([each.epsilon for each in variants])))
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,16 +158,6 @@ class _Bootstrap:
             for one, other in pairs
         ]
         return [
-            ScorerTest(
-                first=one, second=other, difference=float(scores[one][0] - scores[other][0]), p=p, p_holm=adjusted
-            )
+            ScorerTest(one, other, float(scores[one][0] - scores[other][0]), p, adjusted)
             for (one, other), p, adjusted in zip(pairs, p_values, holm(p_values), strict=True)
         ]
-
-
-def _ranks(names: Sequence[str], scores: Mapping[str, Array], tests: Sequence[ScorerTest]) -> dict[str, int]:
-    p_values = np.ones((len(names), len(names)))
-    for test in tests:
-        one, other = names.index(test.first), names.index(test.second)
-        p_values[one, other] = p_values[other, one] = test.p
-    return dict(zip(names, clusters(np.array([-scores[name][0] for name in names]), p_values.item), strict=True))

@@ -3,7 +3,8 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from judge.agreement.plants import KINDS, Plant, Site, sites
 from judge.assessments import Assessment
 from judge.blocking import blocking
 from judge.documents import Document, Span, Window, overlap
+from judge.grouping import grouped
 from judge.judges.choices import JudgeChoices, choose_judges
 from judge.judges.panel import ask_judges
 from judge.judges.protocol import Assignment
@@ -28,11 +30,9 @@ from judge.tables.result_frame import ResultFrame, estimate_frame, result_frame
 from judge.tables.table import Table, integer, table_files, text
 from judge.windows.plan import Plan, plan, plan_all
 
-_DONORS_A_LANGUAGE = 40
-
+_DONORS = 40
 # More would only take longer to lay out.
 _MOST_DOCUMENTS = 300
-
 _PROBE_SHARE_HEADS = {
     "recall": "Caught %",
     "false_alarms": "False alarms %",
@@ -74,13 +74,12 @@ async def probe(
     accounts = {name: findings.account for name, findings in panel.findings.items()}
     if settings.dry_run:
         return estimate_frame(accounts)
-    rows = [row for name, assessments in panel.assessments.items() for row in _rows(name, trials, assessments)]
-    json_rows = [asdict(row) for row in rows]
-    table = _probe_table(json_rows)
+    rows = [_row(name, kind, trials, each) for name, each in panel.assessments.items() for kind in (*KINDS, "all")]
+    table = _probe_table(rows)
     if out is not None:
         with outputs.replacing(Path(out), "probe") as stage:
             table.write(stage)
-    return result_frame(json_rows, [table], accounts, complete=all(row.judged == row.planted for row in rows))
+    return result_frame(rows, [table], accounts, complete=all(row["judged"] == row["planted"] for row in rows))
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,23 +88,29 @@ class Trial:
     site: Site
     plant: Plant
 
+    def is_caught(self, changed: Assessment, original: Assessment) -> bool:
+        """An error that the untouched text gets too is no catch."""
+        known = {(error.type, error.span, error.explanation) for each in original.judgements for error in each.errors}
+        found = self._errors_at(changed, self.plant.planted)
+        return any((error.type, error.span, error.explanation) not in known for error in found)
 
-def _draw_trials(plans: Sequence[Plan], samples: int, chance: random.Random) -> Iterator[Trial]:
-    """Up to `samples` of each kind."""
-    everywhere = [site for plan in plans for site in sites(plan)]
-    donors: dict[str, list[Site]] = {}
-    for site in chance.sample(everywhere, len(everywhere)):
-        of_language = donors.setdefault(site.document.target_lang, [])
-        if len(of_language) < _DONORS_A_LANGUAGE:
-            of_language.append(site)
-    for kind, make in KINDS.items():
-        count = 0
-        for site in chance.sample(everywhere, len(everywhere)):
-            if plant := make(site, chance, donors[site.document.target_lang]):
-                yield Trial(kind, site, plant)
-                count += 1
-                if count == samples:
-                    break
+    def is_false_alarm(self, original: Assessment) -> bool:
+        return any(self._errors_at(original, self.site.link.target if self.plant.is_insertion else self.plant.span))
+
+    def _errors_at(self, assessment: Assessment, target: Span) -> Iterator[MqmError]:
+        """What was dropped needs an omission; elsewhere the span must touch the plant."""
+        for judgement in assessment.judgements:
+            for error in judgement.errors:
+                in_source = overlap(error.source_place or judgement.window.source, self.plant.source) > 0
+                if not self.plant.text:
+                    is_there = error.type.lower() == "omission" and in_source
+                elif error.place:
+                    is_there = overlap(error.place, target) > 0
+                else:
+                    # A replaced number or term can fairly be reported as the source's being missing.
+                    is_there = not self.plant.is_insertion and error.source_place is not None and in_source
+                if is_there and error.by_majority:
+                    yield error
 
 
 def _windows_around(plan: Plan, target: Span, source: Span) -> list[Window]:
@@ -113,92 +118,35 @@ def _windows_around(plan: Plan, target: Span, source: Span) -> list[Window]:
     return [window for window in plan.windows if overlap(window.target, near) or overlap(window.source, source)]
 
 
-@dataclass(frozen=True, slots=True)
-class TrialResult:
-    """A judge's verdicts on the windows around a plant, with it and without."""
-
-    trial: Trial
-    changed: Assessment
-    original: Assessment
-
-    @property
-    def is_judged(self) -> bool:
-        return self.changed.complete and self.original.complete
-
-    @property
-    def is_caught(self) -> bool:
-        """An error that the untouched text gets too is no catch."""
-        known = {_wording(error) for judgement in self.original.judgements for error in judgement.errors}
-        return any(_wording(error) not in known for error in self._errors_at(self.changed, self.trial.plant.planted))
-
-    @property
-    def is_false_alarm(self) -> bool:
-        plant = self.trial.plant
-        place = self.trial.site.link.target if plant.is_insertion else plant.span
-        return any(self._errors_at(self.original, place))
-
-    def _errors_at(self, assessment: Assessment, target: Span) -> Iterator[MqmError]:
-        for judgement in assessment.judgements:
-            for error in judgement.errors:
-                if error.by_majority and self._is_at(error, judgement.window, target):
-                    yield error
-
-    def _is_at(self, error: MqmError, window: Window, target: Span) -> bool:
-        """What was dropped needs an omission; elsewhere the span must touch the plant."""
-        plant = self.trial.plant
-        in_source = overlap(error.source_place or window.source, plant.source) > 0
-        if not plant.text:
-            return error.type.lower() == "omission" and in_source
-        if error.place:
-            return overlap(error.place, target) > 0
-        # A replaced number or term can fairly be reported as the source's being missing.
-        return not plant.is_insertion and error.source_place is not None and in_source
-
-
-def _wording(error: MqmError) -> tuple[str, str, str]:
-    return error.type, error.span, error.explanation
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ProbeRow:
+def _row(judge: str, kind: str, trials: Sequence[Trial], assessments: Sequence[Assessment]) -> dict[str, Any]:
     """Shares are over the plants that were judged, and None where there are none."""
-
-    judge: str
-    kind: str
-    planted: int
-    judged: int
-    recall: float | None
-    false_alarms: float | None
-    untouched_windows_flagged: float | None
-    recall_start: float | None
-    recall_middle: float | None
-    recall_end: float | None
-
-
-def _probe_row(judge: str, kind: str, results: Sequence[TrialResult]) -> ProbeRow:
-    judged = [result for result in results if result.is_judged]
+    results = zip(trials, assessments[::2], assessments[1::2], strict=True)
+    planted = [(trial, changed, original) for trial, changed, original in results if kind in (trial.kind, "all")]
+    judged = [
+        (trial, changed, original) for trial, changed, original in planted if changed.complete and original.complete
+    ]
     flagged = {
-        (result.original.document.id, judgement.window.index): bool(judgement.errors)
-        for result in results
-        for judgement in result.original.judgements
+        (original.document.id, judgement.window.index): bool(judgement.errors)
+        for _, _, original in planted
+        for judgement in original.judgements
         if isinstance(judgement.verdict, Judged)
     }
 
-    def recall_in(third: int) -> float | None:
-        return _share([result.is_caught for result in judged if result.trial.site.third == third])
+    def recall_in(*thirds: int) -> float | None:
+        return _share([trial.is_caught(*both) for trial, *both in judged if trial.site.third in thirds])
 
-    return ProbeRow(
-        judge=judge,
-        kind=kind,
-        planted=len(results),
-        judged=len(judged),
-        recall=_share([result.is_caught for result in judged]),
-        false_alarms=_share([result.is_false_alarm for result in judged]),
-        untouched_windows_flagged=_share(list(flagged.values())),
-        recall_start=recall_in(0),
-        recall_middle=recall_in(1),
-        recall_end=recall_in(2),
-    )
+    return {
+        "judge": judge,
+        "kind": kind,
+        "planted": len(planted),
+        "judged": len(judged),
+        "recall": recall_in(0, 1, 2),
+        "false_alarms": _share([trial.is_false_alarm(original) for trial, _, original in judged]),
+        "untouched_windows_flagged": _share(list(flagged.values())),
+        "recall_start": recall_in(0),
+        "recall_middle": recall_in(1),
+        "recall_end": recall_in(2),
+    }
 
 
 def _share(flags: Sequence[bool]) -> float | None:
@@ -208,7 +156,13 @@ def _share(flags: Sequence[bool]) -> float | None:
 async def _trials(documents: Sequence[Document], samples: int, settings: Settings, watch: Watch | None) -> list[Trial]:
     chance = random.Random(settings.seed)
     some = chance.sample(documents, min(len(documents), max(_MOST_DOCUMENTS, samples)))
-    trials = list(_draw_trials(await plan_all(some, settings, watch), samples, chance))
+    everywhere = [site for each in await plan_all(some, settings, watch) for site in sites(each)]
+    by_language = grouped(chance.sample(everywhere, len(everywhere)), lambda site: site.document.target_lang)
+    trials: list[Trial] = []
+    for kind, make in KINDS.items():
+        shuffled = chance.sample(everywhere, len(everywhere))
+        plants = ((site, make(site, chance, by_language[site.document.target_lang][:_DONORS])) for site in shuffled)
+        trials += islice((Trial(kind, site, plant) for site, plant in plants if plant), samples)
     if not trials:
         raise InputError("No error can be planted: the input has no translated sentence that is long enough.")
     return trials
@@ -227,12 +181,6 @@ def _assignments(trials: Sequence[Trial], settings: Settings) -> list[Assignment
         assignments.append(Assignment(changed, _windows_around(changed, plant.planted, plant.source), rank))
         assignments.append(Assignment(original, _windows_around(original, plant.span, plant.source), rank))
     return assignments
-
-
-def _rows(judge: str, trials: Sequence[Trial], assessments: Sequence[Assessment]) -> list[ProbeRow]:
-    results = list(map(TrialResult, trials, assessments[::2], assessments[1::2]))
-    by_kind = [_probe_row(judge, kind, [each for each in results if each.trial.kind == kind]) for kind in KINDS]
-    return [*by_kind, _probe_row(judge, "all", results)]
 
 
 def _probe_table(rows: Sequence[dict[str, Any]]) -> Table:

@@ -1,16 +1,17 @@
 """Each system's score as a person would have scored all of it, from the windows that she checked."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from judge.audits.assisted_totals import SampledTotal, sampled_total, total_bounds
-from judge.audits.items import AuditItem, HumanVerdict, MarkCounts
+from judge.audits.evidence import AuditItem, Evidence
 from judge.audits.sample import Stratum
 from judge.grouping import grouped
 from judge.stats import ALL
@@ -18,23 +19,10 @@ from judge.stats.interval import Interval
 from judge.stats.resampling import Array
 
 ScoreUnit = Literal["document", "segment"]
+"""A rehearsal counts segments."""
 
 # Penalties scatter more in long windows, so the fit weighs each by 1 / (length + this share of the mean length).
 _LENGTH_FLOOR = 0.25
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Evidence:
-    """All windows of a stratum in random order, and the verdicts on the first of them."""
-
-    items: Sequence[AuditItem]
-    verdicts: Sequence[HumanVerdict]
-    segments: int
-    sampled: int
-    checked: int
-    skipped: Sequence[int] = ()
-    human_total: float | None = None
-    """Known only in a rehearsal."""
 
 
 @dataclass(frozen=True)
@@ -56,63 +44,69 @@ class SystemEstimate:
     def sources(self) -> list[set[str]]:
         return [{item.doc for item in part.items} for part in self.parts]
 
-    def count(self, unit: ScoreUnit) -> int:
-        return sum(map(len, self.sources)) if unit == "document" else sum(part.segments for part in self.parts)
+    @property
+    def count(self) -> int:
+        """Of its units."""
+        return sum(map(len, self.sources)) if self.unit == "document" else sum(part.segments for part in self.parts)
 
     @cached_property
-    def total(self) -> Interval:
-        return _bounded(self.totals)
-
-    @property
     def score(self) -> Interval:
-        return self.total.divided(self.count(self.unit))
-
-    @property
-    def plain_score(self) -> float:
-        """From the same verdicts without the judge and the length."""
-        return sum(each.seen / each.share for each in self.totals) / self.count(self.unit) if self.totals else math.nan
-
-    @property
-    def human_score(self) -> float:
-        totals = [math.nan if part.human_total is None else part.human_total for part in self.parts]
-        return sum(totals) / self.count(self.unit)
-
-    @cached_property
-    def unjudged(self) -> int:
-        return sum(item.judged is None for item in self.items)
-
-    @property
-    def judge_score(self) -> float:
-        return math.nan if self.unjudged else self._judge_total / self.count(self.unit)
+        return _bounded(self.totals).divided(self.count)
 
     @cached_property
     def bias(self) -> Interval:
         """The judge's score less hers. It is measured on the judged windows, and scaled up by length to all."""
-        hers = _bounded(self.judged_totals)
-        excess = Interval(self._judge_total - hers.value, self._judge_total - hers.high, self._judge_total - hers.low)
+        hers, its = _bounded(self.judged_totals), sum(item.judged or 0 for item in self.items)
         judged_length = sum(item.length for item in self.items if item.judged is not None)
-        return excess.divided(self.count(self.unit) * judged_length / max(1, sum(item.length for item in self.items)))
+        judged_share = judged_length / max(1, sum(item.length for item in self.items))
+        return Interval(its - hers.value, its - hers.high, its - hers.low).divided(self.count * judged_share)
 
-    @property
-    def marks(self) -> MarkCounts:
-        return sum((verdict.marks for part in self.parts for verdict in part.verdicts), MarkCounts())
+    def row(self) -> dict[str, Any]:
+        """What is known without the judge's results. A figure that is not known is NaN."""
+        total, is_rehearsal = _bounded(self.totals), self.unit == "segment"
+        return {
+            "system": self.stratum.system,
+            "estimate": self.score.value,
+            "low": self.score.low,
+            "high": self.score.high,
+            "unit": self.unit,
+            "mode": self.stratum.mode,
+            "direction": self.stratum.direction,
+            "per_document": total.value / sum(map(len, self.sources)),
+            "per_segment": _share(total.value, sum(part.segments for part in self.parts)),
+            "per_window": total.value / len(self.items),
+            "plain_estimate": _share(
+                sum(each.seen / each.share for each in self.totals), self.count if self.totals else 0
+            ),
+            "human_score": sum(item.penalty for item in self.items) / self.count if is_rehearsal else math.nan,
+            "windows": len(self.items),
+            "sampled": sum(part.sampled for part in self.parts),
+            "checked": sum(part.checked for part in self.parts),
+            "skipped": sum(len(part.skipped) for part in self.parts),
+            "more_windows": None if math.isnan(total.low) else sum(each.more_to_halve for each in self.totals),
+        }
 
-    @property
-    def has_interval(self) -> bool:
-        return not math.isnan(self.total.low)
+    def of_judge(self) -> dict[str, float]:
+        marks = sum((item.marks for part in self.parts for item in part.items[: part.usable]), Counter[str]())
+        # Only spans are compared with ratings, so a judge that gives none has not missed them.
+        has_marks = self.totals and (marks["judge"] or self.unit == "document")
+        penalties = [math.nan if item.judged is None else item.judged for item in self.items]
+        return {
+            "judge_score": sum(penalties) / self.count,
+            "bias": self.bias.value,
+            "bias_low": self.bias.low,
+            "bias_high": self.bias.high,
+            "precision": _share(marks["both"], marks["judge"] if has_marks else 0),
+            "recall": _share(marks["both"], marks["person"] if has_marks else 0),
+        }
 
-    @property
-    def more_windows(self) -> int | None:
-        """That would halve the interval."""
-        return sum(total.more_to_halve for total in self.totals) if self.has_interval else None
 
-    @cached_property
-    def _judge_total(self) -> float:
-        return sum(item.judged for item in self.items if item.judged is not None)
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else math.nan
 
 
 def system_estimates(evidence: Mapping[Stratum, Evidence], unit: ScoreUnit, surprise: float) -> list[SystemEstimate]:
-    """One for each stratum, and with several directions one over all for each system that has them all."""
+    """Best first: one for each stratum, and with several directions one over all for each system that has them."""
     hints = {stratum: _hints(each.items) for stratum, each in evidence.items()}
     by_stretch: dict[bytes, list[float]] = {}
     for stratum, each in evidence.items():
@@ -123,7 +117,11 @@ def system_estimates(evidence: Mapping[Stratum, Evidence], unit: ScoreUnit, surp
     for stratum, each in sorted(evidence.items()):
         totals, judged_totals = _totals(each, hints[stratum], difficulty, surprise)
         estimates.append(SystemEstimate(stratum, unit, [each], totals, judged_totals))
-    return estimates + _over_all_directions(estimates)
+    estimates += _over_all_directions(estimates)
+    return sorted(
+        estimates,
+        key=lambda each: (each.stratum.mode, each.stratum.direction, each.score.value if each.totals else math.inf),
+    )
 
 
 def _hints(items: Sequence[AuditItem]) -> Array:
@@ -136,14 +134,14 @@ def _hints(items: Sequence[AuditItem]) -> Array:
 def _totals(
     evidence: Evidence, hints: Array, difficulty: Mapping[bytes, float], surprise: float
 ) -> tuple[list[SampledTotal], list[SampledTotal]]:
-    if not evidence.verdicts:
+    if not evidence.usable:
         return [], []
     stretches = [item.stretch for item in evidence.items]
     lengths = np.array([max(1, item.length) for item in evidence.items], dtype=float)
     # A long source that the judge faults in many systems has many errors, even where it names few in this one.
     predictors = np.column_stack((hints, lengths, lengths * [difficulty[stretch] for stretch in stretches]))
     weights = 1 / (lengths + _LENGTH_FLOOR * lengths.mean())
-    penalties = np.array([verdict.penalty for verdict in evidence.verdicts], dtype=float)
+    penalties = np.array([item.penalty for item in evidence.items[: evidence.usable]], dtype=float)
     total = sampled_total(penalties, predictors, weights, stretches, surprise)
     is_judged = np.array([item.judged is not None for item in evidence.items])
     if is_judged.all():

@@ -1,11 +1,12 @@
 """Take the checks of a reviewer's file, or of an earlier run, into a run's audit."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from judge.audits.sample import lapsed_checks, window_keys, with_sample
+from judge.grouping import grouped
 from judge.problems import InputError
 from judge.runs.audit_records import Audit, WindowCheck
 from judge.runs.document_pairs import document_pairs
@@ -28,7 +29,9 @@ def with_checks(run: Run, incoming: Sequence[WindowCheck], path: Path) -> Run:
         raise InputError(f"{path}: none of its checks fits this run's text. Is it another run's review?")
     if unplaced:
         log.warning("%s: %s on text that has changed since. Kept, but without effect.", path, _checks(len(unplaced)))
-    _say_conflicts(new, run.audit.latest(), path)
+    latest = run.audit.latest()
+    if differing := sum(latest.get(check.key, check).errors != check.errors for check in new):
+        log.warning("%s: %s unlike a stored one of the same window. The later counts.", path, _checks(differing))
     return replace(run, audit=run.audit.with_checks(new))
 
 
@@ -40,11 +43,8 @@ def with_audit_of(run: Run, earlier: Run) -> Run:
     checks = earlier.audit.renamed(names).with_checks(run.audit.checks if run.audit else ()).checks
     audit = with_sample(run.assessments, (run.audit or earlier.audit).model_copy(update={"checks": checks}))
     if run.audit and (run.audit.seed, run.audit.windows) != (earlier.audit.seed, earlier.audit.windows):
-        log.warning(
-            "Two audits have other samples. All checks are kept, and the sample is --windows %s --seed %s.",
-            audit.windows,
-            audit.seed,
-        )
+        flags = f"--windows {audit.windows} --seed {audit.seed}"
+        log.warning("Two audits have other samples. All checks are kept, and the sample is %s.", flags)
     known = lapsed_checks(earlier.assessments, earlier.audit) if earlier.assessments else []
     known += lapsed_checks(run.assessments, run.audit) if run.audit else []
     lapsing = {check.window for check in lapsed_checks(run.assessments, audit)} - {check.window for check in known}
@@ -55,29 +55,16 @@ def with_audit_of(run: Run, earlier: Run) -> Run:
 
 def _with_new_names(checks: Sequence[WindowCheck], run: Run, audit: Audit) -> list[WindowCheck]:
     """A check on a document that was renamed goes to the one of the same system that has its window."""
-    documents = {document.id for document in run.documents}
-    if all(check.document in documents for check in checks):
-        return list(checks)
-    holders: dict[tuple[str, str], list[str]] = {}
     series = {each.id: each.id.removesuffix(each.doc) for each in run.documents}
-    for document, window in window_keys(run.assessments, audit, documents):
-        holders.setdefault((series[document], window), []).append(document)
+    if all(check.document in series for check in checks):
+        return list(checks)
+    holders = grouped(window_keys(run.assessments, audit, set(series)), lambda key: key[1])
     renamed = []
     for check in checks:
-        prefix = next((each for each in set(series.values()) if check.document.startswith(each)), "")
-        found = holders.get((prefix, check.window), [])
-        is_renamed = check.document not in documents and len(found) == 1
+        found = [id for id, _ in holders.get(check.window, []) if check.document.startswith(series[id])]
+        is_renamed = check.document not in series and len(found) == 1
         renamed.append(check.model_copy(update={"document": found[0]}) if is_renamed else check)
     return renamed
-
-
-def _say_conflicts(new: Sequence[WindowCheck], latest: Mapping[tuple[str, str], WindowCheck], path: Path) -> None:
-    differing = [check for check in new if check.key in latest and latest[check.key].errors != check.errors]
-    stale = sum(check.at < latest[check.key].at for check in differing)
-    if len(differing) > stale:
-        log.warning("%s: %s newer than a stored one that differs, and counted.", path, _checks(len(differing) - stale))
-    if stale:
-        log.warning("%s: %s older than a stored one that differs, and not counted.", path, _checks(stale))
 
 
 def _checks(count: int) -> str:

@@ -131,10 +131,6 @@ class AuditProgress:
         return self.windows[: len(self.checks)]
 
     @property
-    def checked(self) -> int:
-        return sum(check is not None for check in self.checks)
-
-    @property
     def skipped(self) -> list[int]:
         """The places, from 1, of open windows that she has gone past. Another sample's checks are no sign of that."""
         reached = [place for place, check in enumerate(self.checks) if check and check.seed in (self.seed, None)]
@@ -168,11 +164,8 @@ BLIND_NOTICE = "The judge's results are not shown while a blind audit is unfinis
 
 
 def hides_judge(run: Run) -> bool:
-    return (
-        run.audit is not None
-        and run.audit.blind
-        and is_blind_now(run.audit, audit_progress(run.assessments, run.audit))
-    )
+    audit = run.audit
+    return audit is not None and audit.blind and is_blind_now(audit, audit_progress(run.assessments, audit))
 
 
 def lapsed_checks(assessments: Sequence[Assessment], audit: Audit) -> list[WindowCheck]:

@@ -47,7 +47,11 @@ def export(
         log.warning("%s Of the exports, only the workbook says so.", note)
 
     folder = _manifest_folder(next(iter(targets)).parent)
-    # A file that is named, and lies in no run folder, is one that the user means to keep.
+    if Path(out) in targets and not (folder / store.WINDOWS).is_file():
+        with outputs.adding(folder, _COMMAND) as stage:
+            import_module(f"judge.exports.{targets[Path(out)].module}").write(run, stage / Path(out).name)
+            return [folder / name for name in staging.files_below(stage)]
+    # A file that is named is one that the user means to keep.
     folder_id = None if Path(out) in targets else stored.folder_id
     with outputs.changing(folder, _COMMAND, folder_id, stored.state) as change:
         for path, export_format in targets.items():

@@ -47,7 +47,7 @@ def _reply_line(text: str) -> dict[str, Any] | None:
 
 
 def check_request_file(path: Path) -> None:
-    outputs.check(path.parent, _COMMAND, [path.name])
+    outputs.check_file(path, _COMMAND)
 
 
 def conclude(files: BatchFiles, request_file: Path | None) -> None:
@@ -60,7 +60,6 @@ def conclude(files: BatchFiles, request_file: Path | None) -> None:
             f"{len(files.unused):,}",
         )
     if request_file:
-        folder, name = request_file.parent, request_file.name
-        with outputs.changing(folder, _COMMAND) as change, (change.stage / name).open("wb") as file:
+        with outputs.adding(request_file.parent, _COMMAND) as stage, (stage / request_file.name).open("wb") as file:
             file.writelines(files.request_lines())
         log.info("Wrote %s requests to %s.", f"{files.request_count:,}", request_file)

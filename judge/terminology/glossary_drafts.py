@@ -86,12 +86,13 @@ async def terms(
     """
     settings = Settings.of(**options)
     if out is not None:
-        outputs.check(Path(out).parent, "terms", [Path(out).name])
+        outputs.check_file(Path(out), "terms")
     make = _random_terms if random else _extracted_terms
     draft = await make(checked_documents(documents), judge, settings, watch)
     if out is not None and draft.complete and not settings.dry_run:
         text = json.dumps(draft.entries, ensure_ascii=False, indent=1, sort_keys=True)
-        outputs.write_file(Path(out), "terms", text + "\n")
+        with outputs.adding(Path(out).parent, "terms") as stage:
+            (stage / Path(out).name).write_bytes(f"{text}\n".encode())
     return draft
 
 

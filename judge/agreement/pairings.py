@@ -1,8 +1,9 @@
 """Set each scorer, each baseline and the raters themselves against the people's ratings."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 
@@ -11,8 +12,9 @@ import numpy as np
 from judge.agreement.grids import RatingGrid
 from judge.agreement.measures import Penalties
 from judge.agreement.scorers import CONSTANT, LENGTH, RANDOM, Scorer, marked_spans
+from judge.mqm import MQM_TYPOLOGY
 from judge.stats.resampling import DECIMALS, Array
-from judge.stats.spans import MarkedSpan, SpanCounts, span_counts
+from judge.stats.spans import MarkedSpan, SpanCounts, mpp_pairs, span_counts
 
 Variants = list[list[Penalties]]
 """A row's penalties on all grids. A scorer has one. `random` and the raters have several, and are their mean."""
@@ -29,6 +31,44 @@ def of_scorer(scorer: Scorer, grids: Sequence[RatingGrid]) -> Variants:
         return Penalties(grid, grid.people, penalties, spans)
 
     return [list(map(on, grids))]
+
+
+@dataclass(slots=True)
+class CategoryAgreement:
+    """The credits are MPP's: sums of the share of each span that its partner covers."""
+
+    people_spans: int = 0
+    judge_spans: int = 0
+    recall_credit: float = 0.0
+    precision_credit: float = 0.0
+    labelled_credit: float = 0.0
+
+    def shares(self) -> dict[str, float | None]:
+        return {
+            "recall": self.recall_credit / self.people_spans if self.people_spans else None,
+            "precision": self.precision_credit / self.judge_spans if self.judge_spans else None,
+            "labelled": self.labelled_credit / self.recall_credit if self.recall_credit else None,
+        }
+
+
+def by_category(scorer: Scorer, grids: Sequence[RatingGrid]) -> dict[str, CategoryAgreement]:
+    """Those of our categories that either side uses. Empty if either has no spans."""
+    found: dict[str, CategoryAgreement] = defaultdict(CategoryAgreement)
+    rated = [(grid.ratings[index], scorer.opinions[index].spans) for grid in grids for _, index in grid.rated]
+    pairs = [
+        (marked_spans(errors), its) for rating, its in rated if its is not None for errors in rating.raters.values()
+    ]
+    for people, judge in pairs:
+        for mark in people:
+            found[mark.category].people_spans += 1
+        for mark in judge:
+            found[mark.category].judge_spans += 1
+        for pair in mpp_pairs([each.span for each in people], [each.span for each in judge]):
+            theirs, own = people[pair.people].category, judge[pair.judge].category
+            found[theirs].recall_credit += pair.recall
+            found[own].precision_credit += pair.precision
+            found[theirs].labelled_credit += pair.recall if theirs == own else 0
+    return {category: found[category] for category in MQM_TYPOLOGY.categories if category in found}
 
 
 def of_baselines(grids: Sequence[RatingGrid], seed: int) -> dict[str, Variants]:
