@@ -48,6 +48,8 @@ def isolated(tmp_path, monkeypatch):
 
 @pytest.fixture
 def provider(monkeypatch):
+    monkeypatch.setattr("judge.engine.batches.FIRST_POLL_SECONDS", 0.02)
+    monkeypatch.setattr("judge.engine.engine.POLL_SECONDS", 0.02)
     with loopback.in_thread() as state:
         for name, value in loopback.environment(state.url).items():
             monkeypatch.setenv(name, value)

@@ -68,8 +68,8 @@ class CutDetector:
         self.cut_counts: set[int] = set()
         self.counts_tokens = True
         self._wary = not is_listed
-        self._estimates: dict[tuple[Prefix, int], int] = {}
-        """Of the first prompt that had each prefix and count."""
+        self._last: dict[Prefix, tuple[int, int]] = {}
+        """The estimate and the count of the last prompt with each prefix."""
         self._tested_estimate = self._tested_count = 0
         self._shown = [(_SURELY_READ, _SURELY_READ)]
         """The estimate and the size of each prompt that passed the test with check words."""
@@ -94,8 +94,9 @@ class CutDetector:
         return await self.test_with_words(call, ask) if answer.ending is Ending.COMPLETE else Reading.WHOLE
 
     def _is_suspect(self, call: Call, count: int) -> bool:
-        estimate, earlier = call.prompt.tokens, self._estimates.get((call.prompt.prefix, count))
-        self._estimates.setdefault((call.prompt.prefix, count), estimate)
+        estimate = call.prompt.tokens
+        last_estimate, last_count = self._last.get(call.prompt.prefix, (0, 0))
+        self._last[call.prompt.prefix] = estimate, count
         if count < _SHORTEST_CONTEXT:
             return False
         if self.cut_counts or count < estimate * _THRIFTIEST_RATIO:
@@ -104,10 +105,11 @@ class CutDetector:
         if self._wary:
             is_round = any(min(count % unit, -count % unit) <= _NEARLY_ROUND for unit in _ROUND_NUMBERS)
             # Where no other prompt has its prefix, none will show that the count is stuck.
-            return is_round or earlier is not None or (is_long and not call.cache_prefix)
+            return is_round or count == last_count or (is_long and not call.cache_prefix)
         # Ollama reports two more when it halves a prompt.
         is_power_of_two = any((count - more).bit_count() == 1 for more in (0, 2))
-        return (is_long and is_power_of_two) or abs((earlier or estimate) - estimate) >= _PLAIN_DIFFERENCE
+        is_stuck = count == last_count and abs(last_estimate - estimate) >= _PLAIN_DIFFERENCE
+        return is_stuck or (is_long and is_power_of_two)
 
     async def test(self, call: Call, count: int, ask: Ask) -> Reading:
         """Whether the call's prompt, for which the server reported `count`, was read whole."""

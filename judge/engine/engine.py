@@ -29,7 +29,7 @@ from judge.quiet_repeats import each_notice_once, warn_once
 
 log = logging.getLogger(__name__)
 
-_POLL_SECONDS = 0.25
+POLL_SECONDS = 0.25
 """Between looks at the jobs that another process is sending, or that wait for another model's share of the cap."""
 
 
@@ -148,7 +148,7 @@ class Engine:
                 if work.is_stopped and not in_batch:
                     break
                 if work.open:
-                    await asyncio.sleep(_POLL_SECONDS)
+                    await asyncio.sleep(POLL_SECONDS)
         finally:
             if batcher:
                 batcher.close()

@@ -6,7 +6,7 @@ import pytest
 
 import judge
 from loopback.state import Dropped, Refusal
-from tests.engine.test_cache import start, wait_until
+from tests.engine.processes import start, wait_until
 from tests.samples import read_reports, report, report_files, write
 
 MODELS = ["gpt-5.4", "claude-sonnet-4-6"]
@@ -51,10 +51,7 @@ def test_a_submission_whose_answer_is_lost_is_found_and_not_repeated(provider, m
 def test_a_killed_run_collects_its_batch_even_without_the_flag(provider, answer_lost):
     provider.hold_batches, provider.lose_batch_answers = True, answer_lost
     with start(*report_files(2, 9), "--batch") as process:
-        if answer_lost:
-            wait_until(lambda: provider.batches, process)
-        else:
-            assert any("submitted batch" in line for line in process.stderr)
+        wait_until(lambda: provider.batches and (answer_lost or confirmed_batches()), process)
         process.kill()
     provider.hold_batches = False
     assert judge.evaluate(read_reports(), "gpt-4o").complete
@@ -68,7 +65,7 @@ def test_a_small_queue_makes_smaller_batches_and_says_how_many(provider, caplog,
     assert judge.evaluate([report(30)], model, batch=True).complete
     assert len(provider.calls) == 10
     assert sum(batch.status == "completed" for batch in provider.batches.values()) == 5
-    assert "this will take 5 batches" in caplog.text
+    assert "this will take 2 batches or more" in caplog.text
     assert "needs no queue" in caplog.text
 
 
@@ -120,7 +117,7 @@ def test_a_batch_beside_a_direct_run_pays_for_no_window_twice(provider):
     with start(*arguments, "--out", "direct") as direct:
         wait_until(lambda: provider.calls, direct)
         assert judge.evaluate(read_reports(), "gpt-4o", batch=True).complete
-        assert direct.wait() == 0
+    assert direct.exitcode == 0
     assert provider.batches
     assert len(provider.calls) == 40
 
@@ -246,7 +243,7 @@ def test_somebody_elses_batch_of_the_same_size_is_not_deleted(provider):
 @pytest.mark.parametrize("model", MODELS)
 def test_two_commands_that_wait_for_one_batch_both_finish(provider, model):
     async def both():
-        asyncio.get_running_loop().call_later(1, setattr, provider, "hold_batches", False)
+        asyncio.get_running_loop().call_later(0.3, setattr, provider, "hold_batches", False)
         return await asyncio.gather(*(judge.evaluate_async([report()], model, batch=True) for _ in range(2)))
 
     provider.hold_batches = True

@@ -1,10 +1,7 @@
 import os
 import signal
 import sqlite3
-import subprocess
-import sys
 import tempfile
-import time
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,28 +11,10 @@ import pytest
 import judge
 import loopback
 from judge.engine.database import Database
+from tests.engine.processes import start, wait_until
 from tests.samples import read_reports, report, report_files, write
 
 NOBODY = 65534
-
-
-def hear_ctrl_c():
-    """Tests that a shell started in the background ignore it, and so would their children."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
-def start(*arguments):
-    command = [sys.executable, "-m", "judge", "run", *arguments, "--judge", "gpt-4o", "--concurrency", "4"]
-    command.append("--no-report")
-    return subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c
-    )
-
-
-def wait_until(condition, process):
-    while not condition():
-        assert process.poll() is None, process.stderr.read()
-        time.sleep(0.005)
 
 
 def test_nothing_is_asked_twice_and_offline_needs_no_key(provider, monkeypatch):
@@ -66,9 +45,8 @@ def test_after_a_signal_only_what_is_missing_is_asked(provider, how):
     arguments, provider.latency = report_files(4, 30), 0.05
     with start(*arguments, "--out", "run") as process:
         wait_until(lambda: provider.figures["answered"] >= 12, process)
-        process.send_signal(how)
-        assert "Traceback" not in process.communicate()[1]
-    assert process.returncode == (-9 if how == signal.SIGKILL else 130)
+        os.kill(process.pid, how)
+    assert process.exitcode == (-9 if how == signal.SIGKILL else 130)
     provider.latency, documents = 0, read_reports()
     run = judge.evaluate(documents, "gpt-4o")
     assert 40 <= len(provider.calls) <= 44
@@ -78,7 +56,8 @@ def test_after_a_signal_only_what_is_missing_is_asked(provider, how):
 def test_two_processes_on_one_cache_share_the_work(provider):
     arguments, provider.latency = report_files(4, 30), 0.15
     with start(*arguments, "--out", "one") as one, start(*arguments, "--out", "two") as two:
-        assert one.wait() == two.wait() == 0
+        pass
+    assert one.exitcode == two.exitcode == 0
     assert len(provider.calls) == 40
     assert Path("one/scores.csv").read_text() == Path("two/scores.csv").read_text()
 

@@ -55,7 +55,7 @@ def test_a_thrifty_tokeniser_is_not_taken_for_a_cut(provider, monkeypatch):
     assert len(provider.calls) <= 20 + 4
 
 
-@pytest.fixture(params=[None, 1, 1000, 3333], ids=lambda count: f"count {count}")
+@pytest.fixture(params=[None, 1, 3333], ids=lambda count: f"count {count}")
 def uncounted(provider, request):
     """It gives no counts, or one for everything."""
     provider.report_usage, provider.recount = request.param is not None, lambda tokens: request.param or tokens

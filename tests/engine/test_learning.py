@@ -49,9 +49,9 @@ def test_a_model_that_is_asked_again_is_told_what_was_wrong(provider):
     assert judge.evaluate([report(3)], "gpt-5.4", offline=True).complete
 
 
-def test_a_trickling_reply_ends_at_the_deadline_and_is_paid_for_twice_at_most(provider):
+def test_a_trickling_reply_ends_at_the_deadline_and_is_paid_for_twice_at_most(provider, no_backoff):
     provider.answer = lambda call: Trickle() if "Pumpe 100" in call.tag("target_segment") else None
-    trickled, answered = verdicts(judge.evaluate([report(6)], "gpt-5.4", timeout=1))
+    trickled, answered = verdicts(judge.evaluate([report(6)], "gpt-5.4", timeout=0.5))
     assert "--timeout" in trickled.reason
     assert isinstance(answered, judge.Judged)
     assert len(provider.calls) == 3
