@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from judge.documents import Document, check_distinct, separate_variants
+from judge.grouping import grouped
 from judge.problems import InputError
 
 
@@ -51,9 +52,7 @@ def source_of(document: Document) -> Source:
 
 def source_ranks(documents: Iterable[Document], seed: int) -> dict[Source, int]:
     """Each source's place in the order, from 0. It depends on the sources' names and the seed alone."""
-    by_direction: dict[str, list[Source]] = {}
-    for source in sorted(set(map(source_of, documents))):
-        by_direction.setdefault(source.direction, []).append(source)
+    by_direction = grouped(sorted(set(map(source_of, documents))), lambda source: source.direction)
     # Each direction has its own draw, so that its order is the same with or without the others.
     orders = [_spread(sources, random.Random(f"{seed} {direction}")) for direction, sources in by_direction.items()]
     return {source: rank for rank, source in enumerate(_interleaved(orders, random.Random(seed)))}

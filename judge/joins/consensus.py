@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from judge.assessments import Assessment, Judgement
 from judge.documents import Window, index_at
+from judge.grouping import grouped
 from judge.joins.votes import shared_marks, side_by_side, usual_votes
 from judge.mqm import Judged, Pending, Verdict
 from judge.problems import InputError
@@ -46,9 +47,7 @@ def with_consensus(run: Run, votes: Votes) -> Run:
     members = without_consensus(run)
     check_votes(votes, members.judges)
     needed = usual_votes(len(members.judges)) if votes is True else votes
-    by_document: dict[str, list[Assessment]] = {}
-    for assessment in members.assessments:
-        by_document.setdefault(assessment.document.id, []).append(assessment)
+    by_document = grouped(members.assessments, lambda each: each.document.id)
     agreed = [_consensus(assessments, len(members.judges), needed) for assessments in by_document.values()]
     parameters = (f"votes={needed}", f"of={'+'.join(members.judges)}")
     signature = Signature(judge=CONSENSUS, parameters=parameters)

@@ -15,7 +15,6 @@ from judge.reviews.fates import with_review_of
 from judge.runs.arguments import Runs, listed
 from judge.runs.records import JudgeRecord, RunSettings, SampledPart
 from judge.runs.run import Run
-from judge.signature import Signature
 
 log = logging.getLogger(__name__)
 
@@ -147,7 +146,9 @@ class _Joint:
             overlapping = any((name, document.id) in self.assessments for document in run.documents)
             same_name = judge in (name, self.original_names[name])
             same_members = record.members == own.members
-            if same_name and same_members and _same_method(record.signature, own.signature, overlapping):
+            # Other documents come with other glossaries, and are still the same judge's work.
+            alike = replace(own.signature, glossary=record.signature.glossary, reference=record.signature.reference)
+            if same_name and same_members and record.signature.is_same_method(own.signature if overlapping else alike):
                 return name
         candidates = (judge, f"{judge} @ {folder.resolve().name}", f"{judge} @ {folder}")
         return next(name for name in candidates if name not in self.judges)
@@ -158,10 +159,3 @@ class _Joint:
             counts = {int(shard.partition("/")[2]) for shard in seen}
             missing |= {f"{index}/{count}" for count in counts for index in range(1, count + 1)} - seen
         return tuple(sorted(missing))
-
-
-def _same_method(one: Signature, other: Signature, same_documents: bool) -> bool:
-    # Other documents come with other glossaries, and are still the same judge's work.
-    return one.is_same_method(
-        other if same_documents else replace(other, glossary=one.glossary, reference=one.reference)
-    )

@@ -5,6 +5,7 @@ import inspect
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 
 from pydantic import ValidationError
 
@@ -93,27 +94,24 @@ def _checked_findings(name: str, findings: Findings, assignments: Sequence[Assig
     except ValidationError as invalid:
         raise InputError(f"{name}: its signature cannot be stored ({validation_cause(invalid)}).") from None
     # A window that a judge skipped would make its document look better.
-    if _answered_windows(findings) != [[window.index for window in each.windows] for each in assignments]:
-        raise InputError(f"{name} must give one judgement for each window of each assignment, in their order.")
-    judgements = []
-    for assignment, given in zip(assignments, findings.judgements, strict=True):
-        on_document = []
-        for window, judgement in zip(assignment.windows, given, strict=True):
-            try:
-                verdict = _checked_verdict(judgement.verdict, assignment.document, window, findings.typology)
-            except (TypeError, ValueError, OverflowError) as error:
-                verdict = Failed(failure_reason(error))
-            on_document.append(Judgement(window, verdict, judgement.context))
-        judgements.append(on_document)
-    return replace(findings, judgements=judgements)
-
-
-def _answered_windows(findings: Findings) -> list[list[int]] | None:
-    """None unless the judgements are a list of lists of `Judgement`."""
     try:
-        return [[judgement.window.index for judgement in on_document] for on_document in findings.judgements]
+        answered = [[judgement.window.index for judgement in on_document] for on_document in findings.judgements]
     except (TypeError, AttributeError):
-        return None
+        answered = None
+    if answered != [[window.index for window in each.windows] for each in assignments]:
+        raise InputError(f"{name} must give one judgement for each window of each assignment, in their order.")
+
+    def checked(given: Judgement, document: Document, window: Window) -> Judgement:
+        try:
+            return Judgement(
+                window, _checked_verdict(given.verdict, document, window, findings.typology), given.context
+            )
+        except (TypeError, ValueError, OverflowError) as error:
+            return Judgement(window, Failed(failure_reason(error)), given.context)
+
+    pairs = zip(assignments, findings.judgements, strict=True)
+    judgements = [list(map(checked, given, repeat(each.document), each.windows)) for each, given in pairs]
+    return replace(findings, judgements=judgements)
 
 
 def _checked_verdict(verdict: object, document: Document, window: Window, typology: Typology) -> Verdict:

@@ -50,69 +50,53 @@ def _without_partial(function: JudgeFunction) -> JudgeFunction:
     return function.func if isinstance(function, functools.partial) else function
 
 
-@dataclass(slots=True)
-class _Question:
-    document: Document
-    window: Window
-    verdict: Verdict
-
-
 class _FunctionJudging:
     def __init__(self, judge: FunctionJudge, assignments: Sequence[Assignment], setup: Setup) -> None:
         self._judge = judge
+        self._assignments = assignments
         self._setup = setup
         self._typology = setup.prompter.method.typology
         # Taken now, as the calls may change what the function holds.
-        self._code = _code_fingerprint(judge.function)
-        self._questions = [[_Question(each.document, w, Pending()) for w in each.windows] for each in assignments]
-        self._tally = Tally(judge.name, total=sum(map(len, self._questions)))
+        code = _code_fingerprint(judge.function)
+        self._signature = Signature(judge=f"python:{judge.name}", code=code, repeats=setup.settings.repeats)
+        self._judgements = [[Judgement(window, Pending()) for window in each.windows] for each in assignments]
+        self._tally = Tally(judge.name, total=sum(map(len, self._judgements)))
+
+    def findings(self) -> Findings:
+        return Findings(self._judgements, self._signature, typology=self._typology)
 
     async def run(self) -> None:
         self._setup.show_progress(self._tally)
-        waiting = (question for on_document in self._questions for question in on_document)
+        waiting = ((row, column) for row, own in enumerate(self._judgements) for column in range(len(own)))
         # A thread of its own, so that a slow function holds up no model's calls.
         thread = ThreadPoolExecutor(1)
+
+        async def work() -> None:
+            for row, column in waiting:
+                document, window = self._assignments[row].document, self._assignments[row].windows[column]
+                self._judgements[row][column] = Judgement(window, await self._verdict(document, window, thread))
+                self._tally.done += 1
+
         try:
-            async with asyncio.TaskGroup() as workers:
-                for _ in range(self._setup.settings.concurrency or _DEFAULT_CONCURRENCY):
-                    workers.create_task(self._work_through(waiting, thread))
+            await asyncio.gather(*(work() for _ in range(self._setup.settings.concurrency or _DEFAULT_CONCURRENCY)))
         finally:
             thread.shutdown(wait=False, cancel_futures=True)
 
-    async def _work_through(self, waiting: Iterator[_Question], thread: ThreadPoolExecutor) -> None:
-        for question in waiting:
-            try:
-                samples = [await self._sample(question, thread) for _ in range(self._setup.settings.repeats)]
-                question.verdict = combine(samples)
-            except (Exception, asyncio.CancelledError) as error:
-                # A task that the function awaits can be cancelled while the run goes on.
-                if is_being_cancelled():
-                    raise
-                question.verdict = self._failure(error)
-            self._tally.done += 1
-
-    async def _sample(self, question: _Question, thread: ThreadPoolExecutor) -> Judged:
-        document, window = question.document, question.window
-        returned = await asyncio.wrap_future(thread.submit(_call, self._judge.function, document, window))
-        if inspect.isawaitable(returned):
-            returned = await returned
-        errors = checked_errors(returned, self._typology)
-        return Judged(ground(errors, document, window, self._typology))
-
-    def _failure(self, error: BaseException) -> Failed:
-        reason = failure_reason(error)
-        warn_once(log, f"{self._judge.name} failed on a window: ", reason, error)
-        self._tally.failed += 1
-        return Failed(reason)
-
-    def findings(self) -> Findings:
-        judgements = [[Judgement(each.window, each.verdict) for each in questions] for questions in self._questions]
-        signature = Signature(
-            judge=f"python:{self._judge.name}",
-            code=self._code,
-            repeats=self._setup.settings.repeats,
-        )
-        return Findings(judgements, signature, typology=self._typology)
+    async def _verdict(self, document: Document, window: Window, thread: ThreadPoolExecutor) -> Verdict:
+        samples = []
+        try:
+            for _ in range(self._setup.settings.repeats):
+                returned = await asyncio.wrap_future(thread.submit(_call, self._judge.function, document, window))
+                errors = checked_errors(await returned if inspect.isawaitable(returned) else returned, self._typology)
+                samples.append(Judged(ground(errors, document, window, self._typology)))
+        except (Exception, asyncio.CancelledError) as error:
+            # A task that the function awaits can be cancelled while the run goes on.
+            if is_being_cancelled():
+                raise
+            warn_once(log, f"{self._judge.name} failed on a window: ", failure_reason(error), error)
+            self._tally.failed += 1
+            return Failed(failure_reason(error))
+        return combine(samples)
 
 
 def is_being_cancelled() -> bool:

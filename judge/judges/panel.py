@@ -12,7 +12,7 @@ from judge.engine.engine import Engine
 from judge.engine.requests import Replied, ReplyFormat, Request, Value
 from judge.engine.spending_log import SpendingLog
 from judge.judges.choices import choose_model
-from judge.judges.protocol import Assignment, Findings, Judge, Judging, Setup
+from judge.judges.protocol import Assignment, Findings, Judge, Setup
 from judge.methods.omissions import charged_once
 from judge.methods.prompter import Prompter
 from judge.passages import aligned_sentences
@@ -48,8 +48,10 @@ async def ask_judges(
         setup = Setup(settings, prompter, engine, watch)
         begun = {judge.name: await judge.begin(assignments, setup) for judge in judges}
         try:
-            if not settings.dry_run:
-                await _run_side_by_side([each for each in begun.values() if not isinstance(each, Findings)])
+            async with asyncio.TaskGroup() as tasks:
+                for each in begun.values():
+                    if not (settings.dry_run or isinstance(each, Findings)):
+                        tasks.create_task(each.run())
         except asyncio.CancelledError as error:
             cancelled = error
     findings = {name: each if isinstance(each, Findings) else each.findings() for name, each in begun.items()}
@@ -74,12 +76,6 @@ def run_signature(findings: Findings, settings: Settings, glossary: str | None, 
         matching="substrings" if settings.as_wmt25 and settings.document_terms else None,
         version=__version__,
     )
-
-
-async def _run_side_by_side(judgings: Sequence[Judging]) -> None:
-    async with asyncio.TaskGroup() as tasks:
-        for judging in judgings:
-            tasks.create_task(judging.run())
 
 
 def _with_estimate(judge: str, findings: Findings) -> Findings:

@@ -25,7 +25,11 @@ _PHRASES_HEADING = "Words of the stretch that were marked in the rated translati
 
 def shown_examples(stretches: Sequence[RatedStretch], typology: Typology, budget: float) -> str:
     """In at most `budget` tokens. Each source gets its closest translation before any gets its second."""
-    phrases = _within(budget * _PHRASES_SHARE, [line for each in stretches for line in _phrase_lines(each, typology)])
+    phrases, room = [], budget * _PHRASES_SHARE
+    for line in (line for each in stretches for line in _phrase_lines(each, typology)):
+        if (tokens := estimate_tokens(line)) <= room:
+            room -= tokens
+            phrases.append(line)
     phrases = [_PHRASES_HEADING, *phrases] if phrases else []
     budget -= sum(map(estimate_tokens, phrases))
     ranked = list(map(_closest_first, stretches))
@@ -41,15 +45,6 @@ def shown_examples(stretches: Sequence[RatedStretch], typology: Typology, budget
 
 def _closest_first(stretch: RatedStretch) -> list[Example]:
     return sorted(dict.fromkeys(stretch.examples), key=lambda each: -fuzz.ratio(each.translation, stretch.translation))
-
-
-def _within(budget: float, lines: Sequence[str]) -> list[str]:
-    kept = []
-    for line in lines:
-        if (tokens := estimate_tokens(line)) <= budget:
-            budget -= tokens
-            kept.append(line)
-    return kept
 
 
 def _plain(text: str) -> str:

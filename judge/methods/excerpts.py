@@ -39,30 +39,14 @@ class Excerpts:
         edges = list(accumulate(map(self.tokens, self._windows), initial=0))
         excerpts: list[Link] = []
         while len(excerpts) < len(self._windows):
-            block = _block(edges, len(excerpts), context * (1 - 2 * _MARGIN))
-            shown = _with_margins(edges, block, context)
-            first, last = self._windows[shown[0]], self._windows[shown[-1]]
-            excerpt = Link((first.source[0], last.source[1]), (first.target[0], last.target[1]))
-            excerpts += [excerpt] * len(block)
+            # As many windows as fit, and at least one, then as many on each side as half of the rest holds.
+            start = len(excerpts)
+            stop = max(start + 1, bisect_right(edges, edges[start] + context * (1 - 2 * _MARGIN)) - 1)
+            margin = (context - (edges[stop] - edges[start])) / 2
+            first = self._windows[min(start, bisect_left(edges, edges[start] - margin))]
+            last = self._windows[max(stop, bisect_right(edges, edges[stop] + margin) - 1) - 1]
+            excerpts += [Link((first.source[0], last.source[1]), (first.target[0], last.target[1]))] * (stop - start)
         return excerpts
-
-
-def _block(edges: Sequence[int], start: int, tokens: float) -> range:
-    """As many windows from `start` as fit, and at least one. `edges` are the tokens before each window."""
-    stop = start + 1
-    while stop + 1 < len(edges) and edges[stop + 1] - edges[start] <= tokens:
-        stop += 1
-    return range(start, stop)
-
-
-def _with_margins(edges: Sequence[int], block: range, context: int) -> range:
-    margin = (context - (edges[block.stop] - edges[block.start])) / 2
-    start, stop = block.start, block.stop
-    while start > 0 and edges[block.start] - edges[start - 1] <= margin:
-        start -= 1
-    while stop + 1 < len(edges) and edges[stop + 1] - edges[block.stop] <= margin:
-        stop += 1
-    return range(start, stop)
 
 
 class References:

@@ -7,9 +7,9 @@ from dataclasses import fields, replace
 from functools import lru_cache
 from typing import Any
 
-from judge.documents import Document, Link, Segment, Span, Term, Window, lies_within
-from judge.methods.error_labels import names_an_omission, plain_words
-from judge.methods.placing import Placement, Placer, Quote
+from judge.documents import Document, Link, Segment, Term, Window, lies_within
+from judge.methods.error_labels import plain_words
+from judge.methods.placing import Placement, Placer
 from judge.methods.quotes import as_whole_words
 from judge.methods.reported_errors import QuotedError
 from judge.methods.templates import unescape_tags
@@ -35,7 +35,7 @@ def ground(
         return ()
     quotes = list(map(_quote_of, reported))
     grounder = _Grounder(document, window, typology, quotes)
-    return tuple(map(grounder.grounded, reported, quotes))
+    return tuple(map(grounder.grounded, quotes))
 
 
 def has_words_in(reported: Sequence[MqmError], document: Document, window: Window) -> bool:
@@ -44,25 +44,23 @@ def has_words_in(reported: Sequence[MqmError], document: Document, window: Windo
     return any(found.target or found.source for found in map(placer.place, map(_quote_of, reported)))
 
 
-def _quote_of(error: MqmError) -> Quote:
-    quote = Quote(
-        span=unescape_tags(error.span),
-        type=error.type,
-        is_omission=names_an_omission(error.type),
-        explanation=unescape_tags(error.explanation),
-    )
-    if isinstance(error, QuotedError):
-        source_span = unescape_tags(error.source_span).strip()
-        # An omission is known by what is missing, and not by the words beside the hole.
-        span = source_span if quote.is_omission and source_span else quote.span
-        return replace(quote, span=span, source_span=source_span, occurrence=error.occurrence)
-    return quote
+def _quote_of(error: MqmError) -> QuotedError:
+    """With the words as the texts have them."""
+    quote = error if isinstance(error, QuotedError) else QuotedError(**_values(error))
+    source_span = unescape_tags(quote.source_span).strip()
+    # An omission is known by what is missing, and not by the words beside the hole.
+    span = source_span if quote.is_omission and source_span else unescape_tags(quote.span)
+    return replace(quote, span=span, source_span=source_span)
+
+
+def _values(error: MqmError) -> dict[str, Any]:
+    return {name: getattr(error, name) for name in _FIELDS}
 
 
 class _Grounder:
     """Goes through the errors of one window in order."""
 
-    def __init__(self, document: Document, window: Window, typology: Typology, quotes: Sequence[Quote]) -> None:
+    def __init__(self, document: Document, window: Window, typology: Typology, quotes: Sequence[QuotedError]) -> None:
         self._document = document
         self._window = window
         self._typology = typology
@@ -71,54 +69,46 @@ class _Grounder:
         self._times_quoted = Counter((quote.span, quote.type) for quote in quotes)
         self._seen: set[tuple[object, ...]] = set()
 
-    def grounded(self, reported: MqmError, quote: Quote) -> MqmError:
-        placement = self._placement(reported, quote)
-        if reported.source_place and lies_within(reported.source_place, self._window.source):
-            placement = replace(placement, source=reported.source_place)
-        place, source_place = placement.target, placement.source or placement.whole_segment
+    def grounded(self, quote: QuotedError) -> MqmError:
+        placement = self._placement(quote)
+        if quote.source_place and lies_within(quote.source_place, self._window.source):
+            placement = replace(placement, source=quote.source_place)
+        place, source_place = placement.target, placement.source
         # In a gap, an error is about the whole gap unless it says otherwise.
         if self._window.gap and not (place or source_place or placement.doubt):
             source_place = self._window.source
-        found: dict[str, Any] = {
-            "span": self._document.translation[slice(*place)] if place else quote.span,
-            "start": place[0] if place else None,
-            "end": place[1] if place else None,
-            "category": reported.category or self._typology.category_of(reported.type),
-            "doubt": self._doubt(quote, placement) or reported.doubt,
-            "source_start": source_place[0] if source_place else None,
-            "source_end": source_place[1] if source_place else None,
-        }
-        error = MqmError(**{name: getattr(reported, name) for name in _FIELDS} | found)
-        return name_segment(error, self._document, self._window)
+        found = _values(quote)
+        found["span"] = self._document.translation[slice(*place)] if place else quote.span
+        found["start"], found["end"] = place or (None, None)
+        found["source_start"], found["source_end"] = source_place or (None, None)
+        found["category"] = quote.category or self._typology.category_of(quote.type)
+        found["doubt"] = self._doubt(quote, placement) or quote.doubt
+        return name_segment(MqmError(**found), self._document, self._window)
 
-    def _placement(self, reported: MqmError, quote: Quote) -> Placement:
-        if given_place := self._given_place(reported):
-            return Placement(target=self._placer.target.take(given_place, quote))
-        if reported.source_place:
+    def _placement(self, quote: QuotedError) -> Placement:
+        given = quote.place
+        if given and lies_within(given, self._window.target):
+            if quote.span in ("", self._document.translation[slice(*given)]):
+                return Placement(target=self._placer.target.take(given, quote))
+        if quote.source_place:
             return self._placer.place(quote)
-        if named := next((each for each in self._segments if each.id == reported.segment), None):
+        if named := next((each for each in self._segments if each.id == quote.segment), None):
             return self._in_named_segment(named, quote)
         return self._in_any_segment(quote)
-
-    def _given_place(self, reported: MqmError) -> Span | None:
-        place = reported.place
-        if not place or not lies_within(place, self._window.target):
-            return None
-        return place if reported.span in ("", self._document.translation[slice(*place)]) else None
 
     def _placer_in(self, segment: Segment) -> Placer:
         return self._placer.within(Link(segment.source, segment.target))
 
-    def _in_named_segment(self, segment: Segment, quote: Quote) -> Placement:
+    def _in_named_segment(self, segment: Segment, quote: QuotedError) -> Placement:
         """The words outweigh the id, and an error that has no words is about the whole segment."""
         placement = self._placer_in(segment).place(quote)
         if placement.doubt and any(self._placer_in(each).holds(quote) for each in self._segments if each != segment):
             return self._in_any_segment(replace(quote, occurrence=None))
         if placement.target or placement.source or segment.source[0] == segment.source[1]:
             return placement
-        return replace(placement, whole_segment=segment.source)
+        return replace(placement, source=segment.source)
 
-    def _in_any_segment(self, quote: Quote) -> Placement:
+    def _in_any_segment(self, quote: QuotedError) -> Placement:
         """Short strings repeat their words. An error that is given for each segment that has them needs no choice."""
         fitting = self._fitting_segments(quote)
         if len(fitting) < 2:
@@ -129,7 +119,7 @@ class _Grounder:
         is_told = (quote.occurrence or 0) > 1 or self._times_quoted[quote.span, quote.type] >= len(fitting)
         return placement if is_told else replace(placement, doubt=AMBIGUOUS)
 
-    def _fitting_segments(self, quote: Quote) -> list[Segment]:
+    def _fitting_segments(self, quote: QuotedError) -> list[Segment]:
         """A close match counts only where no segment has the very words."""
         if len(self._segments) < 2:
             return []
@@ -137,7 +127,7 @@ class _Grounder:
         exact = [each for each in fitting if as_whole_words(quote.span, self._document.texts_of(each)[1])]
         return fitting if quote.is_omission else exact or fitting
 
-    def _segment_meant(self, fitting: Sequence[Segment], quote: Quote) -> Segment | None:
+    def _segment_meant(self, fitting: Sequence[Segment], quote: QuotedError) -> Segment | None:
         """The only one whose source has all that is quoted from any of them, or else is just what is quoted."""
         sources = {each: self._document.texts_of(each)[0] for each in fitting}
         quoted = [
@@ -147,7 +137,7 @@ class _Grounder:
         meant = [each for each in holders if fold(sources[each]) in map(fold, quoted)] or holders
         return meant[0] if len(meant) == 1 else None
 
-    def _doubt(self, quote: Quote, placement: Placement) -> str | None:
+    def _doubt(self, quote: QuotedError, placement: Placement) -> str | None:
         place = placement.target
         identity = (quote.type, place or (placement, quote.span, fold(quote.explanation)))
         is_repeated = identity in self._seen
@@ -156,7 +146,7 @@ class _Grounder:
             return placement.doubt
         if is_repeated:
             return REPEATED
-        if not (place or placement.source or placement.whole_segment or quote.is_omission):
+        if not (place or placement.source or quote.is_omission):
             return NO_PLACE
         if place and plain_words(quote.type) == "terminology mismatch":
             return APPROVED if _is_approved(self._document.translation[slice(*place)], self._window.terms) else None

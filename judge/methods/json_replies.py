@@ -19,6 +19,7 @@ from judge.problems import validation_cause
 Shape = TypeVar("Shape", bound=BaseModel)
 
 STRING = {"type": "string"}
+_UNFINISHED = "the reply ends in its reasoning, before any answer"
 _OBJECT_START = re.compile(r'\{\s*"')
 _FENCE = re.compile(r"(?:`{3,}|~{3,})(?:json)?|\ufeff", re.IGNORECASE)
 _REASONING_START = re.compile(r"\s*(?:<(think|thinking|thought|reasoning)>|\[THINK\])")
@@ -58,15 +59,6 @@ class FoundObject:
             raise InvalidReply(f"the JSON lists nothing, yet says more under other keys; use only {allowed}")
 
 
-def parse_object(text: str, shape: type[Shape], key: str) -> Shape:
-    """The object with a list under `key`. If that list is empty, the reply must say nothing else."""
-    found = find_object(text, key)
-    parsed = found.validated(shape)
-    if not found.fields[key]:
-        found.require_nothing_else(shape.model_fields)
-    return parsed
-
-
 def find_object(text: str, key: str) -> FoundObject:
     """The one top-level object that has `key`, whatever fences, words or finished reasoning stand around it."""
     answer = _after_reasoning(text)
@@ -95,22 +87,18 @@ def _after_reasoning(text: str) -> str:
     if text.lstrip().startswith("{"):
         return text
     if _CHANNELS_START.match(text):
-        return _final_channel(text)
+        *reasoning, answer = _FINAL_CHANNEL.split(text)
+        if not reasoning:
+            raise InvalidReply(_UNFINISHED)
+        return answer.rstrip().removesuffix("<|return|>").removesuffix("<|end|>")
     # Some chat templates write the opening tag themselves, so the reply has only the closing one.
     closing_tag = "</think>"
     if opening := _REASONING_START.match(text):
         closing_tag = f"</{opening[1]}>" if opening[1] else "[/THINK]"
     answer = text.rpartition(closing_tag)[2]
     if _REASONING_START.match(answer):
-        raise InvalidReply("the reply ends in its reasoning, before any answer")
+        raise InvalidReply(_UNFINISHED)
     return answer
-
-
-def _final_channel(text: str) -> str:
-    *_, answer = parts = _FINAL_CHANNEL.split(text)
-    if len(parts) == 1:
-        raise InvalidReply("the reply ends in its reasoning, before any answer")
-    return answer.rstrip().removesuffix("<|return|>").removesuffix("<|end|>")
 
 
 def _decode(text: str, start: int, key: str) -> tuple[dict[str, Any], int]:

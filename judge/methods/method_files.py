@@ -10,9 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 
 from judge.methods.bundled import DEFAULT_METHOD, bundled_method, bundled_names
 from judge.methods.error_labels import plain_words
-from judge.methods.esa_method import EsaMethod
 from judge.methods.method import Method
-from judge.methods.mqm_method import MqmMethod
+from judge.methods.mqm_method import EsaMethod, MqmMethod
 from judge.methods.templates import Template
 from judge.mqm import Typology
 from judge.problems import InputError, validation_cause
@@ -45,34 +44,26 @@ def read_method(path: Path) -> Method:
     if described.base not in bundled_names():
         raise InputError(f"{path}: base is {described.base!r}. Use one of {', '.join(bundled_names())}.")
     base = bundled_method(described.base)
-    assert isinstance(base, MqmMethod | EsaMethod)
+    assert isinstance(base, MqmMethod)
     if described.typology and isinstance(base, EsaMethod):
         raise InputError(f"{path}: {base.name} marks spans without categories. Drop the typology, or use another base.")
     typology = _typology(described.typology, path) if described.typology else base.typology
     suggestions = base.suggestions if described.suggestions is None else described.suggestions
     template = _own_template(path.parent / described.prompt, described) if described.prompt else base.template
     settings = described.model_dump(exclude_unset=True, exclude={"base", "prompt", "suggestions", "typology"})
-    return replace(
-        base,
-        name=path.name,
-        template=template,
-        typology=typology,
-        suggestions=suggestions,
-        settings=replace(base.settings, **settings),
-    )
+    own = replace(base.settings, **settings)
+    return replace(base, name=path.name, template=template, typology=typology, suggestions=suggestions, settings=own)
 
 
 def _read(path: Path) -> _MethodFile:
     try:
-        content = tomllib.loads(read_text(path))
-        described = _MethodFile.model_validate(content)
+        return _MethodFile.model_validate(tomllib.loads(read_text(path)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML ({error}).") from None
     except ValidationError as error:
         names = ", ".join(_MethodFile.model_fields)
         hint = f"A method has {names}. Each but typology goes above [typology], whose lines are lists of types."
         raise InputError(f"{path}, {validation_cause(error)}. {hint}") from None
-    return described
 
 
 def _typology(types: dict[str, list[str]], path: Path) -> Typology:

@@ -8,7 +8,7 @@ from judge.assessments import Judgement
 from judge.documents import Span, Window, index_at, lies_within, overlap
 from judge.methods.error_labels import names_an_omission
 from judge.mqm import SEVERITIES, Judged, MqmError
-from judge.samples import merge_errors
+from judge.samples import combine
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +42,8 @@ def charged_once(judgements: Sequence[Judgement]) -> tuple[Judgement, ...]:
             changed.add(number)
     result = list(judgements)
     for number in changed:
-        result[number] = replace(result[number], verdict=_with_samples(verdicts[number], samples[number]))
+        result[number] = replace(result[number], verdict=combine(samples[number]))
     return tuple(result)
-
-
-def _with_samples(verdict: Judged, samples: Sequence[Judged]) -> Judged:
-    if not verdict.samples:
-        return samples[0]
-    return replace(verdict, errors=merge_errors([each.errors for each in samples]), samples=tuple(samples))
 
 
 def _repeated(errors: dict[int, tuple[MqmError, ...]], windows: Sequence[Window]) -> dict[int, set[int]]:

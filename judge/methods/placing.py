@@ -1,6 +1,5 @@
 """Find the words that an error quotes in the two texts of its window."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
@@ -9,16 +8,12 @@ from dataclasses import dataclass, field, replace
 from judge.documents import Document, Link, Span, overlap, shifted
 from judge.methods.near_quotes import changes_meaning
 from judge.methods.quotes import as_meant, as_quoted, as_whole_words
+from judge.methods.reported_errors import QuotedError
 from judge.windows.words import size
 
 NOT_IN_WINDOW = "its span is not in the window"
 MISQUOTED = "its span differs from the text in a number or a negation"
 
-# A quote is bounded, so that an opening mark that is never closed costs no search to the end.
-_QUOTED = re.compile(
-    r"\"([^\"]+)\"|„([^“”]{1,2500})[“”]|“([^”]{1,2500})”|«([^»]{1,2500})»|「([^」]{1,2500})」|`([^`]+)`"
-    r"|(?<!\w)['‘](.{1,2500}?)['’](?!\w)"
-)
 _SHORTEST_TELLING_QUOTE = 10
 """In English letters. A shorter run of the source, such as a number or `in`, can be the target language too."""
 
@@ -28,26 +23,6 @@ _REACH = 20_000
 _Search = Callable[[str, str], list[Span]]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Quote:
-    """All that a judge says of where an error is."""
-
-    span: str
-    type: str
-    is_omission: bool
-    explanation: str
-    source_span: str = ""
-    occurrence: int | None = None
-
-    @property
-    def source_words(self) -> list[str]:
-        """What may be words of the source: the field for them, then the explanation's quotes from the longest."""
-        quoted = sorted(
-            ("".join(groups).strip() for groups in _QUOTED.findall(self.explanation)), key=len, reverse=True
-        )
-        return [words for words in (self.source_span, *quoted) if words]
-
-
 @dataclass(frozen=True, slots=True)
 class Placement:
     """Offsets into the whole texts."""
@@ -55,8 +30,6 @@ class Placement:
     target: Span | None = None
     source: Span | None = None
     doubt: str | None = None
-    whole_segment: Span | None = None
-    """The source of the segment that an error names, if it has no words there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +50,7 @@ class _Side:
         found = search(words if words in self.text else words.strip(), self.text)
         return [shifted(place, self.extent[0]) for place in found]
 
-    def find(self, words: str, search: _Search, quote: Quote) -> Span | None:
+    def find(self, words: str, search: _Search, quote: QuotedError) -> Span | None:
         """The occurrence that the quote names, unless the same error has it, or else the place taken least."""
         places = self.places(words, search)
         if not places:
@@ -87,7 +60,7 @@ class _Side:
             return self.take(named, quote)
         return self.take(min(places, key=lambda place: self.taken.get(place, Counter()).total()), quote)
 
-    def take(self, place: Span, quote: Quote) -> Span:
+    def take(self, place: Span, quote: QuotedError) -> Span:
         self.taken.setdefault(place, Counter())[quote.type] += 1
         return place
 
@@ -111,17 +84,17 @@ class Placer:
         """It shares what has been taken."""
         return Placer(replace(self.target, extent=part.target), replace(self.source, extent=part.source))
 
-    def holds(self, quote: Quote) -> bool:
+    def holds(self, quote: QuotedError) -> bool:
         """Whether the words that decide the error's place stand here."""
         if quote.is_omission:
             words = quote.span.strip() or next(iter(quote.source_words), "")
             return bool(self.source.places(words, as_whole_words))
         return bool(self.target.places(quote.span, as_quoted) or self.target.places(quote.span, as_meant))
 
-    def place(self, quote: Quote) -> Placement:
+    def place(self, quote: QuotedError) -> Placement:
         return self._of_omission(quote) if quote.is_omission else self._of_fault(quote)
 
-    def _of_fault(self, quote: Quote) -> Placement:
+    def _of_fault(self, quote: QuotedError) -> Placement:
         """The translation comes before the source, and a true quote of either before a close match."""
         if place := self.target.find(quote.span, as_quoted, quote):
             return Placement(target=place)
@@ -135,7 +108,7 @@ class Placer:
             return Placement(source=place, doubt=self.source.doubt_of_close_match(quote.span, place))
         return Placement(doubt=NOT_IN_WINDOW)
 
-    def _of_omission(self, quote: Quote) -> Placement:
+    def _of_omission(self, quote: QuotedError) -> Placement:
         """Its span is the source's words, or the words beside the hole, or the missing words in the target language.
 
         What is like the missing words, or stands in several places, says nothing of where the hole is.
@@ -155,7 +128,7 @@ class Placer:
         missing = self._in_source(quote.source_words, quote)
         return replace(missing, target=beside_the_hole[0]) if len(beside_the_hole) == 1 else missing
 
-    def _in_source(self, candidates: list[str], quote: Quote) -> Placement:
+    def _in_source(self, candidates: list[str], quote: QuotedError) -> Placement:
         """A true quote of the window comes first, then one of the source around it, and a close match last."""
         for words in candidates:
             if place := self.source.find(words, as_whole_words, quote):

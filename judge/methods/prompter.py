@@ -11,11 +11,10 @@ from typing import Any
 from judge.documents import Document
 from judge.engine.requests import InvalidReply, ReplyFormat
 from judge.methods.bundled import bundled_method
-from judge.methods.esa_method import EsaMethod
 from judge.methods.examples import Examples
 from judge.methods.method import Method, MethodSettings, Reply
 from judge.methods.method_files import read_method
-from judge.methods.mqm_method import MqmMethod
+from judge.methods.mqm_method import EsaMethod, MqmMethod
 from judge.methods.templates import Template
 from judge.methods.user_errors import checked_errors, checked_quality_score, failure_reason
 from judge.mqm import Typology
@@ -35,13 +34,7 @@ _TYPICAL_REPLY_TOKENS_FOR_ONE = 80
 # For a server that is held to a length: more errors than this in three sentences are a loop.
 _MOST_ERRORS = 12
 _LONGEST_ERROR_TOKENS = 400
-_METHOD_PARTS: dict[str, Any] = {
-    "name": str,
-    "typology": Typology,
-    "template": str,
-    "schema": Mapping,
-    "parse": Callable,
-}
+_PARTS: dict[str, Any] = {"name": str, "typology": Typology, "template": str, "schema": Mapping, "parse": Callable}
 
 
 class Prompter:
@@ -53,7 +46,7 @@ class Prompter:
         self.result = own.result
         settings = _with_defaults(settings, own)
         self.template = _template(self.method, settings)
-        if isinstance(self.method, MqmMethod | EsaMethod):
+        if isinstance(self.method, MqmMethod):
             # The reply's fields follow the template.
             self.method = replace(self.method, template=self.template.text)
         self.reply_format = ReplyFormat(_schema(self.method, settings.window), partial(_checked_reply, self.method))
@@ -90,8 +83,7 @@ class Prompter:
         self.examples = examples
 
     def _add_instructions(self, path: Path, encoding: str | None) -> None:
-        text = prose_text(path, encoding)
-        text = text.strip()
+        text = prose_text(path, encoding).strip()
         if not text:
             raise InputError(f"{path}: the instructions are empty.")
         if "instructions" not in self.template.variables:
@@ -121,7 +113,17 @@ def _checked_reply(method: Method, text: str) -> Reply:
 def _chosen(method: Method | PathName) -> Method:
     if isinstance(method, os.PathLike) or (isinstance(method, str) and method.lower().endswith(".toml")):
         return read_method(Path(method))
-    return bundled_method(method) if isinstance(method, str) else _checked_method(method)
+    if isinstance(method, str):
+        return bundled_method(method)
+    if isinstance(method, type):
+        raise InputError(f"The method {method.__name__} is a class. Give an instance: {method.__name__}(...).")
+    for part, kind in _PARTS.items():
+        if not isinstance(getattr(method, part, None), kind):
+            raise InputError(
+                f"{method!r:.60} is not a method, as it has no {part} that is a {kind.__name__}. "
+                "Give a name or a judge.Method."
+            )
+    return method
 
 
 def _with_defaults(settings: Settings, own: MethodSettings) -> Settings:
@@ -132,18 +134,6 @@ def _with_defaults(settings: Settings, own: MethodSettings) -> Settings:
     if not settings.terms or defaults["terms"] is False:
         defaults["document_terms"] = False
     return Settings.of(**defaults | settings.as_given(), method_context=own.context)
-
-
-def _checked_method(method: Method) -> Method:
-    if isinstance(method, type):
-        raise InputError(f"The method {method.__name__} is a class. Give an instance: {method.__name__}(...).")
-    for part, kind in _METHOD_PARTS.items():
-        if not isinstance(getattr(method, part, None), kind):
-            raise InputError(
-                f"{method!r:.60} is not a method, as it has no {part} that is a {kind.__name__}. "
-                "Give a name or a judge.Method."
-            )
-    return method
 
 
 def _template(method: Method, settings: Settings) -> Template:
@@ -163,10 +153,9 @@ def _template(method: Method, settings: Settings) -> Template:
 
 
 def _schema(method: Method, window: int) -> ReplySchema:
-    json: dict[str, Any] = dict(method.schema)
     return ReplySchema(
         name="mqm",
-        json=json,
+        json=dict(method.schema),
         typical_tokens=_TYPICAL_REPLY_TOKENS if window > 1 else _TYPICAL_REPLY_TOKENS_FOR_ONE,
         max_items=_MOST_ERRORS,
         item_tokens=_LONGEST_ERROR_TOKENS,

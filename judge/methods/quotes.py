@@ -1,8 +1,7 @@
 """Find a quoted span in a text. Only an exact quote of a part of a word gives a place that cuts the word."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 
 import regex
@@ -40,18 +39,11 @@ class _Loose:
 
     def __init__(self, original: str) -> None:
         self.original = original
-        self._characters: Sequence[str] = _CHARACTER.findall(original) if _MARK.search(original) else original
-        self._forms = list(map(_loose_form, self._characters))
-        self.text = "".join(self._forms)
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        """Where the form of each character starts in `text`."""
-        return list(accumulate(map(len, self._forms), initial=0))
-
-    @cached_property
-    def _original_starts(self) -> list[int]:
-        return list(accumulate(map(len, self._characters), initial=0))
+        characters = _CHARACTER.findall(original) if _MARK.search(original) else original
+        forms = list(map(_loose_form, characters))
+        self.text = "".join(forms)
+        self._starts = list(accumulate(map(len, forms), initial=0))
+        self._original_starts = list(accumulate(map(len, characters), initial=0))
 
     def place(self, start: int, end: int) -> Span:
         first, after_last = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)

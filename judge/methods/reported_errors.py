@@ -11,7 +11,7 @@ from judge.engine.requests import InvalidReply
 from judge.methods.error_labels import label_in, names_an_omission, plain_words
 from judge.methods.json_replies import ReplyText
 from judge.methods.templates import unescape_tags
-from judge.mqm import OTHER, SEVERITIES, MqmError, Severity, Typology
+from judge.mqm import OTHER, SEVERITIES, MqmError, Typology
 
 _FREE_SEVERITIES = ("neutral", "none")
 _NO_ERROR = re.compile(r"(?:non?|not an) ?errors?(?: (?:was |were )?(?:found|detected|identified))?\.?")
@@ -21,6 +21,11 @@ _BLANKS = ("...", "…")
 _SERIOUS = ("major", "critical")
 """An item that contradicts itself is kept if it is this severe."""
 _ORDINAL = re.compile("[1-9][0-9]{0,3}")
+# A quote is bounded, so that an opening mark that is never closed costs no search to the end.
+_QUOTED = re.compile(
+    r"\"([^\"]+)\"|„([^“”]{1,2500})[“”]|“([^”]{1,2500})”|«([^»]{1,2500})»|「([^」]{1,2500})」|`([^`]+)`"
+    r"|(?<!\w)['‘](.{1,2500}?)['’](?!\w)"
+)
 _REFUSAL = re.compile(
     r"\b(?:cannot|can['’]t|could not|unable to|not able to) (?:be )?(?:evaluat|review|assess|judg|help|assist|compl)"
 )
@@ -32,6 +37,16 @@ class QuotedError(MqmError):
 
     occurrence: int | None = None
     source_span: str = ""
+
+    @property
+    def is_omission(self) -> bool:
+        return names_an_omission(self.type)
+
+    @property
+    def source_words(self) -> list[str]:
+        """What may be words of the source: the field for them, then the explanation's quotes from the longest."""
+        quoted = ["".join(groups).strip() for groups in _QUOTED.findall(unescape_tags(self.explanation))]
+        return [words for words in (self.source_span, *sorted(quoted, key=len, reverse=True)) if words]
 
 
 class ReportedError(BaseModel):
@@ -76,7 +91,10 @@ class ReportedError(BaseModel):
         """Raises `InvalidReply` if it lacks what an error needs."""
         if self.error_span.strip() in _BLANKS and self.explanation.strip() in _BLANKS:
             raise InvalidReply("the reply repeats the form of an answer, and does not fill it in")
-        severity = self._known_severity()
+        severity = next((each for each in SEVERITIES if each == plain_words(self.severity)), None)
+        if severity is None:
+            raise InvalidReply(f'the "severity" of each error must be one of {", ".join(SEVERITIES)}')
+        has_suggestion = with_suggestion and isinstance(self.suggestion, str)
         is_omission = names_an_omission(f"{self.error_category} {self.error_type}")
         if "error_span" not in self.model_fields_set and not is_omission:
             raise InvalidReply('an error that is no omission has no "error_span"')
@@ -87,21 +105,11 @@ class ReportedError(BaseModel):
             type=label.type,
             severity=severity,
             explanation=self.explanation,
-            suggestion=self._suggested_text() if with_suggestion else None,
+            suggestion=unescape_tags(escaping.encodable(self.suggestion)) if has_suggestion else None,
             segment=str(self.segment) if isinstance(self.segment, str | int) and self.segment != "" else None,
             occurrence=int(self.occurrence) if _ORDINAL.fullmatch(str(self.occurrence)) else None,
             source_span=escaping.encodable(self.source_span) if isinstance(self.source_span, str) else "",
         )
-
-    def _suggested_text(self) -> str | None:
-        """An error counts even without one."""
-        return unescape_tags(escaping.encodable(self.suggestion)) if isinstance(self.suggestion, str) else None
-
-    def _known_severity(self) -> Severity:
-        for severity in SEVERITIES:
-            if plain_words(self.severity) == severity:
-                return severity
-        raise InvalidReply(f'the "severity" of each error must be one of {", ".join(SEVERITIES)}')
 
 
 def _names_no_error(label: str) -> bool:

@@ -50,6 +50,7 @@ def _bundled_tags() -> frozenset[str]:
     return _tags_of("".join(file.read_text(encoding="utf-8") for file in templates))
 
 
+@cache
 def bundled_text(name: str) -> str:
     """The template `prompts/NAME.jinja`."""
     return (files("judge.prompts") / f"{name}.jinja").read_text(encoding="utf-8")

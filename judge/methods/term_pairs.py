@@ -3,14 +3,13 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from pydantic import BaseModel
 
 from judge import languages
 from judge.documents import Document
 from judge.engine.requests import ReplyFormat, Request
-from judge.methods.json_replies import STRING, ReplyText, parse_object
+from judge.methods.json_replies import STRING, ReplyText, find_object
 from judge.methods.templates import Template, bundled_text, escape_tags, unescape_tags
 from judge.providers.calls import NO_PREFIX, Prompt, ReplySchema, strict_object
 from judge.windows.words import squeeze
@@ -21,21 +20,19 @@ _MOST_PAIRS = 100
 
 @dataclass(frozen=True, slots=True)
 class TermPair:
-    source: str
-    target: str
-
-
-class _ReportedPair(BaseModel):
     source: ReplyText
     target: ReplyText
 
 
 class _ReportedPairs(BaseModel):
-    pairs: list[_ReportedPair]
+    pairs: list[TermPair]
 
 
 def _parse(text: str) -> list[TermPair]:
-    pairs = parse_object(text, _ReportedPairs, "pairs").pairs
+    found = find_object(text, "pairs")
+    pairs = found.validated(_ReportedPairs).pairs
+    if not pairs:
+        found.require_nothing_else(["pairs"])
     return [TermPair(unescape_tags(pair.source).strip(), unescape_tags(pair.target).strip()) for pair in pairs]
 
 
@@ -65,22 +62,14 @@ def _request(template: str, document: Document, source: str, target: str, terms:
         "output_seq": escape_tags(target),
         "terms": escape_tags(json.dumps(list(terms), ensure_ascii=False)),
     }
-    return Request(Prompt(NO_PREFIX, _template(template).render(values)))
-
-
-@cache
-def _template(name: str) -> Template:
-    return Template(bundled_text(name), name)
+    return Request(Prompt(NO_PREFIX, Template(bundled_text(template), template).render(values)))
 
 
 def attested(pairs: Sequence[TermPair], source: str, target: str) -> list[TermPair]:
     """The pairs whose two sides both occur in the text, whatever their case and spacing. Models invent some."""
     source, target = squeeze(source), squeeze(target)
-    return [pair for pair in pairs if _occurs(pair.source, source) and _occurs(pair.target, target)]
-
-
-def _occurs(words: str, squeezed_text: str) -> bool:
-    return bool(squeeze(words)) and squeeze(words) in squeezed_text
+    whole = [pair for pair in pairs if squeeze(pair.source) and squeeze(pair.target)]
+    return [pair for pair in whole if squeeze(pair.source) in source and squeeze(pair.target) in target]
 
 
 def renderings(pairs: Sequence[TermPair], terms: Sequence[str], target: str) -> list[str | None]:

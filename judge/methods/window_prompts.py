@@ -3,17 +3,17 @@
 import json
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from judge import languages
 from judge.documents import Link, Segment, Span, Window
 from judge.engine.requests import Request
 from judge.methods.error_labels import names_an_omission
-from judge.methods.esa_method import EsaMethod
 from judge.methods.example_text import shown_examples
 from judge.methods.excerpts import Excerpts, References
 from judge.methods.grounding import has_words_in
 from judge.methods.method import Reply
-from judge.methods.mqm_method import MqmMethod, is_poor, unfounded
+from judge.methods.mqm_method import EsaMethod, MqmMethod, is_poor, unfounded
 from judge.methods.prompter import Prompter
 from judge.mqm import MQM_TYPOLOGY
 from judge.providers.calls import NO_PREFIX, Prefix, Prompt
@@ -37,16 +37,8 @@ _TEXT_NAMES = {
     **dict.fromkeys(("src_lang", "src_locale"), "source language"),
     **dict.fromkeys(("tgt_lang", "tgt_locale"), "target language"),
 }
-_WINDOW_VARIABLES = (
-    "source_segment",
-    "window_source",
-    "window_reference",
-    "segments",
-    "segment_texts",
-    "examples",
-    "target_segment",
-    "terminology_dict",
-)
+_OFTEN_EMPTY = ("source_segment", "segments", "segment_texts", "examples")
+_WINDOW_VARIABLES = (*_OFTEN_EMPTY, "window_source", "window_reference", "target_segment", "terminology_dict")
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -83,14 +75,6 @@ class WindowRequest(Request):
         return None
 
 
-@dataclass(frozen=True, slots=True)
-class _Frame:
-    """What the windows of one excerpt have in common: the template's values, and the start of the prompt."""
-
-    values: dict[str, object]
-    prefix: Prefix
-
-
 class DocumentPrompts:
     """The requests of one document. Windows that see the same excerpt share one `Prefix`."""
 
@@ -103,15 +87,16 @@ class DocumentPrompts:
         self._document = plan.document
         self._examples = prompter.examples and prompter.examples.of(plan)
         self._contents = _contents(plan, bool(self._examples))
-        self._frames: dict[Link, _Frame] = {}
+        self._frames: dict[Link, tuple[dict[str, object], Prefix]] = {}
+        """What the windows of each excerpt have in common: the template's values, and the start of the prompt."""
 
     def request(self, window: Window, context: int, repeat: int = 0, rank: int = 0) -> WindowRequest:
         excerpt = self.excerpts.around(window, context)
         if excerpt not in self._frames:
             self._frames[excerpt] = self._frame(excerpt)
-        frame = self._frames[excerpt]
-        text = self._prompter.template.render(frame.values | self._window_values(window, context))
-        prefix = frame.prefix if text.startswith(frame.prefix.text) else NO_PREFIX
+        values, shared = self._frames[excerpt]
+        text = self._prompter.template.render(values | self._window_values(window, context))
+        prefix = shared if text.startswith(shared.text) else NO_PREFIX
         prompt = Prompt(prefix, text[len(prefix.text) :])
         return WindowRequest(prompt, repeat, rank, prompts=self, window=window, context=context)
 
@@ -123,7 +108,8 @@ class DocumentPrompts:
             name: "" if name in unused else f"{{{_TEXT_NAMES.get(name, name)}}}"
             for name in _TEXT_NAMES.keys() | _WINDOW_VARIABLES
         }
-        return self._prompter.template.render(self._frame(self.excerpts.whole).values | names)
+        values, _ = self._frame(self.excerpts.whole)
+        return self._prompter.template.render(values | names)
 
     def check(self, reply: Reply, window: Window) -> None:
         """A poor score needs an omission, or an error that is found in the text. A user's own parser knows best.
@@ -131,14 +117,13 @@ class DocumentPrompts:
         So does a reply that has no score, and quotes no word.
         """
         method = self._prompter.method
-        is_blank = (
-            reply.quality_score is None and reply.errors and not any(each.span[:1].isalnum() for each in reply.errors)
-        )
-        if not isinstance(method, MqmMethod | EsaMethod) or not (is_poor(reply) or is_blank):
+        quotes_words = any(each.span[:1].isalnum() for each in reply.errors)
+        is_blank = reply.quality_score is None and reply.errors and not quotes_words
+        if not isinstance(method, MqmMethod) or not (is_poor(reply) or is_blank):
             return
         # Without types, any item that has no span looks like an omission.
         _, translation = self._document.texts_of(window)
-        tells_omissions = isinstance(method, MqmMethod) or not translation.strip()
+        tells_omissions = not isinstance(method, EsaMethod) or not translation.strip()
         has_omission = tells_omissions and any(names_an_omission(error.type) for error in reply.errors)
         if not has_omission and not has_words_in(reply.errors, self._document, window):
             raise unfounded(reply)
@@ -178,7 +163,7 @@ class DocumentPrompts:
         """Aligning a reference takes time, so it is done only for a template that shows it."""
         return self._escaped(self._references.of(source).strip()) if self._prompter.template.uses(variable) else ""
 
-    def _frame(self, excerpt: Link) -> _Frame:
+    def _frame(self, excerpt: Link) -> tuple[dict[str, object], Prefix]:
         document, prompter = self._document, self._prompter
         tags = (document.source_lang, document.target_lang)
         locales = [_ORGANISERS_NAMES.get(tag) or languages.name(tag) for tag in document.locales or tags]
@@ -200,26 +185,12 @@ class DocumentPrompts:
             "has": self._contents,
         }
         # The prefix is the whole lines that two quite different windows have in common.
-        one = prompter.template.render(
-            values
-            | dict.fromkeys(_WINDOW_VARIABLES, "1")
-            | dict.fromkeys(("source_segment", "segments", "segment_texts", "examples"), "")
-        )
+        one = prompter.template.render(values | dict.fromkeys(_WINDOW_VARIABLES, "1") | dict.fromkeys(_OFTEN_EMPTY, ""))
         two = prompter.template.render(values | dict.fromkeys(_WINDOW_VARIABLES, "2"))
-        end = one.rfind("\n", 0, _common_length(one, two)) + 1
-        return _Frame(values, Prefix(one[:end]))
-
-
-def _common_length(one: str, other: str) -> int:
-    """By bisection, as comparing a document character by character in Python is slow."""
-    low, high = 0, min(len(one), len(other))
-    while low < high:
-        middle = (low + high + 1) // 2
-        if one.startswith(other[low:middle], low):
-            low = middle
-        else:
-            high = middle - 1
-    return low
+        shared = takewhile(
+            lambda lines: lines[0] == lines[1], zip(one.split("\n")[:-1], two.split("\n")[:-1], strict=False)
+        )
+        return values, Prefix("".join(f"{line}\n" for line, _ in shared))
 
 
 def _contents(plan: Plan, has_examples: bool) -> dict[str, bool]:
