@@ -56,13 +56,14 @@ async def find_longest_prompt(caller: Caller, prompter: Prompter, planned: Plan)
 
 
 async def _read(call: Call, caller: Caller, detector: CutDetector) -> tuple[Reading, int]:
-    outcome = await caller.outcome_of(call)
+    outcome = await caller.ask(call)
     if not isinstance(outcome, Answer):
         is_too_long = outcome.kind in (RejectionKind.TOO_LONG, RejectionKind.OUTPUT_TOO_LARGE)
         return Reading.CUT if is_too_long else Reading.UNKNOWN, 0
-    if count := detector.true_count(call, outcome):
-        reading = await detector.test(call, count, caller.outcome_of)
+    if outcome.usage and detector.counts_tokens:
+        count = outcome.usage.prompt
+        reading = await detector.test(call, count, caller.ask)
         if detector.counts_tokens:
             return reading, count
     with_room = replace(call, max_output_tokens=caller.work.model.first_output_limit(call.schema))
-    return await detector.test_with_words(with_room, caller.outcome_of), call.prompt.tokens
+    return await detector.test_with_words(with_room, caller.ask), call.prompt.tokens

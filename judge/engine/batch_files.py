@@ -1,40 +1,34 @@
 """Requests to a file and replies from files, in OpenAI's batch format, in the place of calls."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from judge.accounts import Account
 from judge.engine.requests import GivenUp
 from judge.engine.work import Job, Work
-from judge.providers.calls import Answer, Call, Outcome, RejectionKind
+from judge.providers.calls import Answer, Outcome, RejectionKind
 from judge.providers.openai_batches import OpenAIBatches
-
-ReplyLines = Mapping[str, Sequence[dict[str, Any]]]
-"""Lines of a batch's output, by their `custom_id`. That is the request's key in the cache."""
 
 
 class BatchFiles:
-    def __init__(self, replies: ReplyLines) -> None:
+    def __init__(self, replies: Mapping[str, Sequence[dict[str, Any]]]) -> None:
+        """`replies` are lines of a batch's output by their `custom_id`, which is the request's key in the cache."""
         self.unused = dict(replies)
         """The lines that no request so far has asked for."""
         self.has_a_model = False
-        self._unanswered: list[tuple[OpenAIBatches, str, Call]] = []
+        self.requests: list[Callable[[], bytes]] = []
+        """Each gives a line of the next file. All at once would take a gigabyte."""
 
     def exchange(self, work: Work[Any], format: OpenAIBatches) -> None:
         """Give each open job its replies, and note those that are left for the next file."""
         self.has_a_model = True
         for job in work.open:
             self._answer(job, work, format)
-        self._unanswered += [(format, job.key, work.call_for(job)) for job in work.unanswered]
-        for key in work.keys:
+        answered = work.replies()
+        self.requests += [partial(format.line, job.key, work.call_for(job)) for job in work.jobs if job not in answered]
+        for key in work.jobs_by_key:
             self.unused.pop(key, None)
-
-    @property
-    def request_count(self) -> int:
-        return len(self._unanswered)
-
-    def request_lines(self) -> Iterator[bytes]:
-        return (format.line(key, call) + b"\n" for format, key, call in self._unanswered)
 
     def _answer(self, job: Job, work: Work[Any], format: OpenAIBatches) -> None:
         """Each line is tried until one is valid, another model's last. A prompt that was too long gets less context."""
@@ -63,5 +57,6 @@ def _take(outcome: Outcome, job: Job, work: Work[Any]) -> GivenUp | None:
         return GivenUp(str(outcome))
     # A valid reply may follow any number of others.
     job.invalid_replies = 0
-    work.answered(job, call, outcome, work.costs.pay(call, outcome, is_counted=bool(outcome.usage), batch=True))
+    work.costs.pay(call, outcome, batch=True)
+    work.answered(job, call, outcome, batch=True)
     return GivenUp(job.fault or outcome.ending.value, outcome.text)

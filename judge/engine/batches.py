@@ -72,7 +72,7 @@ class Batcher:
         pause = FIRST_POLL_SECONDS
         if self._awaited():
             log.info("%s: waiting for batches. It is safe to stop, and to run this again.", self._name)
-        while (batches := self._awaited()) and not self._cache.database.failure:
+        while (batches := self._awaited()) and not self._cache.failure:
             changes = [await self._poll(batch) for batch in batches]
             if not any(changes):
                 await asyncio.sleep(pause)
@@ -277,15 +277,16 @@ class Batcher:
         answer = replace(outcome, refused_fields=batch.refused_fields)
         if job:
             call = work.call_for(job)
-            is_counted = bool(self._cut_detector.true_count(call, answer))
-            work.answered(job, call, answer, work.costs.pay(call, answer, is_counted, batch=True))
+            answer = self._cut_detector.believed(call, answer)
+            work.costs.pay(call, answer, batch=True)
+            work.answered(job, call, answer, batch=True)
             return
         # It is another run's, and paid for, so it is kept.
-        cost = work.costs.pay(None, answer, is_counted=True, batch=True)
+        work.costs.pay(None, answer, batch=True)
         if answer.ending is Ending.COMPLETE:
             with suppress(InvalidReply):
                 work.reply_format.parse(answer.text)
-                work.store(key, None, answer, cost)
+                work.store(key, None, answer, batch=True)
 
     def _queue_was_full(self, batch: OpenBatch) -> None:
         if len(batch.keys) == 1 and self._queue_size:

@@ -57,20 +57,19 @@ class OpenBatch:
         return self.key_check == _key_check(self.token, api_key)
 
 
-class Cache:
+class Cache(Database):
     """Processes that share it share the work, as each claims a request before sending it.
 
     A claim lasts as long as its owner's file lock, which the system drops when the process dies.
     """
 
     def __init__(self, folder: Path, write: bool) -> None:
-        self.database = Database(folder, write)
+        super().__init__(folder, write)
         self.is_writable = write
         self.owner = secrets.token_hex(8)
-        self._lock_folder = folder / "owners"
         self._presence = self._lock(self.owner)
         if write:
-            with self.database.storage_errors():
+            with self.storage_errors():
                 self._presence.acquire()
             # A first write, so that a cache that takes none is known before anything is paid for.
             self.claim(self.owner)
@@ -80,10 +79,10 @@ class Cache:
             self._presence.release()
             with suppress(StorageError):
                 self._forget(self.owner)
-        self.database.close()
+        super().close()
 
     def get(self, keys: Sequence[str]) -> dict[str, CachedReply]:
-        rows = self.database.select(
+        rows = self.select(
             "SELECT key, reply, prompt_tokens, completion_tokens, cost, refused, served_model, created FROM replies"
             " LEFT JOIN reply_notes USING (key) LEFT JOIN served USING (key)"
             " WHERE key IN (SELECT value FROM json_each(?))",
@@ -98,16 +97,16 @@ class Cache:
         """`estimated_tokens` is our estimate of the prompt, or 0 if the server gave no count to compare it with."""
         row = (key, model, reply.text, reply.created, reply.prompt_tokens, reply.completion_tokens, reply.cost)
         notes = (key, schema, estimated_tokens, ",".join(reply.refused_fields))
-        with self.database.transaction():
-            self.database.change("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-            self.database.change("INSERT OR REPLACE INTO reply_notes VALUES (?, ?, ?, ?)", notes)
-            self.database.change("INSERT OR REPLACE INTO served VALUES (?, ?)", (key, reply.model))
+        with self.transaction():
+            self.change("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            self.change("INSERT OR REPLACE INTO reply_notes VALUES (?, ?, ?, ?)", notes)
+            self.change("INSERT OR REPLACE INTO served VALUES (?, ?)", (key, reply.model))
 
     def note_too_long(self, key: str, model: str) -> None:
         self.put(key, CachedReply(None, 0, 0, 0, ()), model, schema="", estimated_tokens=0)
 
     def history(self, model: str, schema: str) -> History:
-        (sums,) = self.database.select(
+        (sums,) = self.select(
             "SELECT count(*), total(completion_tokens), max(completion_tokens), total(estimated_tokens),"
             " total(CASE WHEN estimated_tokens THEN prompt_tokens END)"
             " FROM replies JOIN reply_notes USING (key) WHERE model = ? AND schema = ?",
@@ -117,23 +116,23 @@ class Cache:
 
     def claim(self, key: str) -> bool:
         """Whether the caller may send the request: no living process is sending it, and no open batch holds it."""
-        while not self.database.change("INSERT OR IGNORE INTO claims VALUES (?, ?)", (key, self.owner)):
-            holders = self.database.select("SELECT owner FROM claims WHERE key = ?", (key,))
+        while not self.change("INSERT OR IGNORE INTO claims VALUES (?, ?)", (key, self.owner)):
+            holders = self.select("SELECT owner FROM claims WHERE key = ?", (key,))
             if any(self.is_alive(owner) for (owner,) in holders):
                 return False
-        if self.database.select("SELECT 1 FROM batched WHERE key = ?", (key,)):
+        if self.select("SELECT 1 FROM batched WHERE key = ?", (key,)):
             self.release(key)
             return False
         return True
 
     def release(self, key: str) -> None:
-        self.database.change("DELETE FROM claims WHERE key = ? AND owner = ?", (key, self.owner))
+        self.change("DELETE FROM claims WHERE key = ? AND owner = ?", (key, self.owner))
 
     def is_alive(self, owner: str) -> bool:
         """Whether a process still runs. The claims of one that does not are dropped."""
         if owner == self.owner:
             return True
-        with self.database.storage_errors():
+        with self.storage_errors():
             try:
                 self._lock(owner).acquire().lock.release()
             except Timeout:
@@ -145,25 +144,25 @@ class Cache:
         """Note a batch of claimed keys before it is submitted, so that no stop can lose it."""
         token = secrets.token_hex(8)
         batch = OpenBatch(token, None, self.owner, time.time(), _key_check(token, api_key), refused, frozenset(keys))
-        with self.database.transaction():
+        with self.transaction():
             row = (token, model, self.owner, batch.created)
-            self.database.change("INSERT INTO batches VALUES (?, NULL, ?, ?, ?, 1)", row)
+            self.change("INSERT INTO batches VALUES (?, NULL, ?, ?, ?, 1)", row)
             notes = (token, batch.key_check, ",".join(refused))
-            self.database.change("INSERT INTO batch_notes VALUES (?, ?, ?)", notes)
+            self.change("INSERT INTO batch_notes VALUES (?, ?, ?)", notes)
             for key in batch.keys:
-                self.database.change("INSERT INTO batched VALUES (?, ?)", (key, token))
+                self.change("INSERT INTO batched VALUES (?, ?)", (key, token))
         return batch
 
     def confirm_batch(self, batch: OpenBatch, id: str) -> None:
-        self.database.change("UPDATE batches SET id = ? WHERE token = ?", (id, batch.token))
+        self.change("UPDATE batches SET id = ? WHERE token = ?", (id, batch.token))
 
     def end_batch(self, batch: OpenBatch) -> None:
-        with self.database.transaction():
-            self.database.change("UPDATE batches SET open = 0 WHERE token = ?", (batch.token,))
-            self.database.change("DELETE FROM batched WHERE token = ?", (batch.token,))
+        with self.transaction():
+            self.change("UPDATE batches SET open = 0 WHERE token = ?", (batch.token,))
+            self.change("DELETE FROM batched WHERE token = ?", (batch.token,))
 
     def open_batches(self) -> list[OpenBatch]:
-        rows = self.database.select(
+        rows = self.select(
             "SELECT token, id, owner, created, key_check, refused, group_concat(key)"
             " FROM batches JOIN batch_notes USING (token) JOIN batched USING (token) GROUP BY token ORDER BY created"
         )
@@ -173,15 +172,15 @@ class Cache:
         ]
 
     def batch_ids(self) -> set[str]:
-        return {id for (id,) in self.database.select("SELECT id FROM batches WHERE id IS NOT NULL")}
+        return {id for (id,) in self.select("SELECT id FROM batches WHERE id IS NOT NULL")}
 
     def _lock(self, owner: str) -> FileLock:
-        return FileLock(self._lock_folder / f"{owner}.lock", timeout=0, thread_local=False)
+        return FileLock(self.folder / "owners" / f"{owner}.lock", timeout=0, thread_local=False)
 
     def _forget(self, owner: str) -> None:
-        with self.database.storage_errors():
+        with self.storage_errors():
             Path(self._lock(owner).lock_file).unlink(missing_ok=True)
-        self.database.change("DELETE FROM claims WHERE owner = ?", (owner,))
+        self.change("DELETE FROM claims WHERE owner = ?", (owner,))
 
 
 def _names(column: str | None) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Sequence
 
-from judge.accounts import Account, Estimate, Tally, Usage
+from judge.accounts import Account, Estimate, Tally, Usage, known_sum
 from judge.engine.budget import Budget
 from judge.engine.cache import History
 from judge.providers.calls import Answer, Call, Prefix, Prompt, ReplySchema
@@ -81,27 +81,24 @@ class Costs:
         written = Usage(tokens, written=tokens, completion=output_tokens)
         return max(self._price.for_prompt(tokens).cost(usage, batch) for usage in (unwritten, written))
 
-    def pay(self, call: Call | None, answer: Answer, is_counted: bool, batch: bool = False) -> float | None:
-        """Returns the cost, or None for a model with no price. `is_counted` says that its usage can be believed."""
+    def of(self, call: Call | None, answer: Answer, batch: bool) -> float | None:
+        """None for a model with no price."""
         usage = usage_of(answer, call)
-        if call and is_counted:
+        return self._price.for_prompt(usage.prompt).cost(usage, batch or answer.flex) if self._price else None
+
+    def pay(self, call: Call | None, answer: Answer, batch: bool = False) -> None:
+        usage, cost = usage_of(answer, call), self.of(call, answer, batch)
+        if call and answer.usage:
             self._learn(call, usage)
         if call and usage.completion > call.max_output_tokens:
             self._most_past_the_limit = max(self._most_past_the_limit, _UNBOUND_THINKING_TOKENS, usage.completion)
-        if self._price is None:
-            self._budget.spend(self._tally, Account(usage=usage, cost=None))
-            return None
-        price = self._price.for_prompt(usage.prompt)
-        cost = price.cost(usage, batch or answer.flex)
+        saved = self._price.for_prompt(usage.prompt).plain(usage) - cost if self._price and cost else 0.0
         unconfirmed = 0.0
-        if call and cost and self._budget.is_capped and not is_counted:
+        if call and cost and self._budget.is_capped and not answer.usage:
             warn_once(log, f"{self._model.name}: {_NOT_COUNTED}")
             unconfirmed = max(0.0, self.worst(call, batch) - cost)
-        saved = price.plain(usage) - cost
-        self._budget.spend(
-            self._tally, Account(usage=usage, cost=cost + unconfirmed, unconfirmed=unconfirmed, saved=saved)
-        )
-        return cost
+        bill = Account(usage=usage, cost=known_sum(cost, unconfirmed), unconfirmed=unconfirmed, saved=saved)
+        self._budget.spend(self._tally, bill)
 
     def pay_unconfirmed(self, dollars: float) -> None:
         """For what may have been billed."""

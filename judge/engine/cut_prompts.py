@@ -77,14 +77,15 @@ class CutDetector:
         # One test at a time, as it can settle the doubts of those that wait.
         self._testing = asyncio.Lock()
 
-    def true_count(self, call: Call, answer: Answer) -> int | None:
-        """Some servers report no usage, and some the same few tokens for everything."""
-        count = answer.usage.prompt if answer.usage and self.counts_tokens else 0
-        return count if count and count >= min(_SHORTEST_CONTEXT, call.prompt.tokens * _NO_COUNT_RATIO) else None
+    def believed(self, call: Call, answer: Answer) -> Answer:
+        """Without a usage that is made up: some servers report the same few tokens for everything."""
+        least = min(_SHORTEST_CONTEXT, call.prompt.tokens * _NO_COUNT_RATIO)
+        is_true = answer.usage and self.counts_tokens and answer.usage.prompt >= least
+        return answer if is_true else replace(answer, usage=None)
 
     async def reading(self, call: Call, answer: Answer, ask: Ask) -> Reading:
-        if count := self.true_count(call, answer):
-            found = Reading.WHOLE
+        if answer.usage:
+            found, count = Reading.WHOLE, answer.usage.prompt
             if count in self.cut_counts or self._is_suspect(call, count):
                 found = await self.test(call, count, ask)
             # The test may have shown that the counts are made up.

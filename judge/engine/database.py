@@ -32,7 +32,7 @@ class Database:
             try:
                 self._bring_up_to_date(write)
             except BaseException:
-                self.close()
+                self.connection.close()
                 raise
 
     def close(self) -> None:
@@ -77,7 +77,7 @@ class Database:
         if not write:
             copy = _connect(":memory:")
             self.connection.backup(copy)
-            self.close()
+            self.connection.close()
             self.connection = copy
         with self.transaction():
             migrate(self.connection)

@@ -33,14 +33,6 @@ class Client:
     cut_detector: CutDetector
 
 
-@dataclass(frozen=True, slots=True)
-class Receipt:
-    """`cost` is that of an answer, and None for a model with no price."""
-
-    outcome: Outcome
-    cost: float | None = None
-
-
 class Caller:
     """Makes calls on one work's account."""
 
@@ -52,30 +44,26 @@ class Caller:
         self._answers = 0
         self._timeouts_in_a_row = 0
 
-    async def ask(self, call: Call, prefix_is_cached: bool = False) -> Receipt:
+    async def ask(self, call: Call, prefix_is_cached: bool = False) -> Outcome:
         """Try the call until it passes or is given up. Raises `Stopped` if the model stops first."""
         ticket = self.client.pacer.ticket()
         cached_tokens = call.prompt.prefix.tokens if prefix_is_cached else 0
         tries, answers_before = Tries(), self._answers
 
-        async def attempt() -> Receipt | Rejection:
+        async def attempt() -> Outcome:
             nonlocal answers_before
             # Anew for each try, as the first answer shows how far off our estimate of the tokens is.
             ticket.amounts = self._amounts(call, self.work.costs.expected_usage(call.prompt.tokens, cached_tokens))
-            receipt = await self._try(call, ticket)
+            outcome = await self._try(call, ticket)
             # While others get through, the limit is one that passes.
             if self._answers > answers_before:
                 del tries.failures[RejectionKind.RATE_LIMIT]
             answers_before = self._answers
-            return receipt.outcome if isinstance(receipt.outcome, Rejection) else receipt
+            return outcome
 
-        result = await retried(attempt, tries, self._sleep)
-        return Receipt(result) if isinstance(result, Rejection) else result
+        return await retried(attempt, tries, self._sleep)
 
-    async def outcome_of(self, call: Call) -> Outcome:
-        return (await self.ask(call)).outcome
-
-    async def _try(self, call: Call, ticket: Ticket) -> Receipt:
+    async def _try(self, call: Call, ticket: Ticket) -> Outcome:
         work, reserved = self.work, None
         try:
             self.waiting += 1
@@ -94,7 +82,7 @@ class Caller:
             if reserved is not None:
                 work.budget.release(reserved)
 
-    async def _send(self, call: Call, ticket: Ticket) -> Receipt:
+    async def _send(self, call: Call, ticket: Ticket) -> Outcome:
         work, pacer = self.work, self.client.pacer
         work.tally.account += Account(calls=1)
         try:
@@ -105,10 +93,10 @@ class Caller:
         if isinstance(outcome, Answer):
             self._answers += 1
             self._timeouts_in_a_row = 0
-            is_counted = bool(self.client.cut_detector.true_count(call, outcome))
-            counted = self._amounts(call, outcome.usage) if outcome.usage and is_counted else {}
-            pacer.answered(ticket, counted, outcome.limits)
-            return Receipt(outcome, work.costs.pay(call, outcome, is_counted))
+            answer = self.client.cut_detector.believed(call, outcome)
+            pacer.answered(ticket, self._amounts(call, answer.usage) if answer.usage else {}, answer.limits)
+            work.costs.pay(call, answer)
+            return answer
         if outcome.may_be_billed:
             work.costs.pay_unconfirmed(work.costs.worst(call))
         if outcome.kind is RejectionKind.TIMED_OUT:
@@ -119,7 +107,7 @@ class Caller:
             work.tally.account += Account(rate_limited=1)
             if not asks_too_long_a_wait(outcome):
                 pacer.refused(ticket, outcome.retry_after)
-        return Receipt(outcome)
+        return outcome
 
     def _amounts(self, call: Call, usage: Usage) -> Amounts:
         tokens = self.work.model.service.counts_as(usage, call.max_output_tokens)
@@ -156,6 +144,7 @@ class Sender:
         self._alone_until = self._loop.time() + _LONGEST_ALONE_SECONDS
         self._spacing = 0.0 if work.model.foreign_endpoint else work.model.service.prefix_spacing
         self._in_flight = 0
+        self._jobs = set(jobs)
         self._groups: dict[tuple[int, Prefix], _Group] = {}
         for job in jobs:
             self._group_of(job, warm=not work.shares_prefix(job)).jobs.append(job)
@@ -219,24 +208,26 @@ class Sender:
 
     async def _ask(self, job: Job, group: _Group) -> None:
         work, call = self._work, self._work.call_for(job)
-        receipt = await self._caller.ask(call, prefix_is_cached=group.warm and call.cache_prefix)
-        if isinstance(receipt.outcome, Rejection):
-            work.rejected(job, call, receipt.outcome)
+        outcome = await self._caller.ask(call, prefix_is_cached=group.warm and call.cache_prefix)
+        if isinstance(outcome, Rejection):
+            work.rejected(job, call, outcome)
             return
         group.warm = True
-        if not work.model.may_cut_prompts or await self._was_read_whole(job, call, receipt.outcome):
-            work.answered(job, call, receipt.outcome, receipt.cost)
+        if not work.model.may_cut_prompts or await self._was_read_whole(job, call, outcome):
+            work.answered(job, call, outcome)
 
     async def _was_read_whole(self, job: Job, call: Call, answer: Answer) -> bool:
         """If not, the job has been dealt with."""
         work, detector = self._work, self._caller.client.cut_detector
-        reading = await detector.reading(call, answer, self._caller.outcome_of)
+        reading = await detector.reading(call, answer, self._caller.ask)
         if reading is Reading.CUT:
-            count = answer.usage.prompt if answer.usage else 0
-            alike = [each for each, reply in work.replies().items() if reply.prompt_tokens == count]
-            complaint = f"the server truncated the prompt to {count:,} tokens"
-            if not detector.true_count(call, answer):
-                alike = [each for each in alike if detector.is_in_doubt(each.request.prompt)]
+            replies = work.replies()
+            if answer.usage and detector.counts_tokens:
+                alike = [each for each, reply in replies.items() if reply.prompt_tokens == answer.usage.prompt]
+                complaint = f"the server truncated the prompt to {answer.usage.prompt:,} tokens"
+            else:
+                # Replies from the cache were tested when they came.
+                alike = [each for each in replies if each in self._jobs and detector.is_in_doubt(each.request.prompt)]
                 complaint = "the server does not count tokens, and did not show that it reads the prompt whole"
             work.prompt_was_cut(job, alike, f"{complaint}. Give it a longer context.")
             for taken_back in alike:

@@ -102,7 +102,7 @@ class Engine:
             self.failure = self.failure or error
         finally:
             self._budget.leave(work.plan)
-        if failure := self.failure or self._cache.database.failure:
+        if failure := self.failure or self._cache.failure:
             failure.after_sending = True
             self.failure = failure
         _say_if_stopped(work)

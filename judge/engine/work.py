@@ -96,10 +96,10 @@ class Work(Generic[Value]):
         self.served: str | None = None
         """The one model whose replies count: that of the newest. A provider can serve a name with another."""
         self._identity = model.identity(reply_format.schema)
-        self._jobs_by_key: dict[str, Job] = {}
+        self.jobs_by_key: dict[str, Job] = {}
         self._job_of_each_request = [self._job_for(request) for request in requests]
-        self._jobs = sorted(self._jobs_by_key.values(), key=lambda job: job.rank)
-        self.recall(self._jobs)
+        self.jobs = sorted(self.jobs_by_key.values(), key=lambda job: job.rank)
+        self.recall(self.jobs)
         self._jobs_by_prefix = Counter(job.prefix for job in self.open)
         self._output_ceilings: dict[Prefix, int] = {}
         """The most output tokens that the server has room for after a prefix, where it has said so."""
@@ -118,19 +118,10 @@ class Work(Generic[Value]):
     @property
     def open(self) -> list[Job]:
         """By rank."""
-        return [job for job in self._jobs if job.result is None]
-
-    @property
-    def unanswered(self) -> list[Job]:
-        """Those that were given up too."""
-        return [job for job in self._jobs if not isinstance(job.result, Replied)]
+        return [job for job in self.jobs if job.result is None]
 
     def replies(self) -> dict[Job, Replied[Value]]:
-        return {job: job.result for job in self._jobs if isinstance(job.result, Replied)}
-
-    @property
-    def keys(self) -> Iterable[str]:
-        return self._jobs_by_key.keys()
+        return {job: job.result for job in self.jobs if isinstance(job.result, Replied)}
 
     @cached_property
     def costs(self) -> Costs:
@@ -207,7 +198,7 @@ class Work(Generic[Value]):
             self.cache.release(job.key)
         return False
 
-    def answered(self, job: Job, call: Call, answer: Answer, cost: float | None) -> None:
+    def answered(self, job: Job, call: Call, answer: Answer, batch: bool = False) -> None:
         """The answer has been paid for. If the job is still open afterwards, it can be asked again at once."""
         if answer.ending is Ending.OUTPUT_LIMIT:
             self._cut_off(job, call, answer)
@@ -219,7 +210,7 @@ class Work(Generic[Value]):
         elif answer.ending is not Ending.COMPLETE:
             self._invalid(job, answer, answer.ending.value, _ADVICE)
         else:
-            self._parse(job, call, answer, cost)
+            self._parse(job, call, answer, batch)
 
     def rejected(self, job: Job, call: Call, rejection: Rejection) -> None:
         """For a rejection that trying the same call again has not cured, or cannot cure."""
@@ -251,8 +242,8 @@ class Work(Generic[Value]):
         if may_stop and self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
             self.stop(f"{self._failures_in_a_row} requests in a row failed, the last with: {reason}")
 
-    def store(self, key: str, call: Call | None, answer: Answer, cost: float | None) -> None:
-        usage = usage_of(answer, call)
+    def store(self, key: str, call: Call | None, answer: Answer, batch: bool) -> None:
+        usage, cost = usage_of(answer, call), self.costs.of(call, answer, batch)
         reply = CachedReply(answer.text, usage.prompt, usage.completion, cost, answer.refused_fields, answer.model)
         estimated_tokens = call.prompt.tokens if call and answer.usage else 0
         self.cache.put(key, reply, self.model.label, self.reply_format.schema.name, estimated_tokens)
@@ -265,7 +256,7 @@ class Work(Generic[Value]):
     @property
     def is_stopped(self) -> bool:
         """Once a reply cannot be stored, no model is paid for another."""
-        return self.tally.stopped is not None or self.cache.database.failure is not None
+        return self.tally.stopped is not None or self.cache.failure is not None
 
     def stop(self, reason: str) -> None:
         self.tally.stopped = self.tally.stopped or reason
@@ -299,7 +290,7 @@ class Work(Generic[Value]):
 
     def _job_for(self, request: Request) -> Job:
         key = self._key(request)
-        job = self._jobs_by_key.setdefault(key, Job(request, key, request.rank))
+        job = self.jobs_by_key.setdefault(key, Job(request, key, request.rank))
         job.copies += 1
         job.rank = min(job.rank, request.rank)
         return job
@@ -323,7 +314,7 @@ class Work(Generic[Value]):
         request.check(value)
         return value
 
-    def _parse(self, job: Job, call: Call, answer: Answer, cost: float | None) -> None:
+    def _parse(self, job: Job, call: Call, answer: Answer, batch: bool) -> None:
         try:
             value = self._valid(answer.text, job.request)
         except InvalidReply as fault:
@@ -338,7 +329,7 @@ class Work(Generic[Value]):
         counted = answer.usage.prompt if answer.usage else 0
         # It is finished first, so that a reply that cannot be stored is still used.
         self._finish(job, Replied(answer.text, value, job.request, counted, answer.refused_fields))
-        self.store(job.key, call, answer, cost)
+        self.store(job.key, call, answer, batch)
 
     def _cut_off(self, job: Job, call: Call, answer: Answer) -> None:
         if call.max_output_tokens == self._output_ceilings.get(job.prefix) and job.request.smaller():

@@ -61,5 +61,5 @@ def conclude(files: BatchFiles, request_file: Path | None) -> None:
         )
     if request_file:
         with outputs.adding(request_file.parent, _COMMAND) as stage, (stage / request_file.name).open("wb") as file:
-            file.writelines(files.request_lines())
-        log.info("Wrote %s requests to %s.", f"{files.request_count:,}", request_file)
+            file.writelines(line() + b"\n" for line in files.requests)
+        log.info("Wrote %s requests to %s.", f"{len(files.requests):,}", request_file)

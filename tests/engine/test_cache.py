@@ -10,7 +10,7 @@ import pytest
 
 import judge
 import loopback
-from judge.engine.database import Database
+from judge.engine.cache import Cache
 from tests.engine.processes import start, wait_until
 from tests.samples import read_reports, report, report_files, write
 
@@ -71,12 +71,12 @@ def test_a_folder_that_cannot_be_written_stops_the_run_before_any_call(provider,
 
 
 def test_a_full_disk_stops_the_run_before_more_is_spent(provider, cli, monkeypatch):
-    class Small(Database):
+    class Small(Cache):
         def __init__(self, folder, write):
             super().__init__(folder, write)
             self.change("PRAGMA max_page_count = 15")
 
-    monkeypatch.setattr("judge.engine.cache.Database", Small)
+    monkeypatch.setattr("judge.engine.engine.Cache", Small)
     result = cli("run", *report_files(10, 90), "--judge", "gpt-4o", "--concurrency", "2")
     assert result.status == 3 and "disk is full" in result.err
     with closing(sqlite3.connect("cache/replies.sqlite")) as database:

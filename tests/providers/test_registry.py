@@ -121,4 +121,4 @@ def test_azure_is_reached_by_its_own_variables(provider, monkeypatch):
 
 def test_the_sdk_waits_longer_than_the_deadline(provider):
     slow = model("gpt-5.4", timeout=5000)
-    assert slow.service.connect(slow).connection.client.timeout.read > 5000
+    assert slow.service.connect(slow).client.timeout.read is None
