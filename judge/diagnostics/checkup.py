@@ -13,18 +13,17 @@ from judge.accounts import Account, Watch, dollars
 from judge.blocking import blocking
 from judge.diagnostics.longest_prompt import LongestPrompt, find_longest_prompt
 from judge.documents import Document, Span, overlap
+from judge.engine.engine import Engine
 from judge.judges.choices import JudgeChoices, choose_judges
 from judge.judges.combined import CombinedJudge
 from judge.judges.llm import LlmJudge
-from judge.judges.panel import engine_for
 from judge.judges.protocol import Assignment, Findings, Judge, Setup
 from judge.methods.bundled import DEFAULT_METHOD
 from judge.methods.method import Method
 from judge.methods.prompter import Prompter
 from judge.mqm import Judged, MqmError
-from judge.providers.calls import Answer, Call, Outcome, Rejection
+from judge.providers.calls import Answer, Call, Outcome, Provider, Rejection
 from judge.providers.models import Model
-from judge.providers.provider import Provider
 from judge.readers.collection import read
 from judge.settings import PathName, Settings, takes_options
 from judge.tables.result_frame import ResultFrame, result_frame
@@ -92,7 +91,7 @@ async def check(
     with tempfile.TemporaryDirectory() as cache:
         settings = replace(prompter.settings, cache=Path(cache))
         planned = plan(document, settings)
-        async with engine_for(settings, watch) as engine:
+        async with Engine(settings, watch) as engine:
             setup = Setup(settings, prompter, engine, watch)
             begun = [await judge.begin([Assignment(planned, planned.windows)], setup) for judge, _ in tried]
             # Under a cap, every judge's example comes before any judge's long prompts.
