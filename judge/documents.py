@@ -25,6 +25,17 @@ def overlap(one: Span, other: Span) -> int:
     return max(0, min(one[1], other[1]) - max(one[0], other[0]))
 
 
+def covered_length(span: Span, others: Sequence[Span]) -> int:
+    """How many characters of `span` lie in `others`, which are in order and do not overlap."""
+    start, end = span
+    index = bisect_right(others, start, key=lambda other: other[1])
+    length = 0
+    while index < len(others) and others[index][0] < end:
+        length += overlap(span, others[index])
+        index += 1
+    return length
+
+
 def lies_within(span: Span, outer: Span) -> bool:
     """An empty span lies nowhere."""
     return outer[0] <= span[0] < span[1] <= outer[1]
@@ -216,6 +227,22 @@ class Segment:
 _segment_values = attrgetter(*(field.name for field in dataclasses.fields(Segment)))
 
 
+@dataclass(frozen=True, slots=True)
+class Ignored:
+    """What one pattern left out of the input: whole files, and parts of others with so many characters of source."""
+
+    pattern: str
+    files: int
+    parts: int
+    characters: int
+
+    def __str__(self) -> str:
+        files = f"{self.files:,} file{'s' * (self.files != 1)}"
+        parts = f"{self.parts:,} part{'s' * (self.parts != 1)} with {self.characters:,} characters of source"
+        said = [text for text, count in ((files, self.files), (parts, self.parts)) if count]
+        return f'"{self.pattern}", {" and ".join(said) or "nothing"}'
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
     """One system's translation of one source. `doc` names the source, and is the same for every system."""
@@ -242,6 +269,8 @@ class Document:
     """The kind of text, such as `news`. Results can be split by it. No prompt shows it."""
     skipped_rows: int = 0
     """How many malformed rows were skipped in the whole input that the document was read from."""
+    ignored: tuple[Ignored, ...] = dataclasses.field(default=(), compare=False)
+    """What was left out of that whole input on purpose."""
     locales: languages.LanguagePair | None = dataclasses.field(default=None, compare=False)
     """Fuller tags, where a test set is of a region that its files do not name. Only prompts show them."""
     code: Code | None = dataclasses.field(default=None, compare=False)

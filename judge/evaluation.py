@@ -21,6 +21,8 @@ from judge.methods.method import Method
 from judge.methods.prompter import Prompter
 from judge.options import CallOptions, MethodOptions, ScoringOptions
 from judge.problems import InputError, StorageError
+from judge.readers.ignoring import leave_out
+from judge.readers.patterns import patterns_of
 from judge.report.folder import check_destination, save_new_run
 from judge.reviews.ratings_as_examples import read_examples
 from judge.reviews.since import continuation, following
@@ -49,6 +51,7 @@ async def evaluate_async(
     method: Method | PathName | None = None,
     consensus: Votes = False,
     examples: Runs | None = None,
+    ignore: str | Iterable[str] | None = None,
     write_requests: PathName | None = None,
     read_replies: PathName | Iterable[PathName] | None = None,
     **options: Any,
@@ -68,7 +71,10 @@ async def evaluate_async(
         options["dry_run"] = True
     prompter = Prompter(method or DEFAULT_METHOD, Settings.of(**options))
     settings = prompter.settings
+    config = read_config(settings.config)
     all_documents = checked_documents(documents)
+    if patterns := patterns_of(config.ignore) + patterns_of(ignore):
+        all_documents = leave_out(all_documents, patterns)
     chosen = choose_judges(judges, settings, for_markdown=any(each.markdown for each in all_documents))
     judge_names = [judge.name for judge in chosen]
     check_votes(consensus, judge_names)
@@ -78,8 +84,7 @@ async def evaluate_async(
     prompter.check_references(to_judge)
     if examples:
         prompter.show_examples(read_examples(examples, all_documents, settings.encoding))
-    names = read_config(settings.config).names
-    names = names.limited_to((each.system for each in to_judge), judge_names)
+    names = config.names.limited_to((each.system for each in to_judge), judge_names)
     if out is not None:
         check_destination(Path(out), judge_names + [CONSENSUS] * bool(consensus), report and not settings.dry_run)
     if write_requests:

@@ -1,6 +1,6 @@
 """The commands. Each parses, calls its function in `judge`, and prints."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -67,6 +67,7 @@ def run(
         read_replies: Send nothing, and take the replies from a batch's output file. Repeatable.
     """
     from judge.exports.formats import check_export_folder
+    from judge.judges.config import read_config
     from judge.runs.default_folder import default_folder
     from judge.settings import Settings
     from judge.tables.costs import estimate_table
@@ -76,7 +77,8 @@ def run(
     Settings.of(**keywords | {"method": None})
     is_dry = calls.dry_run or bool(write_requests and not read_replies)
     with progress() as watch:
-        documents = reading.read(inputs, reference)
+        ignore = [*read_config(calls.config).ignore, *(reading.ignore or ())]
+        documents = replace(reading, ignore=ignore).read(inputs, reference)
         if out is None and not is_dry:
             out = default_folder(inputs[0], shard, documents)
         if out is not None and export:

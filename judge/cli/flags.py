@@ -56,6 +56,8 @@ class InputFlags(Options):
     """Only this terminology mode. Repeatable."""
     domain: list[str] | None = None
     """Only this domain. Repeatable."""
+    ignore: Annotated[list[str] | None, USUAL] = None
+    """Leave out a file, a key or a section: NAME, FILE#NAME or re:PATTERN. Repeatable."""
     name: str | None = None
     """The system's name in the results, for input that has one system."""
     skip_bad_rows: bool = False

@@ -12,6 +12,7 @@ from judge.display_names import DisplayNames
 from judge.problems import InputError, validation_cause
 from judge.providers.entries import ModelEntry
 from judge.readers.files import read_text
+from judge.readers.patterns import patterns_of
 from judge.rules.checks import Grade, RulesSettings
 
 _DEFAULT_FILE = Path("judge.toml")
@@ -23,6 +24,7 @@ class Config:
     judges: Mapping[str, ModelEntry] = field(default_factory=dict)
     names: DisplayNames = field(default_factory=DisplayNames)
     rules: RulesSettings = field(default_factory=RulesSettings)
+    ignore: tuple[str, ...] = ()
 
 
 def read_config(path: Path | None) -> Config:
@@ -34,6 +36,7 @@ def read_config(path: Path | None) -> Config:
         content = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML ({error}).") from None
+    ignore = _ignored(content.pop("ignore", []), path)
     known = [each.name for each in fields(Config)]
     for key, value in content.items():
         if key not in known or not isinstance(value, dict):
@@ -42,11 +45,19 @@ def read_config(path: Path | None) -> Config:
         _entries(content.get("judges", {}), path),
         _names(content.get("names", {}), path),
         _rules(content.get("rules", {}), path),
+        ignore,
     )
 
 
+def _ignored(patterns: Any, path: Path) -> tuple[str, ...]:
+    try:
+        return tuple(pattern.written for pattern in patterns_of(patterns))
+    except InputError as error:
+        raise InputError(f"{path}: {str(error).removeprefix('--')}") from None
+
+
 def _misplaced(key: str, path: Path) -> InputError:
-    return InputError(f"{path}, {key}: every setting belongs in {_TABLES}.")
+    return InputError(f"{path}, {key}: every setting but ignore, which comes first, belongs in {_TABLES}.")
 
 
 def _entries(tables: dict[str, Any], path: Path) -> dict[str, ModelEntry]:
@@ -82,6 +93,8 @@ def _names(tables: dict[str, Any], path: Path) -> DisplayNames:
 
 def _rules(table: dict[str, Any], path: Path) -> RulesSettings:
     """Beside `style` and `placeholders`, each key is the name of a check."""
+    if "ignore" in table:
+        raise _misplaced("rules.ignore", path)
     checks = {name: grade for name, grade in table.items() if name not in ("style", "placeholders")}
     switches: dict[str, Grade] = {
         name: "on" if grade else "off" for name, grade in checks.items() if isinstance(grade, bool)

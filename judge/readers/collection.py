@@ -14,8 +14,9 @@ from judge.documents import Document, separate_variants
 from judge.problems import InputError
 from judge.readers import frames, glossaries
 from judge.readers.formats import read_inputs, read_records
+from judge.readers.patterns import patterns_of
 from judge.readers.read_options import ReadOptions
-from judge.readers.units import join, units_of
+from judge.readers.units import units_of, with_units
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +44,7 @@ def read(
     domains: str | Iterable[str] | None = None,
     name: str | None = None,
     skip_bad_rows: bool = False,
+    ignore: str | Iterable[str] | None = None,
 ) -> list[Document]:
     """Read translations into documents. The keywords are the input flags of `judge run`; None means the default.
 
@@ -70,6 +72,7 @@ def read(
         name: The system's name, in the place of the one from its file or folder. The input must have one system.
         skip_bad_rows: Go on past a malformed row, and list it as a warning of the `judge` logger. Its segment is left
             out for every system.
+        ignore: Files, keys, sections or text to leave out, as `--ignore` names them.
 
     Raises:
         InputError: With the file and line, for anything that is missing, mismatched or ambiguous.
@@ -93,14 +96,21 @@ def read(
         id_column=id_column,
         doc_column=doc_column,
         skip_bad_rows=skip_bad_rows,
+        ignore=patterns_of(ignore),
     )
     documents = read_inputs(paths, options) if len(paths) == len(given) else read_records(given, options)
     if not documents:
-        raise InputError(f"{', '.join(map(str, paths)) or 'The input'}: no translations found.")
+        cause = " but those that --ignore leaves out" if options.ignored_files else ""
+        raise InputError(f"{', '.join(map(str, paths)) or 'The input'}: no translations found{cause}.")
     for field, wanted in (("domain", _names(domains)), ("system", options.systems), ("mode", options.modes)):
         documents = _chosen(documents, field, wanted) if wanted else documents
     if options.skipped_rows:
         documents = list(_evened_out(separate_variants(documents), len(options.skipped_rows)))
+    if options.ignore:
+        # The alignment is slow to import.
+        from judge.readers.ignoring import leave_out
+
+        documents = leave_out(documents, options.ignore, options.ignored_files)
     if name is not None:
         documents = _renamed(documents, name)
     if options.glossary:
@@ -159,8 +169,6 @@ def _evened_out(documents: Sequence[Document], skipped_rows: int) -> Iterator[Do
         if len(kept) < len(units):
             ids = ", ".join(sorted({unit.id for unit in units} - {unit.id for unit in kept}))
             log.warning("%s: leaving out segment %s too, as another system lacks it.", document.id, ids)
-            joined = join(kept, (document.source_lang, document.target_lang), document.doc)
-            texts = {field: getattr(joined, field) for field in ("source", "translation", "segments", "reference")}
-            document = replace(document, **texts)
+            document = with_units(document, kept)
         if kept or not units:
             yield replace(document, skipped_rows=skipped_rows)

@@ -61,6 +61,7 @@ _SUFFIXES = {
     # The content of these decides.
     **{format: each.suffixes for format, each in repository.PLATFORMS.items() if format not in ("json", "android")},
 }
+_PROSE_SUFFIXES = {suffix for format in PAIRED for suffix in _SUFFIXES.get(format, ())}
 _FORMAT_BY_XML_ROOT = {"xliff": "xliff", "tmx": "tmx", "dataset": "wmt-xml", "resources": "android"}
 _ANDROID_FOLDERS = "anim animator color drawable font layout menu mipmap navigation raw transition xml".split()
 
@@ -174,7 +175,8 @@ def _read_input(path: Path, inputs: Sequence[Path], options: ReadOptions) -> Ite
             kind = format_of(side, options) or other_format(side) or side.suffix
             raise InputError(f"{side}: this is {kind}, and cannot be paired with {min(paired)}. Give both as text.")
     for each in paired_files(path, inputs, paired, sides, options):
-        yield from _named(PAIRED[paired[each.translation]](each), each.translation, each.system, each.doc)
+        if not options.ignores(each.translation):
+            yield from _named(PAIRED[paired[each.translation]](each), each.translation, each.system, each.doc)
 
 
 def _prose_below(path: Path, options: ReadOptions) -> list[Path]:
@@ -188,6 +190,9 @@ def _formats_below(path: Path, options: ReadOptions) -> dict[Path, str]:
     formats = {}
     for file in files_in(path):
         if file != path and (file.resolve() in side_files or _is_companion(file)):
+            continue
+        # A translation that needs a source is still paired, so that its source is not missed.
+        if not (options.source and file.suffix.lower() in _PROSE_SUFFIXES) and options.ignores(file):
             continue
         if not options.format and (wmt25.is_task_file(file) or wmt26.is_submission(file)):
             raise InputError(f"{file}: this is a WMT Terminology file. Give its test set's folder with --testset.")

@@ -9,6 +9,8 @@ from pathlib import Path
 from judge import languages
 from judge.languages import LanguagePair
 from judge.problems import InputError
+from judge.readers.files import relative_path
+from judge.readers.patterns import Pattern
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +37,9 @@ class ReadOptions:
     skip_bad_rows: bool = False
     skipped_rows: list[str] = field(default_factory=list)
     """What was wrong with each so far."""
+    ignore: tuple[Pattern, ...] = ()
+    ignored_files: set[str] = field(default_factory=set)
+    """Those that were not read, so far."""
     announced: set[tuple[str, str]] = field(default_factory=set)
 
     @contextmanager
@@ -47,6 +52,13 @@ class ReadOptions:
                 raise InputError(f"{error} --skip-bad-rows goes on without the row.") from None
             self.skipped_rows.append(str(error))
             log.warning("Skipped %s", error)
+
+    def ignores(self, file: Path) -> bool:
+        """Ask only of a file that is then passed over, as it counts as left out."""
+        path = relative_path(file) if self.ignore else ""
+        if is_ignored := any(pattern.names_file(path, path.removesuffix(file.suffix)) for pattern in self.ignore):
+            self.ignored_files.add(path)
+        return is_ignored
 
     def announce(self, place: object, language: str, side: str) -> None:
         """Say once that a language was taken from a word that is only likely to name it."""

@@ -1,12 +1,26 @@
 """Join the units of segmented input into documents."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 
-from judge.documents import NO_GLOSSARY, Document, Ends, Glossary, PluralForm, Segment, Span, State, Term
+from judge.documents import (
+    NO_GLOSSARY,
+    Code,
+    Document,
+    Ends,
+    Glossary,
+    Mark,
+    PluralForm,
+    Segment,
+    Span,
+    State,
+    Term,
+    checksum_of,
+)
 from judge.languages import LanguagePair
 from judge.readers.read_options import ReadOptions
 
@@ -123,6 +137,30 @@ def units_of(document: Document) -> list[Unit]:
         shared = {name: getattr(segment, name) for name in _SHARED_FIELDS}
         units.append(Unit(segment.id, source, target, reference=reference, **shared))
     return units
+
+
+def with_units(document: Document, units: Sequence[Unit]) -> Document:
+    """With only these of its units."""
+    joined = join(units, (document.source_lang, document.target_lang), document.doc)
+    code = document.code
+    if code:
+        old = {segment.id: segment for segment in document.segments}
+        moves = [(old[new.id], new) for new in joined.segments]
+        source = _moved(code.source, [(old.source, new.source) for old, new in moves])
+        target = _moved(code.target, [(old.target, new.target) for old, new in moves])
+        code = Code(source, target, checksum_of(joined.source, joined.translation))
+    texts = {name: getattr(joined, name) for name in ("source", "translation", "segments", "reference")}
+    return replace(document, code=code, **texts)
+
+
+def _moved(marks: Sequence[Mark], moves: Iterable[tuple[Span, Span]]) -> tuple[Mark, ...]:
+    """Those in each old span, at the same place in the new one."""
+    moved = []
+    for old, new in moves:
+        first, stop = (bisect_left(marks, offset, key=attrgetter("start")) for offset in old)
+        shift = new[0] - old[0]
+        moved += [replace(mark, start=mark.start + shift, end=mark.end + shift) for mark in marks[first:stop]]
+    return tuple(moved)
 
 
 def _unique_ids(units: Iterable[Unit]) -> Iterator[str]:

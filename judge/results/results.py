@@ -163,6 +163,8 @@ class Results:
             notes.append(f"Incomplete: shards {', '.join(self.run.missing_shards)} are missing.")
         if skipped := max(document.skipped_rows for document in self.run.documents):
             notes.append(f"Malformed rows of the input were skipped ({skipped:,}), so these scores are of the rest.")
+        if ignored := dict.fromkeys(each for document in self.run.documents for each in document.ignored):
+            notes.append(f"Left out on purpose: {'; '.join(map(str, ignored))}.")
         if not notes:
             notes.append("No document is left out.")
         if self._some_system_lacks_a_direction():

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import lru_cache
 
 from judge import ceiling
-from judge.documents import Span
+from judge.documents import Span, covered_length
 from judge.mqm import MqmError
 from judge.rules import conditions, coverage, fillers, language, numbers, rendering, repetition, style
 from judge.rules.checks import STYLE_CHECKS, RulesSettings
 from judge.rules.markup import MarkupCheck
-from judge.rules.stretches import Fault, Stretch, covered_length, masked, quote, reach, stretches_of, with_words
+from judge.rules.stretches import Fault, Stretch, masked, quote, reach, stretches_of, with_words
 from judge.rules.syntax.messages import MessageCheck
 from judge.rules.terminology import TermCheck
 from judge.windows.plan import Plan

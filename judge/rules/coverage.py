@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from judge.documents import Document, Link, Span, shifted, trim
-from judge.rules.stretches import Fault, covered_length, is_empty, quote, with_words
+from judge.documents import Document, Link, Span, covered_length, shifted, trim
+from judge.rules.stretches import Fault, is_empty, quote, with_words
 from judge.rules.syntax.blanking import has_branches
 from judge.windows.plan import Plan
 from judge.windows.sentences import pieces

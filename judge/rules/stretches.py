@@ -1,11 +1,10 @@
 """The aligned stretches of a document, whose two sides the checks compare, and the faults that they find."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from judge import escaping
-from judge.documents import Document, Link, Segment, Span, overlap, shifted, trim
+from judge.documents import Document, Link, Segment, Span, shifted, trim
 from judge.mqm import MQM_TYPOLOGY, MqmError, Severity
 from judge.rules.checks import CHECKS
 from judge.windows.plan import Plan
@@ -90,17 +89,6 @@ def is_empty(span: Span) -> bool:
 def with_words(text: str, sentences: Iterable[Span]) -> list[Span]:
     """A rule or a blanked block of code needs no translation."""
     return [span for span in sentences if has_words(text[slice(*span)])]
-
-
-def covered_length(span: Span, others: Sequence[Span]) -> int:
-    """How many characters of `span` lie in `others`, which are in order and do not overlap."""
-    start, end = span
-    index = bisect_right(others, start, key=lambda other: other[1])
-    length = 0
-    while index < len(others) and others[index][0] < end:
-        length += overlap(span, others[index])
-        index += 1
-    return length
 
 
 def masked(text: str, spans: Iterable[Span | None], filler: str = " ") -> str:

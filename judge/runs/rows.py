@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
 from judge.assessments import Assessment, Judgement
-from judge.documents import Document, Link, Segment, Span, Term, Window
+from judge.documents import Document, Ignored, Link, Segment, Span, Term, Window
 from judge.mqm import Failed, Judged, MqmError, Pending, Verdict
 
 ERROR_FIELDS = [field.name for field in fields(MqmError)]
@@ -34,6 +34,7 @@ class DocumentRow(TypedDict):
     skipped_rows: int
     file: str
     markdown: NotRequired[bool]
+    ignored: NotRequired[tuple[Ignored, ...]]
     reference_terms: NotRequired[tuple[tuple[str, int, int], ...]]
     sentences: list[Span]
     """Where each aligned sentence of prose ends, in the source and in the translation."""
@@ -80,8 +81,7 @@ def document_rows(assessments: Sequence[Assessment]) -> Iterator[dict[str, Any]]
     names = [name for name in DocumentRow.__annotations__ if name != "sentences"]
     for assessment in _first_on_each_document(assessments).values():
         row = {name: getattr(assessment.document, name) for name in names}
-        if not row["reference_terms"]:
-            del row["reference_terms"]
+        row = {name: value for name, value in row.items() if value or name in DocumentRow.__required_keys__}
         # What a file does not say of a segment is left out.
         row["segments"] = _SEGMENTS.dump_python(assessment.document.segments, exclude_defaults=True)
         yield row | {"sentences": _sentence_ends(assessment)}

@@ -66,6 +66,13 @@ class Side:
         """How many pieces have each anchor."""
         return Counter(chain.from_iterable(self.anchors))
 
+    def headings(self) -> NDArray[np.bool_]:
+        """Which pieces end a heading of Markdown."""
+        if not self.structure.blocks:
+            return np.zeros(len(self), dtype=bool)
+        blocks = (self.structure.blocks_in((piece.start, piece.end)) for piece in self.pieces)
+        return np.array([any(block.kind == "heading" for block in own) for own in blocks], dtype=bool)
+
     def pick(self, indexes: Sequence[int]) -> "Side":
         chosen = list(indexes)
         chosen_pieces = [self.pieces[index] for index in chosen]

@@ -13,7 +13,7 @@ from judge.windows.bead_scores import LONGEST_BEAD, SHAPES, SOURCE_COUNTS, TARGE
 # Log-odds, tuned with those of the beads. Leaving pieces out costs something once and a little for each piece.
 _GAP_COST = 2.0
 _GAP_PIECE_COST = 0.15
-# For each end of a gap that is not the end of a line.
+# For each end of a gap that is not the end of a line, or parts a heading from its text.
 _GAP_INSIDE_LINE_COST = 1.3
 _ADDITION_COST = 5.0
 _ADDITION_PIECE_COST = 0.3
@@ -50,7 +50,7 @@ class _Lattice:
         columns = len(target) + 1
         self._bead_scores = score_beads(source, target, keeps_lines)
 
-        is_line_start = np.concatenate(([True], source.line_ends))
+        is_line_start = np.concatenate(([True], source.line_ends & ~source.headings()))
         inside_line_costs = _GAP_INSIDE_LINE_COST * ~is_line_start
         self._gap_opening_scores = (-_GAP_COST - inside_line_costs).tolist()
         self._gap_closing_scores = (-inside_line_costs).tolist()

@@ -53,6 +53,7 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_KINDS: dict[str, MarkKind] = {"defined": "definition", "note": "label", "label": "label", "bracket": "bracket"}
 _CLOSERS = {"<": re.compile("-->"), "{": re.compile(r"\*/\s?\}"), "$": re.compile(r"\$\$")}
 _CODE_ELEMENT = re.compile(r"script|style|pre|code|kbd|samp|Math|MathBlock|(?:Code|Console|Terminal)Block\w*")
 _LANGUAGES = {"script": "js", "style": "css"}
@@ -179,12 +180,12 @@ class _InlineScan:
         elif match["defined_link"]:
             yield Mark(match.start(), match.end("defined_link"), "definition", match["defined_link"].casefold())
             yield Mark(match.end("defined_link"), match.end(), "address", match["defined_address"])
-        else:
-            kinds: dict[str, MarkKind] = {"defined": "definition", "note": "label", "label": "label"}
-            kinds |= {"address": "address", "bare": "address", "bracket": "bracket", "layout": "layout"}
-            if kind := kinds.get(match.lastgroup or ""):
-                value = match[match.lastgroup or 0]
-                yield Mark(*match.span(), kind, value if kind == "address" else value.casefold())
+        elif group := next((name for name in ("address", "bare") if match[name]), None):
+            yield Mark(match.start(), match.start(group), "layout")
+            yield Mark(*match.span(group), "address", match[group])
+            yield Mark(match.end(group), match.end(), "layout")
+        elif match.lastgroup:
+            yield Mark(*match.span(), _KINDS.get(match.lastgroup, "layout"), match[match.lastgroup].casefold())
 
     def _inline_code(self, opener: re.Match[str]) -> Iterator[Mark]:
         """It runs from backticks to the next run of as many in its paragraph."""

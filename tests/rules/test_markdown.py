@@ -281,3 +281,9 @@ def test_real_translations_of_a_wrapped_source_have_no_critical_error(data):
     folder = data / "strings" / "semver"
     documents = judge.read([folder / f"spec.{each}.md" for each in ("ja", "pl", "tr")], source=folder / "spec.en.md")
     assert "critical" not in set(judge.evaluate(documents, "rules").errors["severity"])
+
+
+def test_a_lost_section_is_named_with_its_own_heading():
+    source = "## Changes\n\nThe lid now closes with a soft click.\n\n## Care\n\nDescale it every 30 days.\n"
+    lost = [error[2] for error in found(source, "## Pflege\n\nEntkalken Sie ihn alle 30 Tage.\n")]
+    assert lost == ["## Changes", "The lid now closes with a soft click."]

@@ -48,13 +48,13 @@ class _Counterparts:
                     return _choose(candidates, wanted), system
         raise InputError(f"{translation}: no file of that name in {self._folder}. Give both the same name.")
 
-    def check_all_translated(self, root: Path) -> None:
+    def check_all_translated(self, root: Path, options: ReadOptions) -> None:
         """A source that a system leaves out would otherwise cost it nothing."""
         for system, translated in self._translated.items():
-            if missing := set(self._files) - translated:
+            if missing := [file for file in set(self._files) - translated if not options.ignores(file)]:
                 raise InputError(
                     f"{min(missing)}: has no translation in {root / system}. "
-                    "Add one (an empty file counts as an omission), or take the source out."
+                    "Add one (an empty file counts as an omission), or leave it out with --ignore."
                 )
 
 
@@ -82,7 +82,12 @@ def paired_files(
     variants = variants if len(names) < len(variants) else {}
     for file, format in formats.items():
         if sources:
-            source, system = sources.find(file, root, given, options.source_lang)
+            try:
+                source, system = sources.find(file, root, given, options.source_lang)
+            except InputError:
+                if options.ignores(file):
+                    continue
+                raise
         else:
             source, system = options.source, (file.parent.resolve().relative_to(top) / _name(file, given)).as_posix()
         found = options
@@ -99,7 +104,7 @@ def paired_files(
         yield PairedFile(file, source, reference, system or root.resolve().name, doc.as_posix(), found)
     for folder in (sources, references):
         if folder and path.is_dir():
-            folder.check_all_translated(root)
+            folder.check_all_translated(root, options)
 
 
 def _language(file: Path, top: Path, side: str, options: ReadOptions) -> str | None:
