@@ -18,7 +18,7 @@ from judge.metrics import tables
 from judge.metrics.board import Board, View, board_of, view_of
 from judge.metrics.consistency import GLOSSARY_ALIGNER, add_consistency
 from judge.metrics.corpus import Corpus, InconsistentTerm, MissedTerm, Submission, TermPlace, cluster_ranks, corpora
-from judge.metrics.document_scores import ScoreFrame, document_frame, effect_with_metrics, mqm_correlations, score_frame
+from judge.metrics.document_scores import document_frame, effect_with_metrics, mqm_correlations
 from judge.metrics.tagged import score_tagged
 from judge.options import CallOptions
 from judge.problems import InputError
@@ -31,7 +31,7 @@ from judge.runs.arguments import Runs
 from judge.runs.store import DESCRIPTION
 from judge.selection import checked_documents, listed_documents
 from judge.settings import PathName, Settings, takes_options
-from judge.tables.result_frame import estimate_frame, result_frame
+from judge.tables.result_frame import ResultFrame, estimate_frame, result_frame
 from judge.tables.table import Table, table_files
 from judge.windows.lemmas import lemmatizer
 
@@ -63,7 +63,7 @@ async def score(
     rank_by: str | None = None,
     conditions: str | None = None,
     **options: Any,
-) -> ScoreFrame:
+) -> ResultFrame:
     """BLEU, chrF++, term accuracy and term consistency: a row for each system, mode and direction.
 
     The result's `document_scores` has a row for each document.
@@ -84,10 +84,11 @@ async def score(
     if aligner is not None and aligner != "none":
         accounts, unanswered = await add_consistency(scored, aligner, settings, watch)
     if settings.dry_run:
-        return score_frame(estimate_frame(accounts))
+        return estimate_frame(accounts)
     if tagged_reference is not None:
-        for output in _sgml_files(_paths(tagged_outputs)):
-            _add_tagged(scored, output, Path(tagged_reference), settings)
+        for output in (file for path in _paths(tagged_outputs) for file in files_in(path)):
+            if format_of(output, ReadOptions()) == "sgml":
+                _add_tagged(scored, output, Path(tagged_reference), settings)
 
     board = board_of(scored)
     for path in _paths(scores):
@@ -106,17 +107,15 @@ async def score(
         shown.append(correlations)
     # The table in a run's folder must not lose that run's errors.
     keeps_errors = judged or out is None or not Path(out, DESCRIPTION).exists()
-    if (
-        keeps_errors
-        and len({each.submission.mode for each in scored}) > 1
-        and (effect := effect_with_metrics(by_document(), judged))
-    ):
+    has_modes = len({each.submission.mode for each in scored}) > 1
+    if keeps_errors and has_modes and (effect := effect_with_metrics(by_document(), judged)):
         shown.append(effect)
     if out is not None:
         only_written = [tables.main_table(board, view), tables.cluster_table(cluster_ranks(scored, settings.seed))]
         _write(Path(out), scored, board, by_document(), view, [*shown, *filter(None, only_written)], notes)
     result = result_frame(board.rows, [table.with_notes(notes) for table in shown], accounts, complete=not unanswered)
-    return score_frame(result, by_document)
+    result.by_document = by_document
+    return result
 
 
 def _scorable(documents: list[Document], has_outside_scores: bool) -> list[Document]:
@@ -134,10 +133,6 @@ def _paths(given: PathName | Sequence[PathName] | None) -> list[Path]:
     if isinstance(given, Sequence) and not isinstance(given, str):
         return [Path(path) for path in given]
     return [] if given is None else [Path(given)]
-
-
-def _sgml_files(paths: Sequence[Path]) -> list[Path]:
-    return [file for path in paths for file in files_in(path) if format_of(file, ReadOptions()) == "sgml"]
 
 
 def _add_tagged(scored: Sequence[Corpus], output: Path, reference: Path, settings: Settings) -> None:

@@ -1,11 +1,7 @@
 """The metrics of each document, and how they agree with a judge's scores of the same documents."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
 
 import pandas as pd
 
@@ -17,36 +13,10 @@ from judge.results.scores import document_scores
 from judge.runs.run import Run
 from judge.stats.agreement import kendall
 from judge.tables.labels import direction_name
-from judge.tables.result_frame import ResultFrame
 from judge.tables.table import Table, integer, number, text
-from judge.terminology.glossary_effect import Measured, effect_table, effects, measured_in
+from judge.terminology.glossary_effect import effect_table, effects, measured_in
 
 _DOCUMENT_KEYS = [*KEYS, "doc"]
-
-
-class ScoreFrame(ResultFrame):
-    """What `score` returns."""
-
-    _by_document: Callable[[], pd.DataFrame] = pd.DataFrame
-
-    @property
-    def document_scores(self) -> pd.DataFrame:
-        """A row for each system, mode, direction and document, as in `document_metrics.csv`. Made on first use."""
-        return self._by_document()
-
-    def copy(self, deep: bool = True) -> "ScoreFrame":  # type: ignore[misc]
-        return score_frame(super().copy(deep), self._by_document)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return score_frame, (super().copy(deep=False), partial(pd.DataFrame, self.document_scores))
-
-
-def score_frame(result: ResultFrame, by_document: Callable[[], pd.DataFrame] = pd.DataFrame) -> ScoreFrame:
-    frame = ScoreFrame(result)
-    for name in ResultFrame.__annotations__:
-        setattr(frame, name, getattr(result, name))
-    frame._by_document = by_document
-    return frame
 
 
 def document_frame(scored: Sequence[Corpus], run: Run | None = None) -> pd.DataFrame:
@@ -66,22 +36,15 @@ def document_frame(scored: Sequence[Corpus], run: Run | None = None) -> pd.DataF
 def effect_with_metrics(by_document: pd.DataFrame, run: Run | None) -> Table | None:
     """The glossary's effect on term accuracy and chrF++, beside that on the errors of the run's judges."""
     shown = [metric for metric in ("proper_term_accuracy", "chrf") if metric in by_document]
-    metrics = {
-        (system, mode, direction, doc): {
-            metric_name(name): scale(name) * value for name, value in zip(shown, values, strict=True)
-        }
-        for system, mode, direction, doc, *values in by_document[[*_DOCUMENT_KEYS, *shown]].itertuples(index=False)
-    }
-    unknown = dict.fromkeys(map(metric_name, shown), math.nan)
-    measured = [
-        replace(
-            each, values={**each.values, **metrics.get((each.system, each.mode, each.direction, each.doc), unknown)}
-        )
-        for each in (measured_in(run) if run else [Measured("", *key, {}) for key in metrics])
-    ]
-    found = effects(measured, run.seed if run else 0)
+    measured = by_document[_DOCUMENT_KEYS].assign(
+        **{metric_name(each): by_document[each] * scale(each) for each in shown}
+    )
+    if run:
+        found = list(effects(measured_in(run).merge(measured, how="left", on=_DOCUMENT_KEYS), run.names, run.seed))
+    else:
+        found = list(effects(measured.assign(judge=""), DisplayNames(), seed=0))
     note = "Term accuracy and chrF++ are in points, and better translations give a positive value."
-    return effect_table(found, run.names if run else DisplayNames()).with_notes([note]) if found else None
+    return effect_table(found).with_notes([note]) if found else None
 
 
 def mqm_correlations(by_document: pd.DataFrame, scored: Sequence[Corpus], run: Run) -> Table | None:

@@ -1,6 +1,6 @@
 """The plots of `judge score`: the trade-off with its frontier, and the effect of the mode."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import cast
 
 import pandas as pd
@@ -10,7 +10,8 @@ from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
 from judge.metrics.board import Board, View, metric_name, scale, trade_off
-from judge.tables.figures import POINTS_PER_INCH, SMALL_FONT_SIZE, SeriesStyle, fix_layout, new_figure, series, short
+from judge.stats.interval import Interval
+from judge.tables.figures import SMALL_FONT_SIZE, SeriesStyle, dot_plot, fix_layout, new_figure, series, short
 from judge.tables.labels import mode_name, modes_in_order
 
 # Each Pareto rank's label, look and line. Further ranks are of little interest, and share one grey marker.
@@ -27,18 +28,18 @@ _OUTLIER_DISTANCE = 4
 # Leaves space for the names beside the outermost points.
 _MARGIN = 0.12
 
-# Heights in inches.
-_TRADE_OFF_HEIGHT = 3.2
-_TALL_TRADE_OFF_HEIGHT = 4.2
-_FRAME_HEIGHT = 1.0
-_SYSTEM_HEIGHT = 0.22
+# In inches.
+_HEIGHT = 3.2
+_TALL_HEIGHT = 4.2
 # In points.
 _MARKER_SIZE = 5
-_GAP_BETWEEN_NAMES = 3
-# Each mode's marker is smaller than the last, so that all show where they coincide.
-_MARKER_SHRINK = 0.5
-# Where a name can stand, the most readable first: its offset from the marker in points, to the right and up.
-_NAME_OFFSETS = ((5, 0), (-5, 0), (0, 5), (0, -5), (5, 4), (-5, 4), (5, -4), (-5, -4))
+# Where a name can stand, the most readable first: its offset from the marker in points, and its alignment.
+_NAME_PLACES = (
+    ((5, 0), "left", "center"),
+    ((-5, 0), "right", "center"),
+    ((0, 5), "center", "bottom"),
+    ((0, -5), "center", "top"),
+)
 
 
 def _axis_label(metric: str) -> str:
@@ -52,7 +53,7 @@ def trade_off_plot(board: Board, view: View) -> Figure | None:
         return None
     outliers = _outliers(points)
     points = points.drop(outliers)
-    figure = new_figure(_TALL_TRADE_OFF_HEIGHT if len(points) > _FEW_SYSTEMS else _TRADE_OFF_HEIGHT)
+    figure = new_figure(_TALL_HEIGHT if len(points) > _FEW_SYSTEMS else _HEIGHT)
     panel = figure.subplots()
     for rank, of_rank in points.groupby(points["rank"].clip(upper=len(_RANK_STYLES))):
         label, look, line = _RANK_STYLES[cast(int, rank) - 1]
@@ -85,36 +86,22 @@ def _outliers(points: pd.DataFrame) -> list[str]:
 
 def _name_points(panel: Axes, points: pd.DataFrame) -> None:
     """Put each name on the side of its point where it covers least."""
-    pixels_per_point = panel.figure.dpi / POINTS_PER_INCH
     centres = panel.transData.transform(points[["quality", "terminology"]].to_numpy())
-    taken = [Bbox.from_bounds(x, y, 0, 0).padded(_MARKER_SIZE / 2 * pixels_per_point) for x, y in centres]
+    taken = [Bbox.from_bounds(x, y, 0, 0).padded(_MARKER_SIZE) for x, y in centres]
+
+    def collisions(name: Annotation) -> int:
+        box = name.get_window_extent()
+        sticks_out = box.x0 < panel.bbox.x0 or box.x1 > panel.bbox.x1
+        return box.count_overlaps(taken) + int(sticks_out)
+
     for system, quality, terminology, _ in points.itertuples():
-        candidates = [_name_beside(panel, system, (quality, terminology), *offset) for offset in _NAME_OFFSETS]
-        best = min(candidates, key=lambda name: _collisions(name.get_window_extent(), taken, panel))
-        taken.append(best.get_window_extent().padded(_GAP_BETWEEN_NAMES * pixels_per_point, 0))
-        for candidate in candidates:
-            if candidate is not best:
-                candidate.remove()
-
-
-def _name_beside(panel: Axes, system: str, point: tuple[float, float], right: int, up: int) -> Annotation:
-    return panel.annotate(
-        short(system),
-        xy=point,
-        xytext=(right, up),
-        textcoords="offset points",
-        ha="left" if right > 0 else "right" if right < 0 else "center",
-        va="bottom" if up > 0 else "top" if up < 0 else "center",
-        size=SMALL_FONT_SIZE,
-        in_layout=False,
-    )
-
-
-def _collisions(box: Bbox, taken: Sequence[Bbox], panel: Axes) -> int:
-    """Leaving the panel counts as one."""
-    overlaps = box.count_overlaps(taken)
-    sticks_out = box.x0 < panel.bbox.x0 or box.x1 > panel.bbox.x1
-    return overlaps + 1 if sticks_out else overlaps
+        write = partial(
+            panel.annotate, short(system), (quality, terminology), textcoords="offset points", size=SMALL_FONT_SIZE
+        )
+        best, *others = sorted((write(xytext=offset, ha=ha, va=va) for offset, ha, va in _NAME_PLACES), key=collisions)
+        taken.append(best.get_window_extent().padded(_MARKER_SIZE, 0))
+        for name in others:
+            name.remove()
 
 
 def mode_plot(board: Board, view: View) -> Figure | None:
@@ -127,25 +114,10 @@ def mode_plot(board: Board, view: View) -> Figure | None:
     systems = list(best_first.index)
     if not systems:
         return None
-    figure = new_figure(_FRAME_HEIGHT + _SYSTEM_HEIGHT * len(systems))
-    (panels,) = figure.subplots(1, len(metrics), sharey=True, squeeze=False)
-    for panel, metric in zip(panels, metrics, strict=True):
-        by_mode = {mode: board.average(metric, mode) * scale(metric) for mode in modes}
-        _draw_modes(panel, pd.DataFrame(by_mode).reindex(systems))
-        panel.set_xlabel(_axis_label(metric))
-    panels[0].set_yticks(range(len(systems)), [short(system) for system in systems])
-    handles, labels = panels[0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside upper center", ncols=len(modes))
-    return figure
 
+    def means(metric: str, mode: str) -> list[Interval]:
+        return list(map(Interval, board.average(metric, mode).reindex(systems) * scale(metric)))
 
-def _draw_modes(panel: Axes, scores: pd.DataFrame) -> None:
-    """scores: systems × modes. Each system gets a line from its lowest score to its highest."""
-    rows = range(len(scores))
-    panel.hlines(rows, scores.min(axis="columns"), scores.max(axis="columns"), "#bbbbbb", linewidth=1)
-    for index, mode in enumerate(scores.columns):
-        look = series(index)
-        size = _MARKER_SIZE - index * _MARKER_SHRINK
-        panel.plot(scores[mode], rows, look.marker, color=look.colour, markersize=size, label=mode_name(mode))
-    panel.set_ylim(len(scores) - 0.5, -0.5)
-    panel.grid(axis="x")
+    return dot_plot(
+        systems, {_axis_label(each): {mode_name(mode): means(each, mode) for mode in modes} for each in metrics}
+    )

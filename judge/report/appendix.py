@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
 from judge import escaping
 from judge.grouping import grouped
-from judge.report.method_text import method_paragraph
+from judge.runs.records import CONSENSUS
 from judge.runs.run import Run
-from judge.tables.labels import listed
+from judge.signature import Signature
+from judge.tables.labels import counted, listed
 from judge.tables.latex import LATEX_MARK, PACKAGES, beyond_pdflatex, breakable, caption_text
 from judge.tables.table import Table
 
@@ -38,25 +41,26 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \makeatother"""
 # The typewriter font has other characters in the place of these.
 _STRAIGHT_QUOTES = str.maketrans({"“": '"', "”": '"', "„": '"', "–": "-", "—": "-"})
+_TERMS_SHOWN = {"window": "the glossary entries of that window", "document": "the glossary entries of the document"}
 # Leaves a tenth of the page for the caption.
 _MAX_FIGURE_HEIGHT = r"0.88\textheight"
 
 
 @dataclass(frozen=True, slots=True)
-class SavedPlot:
-    """`name` is that of its files in `plots/`. The page shows the PNG under the `title`."""
+class Plot:
+    """`name` is that of its files in `plots/`. Its caption is the `title` and then the `details`."""
 
     name: str
     title: str
-    caption: str
-    png: bytes
+    details: str
+    figure: Figure
 
 
 @dataclass(frozen=True, slots=True)
 class AppendixSection:
     title: str
     tables: Sequence[Table] = ()
-    plots: Sequence[SavedPlot] = ()
+    plots: Sequence[Plot] = ()
 
 
 def write_appendix(run: Run, sections: Sequence[AppendixSection], folder: Path) -> None:
@@ -113,7 +117,50 @@ def _section_lines(section: AppendixSection) -> Iterator[str]:
         yield r"\begin{figure*}"
         yield r"\centering"
         yield rf"\includegraphics[width=\linewidth,height={_MAX_FIGURE_HEIGHT},keepaspectratio]{{plots/{stem}.pdf}}"
-        yield rf"\caption{{{caption_text(plot.caption)}}}"
+        yield rf"\caption{{{caption_text(f'{plot.title}. {plot.details}')}}}"
         yield rf"\label{{fig:{stem.replace('_', '-')}}}"
         yield r"\end{figure*}"
     yield r"\clearpage"
+
+
+def method_paragraph(run: Run) -> str:
+    systems = {each.system for each in run.documents}
+    sources = {(each.direction, each.doc) for each in run.documents}
+    size = f"{counted(len(sources), 'source document')}, as translated by {counted(len(systems), 'system')}"
+    sentences = [f"We evaluate {size}, with automatic Multidimensional Quality Metrics (MQM) annotation."]
+    alike = grouped(run.judges, lambda name: tuple(_description(run.judge_records[name].signature)))
+    for description, judges in alike.items():
+        subject = "The judge" if len(judges) == 1 else "Each of the judges"
+        sentences.append(f"{subject} {listed([run.names.judge(name) for name in judges])} {' '.join(description)}")
+    weights = str(run.scoring.weights)
+    scheme = (
+        f"{listed(weights.split(','))} for minor, major and critical" if "," in weights else f"the {weights} scheme"
+    )
+    sentences.append(
+        f"A document's MQM score is the sum of its errors' weights ({scheme}), "
+        "and a system's score is its mean over the documents that were judged in full for every system."
+    )
+    return " ".join([*sentences, *run.sample_notes])
+
+
+def _description(signature: Signature) -> Iterator[str]:
+    if signature.judge == CONSENSUS:
+        yield f"keeps the errors that at least {signature.parameter_values().get('votes', 2)} of the others marked."
+    elif signature.judge == "rules":
+        yield "checks terms, numbers, tags, language and coverage by fixed rules."
+    elif not signature.prompt:
+        yield f"marks errors in windows of {counted(signature.window or 1, 'sentence')}."
+    else:
+        terms = _TERMS_SHOWN.get(signature.terms or "") if signature.glossary != "none" else None
+        window = f"one window of {counted(signature.window or 1, 'sentence')} at a time"
+        yield f"is a language model, which marks errors in {window}{f', and is shown {terms}' if terms else ''}."
+        if signature.context and signature.method != "segment":
+            yield f"It reads the source and translation as context, up to {signature.context:,} tokens."
+        if signature.gaps:
+            yield "Source text without a translation is judged in windows of its own."
+        if signature.examples:
+            yield "It is shown human ratings of other translations of the same source."
+        if signature.repeats and signature.repeats > 1:
+            yield f"Each window is judged {signature.repeats} times."
+        if signature.result == "quality":
+            yield "As in Error Span Annotation, it also scores each window from 0 to 100, which ranks the systems."

@@ -37,7 +37,7 @@ class _Ranking:
 
 def write_page(results: Results, tables: Sequence[Table], images: Mapping[str, bytes], path: Path) -> None:
     """`images` has PNGs by their captions."""
-    if hides_judge(results.run):
+    if is_blind := hides_judge(results.run):
         results, tables, images = Results(_without_marks(results.run)), [], {}
     run = results.run
     environment = Environment(
@@ -49,7 +49,7 @@ def write_page(results: Results, tables: Sequence[Table], images: Mapping[str, b
     )
     environment.filters.update(base64=_base64, fixed=_fixed, mode_name=mode_name)
     environment.tests.update(known=_is_known)
-    data = PageData(results)
+    data = PageData(results, is_blind)
     is_packed = len(data.content) >= _PACKED_FROM_BYTES
     rankings = list(_rankings(results))
     pieces = environment.get_template("report.html").generate(

@@ -14,11 +14,10 @@ from pydantic_core import to_json
 
 from judge import ceiling, languages
 from judge.assessments import Assessment, Judgement
-from judge.audits.sample import audit_progress, hides_judge
+from judge.audits.sample import audit_progress
 from judge.documents import Document, Term
 from judge.grouping import grouped
 from judge.mqm import OTHER, PAPER_WEIGHTS, SEVERITIES, Failed, Judged, Pending
-from judge.report.page_terms import term_records
 from judge.results.account_tables import locale_table
 from judge.results.results import Results
 from judge.results.scores import DocumentScore
@@ -26,7 +25,9 @@ from judge.runs.changes import Change, Changes
 from judge.runs.decisions import Decision, ReviewedError, fits, reviewed_errors, unreviewed_errors
 from judge.runs.run import Run
 from judge.runs.scorecard import card_key
+from judge.runs.term_scores import pooled
 from judge.tables.labels import direction_name, mode_name
+from judge.terminology.term_tables import TermFindings
 
 Record = dict[str, Any]
 
@@ -38,7 +39,8 @@ _FINGERPRINT_BYTES = 8
 class PageData:
     """`content` has no `<`, so that no text can end its script element or open a comment."""
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, is_blind: bool) -> None:
+        self._is_blind = is_blind
         self._results = results
         self._run = run = results.run
         self.content = bytearray()
@@ -105,9 +107,24 @@ class PageData:
             "log": _decisions(_log_in_force(run)),
             "lapsed": _decisions(run.lapsed),
             "changes": run.changes and _changes(run.changes),
-            "audit": _audit(run),
-            "terms": self._store(term_records(run, self._store)) if run.has_terms and not hides_judge(run) else None,
+            "audit": _audit(run) | {"hides_judge": self._is_blind},
+            "terms": self._store(list(self._terms())) if run.has_terms and not self._is_blind else None,
         }
+
+    def _terms(self) -> Iterator[Record]:
+        """One for each direction and term. Its scores are lists, as they are many, and its places are stored apart."""
+        doubts = {(total.direction, total.term): reason for total, reason in TermFindings(self._run).doubtful()}
+        names = ("judge", "system", "mode", "occurrences", "approved", "errors", "penalty", "written")
+        for key, scores in grouped(self._run.scored_terms, lambda each: (each.direction, each.term)).items():
+            total = pooled(scores)
+            yield {
+                "direction": total.direction,
+                "term": total.term,
+                "doubt": doubts.get(key),
+                "renderings": total.renderings,
+                "scores": [[getattr(each, name) for name in names] for each in scores],
+                "places": self._store(total.faults),
+            }
 
     def _entries(self) -> list[Record]:
         """All translations of a source stand together, and a document's judges are in the order of the tables."""
@@ -274,7 +291,7 @@ def _changes(changes: Changes) -> Record:
 def _audit(run: Run) -> Record:
     """The sample has every system's first window, then every second one, so that she can stop anywhere."""
     if run.audit is None:
-        return {"hides_judge": False, "sample": [], "checks": []}
+        return {"sample": [], "checks": []}
     progress = audit_progress(run.assessments, run.audit)
     placed = [pair for each in progress.values() for pair in enumerate(each.sample)]
     windows = [window for _, window in sorted(placed, key=lambda pair: pair[0])]
@@ -291,4 +308,4 @@ def _audit(run: Run) -> Record:
     ]
     latest = run.audit.latest()
     checks = [latest[each.key].model_dump(mode="json") for each in windows if each.key in latest]
-    return {"seed": run.audit.seed, "hides_judge": hides_judge(run), "sample": sample, "checks": checks}
+    return {"seed": run.audit.seed, "sample": sample, "checks": checks}

@@ -27,7 +27,8 @@ from judge.signature import joint_signature
 
 if TYPE_CHECKING:
     from judge.runs.term_scores import TermScore
-    from judge.runs.term_uses import DocumentTerms
+
+_TERM_COLUMNS = "judge system mode direction term occurrences approved errors penalty written renderings".split()
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -235,25 +236,16 @@ class RunContents:
         return any(judgement.window.terms for each in self.assessments for judgement in each.judgements)
 
     @cached_property
-    def document_terms(self) -> "list[DocumentTerms]":
-        """One for each assessment."""
-        # Imported here, as opening a run should not wait for the matchers.
-        from judge.runs.term_scores import documents_terms
-
-        return documents_terms(self.assessments)
-
-    @cached_property
     def scored_terms(self) -> "list[TermScore]":
+        # Imported here, as opening a run should not wait for the matchers.
         from judge.runs.term_scores import term_scores
 
-        return term_scores(self.assessments, self.document_terms, self.scoring)
+        return term_scores(self.assessments, self.scoring) if self.has_terms else []
 
     @property
     def term_table(self) -> list[list[object]]:
         """The header and the rows of `term_scores.csv`."""
-        from judge.runs.term_scores import TERM_COLUMNS
-
-        return [list(TERM_COLUMNS), *(each.row(self.marks_terms(each.judge)) for each in self.scored_terms)]
+        return [list(_TERM_COLUMNS), *(each.row(self.marks_terms(each.judge)) for each in self.scored_terms)]
 
     @cached_property
     def scorecards(self) -> list[Scorecard]:

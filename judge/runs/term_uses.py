@@ -3,22 +3,32 @@
 It needs only what a run folder keeps. Lemmas are simplemma's, so that a folder opens on any machine.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import chain, combinations
+from itertools import chain
 from operator import itemgetter
 
 from rapidfuzz import fuzz
 
 from judge.assessments import Assessment
-from judge.documents import Document, Glossary, Segment, Span, Term, Window, overlap
+from judge.documents import Document, Segment, Span, Term, Window, overlap
 from judge.grouping import grouped
 from judge.mqm import MqmError
 from judge.passages import Passages
 from judge.rules.renderings import PhraseSearch
 from judge.segments import segments_in
-from judge.windows.term_matching import Occurrence, as_one, find_terms, spaced, starting_in, terms_of, without_ending
+from judge.windows.lemmas import lemmatizer
+from judge.windows.term_matching import (
+    Occurrence,
+    TermMatcher,
+    as_one,
+    outermost,
+    spaced,
+    starting_in,
+    terms_of,
+    without_ending,
+)
 from judge.windows.words import WORD, fold, size, squeeze
 
 _LEMMAS = "simplemma"
@@ -26,9 +36,9 @@ _LEAST_LIKENESS = 60
 """Out of 100, between a marked span and a name of the term."""
 _LEAST_PART = 12
 """In English letters. An explanation can have a shorter part of a name by chance, such as "Hong Kong"."""
-_MOST_WORDS = 30
-_CACHED_SOURCES = 4096
-_CACHED_TERMS = 2**14
+_CACHED_SOURCES = 256
+_CACHED_NAMES = 2**14
+_squeezed = lru_cache(_CACHED_NAMES)(squeeze)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,52 +61,48 @@ def _uses(occurrences: Sequence[Occurrence], translation: str, language: str) ->
         return []
     renderings = [text for term in by_term for text in term.approved or (*term.forbidden, *term.deprecated)]
     times = PhraseSearch(language, _LEMMAS).times(translation, renderings)
-    uses: list[TermUse] = []
+    uses = []
+    taken: list[tuple[list[str], int]] = []
     # A rendering that is part of a longer one, as in a compound, is first the longer one's.
     for term in sorted(by_term, key=lambda each: -min(map(len, each.approved), default=0)):
         places = tuple(each.span for each in by_term[term])
-        if term.approved:
-            taken = sum(use.approved for use in uses if _holds_one_of(use.term.approved, term.approved))
-            approved = _times_of_any(term.approved, times) - taken
-        else:
+        if not term.approved:
             approved = len(places) - _times_of_any((*term.forbidden, *term.deprecated), times)
+        elif approved := _times_of_any(term.approved, times):
+            own = list(map(_squeezed, term.approved))
+            approved -= sum(count for longer, count in taken if _each_holds_one_of(longer, own))
+            taken.append((own, max(0, min(len(places), approved))))
         uses.append(TermUse(term, places, max(0, min(len(places), approved))))
     return uses
 
 
-def _holds_one_of(longer: Sequence[str], shorter: Sequence[str]) -> bool:
-    """Whether each of the longer ones does."""
-    return all(any(squeeze(part) in squeeze(text) for part in shorter) for text in longer)
+def _each_holds_one_of(longer: Sequence[str], shorter: Sequence[str]) -> bool:
+    return all(any(map(text.__contains__, shorter)) for text in longer)
 
 
 def _times_of_any(renderings: Sequence[str], times: Mapping[str, int]) -> int:
     """One that holds another would count the same words again."""
-    distinct = {squeeze(text): times[text] for text in renderings}
-    shortest = (
-        count for text, count in distinct.items() if not any(other in text for other in distinct.keys() - {text})
-    )
-    return max(sum(shortest), *distinct.values(), 0)
+    distinct = {_squeezed(text): times[text] for text in renderings}
+    shortest = [text for text in distinct if not _each_holds_one_of([text], list(distinct.keys() - {text}))]
+    return max(sum(distinct[text] for text in shortest), *distinct.values(), 0)
 
 
 def with_reference_terms(documents: Sequence[Document]) -> list[Document]:
     """A run folder keeps no reference, so what it does with each term is noted while it is at hand."""
-    counts: dict[tuple[str, str, Glossary], tuple[tuple[str, int, int], ...]] = {}
+    counts: dict[object, tuple[tuple[str, int, int], ...]] = {}
     noted = []
     for document in documents:
-        if document.reference and document.glossary.terms:
-            key = document.source, document.reference, document.glossary
-            if key not in counts:
-                uses = _uses(terms_of(document), document.reference, document.target_lang)
-                counts[key] = tuple((use.term.source, len(use.places), use.approved) for use in uses)
-            noted.append(replace(document, reference_terms=counts[key]))
-        else:
-            noted.append(document)
+        key = document.source, document.reference, document.glossary
+        if document.reference and key not in counts:
+            uses = _uses(terms_of(document), document.reference, document.target_lang)
+            counts[key] = tuple((use.term.source, len(use.places), use.approved) for use in uses)
+        noted.append(replace(document, reference_terms=counts[key]) if counts.get(key) else document)
     return noted
 
 
 @lru_cache(_CACHED_SOURCES)
-def _occurrences(source: str, terms: tuple[Term, ...], language: str) -> tuple[Occurrence, ...]:
-    return find_terms(source, Glossary(terms), language, _LEMMAS)
+def _occurrences(source: str, terms: tuple[str, ...], language: str) -> tuple[Occurrence, ...]:
+    return outermost(TermMatcher(list(map(Term, terms)), lemmatizer(_LEMMAS, language)).find(source))
 
 
 class DocumentTerms:
@@ -106,8 +112,8 @@ class DocumentTerms:
         self._assessment = assessment
         self._document = document = assessment.document
         windows = [each.window for each in assessment.judgements]
-        terms = {term.source: Term(term.source) for window in windows for term in window.terms}
-        found = _occurrences(document.source, tuple(terms.values()), document.source_lang) if terms else ()
+        terms = tuple({term.source: None for window in windows for term in window.terms})
+        found = _occurrences(document.source, terms, document.source_lang) if terms else ()
         self.by_window = [self._uses_in(window, starting_in(found, window.source)) for window in windows]
 
     def _uses_in(self, window: Window, found: Sequence[Occurrence]) -> list[TermUse]:
@@ -140,9 +146,8 @@ class DocumentTerms:
             return None
         source = self._passages.extent(self._passages.under_error(error, window)).source
         here = [use for use in self.by_window[window.index] if any(overlap(place, source) for place in use.places)]
-        return (
-            here[0].term.source if len(here) == 1 and here[0].is_missed and here[0].term.source not in claimed else None
-        )
+        fits = len(here) == 1 and here[0].is_missed and here[0].term.source not in claimed
+        return here[0].term.source if fits else None
 
     @cached_property
     def _passages(self) -> Passages:
@@ -155,26 +160,28 @@ def _likeliest(error: MqmError, uses: Sequence[TermUse]) -> str | None:
     def evidence(use: TermUse) -> tuple[bool, float, float]:
         """That it is at the term's place, the size of the most that it quotes of it, and how like it its span is."""
         is_at_it = any(error.source_place and overlap(error.source_place, place) for place in use.places)
-        likeness = max(fuzz.ratio(span, squeeze(name), score_cutoff=_LEAST_LIKENESS) for name in _names(use.term))
+        names = use.term.source, *use.term.approved, *use.term.forbidden, *use.term.deprecated
+        likeness = max(fuzz.ratio(span, _squeezed(name), score_cutoff=_LEAST_LIKENESS) for name in names)
         # A name that is no entry can hold a term which is right.
-        parts = _parts(use.term) if use.is_missed or likeness else ()
-        return is_at_it, next((size for size, part in parts if part in said), 0), likeness
+        quoted = [each for name in names for each in _quoted_sizes(name, said)] if use.is_missed or likeness else []
+        return is_at_it, max(quoted, default=0), likeness
 
     best, term = max(((evidence(use), use.term.source) for use in uses), key=itemgetter(0), default=((), None))
     return term if any(best) else None
 
 
-def _names(term: Term) -> tuple[str, ...]:
-    return term.source, *term.approved, *term.forbidden, *term.deprecated
+def _quoted_sizes(name: str, said: str) -> Iterator[float]:
+    """Of the name, if that is said, and of the longer runs of its words that are."""
+    words = _words(name)
+    whole = (words, _words(without_ending(name)))
+    for start in range(len(words)):
+        for end in range(start + 1, len(words) + 1):
+            if (part := spaced(words[start:end])) not in said:
+                break
+            if words[start:end] in whole or size(part) >= _LEAST_PART:
+                yield size(part)
 
 
-@lru_cache(_CACHED_TERMS)
-def _parts(term: Term) -> list[tuple[float, str]]:
-    """Its names, and the longer runs of words in them, each with its size. The largest is first."""
-    parts = set()
-    for name in _names(term):
-        words = WORD.findall(fold(name))[:_MOST_WORDS]
-        runs = (spaced(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
-        parts |= {run for run in runs if size(run) >= _LEAST_PART}
-        parts |= {spaced(WORD.findall(fold(each))) for each in (name, without_ending(name))}
-    return sorted(((size(part), part) for part in parts), reverse=True)
+@lru_cache(_CACHED_NAMES)
+def _words(name: str) -> list[str]:
+    return WORD.findall(fold(name))

@@ -3,11 +3,10 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib import font_manager
@@ -15,9 +14,11 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
 from judge import escaping
+from judge.stats.interval import Interval
 
 WIDTH = 6.3
 """Inches: the text width of an ACL paper."""
@@ -32,12 +33,19 @@ MAX_SYSTEMS = 25
 _PNG_DPI = 200
 # The names of systems and models often differ only in a suffix, such as a date.
 _KEPT_END_OF_LABEL = 8
-# In inches, around the notes below a plot.
+# In inches.
 _NOTE_MARGIN = 0.04
+_FRAME_HEIGHT = 1.0
+_NAMES_WIDTH = 1.9
+_LEGEND_KEY_WIDTH = 0.6
+_GAP_BETWEEN_ROWS = 0.14
+_SERIES_HEIGHT = 0.09
+# How much of a row its series take up. The rest separates it from the next.
+_ROW_SHARE = 0.7
 # DejaVu Sans has no Chinese or Japanese.
 _FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK TC", "PingFang TC", "Microsoft JhengHei", "Arial Unicode MS")
 
-POINTS_PER_INCH = 72
+_POINTS_PER_INCH = 72
 _AFTER_SPACE = re.compile(r"(?<= )")
 _AFTER_SEPARATOR = re.compile(r"(?<=[ _:/-])")
 _MAX_LINES = 3
@@ -46,8 +54,7 @@ _MAX_LINES = 3
 SEVERITY_COLOURS = {"minor": "#f3e3a3", "major": "#e08a3c", "critical": "#5e1a3a"}
 
 
-@dataclass(frozen=True, slots=True)
-class SeriesStyle:
+class SeriesStyle(NamedTuple):
     colour: str
     marker: str
 
@@ -118,6 +125,38 @@ def new_figure(height: float, width: float = WIDTH) -> Figure:
     return figure
 
 
+Dots = Mapping[str, Sequence[Interval]]
+"""For each series, such as a mode, a value in each row. It is NaN where there is none."""
+
+
+def dot_plot(rows: Sequence[str], panels: Mapping[str, Dots], caption: str = "") -> Figure:
+    """A panel for each title, and in each row a marker with its interval for each series. All have the same series."""
+    labels = list(next(iter(panels.values())))
+    row_height = _GAP_BETWEEN_ROWS + _SERIES_HEIGHT * len(labels)
+    figure = new_figure(min(MAX_HEIGHT, _FRAME_HEIGHT + len(rows) * row_height))
+    (axes,) = figure.subplots(1, len(panels), sharey=True, squeeze=False)
+    for panel, (title, dots) in zip(axes, panels.items(), strict=True):
+        for index, (label, values) in enumerate(dots.items()):
+            places = [dot_place(row, index, len(labels)) for row in range(len(rows))]
+            look = series(index)
+            panel.hlines(places, [each.low for each in values], [each.high for each in values], look.colour, lw=1.2)
+            panel.plot([each.value for each in values], places, look.marker, color=look.colour, ms=4, label=label)
+        panel.set(title=wrapped(title, (WIDTH - _NAMES_WIDTH) / len(panels), FONT_SIZE), ylim=(len(rows) - 0.5, -0.5))
+        panel.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        panel.grid(axis="x")
+    axes[0].set_yticks(range(len(rows)), list(map(short, rows)))
+    if len(labels) > 1:
+        columns = max(1, int(WIDTH / (_LEGEND_KEY_WIDTH + max(inches(label, FONT_SIZE) for label in labels))))
+        figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=columns)
+    figure.supxlabel(wrapped(caption, WIDTH, FONT_SIZE), size=FONT_SIZE)
+    return figure
+
+
+def dot_place(row: int, index: int, count: int) -> float:
+    """On the y axis, for one of `count` series."""
+    return row + (index - (count - 1) / 2) * _ROW_SHARE / count
+
+
 def fix_layout(figure: Figure) -> None:
     """Place the panels for good. With a layout engine, each saving would lay them out again and draw them twice."""
     if engine := figure.get_layout_engine():
@@ -149,7 +188,7 @@ def save(figure: Figure, folder: Path, name: str, notes: Sequence[str] = ()) -> 
 
 def inches(text: str, size: float) -> float:
     width, _, _ = text_to_path.get_text_width_height_descent(text, FontProperties(size=size), ismath=False)
-    return width / POINTS_PER_INCH
+    return width / _POINTS_PER_INCH
 
 
 def wrapped(name: str, width: float, size: float) -> str:

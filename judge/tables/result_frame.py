@@ -1,7 +1,8 @@
 """What a command whose result is a table returns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from types import MappingProxyType
 from typing import Any
 
@@ -24,6 +25,12 @@ class ResultFrame(pd.DataFrame):
     """False if something that the rows should rest on was not judged or not answered."""
     failures: Sequence[str] = ()
     """Why the command's gate failed, if it has one."""
+    by_document: Callable[[], pd.DataFrame] = pd.DataFrame
+
+    @property
+    def document_scores(self) -> pd.DataFrame:
+        """Of `score`: a row for each document, as in `document_metrics.csv`. Made on first use, as it is slow."""
+        return self.by_document()
 
     @property
     def passed(self) -> bool:
@@ -34,7 +41,10 @@ class ResultFrame(pd.DataFrame):
         return _with_results(super().copy(deep), self._results())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _with_results, (pd.DataFrame(self), self._results())
+        return _with_results, (
+            pd.DataFrame(self),
+            self._results() | {"by_document": partial(pd.DataFrame, self.document_scores)},
+        )
 
     def _results(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name in ResultFrame.__annotations__}

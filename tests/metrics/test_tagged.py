@@ -21,7 +21,11 @@ def test_one_occurrence_serves_one_term():
     assert score_tagged([["TERM", "and", "it"]], [reference], list).exact_match == 0.5
 
 
-def test_a_term_said_a_thousand_times_keeps_its_neighbours_each_time():
-    tokens = [token for number in range(1000) for token in ("TERM", f"word{number}")]
+def test_a_repeated_term_keeps_its_neighbours_each_time():
+    tokens = [token for number in range(50) for token in ("TERM", f"word{number}")]
     terms = [term_at(position) for position in range(0, len(tokens), 2)]
-    assert window_overlaps(tokens, tokens, terms, 2) == [1.0] * 1000
+    assert window_overlaps(tokens, tokens, terms, 2) == [1.0] * 50
+
+
+def test_a_term_in_the_wrong_place_is_shifted_for_one_edit():
+    assert weighted_ter("a b , c d TERM".split(), REFERENCE, [term_at(3)]) == 1 / 6

@@ -7,7 +7,7 @@ from matplotlib.colors import to_rgb
 from judge.display_names import DisplayNames
 from judge.mqm import Failed, Judged
 from judge.results.comparison import comparison_of
-from judge.results.error_plots import count_errors, error_type_plots
+from judge.results.error_plots import ErrorPlots
 from judge.results.results import Results
 from judge.results.score_plots import ranking_plot, scatter_plot
 from judge.tables import figures
@@ -39,8 +39,7 @@ def test_the_ranking_plot_marks_the_mean():
 
 
 def error_plots(run, judge="mine"):
-    results = Results(run)
-    return list(error_type_plots(results, count_errors(results), judge))
+    return list(ErrorPlots(Results(run)).of(judge))
 
 
 def type_labels(figure):
