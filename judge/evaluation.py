@@ -26,7 +26,7 @@ from judge.readers.patterns import patterns_of
 from judge.report.folder import check_destination, save_new_run
 from judge.reviews.ratings_as_examples import read_examples
 from judge.reviews.since import continuation, following
-from judge.runs.arguments import NamedRun, RunOrFolder, Runs, named_run
+from judge.runs.arguments import RunOrFolder, Runs, named_run
 from judge.runs.records import CONSENSUS, JudgeRecord, RunSettings, Sample
 from judge.runs.run import Run
 from judge.runs.term_uses import with_reference_terms
@@ -109,7 +109,6 @@ async def evaluate_async(
     if not settings.dry_run:
         run = with_consensus(run, consensus)
     if earlier and not settings.dry_run:
-        _refuse_two_models(run, earlier)
         run = following(run, earlier)
     try:
         if out is not None and spending_log:
@@ -144,18 +143,6 @@ def _run_of(panel: PanelResult, documents: Sequence[Document], prompter: Prompte
         settings_record=recorded,
         date=datetime.now().astimezone().isoformat(timespec="seconds"),
     )
-
-
-def _refuse_two_models(run: Run, earlier: NamedRun) -> None:
-    """Which model answers is known only from its replies, after `--since` has chosen what to keep."""
-    keeping = {each.judge for each in run.assessments if any(judgement.kept for judgement in each.judgements)}
-    for name in keeping & earlier.run.judge_records.keys():
-        now, then = run.judge_records[name].signature, earlier.run.judge_records[name].signature
-        if now.joined(then).served != then.joined(now).served:
-            raise InputError(
-                f"{name} is now served by {now.served or 'the model named'}, and in {earlier.name} was by another. "
-                "Run without --since: the new replies are in the cache."
-            )
 
 
 def _glossary_fingerprint(documents: Sequence[Document]) -> str:

@@ -18,6 +18,9 @@ class Matching(Generic[Item]):
         self.old_left = dict.fromkeys(range(len(old)))
         self.new_left = dict.fromkeys(range(len(new)))
 
+    def are_free(self, old_index: int, new_index: int) -> bool:
+        return old_index in self.old_left and new_index in self.new_left
+
     def pair(self, old_index: int, new_index: int) -> None:
         self.pairs[old_index] = new_index
         del self.old_left[old_index], self.new_left[new_index]

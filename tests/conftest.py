@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import loopback
+from judge import escaping
 from judge.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -61,10 +62,18 @@ def no_backoff(monkeypatch):
     monkeypatch.setattr("judge.engine.retries.FIRST_BACKOFF_SECONDS", 0.001)
 
 
-@pytest.fixture
-def no_plots(monkeypatch):
-    """For a command that cannot skip its plots, in a test that does not look at them. Rendering is most of its time."""
-    monkeypatch.setattr("judge.tables.figures.save", lambda *arguments: b"")
+@pytest.fixture(autouse=True)
+def no_plots(request, monkeypatch):
+    """Rendering is most of a small report's time, so only a test with the mark `plots` gets more than the files."""
+
+    def save(figure, folder, name, notes=()):
+        folder.mkdir(parents=True, exist_ok=True)
+        for suffix in ("png", "pdf"):
+            (folder / f"{escaping.file_name(name)}.{suffix}").write_text(name, encoding="utf-8")
+        return b""
+
+    if not request.node.get_closest_marker("plots"):
+        monkeypatch.setattr("judge.tables.figures.save", save)
 
 
 @dataclass

@@ -15,7 +15,6 @@ from judge.readers.ratings.rating_matches import matches, segments_of_document
 from judge.runs.quality import segment_shortfalls
 from judge.runs.run import Run
 from judge.runs.scoring import segment_penalties
-from judge.runs.verdict_costs import verdict_cost
 from judge.signature import Signature
 from judge.stats.spans import MarkedSpan
 
@@ -73,7 +72,7 @@ def _judge(name: str, run: Run, judge: str, ratings: SegmentRatings) -> Scorer:
     found = matches(segments, ratings)
     given = {rated: segments[own] for own, rated in found.items()}
     judged = {rated: opinion for own, rated in found.items() if (opinion := opinions[own])}
-    return Scorer(name, given, judged, verdict_cost(run, judge), _examples_of(run, judge))
+    return Scorer(name, given, judged, run.verdict_cost(judge), _examples_of(run, judge))
 
 
 def _examples_of(run: Run, judge: str) -> str | None:

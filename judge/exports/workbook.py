@@ -15,7 +15,6 @@ from judge.mqm import SEVERITIES
 from judge.problems import InputError
 from judge.results.account_tables import CategoryTotal, category_totals
 from judge.runs.run import Run
-from judge.runs.waivers import waiver_note
 
 # XlsxWriter has no type annotations.
 Worksheet: TypeAlias = Any
@@ -97,7 +96,7 @@ def _scorecard_lines(run: Run) -> Iterator[_Line]:
         yield _Line()
     yield _Line("Weights", [str(run.scoring.weights)])
     yield _Line("Review decisions", [len(run.decisions)])
-    for label, text in (("Note", waiver_note(run)), ("Signature of the method", run.signature)):
+    for label, text in (("Note", run.waiver_note), ("Signature of the method", run.signature)):
         if text:
             yield _Line(label, [text], _WRAPPED | {"font_size": 9}, _WRAPPED | {"bold": True}, is_paragraph=True)
     for label in ("Signed off by", "Date"):

@@ -31,7 +31,7 @@ from judge.runs.arguments import Runs
 from judge.runs.store import DESCRIPTION
 from judge.selection import checked_documents, listed_documents
 from judge.settings import PathName, Settings, takes_options
-from judge.tables.result_frame import ResultFrame, estimate_frame, result_frame
+from judge.tables.result_frame import ResultFrame, estimate_frame, frame_csv, result_frame
 from judge.tables.table import Table, table_files
 from judge.windows.lemmas import lemmatizer
 
@@ -176,13 +176,12 @@ def _write(
     missed = [(*each.submission, *place, *term) for each in scored for place, term in each.missed]
     inconsistent = [(*each.submission, *place, *term) for each in scored for place, term in each.inconsistent]
     lists = {
-        "metrics.csv": csv_text([list(board.frame), *(list(row.values()) for row in board.rows)]),
+        "metrics.csv": frame_csv(board.frame),
         "missed_terms.csv": csv_text([place_heads + MissedTerm._fields, *missed]),
         "inconsistent_terms.csv": csv_text([place_heads + InconsistentTerm._fields, *inconsistent]),
     }
     if scored:
-        cells = by_document.astype(object).where(by_document.notna(), None)
-        lists["document_metrics.csv"] = csv_text([list(cells), *cells.to_numpy().tolist()])
+        lists["document_metrics.csv"] = frame_csv(by_document)
     with outputs.replacing(folder, "score") as stage, figures.style():
         for name, text in lists.items():
             (stage / name).write_bytes(text.encode())

@@ -5,8 +5,8 @@ The files themselves change only when the folder is next written, so one that ma
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from judge.assessments import Assessment
@@ -21,21 +21,9 @@ _PLAIN_SEGMENT_FIELDS = {"id", "source", "target"}
 _NEW_FINGERPRINTS = dict.fromkeys(("06822b48", "baba9143"), "4ec1716b")
 
 
-@dataclass(frozen=True, slots=True)
-class Migration:
-    """From one format to the next: a step for each kind of record, as JSON gives it, and one for what is built."""
-
-    description: Callable[[Row], Row]
-    document: Callable[[Row], Row]
-    window: Callable[[Row], Row]
-    assessments: Callable[[Sequence[Assessment]], Sequence[Assessment]]
-
-
-def migrations_from(format: int) -> Sequence[Migration]:
-    return _MIGRATIONS[format - 1 :]
-
-
-def _description(content: Row) -> Row:
+def description(content: Row) -> Row:
+    if content["format"] > 1:
+        return content
     judges = {name: _judge(name, record) for name, record in content.get("judges", {}).items()}
     return {"settings": {}, "earlier_spending": {}, "date": None, "folder_id": None} | content | {"judges": judges}
 
@@ -49,34 +37,30 @@ def _judge(name: str, record: Row) -> Row:
     return {"reused": None if was_cached else 0.0} | record | {"method": signature}
 
 
-def _document(row: Row) -> Row:
+def document(row: Row, format: int) -> Row:
     """The first release kept nothing of a segment but its text."""
+    if format > 1:
+        return row
     segments = row.get("segments", [])
-    languages = {"source_lang": row["direction"][:2], "target_lang": row["direction"][2:]}
-    defaults = {"segments": [], "sentences": [], "domain": "", "skipped_rows": 0, "file": ""}
+    defaults = {"source_lang": row["direction"][:2], "target_lang": row["direction"][2:], "sentences": []}
     lack_details = bool(segments) and all(segment.keys() <= _PLAIN_SEGMENT_FIELDS for segment in segments)
-    return languages | defaults | row | {"segments_lack_details": lack_details}
+    return defaults | row | {"segments_lack_details": lack_details}
 
 
-def _window(row: Row) -> Row:
-    start, end = row["target"]
-    defaults = dict.fromkeys(("context", "reason", "errors", "quality_score", "reply"))
-    return defaults | {"gap": start == end, "terms": {}} | row
+def window(row: Row, format: int) -> Row:
+    return row if format > 1 else {"gap": row["target"][0] == row["target"][1]} | row
 
 
-def _with_sentences(assessments: Sequence[Assessment]) -> Sequence[Assessment]:
+def with_sentences(assessments: Sequence[Assessment], format: int) -> Sequence[Assessment]:
     """The first release did not store how prose was aligned."""
     lacking = {each.document for each in assessments if not (each.document.segments or each.sentences)}
-    if not lacking:
+    if format > 1 or not lacking:
         return assessments
     # Imported here, as opening a newer run should not wait for numpy.
     from judge.windows.alignment import align
 
     sentences = {document: aligned_sentences(document, align(document, "simplemma").links) for document in lacking}
     return [replace(each, sentences=each.sentences or sentences.get(each.document, ())) for each in assessments]
-
-
-_MIGRATIONS = (Migration(_description, _document, _window, _with_sentences),)
 
 
 def rename_errors(content: object, assessments: Sequence[Assessment]) -> None:

@@ -4,8 +4,7 @@ import base64
 import math
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -16,7 +15,6 @@ from judge.audits.sample import hides_judge
 from judge.mqm import Judged
 from judge.report.page_data import PageData
 from judge.results.results import Results
-from judge.results.scores import SystemScore
 from judge.runs.review_log import Review
 from judge.runs.run import Run
 from judge.tables.labels import mode_name
@@ -24,15 +22,6 @@ from judge.tables.table import MISSING, Table
 
 # Browsers unpack only after the page has loaded. Below this a page is not packed, so that it is whole on loading.
 _PACKED_FROM_BYTES = 1_000_000
-
-
-@dataclass(frozen=True, slots=True)
-class _Ranking:
-    """One judge's in one mode. It has the systems that the judge was given, with None for those without a score."""
-
-    judge: str
-    mode: str
-    scores: dict[str, SystemScore | None]
 
 
 def write_page(results: Results, tables: Sequence[Table], images: Mapping[str, bytes], path: Path) -> None:
@@ -51,7 +40,6 @@ def write_page(results: Results, tables: Sequence[Table], images: Mapping[str, b
     environment.tests.update(known=_is_known)
     data = PageData(results, is_blind)
     is_packed = len(data.content) >= _PACKED_FROM_BYTES
-    rankings = list(_rankings(results))
     pieces = environment.get_template("report.html").generate(
         run=run,
         results=results,
@@ -60,8 +48,6 @@ def write_page(results: Results, tables: Sequence[Table], images: Mapping[str, b
         file_names=list(dict.fromkeys(data.files.get(each.file, each.doc) for each in run.documents)),
         source_count=len({(each.direction, each.doc) for each in run.documents}),
         rules_limits=_rules_limits(run),
-        rankings=rankings,
-        further_measures=_further_measures(rankings),
         tables=tables,
         images=images,
         is_packed=is_packed,
@@ -101,28 +87,6 @@ def _is_known(value: object) -> bool:
 
 def _fixed(value: object, digits: int = 0) -> str:
     return f"{value:,.{digits}f}" if _is_known(value) else MISSING
-
-
-def _rankings(results: Results) -> Iterator[_Ranking]:
-    entered = {(each.judge, each.mode, each.system) for each in results.documents}
-    for mode in results.modes:
-        for judge in results.judges:
-            systems = [system for system in results.systems if (judge, mode, system) in entered]
-            systems.sort(key=partial(results.mqm_or_worst, judge, mode))
-            if systems:
-                yield _Ranking(judge, mode, {system: results.score(judge, mode, system) for system in systems})
-
-
-def _further_measures(rankings: Sequence[_Ranking]) -> list[str]:
-    """The columns that say something only in some runs."""
-    means = [score.means for ranking in rankings for score in ranking.scores.values() if score]
-    says_something = {
-        "mqm_gaps": any(each.mqm_gaps for each in means),
-        "mqm_verified": any(each.mqm_verified != each.mqm for each in means),
-        "mqm_sd": any(_is_known(each.mqm_sd) for each in means),
-        "quality": any(_is_known(each.quality) for each in means),
-    }
-    return [name for name, is_shown in says_something.items() if is_shown]
 
 
 def _rules_limits(run: Run) -> str | None:

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from judge.accounts import Account, dollars
 from judge.display_names import NO_NAMES, DisplayNames
 from judge.mqm import SEVERITIES, Typology
-from judge.runs.decisions import Action, reviewed_errors
+from judge.runs.decisions import reviewed_errors
 from judge.runs.gate import WORST_FIRST
 from judge.runs.run import Run
 from judge.runs.scorecard import Scorecard
-from judge.runs.waivers import waiver_note
 from judge.tables.labels import mode_name
 from judge.tables.table import Table, TableColumn, integer, number, text
 
@@ -21,13 +20,10 @@ def coverage_table(run: Run) -> Table:
     rows = []
     for judge in run.judges:
         assessments = [each for each in run.assessments if each.judge == judge]
-        complete = [each for each in assessments if each.complete]
-        windows = sum(len(each.judgements) for each in assessments)
-        judged = sum(each.judged for each in assessments)
-        pending = windows - judged - failures[judge]
-        rows.append(
-            [run.names.judge(judge), len(assessments), len(complete), windows, judged, failures[judge], pending]
-        )
+        judged, unjudged = sum(each.judged for each in assessments), sum(each.unjudged for each in assessments)
+        documents = [len(assessments), sum(each.complete for each in assessments)]
+        windows = [judged + unjudged, judged, failures[judge], unjudged - failures[judge]]
+        rows.append([run.names.judge(judge), *documents, *windows])
     counts = ("Documents", "Complete", "Windows", "Judged", "Failed", "Pending")
     return Table("coverage", "Coverage.", [text("Judge"), *map(integer, counts)], rows, run.sample_notes)
 
@@ -48,17 +44,11 @@ def cost_table(accounts: Mapping[str, Account], names: DisplayNames = NO_NAMES) 
 
 def review_table(run: Run) -> Table:
     """Each judge's errors, by what the reviewer did with them."""
-    actions: dict[str, Counter[Action | None]] = {judge: Counter() for judge in run.judges}
+    actions: dict[str, Counter[str | None]] = {judge: Counter() for judge in run.judges}
     for assessment in run.assessments:
         errors = reviewed_errors(assessment, run.decisions_on(assessment))
         actions[assessment.judge].update(each.action for each in errors)
-    heads: dict[Action | None, str] = {
-        "accept": "Accepted",
-        "regrade": "Regraded",
-        "reject": "Rejected",
-        "add": "Added",
-        None: "Undecided",
-    }
+    heads = {"accept": "Accepted", "regrade": "Regraded", "reject": "Rejected", "add": "Added", None: "Undecided"}
     rows = []
     for judge, count in actions.items():
         upheld = count["accept"] + count["regrade"]
@@ -96,7 +86,7 @@ def _card_columns(cards: Iterable[Scorecard]) -> list[TableColumn]:
 def _card_table(run: Run, name: str, title: str, columns: list[TableColumn], rows: list[list[object]]) -> Table:
     after_review = ", after review" if run.decisions else ""
     caption = f"{title} (weights {run.scoring.weights}{after_review})."
-    notes = [note for note in (*run.sample_notes, waiver_note(run)) if note]
+    notes = [note for note in (*run.sample_notes, run.waiver_note) if note]
     return Table(name, caption, columns, rows, notes, sections=True)
 
 
@@ -119,11 +109,9 @@ def category_totals(card: Scorecard, typology: Typology) -> list[CategoryTotal]:
     totals = []
     for category in typology.categories:
         counts = [card.counts.get((category, severity), 0) for severity in SEVERITIES]
-        if card.unjudged:
-            totals.append(CategoryTotal(category, counts, None, None))
-        else:
-            penalty = sum(card.penalties.get((category, severity), 0) for severity in SEVERITIES)
-            totals.append(CategoryTotal(category, counts, penalty, card.scaled(penalty)))
+        penalty = sum(card.penalties.get((category, severity), 0) for severity in SEVERITIES)
+        points = (None, None) if card.unjudged else (penalty, card.scaled(penalty))
+        totals.append(CategoryTotal(category, counts, *points))
     return totals
 
 

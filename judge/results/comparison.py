@@ -3,9 +3,8 @@
 import heapq
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import chain, combinations
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +23,7 @@ from judge.samples import match_errors
 from judge.signature import Signature
 from judge.stats.agreement import kendall, pearson
 from judge.stats.resampling import DECIMALS, Array
-from judge.stats.spans import MarkedSpan, characters
+from judge.stats.spans import characters
 
 NOT_MARKED = "not marked"
 CONFUSION_LABELS = (*SEVERITIES, NOT_MARKED)
@@ -85,11 +84,6 @@ class Comparison:
     left_out: int
     agreements: Sequence[JudgeAgreement]
 
-    @property
-    def pairs(self) -> list[dict[str, Any]]:
-        """The agreement of each two judges, as a row for JSON or a data frame."""
-        return [asdict(agreement) for agreement in self.agreements]
-
 
 def comparison_of(run: Run, windows: int = 10) -> Comparison:
     """`windows` is how many of the windows on which two judges differ most are listed."""
@@ -128,13 +122,8 @@ def _consensus(first: Assessment, windows: Sequence[WindowOpinions], votes: int)
 
 def _complete_for_every_judge(run: Run) -> list[list[Assessment]]:
     """For each such document, its assessments in the order of the judges."""
-    complete = [each for each in run.assessments if each.complete]
-    shared = []
-    for assessments in grouped(complete, lambda each: each.document.id).values():
-        by_judge = {each.judge: each for each in assessments}
-        if len(by_judge) == len(run.judges):
-            shared.append([by_judge[judge] for judge in run.judges])
-    return shared
+    by_judge = (each for judge in run.judges for each in run.assessments if each.judge == judge and each.complete)
+    return [each for each in grouped(by_judge, lambda each: each.document.id).values() if len(each) == len(run.judges)]
 
 
 def _agreement(
@@ -144,11 +133,9 @@ def _agreement(
     documents = grouped(document_scores(run), lambda each: each.judge)
     assessments = [each for each in run.assessments if each.judge == judge]
     scored, other_scored = documents[judge], documents[other]
-    scores = [each.penalty for each in scored]
-    other_scores = [each.penalty for each in other_scored]
+    scores, other_scores = ([each.penalty for each in own] for own in (scored, other_scored))
     has_ratio = run.measure(judge) == run.measure(other) and any(other_scores)
-    system_means = _system_means(scored)
-    other_system_means = _system_means(other_scored)
+    system_means, other_system_means = _system_means(scored), _system_means(other_scored)
     errors = [(by_majority(window.errors[judge]), by_majority(window.errors[other])) for window in opinions]
     return JudgeAgreement(
         judge=judge,
@@ -164,20 +151,10 @@ def _agreement(
         span_overlap=_span_overlap(errors),
         confusion=_severity_confusion(errors),
         windows=_most_disputed(judge, other, run, opinions, windows_listed),
-        length_free_pearson=_length_free_pearson(
-            assessments, _summed(scored, assessments), _summed(other_scored, assessments)
-        ),
+        length_free_pearson=_length_free_pearson(assessments, scored, other_scored),
         result=run.measure(judge),
         other_result=run.measure(other),
     )
-
-
-def _summed(documents: Sequence[DocumentScore], assessments: Sequence[Assessment]) -> list[float]:
-    """Each penalty as a sum over the document's windows. An MQM score is one, and a quality is a mean."""
-    return [
-        document.penalty * (len(assessment.judgements) if document.measure == "quality" else 1)
-        for document, assessment in zip(documents, assessments, strict=True)
-    ]
 
 
 def _system_means(documents: Sequence[DocumentScore]) -> list[float]:
@@ -195,14 +172,10 @@ def _span_overlap(windows: _ErrorsOfBoth) -> float | None:
     """The F1 of marked characters, with no regard to severity. None if neither judge marked any."""
     by_both = by_each = 0
     for errors_of_both in windows:
-        marked, other_marked = map(_marked_characters, errors_of_both)
+        marked, other_marked = (characters(each.place for each in errors if each.place) for errors in errors_of_both)
         by_both += (marked & other_marked).bit_count()
         by_each += marked.bit_count() + other_marked.bit_count()
     return 2 * by_both / by_each if by_each else None
-
-
-def _marked_characters(errors: Iterable[MqmError]) -> int:
-    return characters(MarkedSpan(error.place, error.severity) for error in errors if error.place)
 
 
 def _severity_confusion(windows: _ErrorsOfBoth) -> dict[str, dict[str, int]]:
@@ -255,9 +228,7 @@ def _described(errors: Iterable[MqmError]) -> list[str]:
     return [f"{error.severity} {error.type}: {error.explanation}" for error in errors]
 
 
-def _length_free_pearson(
-    assessments: Sequence[Assessment], one: Sequence[float], other: Sequence[float]
-) -> float | None:
+def _length_free_pearson(assessments: Sequence[Assessment], *of_judges: Sequence[DocumentScore]) -> float | None:
     """The partial correlation of two judges' scores for these documents. None where too little is left of them.
 
     Any judge finds more errors in more windows, and in a harder source. So each score is taken less its source's mean
@@ -265,6 +236,10 @@ def _length_free_pearson(
     """
     documents = [each.document for each in assessments]
     windows = np.array([len(each.judgements) for each in assessments], dtype=float)
+    # An MQM score is a sum over the document's windows, and a quality is a mean.
+    sums = [
+        np.array([each.penalty for each in own]) * (windows if own[0].measure == "quality" else 1) for own in of_judges
+    ]
     lengths = [windows, [len(each.source) for each in documents], [len(each.translation) for each in documents]]
     _, sources = np.unique([f"{each.direction}/{each.doc}" for each in documents], return_inverse=True)
     if 2 * (sources.max() + 1) > len(documents):
@@ -273,10 +248,10 @@ def _length_free_pearson(
     # A sum over more windows varies more, and one runaway document would otherwise decide the result.
     weights = 1 / windows
     predictors = np.column_stack([_centred(np.array(each, dtype=float), sources, weights) for each in lengths])
-    scores = np.column_stack([_centred(np.array(each, dtype=float), sources, weights) for each in (one, other)])
+    scores = np.column_stack([_centred(each, sources, weights) for each in sums])
     coefficients, _, rank, _ = np.linalg.lstsq(predictors, scores, rcond=_ROUNDING)
     left = scores - predictors @ coefficients
-    is_explained = np.abs(left).max(axis=0) <= _ROUNDING * np.abs([one, other]).max(axis=1)
+    is_explained = np.abs(left).max(axis=0) <= _ROUNDING * np.abs(sums).max(axis=1)
     if len(documents) - (sources.max() + 1) - rank < _LEAST_FREEDOM or is_explained.any():
         return None
     return pearson(left[:, 0].tolist(), left[:, 1].tolist())

@@ -1,6 +1,6 @@
 """`judge compare`: its tables, and the folder that it writes."""
 
-from dataclasses import replace
+from dataclasses import asdict
 from pathlib import Path
 
 from judge import escaping, outputs
@@ -13,7 +13,7 @@ from judge.runs.arguments import Runs
 from judge.runs.records import CONSENSUS
 from judge.settings import PathName
 from judge.tables.labels import MEASURE_NAMES, mode_name
-from judge.tables.result_frame import ResultFrame, result_frame
+from judge.tables.result_frame import ResultFrame, frame_csv, result_frame
 from judge.tables.table import Table, integer, number, text
 
 # Enough to recognise a window by, and the row still fits a terminal.
@@ -33,7 +33,7 @@ def compare(runs: Runs, *, out: PathName | None = None, weights: str | None = No
     if out is not None:
         with outputs.replacing(Path(out), "compare") as stage:
             _write(compared, stage)
-    return result_frame(compared.pairs, comparison_tables(compared))
+    return result_frame(list(map(asdict, compared.agreements)), comparison_tables(compared))
 
 
 def agreement_tables(comparison: Comparison) -> list[Table]:
@@ -56,14 +56,8 @@ def _write(comparison: Comparison, folder: Path) -> None:
         table.write(folder)
     with figures.style():
         figures.save(scatter_plot(comparison), folder, "scatter", comparison.run.sample_notes)
-    (folder / "consensus_errors.csv").write_bytes(_consensus_csv(comparison).encode())
-
-
-def _consensus_csv(comparison: Comparison) -> str:
-    agreed = tuple(each for each in comparison.run.assessments if each.judge == CONSENSUS)
-    errors = replace(comparison.run, assessments=agreed).errors
-    cells = errors.to_numpy(dtype=object, na_value=None)  # type: ignore[arg-type]
-    return escaping.csv_text([list(errors.columns), *cells.tolist()])
+    errors = comparison.run.errors
+    (folder / "consensus_errors.csv").write_bytes(frame_csv(errors[errors["judge"] == CONSENSUS]).encode())
 
 
 def _pair_name(pair: JudgeAgreement, comparison: Comparison) -> str:
@@ -116,16 +110,11 @@ def _agreement_table(comparison: Comparison) -> Table:
         "Longer documents have more errors under any judge, which inflates the plain correlations. The first row "
         "removes the effects of length and source."
     )
-    notes = [note, *_quality_notes(comparison)]
-    return Table(
-        "agreement", "Agreement between the judges' scores and error spans.", columns, rows, notes, sections=True
-    )
-
-
-def _quality_notes(comparison: Comparison) -> list[str]:
+    notes = [note]
     if any("quality" in (pair.result, pair.other_result) for pair in comparison.agreements):
-        return ["In harshness and the correlations, a quality counts as what it lacks of 100."]
-    return []
+        notes.append("In harshness and the correlations, a quality counts as what it lacks of 100.")
+    caption = "Agreement between the judges' scores and error spans."
+    return Table("agreement", caption, columns, rows, notes, sections=True)
 
 
 def _confusion_table(comparison: Comparison) -> Table:

@@ -1,16 +1,14 @@
 """The tables of a run's scores: the summary, the paper's tables 4 and 8, the domains and the paired tests."""
 
-import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import product
+from itertools import permutations, product
 from operator import attrgetter
 
 from judge.mqm import SEVERITIES
 from judge.results.results import Results
-from judge.results.scores import Contrast, DocumentScore, SystemScore, paired_tests, system_scores
+from judge.results.scores import DocumentScore, SystemScore, paired_tests, system_scores
 from judge.stats import ALL
 from judge.tables.labels import direction_name, directions_shown, mode_name
 from judge.tables.table import Table, TableColumn, integer, number, text
@@ -40,11 +38,8 @@ def _mean_of(name: str) -> Callable[[SystemScore], float]:
 
 
 def _values(results: Results, measures: Sequence[_Measure], judge: str, mode: str, system: str) -> list[object]:
-    values = []
-    for measure in measures:
-        score = results.score(judge, mode, system, measure.direction)
-        values.append(measure.value(score) if score else None)
-    return values
+    scores = [(each, results.score(judge, mode, system, each.direction)) for each in measures]
+    return [score and measure.value(score) for measure, score in scores]
 
 
 def summary_table(results: Results) -> Table:
@@ -55,7 +50,7 @@ def summary_table(results: Results) -> Table:
         for mode in results.modes:
             name = results.names.judge(judge)
             section = name if len(results.modes) == 1 else f"{name}, {mode_name(mode)}"
-            for system in sorted(results.systems_in(mode), key=partial(results.mqm_or_worst, judge, mode)):
+            for system in results.ranking(judge, mode):
                 rows.append([section, results.names.system(system), *_values(results, measures, judge, mode, system)])
     columns = [text("Judge"), text("System"), *(measure.column for measure in measures)]
     caption = results.result_caption(
@@ -67,20 +62,9 @@ def summary_table(results: Results) -> Table:
 
 
 def _summary_measures(results: Results) -> list[_Measure]:
-    """The last few only where they have something to say."""
-    means = [score.means for score in results.scores]
     heads = {"mqm": "MQM"} if results.by_quality else {}
     heads |= {severity: severity.title() for severity in SEVERITIES}
-    if any(each.mqm_gaps for each in means):
-        heads["mqm_gaps"] = "Gaps"
-    if any(each.mqm_verified != each.mqm for each in means):
-        heads["mqm_verified"] = "Verified"
-    if any(not math.isnan(each.mqm_sd) for each in means):
-        heads["mqm_sd"] = "Spread"
-    if any(not math.isnan(each.mqm_reviewed) for each in means):
-        heads["mqm_reviewed"] = "Reviewed"
-    if results.result_name != "Quality" and any(not math.isnan(each.quality) for each in means):
-        heads["quality"] = "Quality"
+    heads |= {name: title for name, title in results.further_measures.items() if title != results.result_name}
     median = _Measure(number("Median", digits=results.digits), attrgetter("median"))
     return [
         *([_Measure(integer("Rank"), attrgetter("rank"))] if results.has_ranks else []),
@@ -159,33 +143,23 @@ def _best_systems(results: Results, measure: _Measure, judge: str, mode: str) ->
     return best if len(best) < len(shown) else set()
 
 
-def paired_tables(results: Results) -> list[Table]:
+def paired_tables(results: Results) -> Iterator[Table]:
     """The tests between systems and those between modes, where there are two to test."""
-    tables = [_paired_table(results, "system", "Mode"), _paired_table(results, "mode", "System")]
-    return [table for table in tables if table.rows]
-
-
-def _paired_table(results: Results, between: Contrast, within_head: str) -> Table:
-    columns = [
-        text("Judge"),
-        text(within_head),
-        text("First"),
-        text("Second"),
-        integer("Docs"),
-        number("Difference", digits=results.digits),
-        number("p", digits=_P_DIGITS),
-        number("p (Holm)", digits=_P_DIGITS),
-    ]
-    contrasted, fixed = (results.names.system, str) if between == "system" else (str, results.names.system)
-    rows = []
-    for test in paired_tests(results.documents, between, results.run.seed):
-        names = [results.names.judge(test.judge), fixed(test.within), contrasted(test.first), contrasted(test.second)]
-        rows.append([*names, test.documents, test.difference, test.p, test.p_holm])
     sign = results.result_caption(
         "A negative difference in MQM favours the first.", "A positive difference in quality favours the first."
     )
-    caption = f"Paired sign-flip tests between {between}s. {sign}"
-    return Table(f"{between}_tests", caption, columns, rows, results.coverage_notes, sections=True)
+    figures = [integer("Docs"), number("Difference", digits=results.digits)]
+    figures += [number(head, digits=_P_DIGITS) for head in ("p", "p (Holm)")]
+    shown: dict[str, Callable[[str], str]] = {"system": results.names.system, "mode": str}
+    for between, within in permutations(shown):
+        rows = []
+        for test in paired_tests(results.documents, between, results.run.seed):
+            names = [results.names.judge(test.judge), shown[within](test.within), *map(shown[between], test.names)]
+            rows.append([*names, test.documents, test.difference, test.p, test.p_holm])
+        columns = [*map(text, ("Judge", within.title(), "First", "Second")), *figures]
+        caption = f"Paired sign-flip tests between {between}s. {sign}"
+        if rows:
+            yield Table(f"{between}_tests", caption, columns, rows, results.coverage_notes, sections=True)
 
 
 def domain_table(results: Results) -> Table | None:

@@ -4,7 +4,8 @@ import math
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, product
+from itertools import product
+from operator import attrgetter
 
 from judge.grouping import grouped
 from judge.results.scores import SystemScore, comparable, document_scores, system_scores
@@ -36,10 +37,24 @@ class Results:
     def score(self, judge: str, mode: str, system: str, direction: str = ALL) -> SystemScore | None:
         return self._scores_by_key.get((judge, mode, system, direction))
 
-    def mqm_or_worst(self, judge: str, mode: str, system: str) -> float:
-        """For sorting: a system that has no score comes last."""
-        score = self.score(judge, mode, system)
-        return score.badness if score else math.inf
+    def ranking(self, judge: str, mode: str) -> dict[str, SystemScore | None]:
+        """The systems that the judge was given, best first. Those without a score come last."""
+        entered = {each.system for each in self.documents if (each.judge, each.mode) == (judge, mode)}
+        scores = [(system, self.score(judge, mode, system)) for system in self.systems if system in entered]
+        return dict(sorted(scores, key=lambda pair: pair[1].badness if pair[1] else math.inf))
+
+    @cached_property
+    def further_measures(self) -> dict[str, str]:
+        """The scores that say something only in some runs, with their titles."""
+        means = [score.means for score in self.scores]
+        titles = {
+            "mqm_gaps": any(each.mqm_gaps for each in means) and "Gaps",
+            "mqm_verified": any(each.mqm_verified != each.mqm for each in means) and "Verified",
+            "mqm_sd": any(not math.isnan(each.mqm_sd) for each in means) and "Spread",
+            "mqm_reviewed": any(not math.isnan(each.mqm_reviewed) for each in means) and "Reviewed",
+            "quality": any(not math.isnan(each.quality) for each in means) and "Quality",
+        }
+        return {name: title for name, title in titles.items() if title}
 
     @cached_property
     def by_quality(self) -> list[str]:
@@ -81,10 +96,10 @@ class Results:
     @cached_property
     def digits(self) -> int:
         """How many decimals of a score are shown."""
-        if self._most_documents <= _FEW_DOCUMENTS:
-            return 1
-        median = statistics.median(score.result for score in self.scores)
-        return 2 if median < _LOW_MQM else 1
+        is_fine = (
+            self._most_documents > _FEW_DOCUMENTS and statistics.median(each.result for each in self.scores) < _LOW_MQM
+        )
+        return 2 if is_fine else 1
 
     @property
     def has_intervals(self) -> bool:
@@ -112,8 +127,7 @@ class Results:
         return [f"{by} {self.names.judge(judge)}, {sentence}" for judge, sentence in sentences.items()]
 
     def _conclusion(self, judge: str) -> str | None:
-        scores = filter(None, (self.score(judge, self.modes[0], system) for system in self.systems))
-        ranking = sorted(scores, key=lambda each: each.badness)
+        ranking = list(filter(None, self.ranking(judge, self.modes[0]).values()))
         if len(ranking) < 2:
             return None
         best, name = ranking[0], self.names.system(ranking[0].system)
@@ -176,29 +190,18 @@ class Results:
         return max((score.documents for score in self.scores), default=0)
 
     def _some_system_lacks_a_direction(self) -> bool:
-        for in_mode in grouped(self.documents, lambda each: (each.judge, each.mode)).values():
-            directions = {each.direction for each in in_mode}
-            for of_system in grouped(in_mode, lambda each: each.system).values():
-                if {each.direction for each in of_system} != directions:
-                    return True
+        for in_mode in grouped(self.documents, attrgetter("judge", "mode")).values():
+            by_system = grouped(in_mode, attrgetter("system")).values()
+            if len({frozenset(each.direction for each in own) for own in by_system}) > 1:
+                return True
         return False
 
 
 def merged_order(systems: Iterable[str], rankings: Sequence[Mapping[str, float]]) -> list[str]:
-    """In a ranking, lower is better. Each system is placed by the first that has it, and those in none come last.
-
-    Where that ranking leaves a choice, as it lacks some of the others, the later ones decide.
-    """
+    """In a ranking, lower is better. Each system is placed by the first that has it, and those in none come last."""
     order: list[str] = []
     for ranking in rankings:
         for system in sorted(ranking.keys() - set(order), key=lambda name: (ranking[name], name)):
-            costs = list(zip(*(_misplaced(system, order, each) for each in rankings if system in each), strict=True))
-            last_of_the_best = min(reversed(range(len(costs))), key=costs.__getitem__)
-            order.insert(last_of_the_best, system)
+            worse = (place for place, other in enumerate(order) if ranking.get(other, -math.inf) > ranking[system])
+            order.insert(next(worse, len(order)), system)
     return order + sorted(set(systems) - set(order))
-
-
-def _misplaced(system: str, order: Sequence[str], ranking: Mapping[str, float]) -> list[int]:
-    """For each position in the order: how many more systems are on the wrong side of it than at the very front."""
-    steps = [0 if other not in ranking else 1 if ranking[other] > ranking[system] else -1 for other in order]
-    return list(accumulate(steps, initial=0))

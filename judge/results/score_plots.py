@@ -97,7 +97,7 @@ def scatter_plot(comparison: Comparison) -> Figure:
 def _draw_frame(panel: Axes, pair: JudgeAgreement, names: DisplayNames) -> None:
     """Judges with the same kind of result share a scale, and agree on its diagonal."""
     is_mixed = pair.result != pair.other_result
-    highest = panel.dataLim.max if is_mixed else [panel.dataLim.max.max()] * 2
+    highest = panel.dataLim.max if is_mixed else [max(panel.dataLim.max)] * 2
     sides = (("x", pair.judge, pair.result), ("y", pair.other, pair.other_result))
     for (axis, judge, measure), most in zip(sides, highest, strict=True):
         end = _END_MARGIN * (BEST_QUALITY if measure == "quality" else max(_MIN_AXIS_END, most))

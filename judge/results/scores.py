@@ -2,22 +2,22 @@
 
 import math
 import statistics
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from itertools import combinations
 from operator import attrgetter
-from typing import Literal
+from typing import NamedTuple
 
 import numpy as np
 
 from judge.grouping import grouped
 from judge.mqm import BEST_QUALITY, Measure
 from judge.runs.run import Run
+from judge.runs.scoring import NAMES
 from judge.stats import ALL
 from judge.stats.interval import Interval
 from judge.stats.resampling import ALPHA, MIN_RANKED_DOCUMENTS, Array, holm, intervals, paired_p, rank_ranges
-
-Contrast = Literal["system", "mode"]
 
 # An outlier has this many times its system's median, this share of its total, and this many points.
 _OUTLIER_TIMES = 10
@@ -79,20 +79,17 @@ def document_scores(run: Run) -> list[DocumentScore]:
     documents = []
     for row in run.score_rows:
         scores = MqmScores(**{name: math.nan if row[name] is None else row[name] for name in SCORE_NAMES})
-        names = {name: row[name] for name in ("judge", "system", "mode", "direction", "doc")}
+        names = {name: row[name] for name in NAMES}
         documents.append(DocumentScore(**names, scores=scores, measure=run.measure(row["judge"])))
     return documents
 
 
 def comparable(documents: Sequence[DocumentScore]) -> list[DocumentScore]:
     """Those that are complete for every system that entered their mode and direction."""
-    shared_tasks = set()
-    for entered in grouped(documents, lambda each: (each.judge, each.mode, each.direction)).values():
-        systems = {each.system for each in entered}
-        for task, translations in grouped(entered, lambda each: each.task).items():
-            if {each.system for each in translations if each.complete} == systems:
-                shared_tasks.add(task)
-    return [each for each in documents if each.task in shared_tasks]
+    groups = grouped(documents, attrgetter("judge", "mode", "direction"))
+    systems = {key: len({each.system for each in group}) for key, group in groups.items()}
+    complete = Counter(each.task for each in documents if each.complete)
+    return [each for each in documents if complete[each.task] == systems[each.judge, each.mode, each.direction]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -134,14 +131,12 @@ class SystemScore:
         return -self.result if self.measure == "quality" else self.result
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PairedTest:
+class PairedTest(NamedTuple):
     """Two systems `within` a mode, or two modes within a system. `difference` is the first less the second."""
 
     judge: str
     within: str
-    first: str
-    second: str
+    names: tuple[str, str]
     documents: int
     difference: float
     p: float
@@ -152,14 +147,9 @@ def system_scores(documents: Sequence[DocumentScore], seed: int = 0) -> list[Sys
     """For each judge, mode and system: one over all directions, and one for each."""
     scores: list[SystemScore] = []
     for in_mode in grouped(comparable(documents), attrgetter("judge", "mode")).values():
-        overall = list(_ranked_systems(in_mode, ALL, seed))
-        scores += overall
         by_direction = grouped(in_mode, attrgetter("direction"))
-        for direction in sorted(by_direction):
-            if len(by_direction) == 1:
-                scores += [replace(score, direction=direction) for score in overall]
-            else:
-                scores += _ranked_systems(by_direction[direction], direction, seed)
+        for direction, own in {ALL: in_mode, **dict(sorted(by_direction.items()))}.items():
+            scores += _ranked_systems(own, direction, seed)
     return scores
 
 
@@ -216,7 +206,7 @@ def _mean_of_known(values: Iterable[float]) -> float:
     return statistics.fmean(known) if known else math.nan
 
 
-def paired_tests(documents: Sequence[DocumentScore], between: Contrast, seed: int = 0) -> list[PairedTest]:
+def paired_tests(documents: Sequence[DocumentScore], between: str, seed: int = 0) -> list[PairedTest]:
     """Each two systems within a mode, or each two modes within a system, on the sources that both have."""
     held_fixed = "mode" if between == "system" else "system"
     tests: list[PairedTest] = []
@@ -230,17 +220,8 @@ def paired_tests(documents: Sequence[DocumentScore], between: Contrast, seed: in
         p_values = [p_of(pair) for pair in pairs]
         for (first, second), p, p_holm in zip(pairs, p_values, holm(p_values), strict=True):
             differences = (matrix[first] - matrix[second])[is_scored[first] & is_scored[second]]
-            test = PairedTest(
-                judge=judge,
-                within=within,
-                first=names[first],
-                second=names[second],
-                documents=len(differences),
-                difference=float(differences.mean()),
-                p=p,
-                p_holm=p_holm,
-            )
-            tests.append(test)
+            compared = names[first], names[second]
+            tests.append(PairedTest(judge, within, compared, len(differences), float(differences.mean()), p, p_holm))
     return tests
 
 

@@ -1,16 +1,11 @@
 """The tables of `judge diff`."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from judge import escaping
 from judge.mqm import SEVERITIES
 from judge.runs.changes import Change, ChangeKind, Changes
-from judge.tables.table import Table, integer, number, text
-
-if TYPE_CHECKING:
-    from judge.reviews.deterioration import DeteriorationTest
+from judge.tables.table import Table, integer, text
 
 _KINDS: dict[ChangeKind, str] = {"new": "New", "open": "Still open", "fixed": "Fixed"}
 # Of each kind. More would scroll the counts off the screen.
@@ -61,14 +56,3 @@ def _row(change: Change, with_document: bool, with_judge: bool) -> list[object]:
     span = escaping.shortened(error.span, _MAX_SPAN_CHARACTERS)
     explanation = escaping.shortened(error.explanation, _MAX_EXPLANATION_CHARACTERS)
     return [", ".join(filter(None, where)), severity, error.type, span, explanation]
-
-
-def deterioration_table(tests: Sequence["DeteriorationTest"]) -> Table:
-    rows = []
-    for test in tests:
-        series = f"{test.system} ({test.mode}), {test.direction}, {test.judge}"
-        units = f"{test.differing:,} of {test.units:,} {test.unit}"
-        rows.append([series, test.old_penalty, test.new_penalty, units, test.p, "yes" if test.is_worse else "no"])
-    columns = [text("System"), number("Old"), number("New"), text("Differ in"), number("p", digits=4), text("Worse")]
-    note = "A one-sided paired test of the penalties, with Holm's correction. It needs at least five that differ."
-    return Table("deterioration", "Is the new run worse?", columns, rows, [note])

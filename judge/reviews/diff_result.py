@@ -1,15 +1,15 @@
 """What `judge diff` finds, and whether it passes."""
 
 import logging
-from collections.abc import Sequence
 from typing import Any
 
 from judge.audits.sample import BLIND_NOTICE, hides_judge
 from judge.mqm import SEVERITIES, Severity
 from judge.problems import InputError
-from judge.reviews.change_tables import change_counts_table, change_list_tables, deterioration_table
-from judge.reviews.deterioration import deterioration_tests
+from judge.reviews.change_tables import change_counts_table, change_list_tables
+from judge.reviews.deterioration import deterioration
 from judge.reviews.fates import with_review_of
+from judge.reviews.notices import some_of
 from judge.reviews.run_diff import RunDiff
 from judge.runs import rows
 from judge.runs.arguments import NamedRun
@@ -20,7 +20,6 @@ log = logging.getLogger(__name__)
 
 _OWN_COLUMNS = ("change", "judge", "document", "id", "where")
 _TEXT_COLUMNS = ("rejected", "raised_again", "was", "source", "translation", "now")
-_MOST_NAMED = 3
 
 
 def diff_result(
@@ -34,9 +33,9 @@ def diff_result(
     failures = _new_errors(changes, fail_on) if fail_on else []
     complete = later.run.complete
     if fail_if_worse:
-        tests = deterioration_tests(compared.pairs, later.run.scoring.weights, later.run.seed)
-        tables.append(deterioration_table(tests))
-        failures += [f"{each.system} is worse in {each.direction} by {each.judge}" for each in tests if each.is_worse]
+        table, worse = deterioration(compared.pairs, later.run.scoring.weights, later.run.seed)
+        tables.append(table)
+        failures += worse
         complete = complete and earlier.run.complete
     columns = [*_OWN_COLUMNS, *rows.ERROR_FIELDS, *_TEXT_COLUMNS]
     found = [_row(change) for change in changes.errors]
@@ -64,13 +63,8 @@ def _check_documents(compared: RunDiff, earlier: NamedRun, later: NamedRun) -> N
     if not compared.pairs:
         raise InputError(f"No document of {earlier.name} has the name or the source of one in {later.name}.")
     for deliveries, run in ((compared.removed, earlier), (compared.added, later)):
-        if names := list(dict.fromkeys(each.assessment.document.id for each in deliveries)):
-            log.warning("Documents that only %s has: %s.", run.name, _some_of(names))
-
-
-def _some_of(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+        if names := list(dict.fromkeys(each.document.id for each in deliveries)):
+            log.warning("Documents that only %s has: %s.", run.name, some_of(names))
 
 
 def _new_errors(changes: Changes, fail_on: Severity) -> list[str]:

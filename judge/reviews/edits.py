@@ -4,15 +4,15 @@ Passages pair by key, then by text, then by their neighbours.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import pairwise
+from functools import cache, cached_property
 from operator import attrgetter
 
+import regex
 from rapidfuzz import fuzz
 
-from judge.documents import Link, Span, shifted, trim
+from judge.documents import Link, Span, shifted
 from judge.matching import Matching
 from judge.mqm import MqmError
 from judge.passages import Passages, PassageText
@@ -25,7 +25,7 @@ _POSITION = re.compile(r"\d+(?:\[\d+\])?|.*\.pot?:\d+")
 _REPEATED_KEY = re.compile(r"(?P<key>.*)#\d+")
 _OF_FORM = re.compile("markup|tag|punctuation|spac|typograph|locale", re.IGNORECASE)
 _LINE_END = re.compile(r" ?\r?\n[ \t]*")
-_STOP = re.compile(r"\.\s+")
+_SENTENCE_START = regex.compile(r"(?<=(?:\A|[\p{Sentence_Terminal}\n][\p{Pe}\p{Pf}\p{Pi}\"']*)\s*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ def _pairs_by_key(old: Passages, new: Passages) -> list[tuple[int, int]]:
         {segment.id: index for index, segment in enumerate(each.document.segments)} for each in (old, new)
     )
     keys = old_indexes.keys() & new_indexes.keys()
-    if _has_shifted(old, new):
+    if keys and _has_shifted(old, new):
         are_numbered = all(any(map(str.isdigit, key)) for key in keys)
         keys = {key for key in keys if not (are_numbered or _POSITION.fullmatch(key))}
     # The ids of a repeated key, `title` and `title#2`, are positions too.
@@ -89,14 +89,10 @@ def _pairs_by_key(old: Passages, new: Passages) -> list[tuple[int, int]]:
 def _has_shifted(old: Passages, new: Passages) -> bool:
     """Whether an id has lost its source, or its source and translation, to another id."""
     for side in (attrgetter("source"), attrgetter("source", "translation")):
-        then, now = (_by_id(each, list(map(side, each.texts))) for each in (old, new))
+        then, now = ({(each.segment_id(n), side(text)) for n, text in enumerate(each.texts)} for each in (old, new))
         if {text for _, text in then - now} & {text for _, text in now - then}:
             return True
     return False
-
-
-def _by_id(passages: Passages, texts: Sequence[object]) -> set[tuple[str, object]]:
-    return {(segment.id, text) for segment, text in zip(passages.document.segments, texts, strict=False)}
 
 
 def _pair_neighbours(matching: Matching[PassageText], accept: Callable[[PassageText, PassageText], bool]) -> None:
@@ -105,21 +101,13 @@ def _pair_neighbours(matching: Matching[PassageText], accept: Callable[[PassageT
     for step in (1, -1):
         for one, other in [*ends, *matching.pairs.items()]:
             one, other = one + step, other + step
-            while (
-                one in matching.old_left
-                and other in matching.new_left
-                and accept(matching.old[one], matching.new[other])
-            ):
+            while matching.are_free(one, other) and accept(matching.old[one], matching.new[other]):
                 matching.pair(one, other)
                 one, other = one + step, other + step
 
 
 def _is_edit(old: PassageText, new: PassageText) -> bool:
     return old.translation == new.translation != "" or fuzz.ratio(old.source, new.source) >= _LEAST_LIKENESS
-
-
-# A sentence that stands more often than this among the edited ones cannot be told from its copies.
-_MOST_COPIES = 8
 
 
 class Edit:
@@ -129,80 +117,76 @@ class Edit:
         self.old = old
         self.new = new
         self.pairs = passage_pairs(old, new)
-        self._found: dict[range, tuple[SameWords, SameWords] | None] = {}
-
-    @cached_property
-    def carried_over(self) -> set[int]:
+        self.carried_over = set(self.pairs.unchanged.values())
         """The new passages that are old ones unchanged."""
-        return set(self.pairs.unchanged.values())
+        self._same_words = cache(self._find_same_words)
 
     def moved(self, indexes: range, error: MqmError) -> tuple[MqmError, Link] | None:
         """An error of these old passages at its new place, and where their text is now. None if that has changed.
 
-        A segment's conditions count only for a check of the rules, and its tags and white space only for an error of
-        form. An edit next to a sentence can join the two, so prose is also looked for inside what it has become.
+        A segment's conditions count only for a check of the rules.
         """
-        then = self.old.extent(indexes)
         if unchanged := self.pairs.moved(indexes, with_conditions=error.check is not None):
             now = self.new.extent(unchanged)
-            place = error.place and moved_with(error.place, then.target, now.target)
-            return _at(
-                error, place, error.source_place and moved_with(error.source_place, then.source, now.source)
-            ), now
-        found = self._same_words(indexes)
-        if found is None:
+            return moved_with(error, self.old.extent(indexes), now), now
+        return self._moved_with_its_words(indexes, error)
+
+    def _moved_with_its_words(self, indexes: range, error: MqmError) -> tuple[MqmError, Link] | None:
+        """Tags and white space count only for an error of form, and an edit next to a sentence can join the two."""
+        old, new = self.old.document, self.new.document
+        if not (found := self._same_words(indexes)):
             return None
         source, target = found
         now = Link(source.now, target.now)
         is_of_form = error.check is not None or _OF_FORM.search(f"{error.category} {error.type}")
-        is_retyped = self.old.document.texts_of(then) != self.new.document.texts_of(now)
-        if is_of_form and (is_retyped or self.new.document.segments):
+        if is_of_form and (new.segments or old.texts_of(self.old.extent(indexes)) != new.texts_of(now)):
             return None
-        # Its source must have gained no translation, as that can be an omission's fix.
-        if not error.place and self.new.extent(self.new.under_source(now.source)).target != now.target:
-            return None
-        moved = _at(
-            error, error.place and target.moved(error.place), error.source_place and source.moved(error.source_place)
-        )
-        if error.place and moved.place:
-            # Inside the span, a space can be the fix.
-            span, was = (
-                self.new.document.translation[slice(*moved.place)],
-                self.old.document.translation[slice(*error.place)],
-            )
-            return (
-                (replace(moved, span=span), now)
-                if _LINE_END.sub(" ", span) == _LINE_END.sub(" ", was.strip())
-                else None
-            )
-        return moved, now
+        place = error.place and target.moved(error.place)
+        moved = placed_at(error, place, error.source_place and source.moved(error.source_place))
+        if not (place and error.place):
+            # Its source must have gained no translation, as that can be an omission's fix.
+            return (moved, now) if self.new.extent(self.new.under_source(now.source)).target == now.target else None
+        # Inside the span, a space can be the fix.
+        span, was = new.translation[slice(*place)], old.translation[slice(*error.place)].strip()
+        return (replace(moved, span=span), now) if _LINE_END.sub(" ", span) == _LINE_END.sub(" ", was) else None
 
     def is_untouched(self, indexes: range, error: MqmError) -> bool:
-        """Stricter than `moved`, for a rejection: not even a tag, a space or a word around it may have been added."""
+        """Stricter than `moved`, for a rejection: not even a tag, a space or a word before it may have been added."""
         if self.pairs.moved(indexes, with_conditions=error.check is not None):
             return True
-        _, translation = self.old.document.texts_of(self.old.extent(indexes))
-        is_sentence = not self.new.document.segments and self._edited_translation.spans_of(translation)
-        return bool(is_sentence and self.moved(indexes, error))
+        document, moved = self.new.document, self.moved(indexes, error)
+        if document.segments or not moved:
+            return False
+        _, now = moved
+        is_same = self.old.document.texts_of(self.old.extent(indexes)) == document.texts_of(now)
+        return is_same and _starts_a_sentence(document.translation, now.target[0])
 
     def successors_of(self, indexes: range) -> set[int]:
         """The new passages that these have become, edited or not."""
-        found = set()
-        for index in indexes:
-            if index in self.pairs.successors:
-                found.add(self.pairs.successors[index])
-            elif not self.new.document.segments:
-                spans = self._edited_source.sentences_of(self.old.texts[index].source)
-                found |= {self.new.under_source(span).start for span in spans}
-        return found
+        paired = {self.pairs.successors[index] for index in indexes if index in self.pairs.successors}
+        return paired.union(*(self._realigned.get(index, ()) for index in indexes))
 
-    def _same_words(self, indexes: range) -> tuple[SameWords, SameWords] | None:
+    @cached_property
+    def _realigned(self) -> dict[int, range]:
+        """Old sentences that have no pair, as the aligner now joins or splits them: where their source stands now."""
+        # Imported here, as opening a run should not wait for the matchers.
+        from judge.windows.term_matching import substring_starts
+
+        unpaired = {
+            index: each.source for index, each in enumerate(self.old.texts) if index not in self.pairs.successors
+        }
+        source = self.new.document.source
+        starts = {} if self.new.document.segments else substring_starts(source, filter(None, unpaired.values()))
+        found = {}
+        for text, places in starts.items():
+            spans = ((start, start + len(text)) for start in places if _starts_a_sentence(source, start))
+            edited = [each for each in map(self.new.under_source, spans) if self.carried_over.isdisjoint(each)]
+            # One that stands twice among the edited cannot be told from its copy.
+            found[text] = edited[0] if len(set(edited)) == 1 else range(0)
+        return {index: found[text] for index, text in unpaired.items() if text in found}
+
+    def _find_same_words(self, indexes: range) -> tuple[SameWords, SameWords] | None:
         """In the source and in the translation."""
-        if indexes not in self._found:
-            self._found[indexes] = self._looked_for(indexes)
-        return self._found[indexes]
-
-    def _looked_for(self, indexes: range) -> tuple[SameWords, SameWords] | None:
         old, new = self.old.document, self.new.document
         successors = self.successors_of(indexes)
         if not successors or max(successors) - min(successors) > len(indexes) + 1:
@@ -217,63 +201,17 @@ class Edit:
         target = SameWords.find(old.translation, then.target, new.translation, within.target, bool(new.segments))
         return (source, target) if source and target else None
 
-    @cached_property
-    def _edited(self) -> list[Link]:
-        return [link for index, link in enumerate(self.new.links) if index not in self.carried_over]
 
-    @cached_property
-    def _edited_source(self) -> "_Sentences":
-        document = self.new.document
-        return _Sentences(document.source, document.source_lang, [link.source for link in self._edited])
-
-    @cached_property
-    def _edited_translation(self) -> "_Sentences":
-        document = self.new.document
-        return _Sentences(document.translation, document.target_lang, [link.target for link in self._edited])
+def _starts_a_sentence(text: str, offset: int) -> bool:
+    return _SENTENCE_START.match(text, offset) is not None
 
 
-def _at(error: MqmError, place: Span | None, source_place: Span | None) -> MqmError:
+def placed_at(error: MqmError, place: Span | None, source_place: Span | None) -> MqmError:
     (start, end), (source_start, source_end) = place or (None, None), source_place or (None, None)
     return replace(error, start=start, end=end, source_start=source_start, source_end=source_end)
 
 
-class _Sentences:
-    """The sentences in some stretches of a text."""
-
-    def __init__(self, text: str, language: str, stretches: list[Span]) -> None:
-        self._text = text
-        self._language = language
-        self._starts: dict[str, list[int]] = {}
-        self._ends: set[int] = set()
-        for offset, stop in stretches:
-            for start, end in _piece_spans(text[offset:stop], language):
-                self._starts.setdefault(text[offset + start : offset + end], []).append(offset + start)
-                self._ends.add(offset + end)
-
-    def spans_of(self, wanted: str) -> list[Span]:
-        """Where it stands as whole sentences."""
-        pieces = _piece_spans(wanted, self._language)
-        starts = self._starts.get(wanted[slice(*pieces[0])], []) if pieces else []
-        if len(starts) > _MOST_COPIES:
-            return []
-        spans = [(start, start + len(wanted)) for start in starts if self._text.startswith(wanted, start)]
-        return [(start, end) for start, end in spans if end in self._ends]
-
-    def sentences_of(self, wanted: str) -> list[Span]:
-        """Where each of its sentences stands."""
-        pieces = [wanted[slice(*span)] for span in _piece_spans(wanted, self._language)]
-        return [span for piece in pieces for span in self.spans_of(piece)]
-
-
-def _piece_spans(text: str, language: str) -> list[Span]:
-    """Cut after abbreviations too: a sentence is the same when the one before it comes to end in "etc."."""
-    # Imported here, as opening a run should not wait for the sentence splitter.
-    from judge.windows.sentences import pieces
-
-    ends = {piece.end for piece in pieces(text, language)} | {stop.end() for stop in _STOP.finditer(text)}
-    return [trim(text, span) for span in pairwise([0, *sorted(ends)])]
-
-
-def moved_with(span: Span, then: Span, now: Span) -> Span:
-    """A span inside a stretch that has moved."""
-    return shifted(span, now[0] - then[0])
+def moved_with(error: MqmError, then: Link, now: Link) -> MqmError:
+    """An error inside a stretch that has moved."""
+    place = error.place and shifted(error.place, now.target[0] - then.target[0])
+    return placed_at(error, place, error.source_place and shifted(error.source_place, now.source[0] - then.source[0]))

@@ -7,6 +7,7 @@ from pathlib import Path
 from judge import escaping
 from judge.runs.decisions import Decision
 from judge.runs.review_log import Review, by_error, standing
+from judge.tables.labels import counted
 
 log = logging.getLogger(__name__)
 
@@ -16,16 +17,14 @@ _QUOTE_LENGTH = 50
 
 
 def say_lapsed(decisions: Sequence[Decision]) -> None:
-    if decisions:
-        subject = "1 decision has" if len(decisions) == 1 else f"{len(decisions):,} decisions have"
-        lines = [f"{_action(each)} in {_where(each)}" for each in decisions]
-        _say(f"{subject} lapsed, as the text that was reviewed has changed. Review that text again:", lines)
+    subject = f"{_counted(decisions)} {'has' if len(decisions) == 1 else 'have'}"
+    lines = [f"{_action(each)} in {_where(each)}" for each in decisions]
+    _say(f"{subject} lapsed, as the text that was reviewed has changed. Review that text again:", lines)
 
 
 def say_waiting(decisions: Sequence[Decision], path: Path) -> None:
-    if decisions:
-        lines = [f"{_action(each)} in {_where(each)}" for each in decisions]
-        _say(f"{path}: this run does not have the error of {_counted(lines)}. Kept, but without effect:", lines)
+    lines = [f"{_action(each)} in {_where(each)}" for each in decisions]
+    _say(f"{path}: this run does not have the error of {_counted(lines)}. Kept, but without effect:", lines)
 
 
 def say_conflicts(before: Review, after: Review, incoming: Sequence[Decision], path: Path) -> None:
@@ -45,18 +44,16 @@ def say_conflicts(before: Review, after: Review, incoming: Sequence[Decision], p
             replaced.append(f"{_where(was)}: {_action(was)} is now {_action(now)}")
         elif theirs is not latest and _differ(theirs, now):
             stale.append(f"{_where(theirs)}: {_action(now)}, not {_action(theirs)}")
-    if replaced:
-        _say(f"{path} is newer, and replaces {_counted(replaced)}:", replaced)
-    if stale:
-        _say(f"{path} is stale in {_counted(stale)}, where the newer one stays. To change it, decide again:", stale)
+    _say(f"{path} is newer, and replaces {_counted(replaced)}:", replaced)
+    _say(f"{path} is stale in {_counted(stale)}, where the newer one stays. To change it, decide again:", stale)
 
 
 def _differ(one: Decision, other: Decision) -> bool:
     return (one.action, one.severity) != (other.action, other.severity)
 
 
-def _counted(lines: Sequence[str]) -> str:
-    return "1 decision" if len(lines) == 1 else f"{len(lines):,} decisions"
+def _counted(decisions: Sequence[object]) -> str:
+    return counted(len(decisions), "decision")
 
 
 def _action(decision: Decision) -> str:
@@ -73,8 +70,11 @@ def _where(decision: Decision) -> str:
     return f"{decision.document}{segment}, {error}"
 
 
+def some_of(lines: Sequence[str]) -> str:
+    more = [f"and {len(lines) - _MOST_LISTED:,} more"] if len(lines) > _MOST_LISTED else []
+    return "; ".join([*map(escaping.one_line, lines[:_MOST_LISTED]), *more])
+
+
 def _say(heading: str, lines: Sequence[str]) -> None:
-    listed = [escaping.one_line(line) for line in lines[:_MOST_LISTED]]
-    if len(lines) > _MOST_LISTED:
-        listed.append(f"and {len(lines) - _MOST_LISTED:,} more")
-    log.warning("%s %s.", heading, "; ".join(listed))
+    if lines:
+        log.warning("%s %s.", heading, some_of(lines))

@@ -16,6 +16,7 @@ from judge.readers.ratings.any_ratings import read_human
 from judge.readers.ratings.mqm_tsv import languages_in_name
 from judge.readers.ratings.rated_segments import HumanError, RatedSegment
 from judge.readers.ratings.rating_matches import matches, segments_of_document
+from judge.reviews.edits import moved_with, placed_at
 from judge.runs import store
 from judge.runs.arguments import RunOrFolder, Runs, listed, named_run
 from judge.runs.audit_records import WindowCheck
@@ -94,17 +95,13 @@ def _of_audit(run: Run) -> Iterator[Example]:
 def _of_check(window: AuditWindow, check: WindowCheck) -> Iterator[Example]:
     """One for each passage. She rejected the judge's marks only if she saw them."""
     document, extent = window.assessment.document, window.extent
-    errors = [
-        _placed(MqmError(span="", type=mark.type, severity=mark.severity), mark.target, mark.source, extent)
-        for mark in check.errors or ()
-    ]
+    errors = []
+    for mark in check.errors or ():
+        error = placed_at(MqmError(span="", type=mark.type, severity=mark.severity), mark.target, mark.source)
+        errors.append(moved_with(error, Link((0, 0), (0, 0)), extent))
     upheld = {mark.id for mark in check.errors or ()}
-    seen = (
-        []
-        if check.blind
-        else [each for each in unreviewed_errors(window.assessment) if each.window == window.judgement.window.index]
-    )
-    rejected = [each.error for each in seen if each.id not in upheld]
+    seen = () if check.blind else unreviewed_errors(window.assessment)
+    rejected = [each.error for each in seen if each.window == window.judgement.window.index and each.id not in upheld]
     passages = window.assessment.passages()
     parts = [passages.extent(range(index, index + 1)) for index in passages.under(extent)]
     for part in parts:
@@ -112,12 +109,6 @@ def _of_check(window: AuditWindow, check: WindowCheck) -> Iterator[Example]:
         marks += [_mark(each, part, is_rejected=True) for each in rejected if _is_about(each, part, parts)]
         was_read_whole = extent.target[0] <= part.target[0] and part.target[1] <= extent.target[1]
         yield _example(document, part, marks, is_partial=not was_read_whole)
-
-
-def _placed(error: MqmError, target: Span | None, source: Span | None, window: Link) -> MqmError:
-    start, end = shifted(target, window.target[0]) if target else (None, None)
-    source_start, source_end = shifted(source, window.source[0]) if source else (None, None)
-    return replace(error, start=start, end=end, source_start=source_start, source_end=source_end)
 
 
 def _is_about(error: MqmError, part: Link, parts: Sequence[Link]) -> bool:

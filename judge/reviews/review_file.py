@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -20,8 +19,8 @@ from judge.migrations.runs import rename_errors
 from judge.problems import InputError, validation_cause
 from judge.readers.files import read_text
 from judge.reviews import notices
-from judge.reviews.fates import Fate, Version, Versions, placed_like
 from judge.reviews.run_diff import with_changes_reviewed
+from judge.reviews.versions import Fate, Version, placed_like, versions_of
 from judge.runs.audit_records import WindowCheck
 from judge.runs.decisions import Decision
 from judge.runs.review_log import Review
@@ -44,7 +43,7 @@ def apply_review(run: Run, path: Path) -> Run:
     file = _read(path, run)
     run = with_checks(run, file.checks, path)
     fates = _fates(run, file, path)
-    known = {each.identity for each in (*run.review.log, *run.review.lapsed_log)}
+    known = {each.identity for each in run.review.entries}
     incoming = [fate.decision for fate in fates if fate.state != "lapsed"]
     lapsing = [fate.decision for fate in fates if fate.state == "lapsed"]
     # The run's own record of a lapsed decision is the fuller one, as it quotes the text.
@@ -59,7 +58,7 @@ def apply_review(run: Run, path: Path) -> Run:
     notices.say_lapsed([each for each in lapsing if each.action != "withdraw"])
     notices.say_waiting(waiting, path)
     notices.say_conflicts(run.review, review, incoming, path)
-    return with_changes_reviewed(replace(run, review=review), run)
+    return with_changes_reviewed(replace(run, review=review))
 
 
 def _read(path: Path, run: Run) -> _ReviewFile:
@@ -91,15 +90,15 @@ class _Intake:
     def __init__(self, run: Run, path: Path) -> None:
         self._run = run
         self._path = path
-        self._versions = Versions(run)
-        self._stored = {each.key for each in (*run.review.log, *run.review.lapsed_log)}
+        self._versions = versions_of(run)
+        self._stored = {each.key for each in run.review.entries}
         self._described = {each.key: each for each in run.review.log if each.passage and each.action != "add"}
 
     def is_stored(self, decision: Decision) -> bool:
         return decision.key in self._stored
 
     def fates(self, decisions: Sequence[Decision], judge: str, document: str) -> list[Fate]:
-        version = self._versions.of(judge, document) or self._versions.of(judge, self._new_name(decisions))
+        version = self._versions(judge, document) or self._versions(judge, self._new_name(decisions))
         if version is None or not version.is_by_the_judge:
             if all(map(self.is_stored, decisions)):
                 return [Fate(each, "waits") for each in decisions]
@@ -110,7 +109,7 @@ class _Intake:
         return [self._fate(each, copies.id_now(each), version) for each in decisions]
 
     def _fate(self, decision: Decision, id_now: str | None, version: Version) -> Fate:
-        here = decision.changed(document=version.assessment.document.id, error=id_now or decision.error, copies=None)
+        here = decision.changed(document=version.document.id, error=id_now or decision.error, copies=None)
         if id_now is None:
             return Fate(here, "lapsed")
         if decision.action == "withdraw":
@@ -134,7 +133,7 @@ class _Intake:
             return ""
         fitting = {}
         for document in self._run.documents:
-            version = self._versions.of(judge, document.id)
+            version = self._versions(judge, document.id)
             if version and f"/{document.direction}/" in old_name:
                 fitting[document.id] = sum(version.fate_by_id(each).state == "holds" for each in bound)
         most = max(fitting.values(), default=0)
@@ -162,6 +161,8 @@ class Copies:
     def __init__(self, version: Version) -> None:
         self._version = version
         self._passages = version.passages
+        self._counts = Counter(text.source for text in version.passages.texts)
+        self._indexes = {segment.id: index for index, segment in enumerate(version.document.segments)}
 
     def id_now(self, decision: Decision) -> str | None:
         """The id of the decision's error here. None if its segment has changed, is gone or is lost among copies."""
@@ -193,11 +194,3 @@ class Copies:
             return None
         digests = (text_digest(self._passages.texts[index], ordinal) for ordinal in range(copies))
         return index if id.passage in digests else None
-
-    @cached_property
-    def _counts(self) -> Counter[str]:
-        return Counter(text.source for text in self._passages.texts)
-
-    @cached_property
-    def _indexes(self) -> dict[str, int]:
-        return {segment.id: index for index, segment in enumerate(self._passages.document.segments)}

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from judge.assessments import Assessment, Judgement
 from judge.documents import Document, Link, Window
@@ -15,13 +16,13 @@ from judge.methods.prompter import Prompter
 from judge.methods.window_prompts import facts_of
 from judge.mqm import Judged
 from judge.passages import Passages, aligned_sentences
+from judge.problems import InputError
 from judge.reviews.edits import Edit
 from judge.reviews.fates import with_review_of
 from judge.reviews.kept_windows import kept_judgement, window_now
 from judge.reviews.run_diff import RunDiff
 from judge.runs.arguments import NamedRun
 from judge.runs.document_pairs import document_pairs
-from judge.runs.records import JudgeRecord
 from judge.runs.run import Run
 from judge.segments import segments_in
 from judge.settings import Settings
@@ -30,6 +31,8 @@ from judge.windows.plan import Plan
 from judge.windows.refitted_plan import refitted
 
 log = logging.getLogger(__name__)
+
+_LANGUAGES = attrgetter("source_lang", "target_lang")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +53,7 @@ async def continuation(
     old_assessments: dict[str, list[Assessment]] = {}
     for old in earlier.run.assessments:
         new = successors.get(old.document.id)
-        if new and old.judge in keeping and _languages(old.document) == _languages(new):
+        if new and old.judge in keeping and _LANGUAGES(old.document) == _LANGUAGES(new):
             old_assessments.setdefault(new.id, []).append(old)
 
     kept: dict[str, dict[str, Mapping[int, Judgement]]] = {name: {} for name in keeping}
@@ -63,9 +66,7 @@ async def continuation(
     windows = sum(len(plan.windows) for plan in new_plans)
     for name, by_document in kept.items():
         count = sum(map(len, by_document.values()))
-        log.warning(
-            "%s keeps its verdicts of %s on %s of %s windows.", name, earlier.name, f"{count:,}", f"{windows:,}"
-        )
+        log.warning("%s keeps its verdicts of %s on %s windows.", name, earlier.name, f"{count:,} of {windows:,}")
     return Continuation([_keeping(each, kept[each.name]) if each.name in kept else each for each in judges], new_plans)
 
 
@@ -78,22 +79,21 @@ def _keeping(judge: Judge, kept: Kept) -> Judge:
 
 def following(run: Run, earlier: NamedRun) -> Run:
     """The new run with the earlier one's review, and with what has changed since."""
+    records = dict(run.judge_records)
+    for name in run.keeping_judges & earlier.run.judge_records.keys():
+        # A signature also names what the requests for its kept verdicts went without.
+        now, then = records[name].signature, earlier.run.judge_records[name].signature
+        records[name] = replace(records[name], signature=now.joined(then))
+        # Which model answers is known only from its replies, after the verdicts to keep were chosen.
+        if now.joined(then).served != then.joined(now).served:
+            raise InputError(
+                f"{name} is now served by {now.served or 'the model named'}, and in {earlier.name} was by another. "
+                "Run without --since: the new replies are in the cache."
+            )
     run = with_review_of(run, earlier.run)
     compared = RunDiff.of(earlier.run, run)
     changes = compared.changes(earlier.name) if compared.pairs else None
-    return replace(run, judge_records=_records_with_kept(run, earlier.run), changes=changes).with_settings(
-        since=earlier.name
-    )
-
-
-def _records_with_kept(run: Run, earlier: Run) -> dict[str, JudgeRecord]:
-    """A signature also names what the requests for its kept verdicts went without."""
-    records = dict(run.judge_records)
-    keeping = {each.judge for each in run.assessments if any(judgement.kept for judgement in each.judgements)}
-    for name in keeping & earlier.judge_records.keys():
-        now = records[name].signature
-        records[name] = replace(records[name], signature=now.joined(earlier.judge_records[name].signature))
-    return records
+    return replace(run, judge_records=records, changes=changes).with_settings(since=earlier.name)
 
 
 async def _of_the_same_method(
@@ -118,10 +118,6 @@ async def _of_the_same_method(
         else:
             names.append(name)
     return names
-
-
-def _languages(document: Document) -> tuple[str, str]:
-    return document.source_lang, document.target_lang
 
 
 def _continued(

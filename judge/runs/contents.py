@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic_core import to_json
 
-from judge.accounts import Account, added_up
+from judge.accounts import Account, added_up, known_sum
 from judge.assessments import Assessment
 from judge.display_names import DisplayNames
 from judge.documents import Document
@@ -164,6 +164,19 @@ class RunContents:
         """The same over all the commands that wrote to the run's folder."""
         return sum(added_up(self.earlier_spending, self.accounts).values(), Account()).cost
 
+    @property
+    def keeping_judges(self) -> set[str]:
+        """Those that have verdicts which `--since` kept."""
+        return {each.judge for each in self.assessments if any(judgement.kept for judgement in each.judgements)}
+
+    def verdict_cost(self, judge: str) -> float | None:
+        """Dollars, whichever command paid them. None with no price, for a user's function, and for kept verdicts."""
+        record = self.judge_records[judge]
+        if record.members:
+            return known_sum(*map(self.verdict_cost, record.members))
+        is_unknown = judge in self.keeping_judges or record.signature.judge.startswith("python:")
+        return None if is_unknown else known_sum(record.account.cost, record.account.reused)
+
     @cached_property
     def typology(self) -> Typology:
         """The judges' categories and types, and after them any other category that an error has."""
@@ -251,6 +264,13 @@ class RunContents:
     def scorecards(self) -> list[Scorecard]:
         """One for each judge, system, mode and language pair, after any review."""
         return scorecards(self.assessments, self.scoring, self.decisions_on)
+
+    @property
+    def waiver_note(self) -> str | None:
+        """For a scorecard, whose counts would otherwise not add up to its penalty."""
+        count = sum(card.waived for card in self.scorecards)
+        reason = "They are counted, and cost nothing: their documents reached the judge's ceiling."
+        return f"Waived errors: {count:,}. {reason}" if count else None
 
     @cached_property
     def gate(self) -> GateResult:

@@ -17,6 +17,7 @@ from judge.segments import name_segment
 # More than any document has segments. Each copy is tried, so a mistyped number must not take hours.
 _MOST_COPIES = 10_000_000
 _LONG_AGO = datetime.fromtimestamp(0, UTC)
+PLACE = ("start", "end", "source_start", "source_end")
 Action = Literal["accept", "reject", "regrade", "add", "withdraw"]
 
 
@@ -106,18 +107,8 @@ class Decision(BaseModel):
 
     def added(self) -> MqmError:
         """The error that it describes. One that is rejected needs no severity, and is given the least."""
-        return MqmError(
-            span=self.span,
-            start=self.start,
-            end=self.end,
-            category=self.category,
-            type=self.type,
-            severity=self.severity or "minor",
-            explanation=self.explanation,
-            source_start=self.source_start,
-            source_end=self.source_end,
-            check=self.check,
-        )
+        described = {name: getattr(self, name) for name in (*PLACE, "span", "category", "type", "explanation", "check")}
+        return MqmError(**described, severity=self.severity or "minor")
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,7 @@ class Review(BaseModel):
     """All other entries: those that were overruled or taken back, and the withdrawals."""
 
     def __bool__(self) -> bool:
-        return bool(self.decisions or self.lapsed or self.superseded)
+        return bool(self.entries)
 
     @classmethod
     def of(cls, log: Iterable[Decision], lapsed_log: Iterable[Decision] = ()) -> "Review":
@@ -44,6 +44,10 @@ class Review(BaseModel):
     @property
     def lapsed_log(self) -> list[Decision]:
         return [*(each for each in self.superseded if each.lapsed), *self.lapsed]
+
+    @property
+    def entries(self) -> tuple[Decision, ...]:
+        return (*self.decisions, *self.lapsed, *self.superseded)
 
     def joined(self, other: "Review") -> "Review":
         """Of the same text."""
@@ -90,15 +94,13 @@ def standing(entries: Sequence[Decision]) -> list[Decision]:
             found.append(entry)
         elif entry.undoes:
             undone.update(entry.undoes)
-        elif entry.reviewer and any(each.reviewer == entry.reviewer for each in _decided(latest_first[position:])):
+        elif entry.reviewer in {each.reviewer for each in latest_first[position:] if each.action != "withdraw"} - {
+            None
+        }:
             withdrawn.add(entry.reviewer)
         else:
             break
     return found
-
-
-def _decided(entries: Iterable[Decision]) -> Iterable[Decision]:
-    return (each for each in entries if each.action != "withdraw")
 
 
 def _with_explanations(latest_first: Sequence[Decision]) -> Decision:

@@ -1,76 +1,80 @@
 """The rows of `documents.jsonl` and `windows.jsonl`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
+from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any, Literal, NotRequired
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
-from typing_extensions import TypedDict
 
 from judge.assessments import Assessment, Judgement
-from judge.documents import Document, Ignored, Link, Segment, Span, Term, Window
+from judge.documents import Document, Link, Segment, Span, Term, Window
 from judge.mqm import Failed, Judged, MqmError, Pending, Verdict
 
 ERROR_FIELDS = [field.name for field in fields(MqmError)]
+_DOCUMENT_FIELDS = (
+    "id system mode direction doc source_lang target_lang source translation segments_lack_details domain skipped_rows "
+    "file markdown reference_terms ignored"
+).split()
 # Thousands of windows show the same term.
 _shared_term = lru_cache(2**16)(Term)
 
 
-class DocumentRow(TypedDict):
-    id: str
-    system: str
-    mode: str
-    direction: str
-    doc: str
-    source_lang: str
-    target_lang: str
-    source: str
-    translation: str
-    segments: tuple[Segment, ...]
-    segments_lack_details: bool
-    domain: str
-    skipped_rows: int
-    file: str
-    markdown: NotRequired[bool]
-    ignored: NotRequired[tuple[Ignored, ...]]
-    reference_terms: NotRequired[tuple[tuple[str, int, int], ...]]
-    sentences: list[Span]
-    """Where each aligned sentence of prose ends, in the source and in the translation."""
-
-
-class _TermEntry(TypedDict):
+@dataclass(frozen=True, slots=True)
+class _TermEntry:
     approved: tuple[str, ...]
-    forbidden: NotRequired[tuple[str, ...]]
-    deprecated: NotRequired[tuple[str, ...]]
-    do_not_translate: NotRequired[bool]
-    note: NotRequired[str]
+    forbidden: tuple[str, ...] = ()
+    deprecated: tuple[str, ...] = ()
+    do_not_translate: bool = False
+    note: str = ""
+
+    def term(self, source: str) -> Term:
+        return _shared_term(source, self.approved, self.forbidden, self.deprecated, self.do_not_translate, self.note)
 
 
-class WindowRow(TypedDict):
+@dataclass(slots=True)
+class WindowRow:
     judge: str
     document: str
     window: int
     target: Span
     source: Span
     gap: bool
-    terms: dict[str, tuple[str, ...] | _TermEntry]
-    context: Link | None
     status: Literal["ok", "failed", "pending"]
-    reason: str | None
-    errors: tuple[MqmError, ...] | None
-    quality_score: int | None
-    reply: str | None
-    samples: NotRequired[tuple[Judged, ...]]
-    kept: NotRequired[bool]
-    sentences: NotRequired[list[Span]]
+    terms: dict[str, tuple[str, ...] | _TermEntry] = field(default_factory=dict)
+    context: Link | None = None
+    reason: str | None = None
+    errors: tuple[MqmError, ...] | None = None
+    quality_score: int | None = None
+    reply: str | None = None
+    samples: tuple[Judged, ...] = ()
+    kept: bool = False
+    sentences: list[Span] | None = None
     """Joined runs may have aligned one document differently, and a judge's error ids rest on its own sentences."""
 
+    def judgement(self) -> Judgement:
+        terms = (
+            _shared_term(name, each) if isinstance(each, tuple) else each.term(name)
+            for name, each in self.terms.items()
+        )
+        window = Window(self.window, self.target, self.source, tuple(terms), self.gap)
+        return Judgement(window, self._verdict(), self.context, self.kept)
 
-DOCUMENT_ROW = TypeAdapter(DocumentRow)
+    def _verdict(self) -> Verdict:
+        if self.status == "failed":
+            return Failed(self.reason or "failed", self.reply)
+        if self.status == "pending":
+            return Pending(self.reason or Pending().reason)
+        if self.errors is None:
+            raise ValueError("a judged window has no list of errors")
+        return Judged(self.errors, self.quality_score, self.reply, self.samples)
+
+
 WINDOW_ROW = TypeAdapter(WindowRow)
+_DOCUMENT = TypeAdapter(Document)
 _SEGMENTS = TypeAdapter(tuple[Segment, ...])
+_ENDS = TypeAdapter(list[Span])
 
 
 def error_row(error: MqmError) -> dict[str, Any]:
@@ -78,13 +82,15 @@ def error_row(error: MqmError) -> dict[str, Any]:
 
 
 def document_rows(assessments: Sequence[Assessment]) -> Iterator[dict[str, Any]]:
-    names = [name for name in DocumentRow.__annotations__ if name != "sentences"]
     for assessment in _first_on_each_document(assessments).values():
-        row = {name: getattr(assessment.document, name) for name in names}
-        row = {name: value for name, value in row.items() if value or name in DocumentRow.__required_keys__}
+        row = {name: getattr(assessment.document, name) for name in _DOCUMENT_FIELDS}
         # What a file does not say of a segment is left out.
         row["segments"] = _SEGMENTS.dump_python(assessment.document.segments, exclude_defaults=True)
         yield row | {"sentences": _sentence_ends(assessment)}
+
+
+def document_of(row: dict[str, Any]) -> Document:
+    return _DOCUMENT.validate_python(row | {"exact_direction": "_" in row["direction"]})
 
 
 def window_rows(assessments: Sequence[Assessment]) -> Iterator[dict[str, Any]]:
@@ -140,35 +146,7 @@ def _stored_error(error: MqmError, id: str) -> dict[str, Any]:
     return {name: getattr(error, name) for name in ERROR_FIELDS if name not in lacking} | {"id": id}
 
 
-def sentences_of(ends: Sequence[Span]) -> tuple[Link, ...]:
-    return tuple(Link((start[0], end[0]), (start[1], end[1])) for start, end in pairwise([(0, 0), *ends]))
-
-
-def document_of(row: DocumentRow) -> Document:
-    own: dict[str, Any] = {name: value for name, value in row.items() if name not in ("id", "direction", "sentences")}
-    return Document(**own, exact_direction="_" in row["direction"])
-
-
-def judgement_of(row: WindowRow) -> Judgement:
-    terms = tuple(_term_of(source, entry) for source, entry in row["terms"].items())
-    window = Window(row["window"], row["target"], row["source"], terms, row["gap"])
-    return Judgement(window, _verdict_of(row), row["context"], row.get("kept", False))
-
-
-def _verdict_of(row: WindowRow) -> Verdict:
-    if row["status"] == "failed":
-        return Failed(row["reason"] or "failed", row["reply"])
-    if row["status"] == "pending":
-        return Pending(row["reason"] or Pending().reason)
-    if row["errors"] is None:
-        raise ValueError("a judged window has no list of errors")
-    return Judged(row["errors"], row["quality_score"], row["reply"], row.get("samples", ()))
-
-
-def _term_of(source: str, entry: tuple[str, ...] | _TermEntry) -> Term:
-    if isinstance(entry, tuple):
-        return _shared_term(source, entry)
-    unwanted = entry.get("forbidden", ()), entry.get("deprecated", ())
-    return _shared_term(
-        source, entry["approved"], *unwanted, entry.get("do_not_translate", False), entry.get("note", "")
-    )
+def sentences_of(ends: object) -> tuple[Link, ...]:
+    """From where each aligned sentence of prose ends, in the source and in the translation."""
+    corners = pairwise([(0, 0), *_ENDS.validate_python(ends)])
+    return tuple(Link((start[0], end[0]), (start[1], end[1])) for start, end in corners)

@@ -9,16 +9,13 @@ from judge.assessments import Assessment
 from judge.mqm import Judged
 from judge.runs import folder as run_folder, rows, store
 from judge.runs.contents import RunContents
-from judge.runs.decisions import unreviewed_errors
+from judge.runs.decisions import PLACE, unreviewed_errors
 from judge.runs.quality import segment_qualities
-from judge.runs.scoring import SCORES, Scoring, names_of, segment_penalties
+from judge.runs.scoring import NAMES, SCORES, Scoring, names_of, segment_penalties
 from judge.settings import PathName
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_NAMES = ["judge", "system", "mode", "direction", "doc"]
-_OFFSETS = ("start", "end", "source_start", "source_end")
 
 
 class Run(RunContents):
@@ -53,30 +50,28 @@ class Run(RunContents):
     def segment_scores(self) -> "pd.DataFrame":
         """One row for each judge and segment, before review; prose is one segment. `mqm` is NaN if it is unjudged."""
         found = [row for each in self.assessments for row in _segment_rows(each, self.scoring)]
-        columns = [*_NAMES, "segment", "source", "translation", "mqm", "domain", "quality"]
+        columns = [*NAMES, "segment", "source", "translation", "mqm", "domain", "quality"]
         return _frame(found, columns, {"mqm": "float", "quality": "float"})
 
     @property
     def term_scores(self) -> "pd.DataFrame":
         """One row for each judge, system, mode, direction and term, over the judged windows and before review."""
         header, *found = self.term_table
-        columns = list(map(str, header))
-        return _frame([dict(zip(columns, row, strict=True)) for row in found], columns, {})
+        return _frame(found, list(map(str, header)), {})
 
     @property
     def errors(self) -> "pd.DataFrame":
         """One row for each error, those of incomplete documents too."""
         found = [row for each in self.assessments for row in _error_rows(each)]
-        columns = [*_NAMES, "window", "gap", *rows.ERROR_FIELDS, "id", "domain"]
-        return _frame(found, columns, dict.fromkeys(_OFFSETS, "Int64"))
+        columns = [*NAMES, "window", "gap", *rows.ERROR_FIELDS, "id", "domain"]
+        return _frame(found, columns, dict.fromkeys(PLACE, "Int64"))
 
 
 def _peoples_work(run: RunContents) -> set[object]:
-    entries = (*run.review.log, *run.review.lapsed_log)
-    return {*(each.identity for each in entries), *(run.audit.checks if run.audit else ())}
+    return {*(each.identity for each in run.review.entries), *(run.audit.checks if run.audit else ())}
 
 
-def _frame(found: Sequence[dict[str, Any]], columns: list[str] | None, types: Mapping[str, str]) -> "pd.DataFrame":
+def _frame(found: Sequence[Any], columns: list[str] | None, types: Mapping[str, str]) -> "pd.DataFrame":
     # Imported here, as a dry run should not wait for pandas.
     import pandas as pd
 

@@ -44,6 +44,7 @@ class Scorecard:
     length: int = 0
     documents: int = 0
     unjudged: int = 0
+    waived: int = 0
     counts: dict[tuple[str, Severity], float] = field(default_factory=dict)
     penalties: dict[tuple[str, Severity], float] = field(default_factory=dict)
 
@@ -64,6 +65,7 @@ class Scorecard:
     def add(self, errors: Iterable[tuple[MqmError, float]], weights: Weights) -> None:
         """Count each error at its share."""
         for error, share in errors:
+            self.waived += error.waived
             cell = (error.category, error.severity)
             self.counts[cell] = self.counts.get(cell, 0) + share
             self.penalties[cell] = self.penalties.get(cell, 0) + share * weights.of(error)

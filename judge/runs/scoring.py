@@ -15,6 +15,7 @@ from judge.segments import segments_of
 
 _SUMS = (*SEVERITIES, "mqm", "mqm_gaps", "mqm_verified")
 SCORES = (*_SUMS, "mqm_sd", "mqm_reviewed", "quality")
+NAMES = ("judge", "system", "mode", "direction", "doc")
 _DIGITS = 6
 
 
@@ -58,26 +59,20 @@ class Scoring:
         row = names_of(assessment) | {"windows": len(assessment.judgements), "judged": assessment.judged}
         if not assessment.complete:
             return row | dict.fromkeys(SCORES)
-        scores: dict[str, float | None] = {**self._sums(assessment), "mqm_sd": self._spread(assessment)}
-        scores["mqm_reviewed"] = None if decisions is None else self._reviewed(assessment, decisions)
-        scores["quality"] = quality(assessment)
-        return row | {name: None if value is None else round(value, _DIGITS) for name, value in scores.items()}
-
-    def _sums(self, assessment: Assessment) -> dict[str, float]:
         sums = dict.fromkeys(_SUMS, 0.0)
         for judgement in assessment.judgements:
             for error, share in self.counted(judgement):
                 penalty = self.weights.of(error) * share
                 sums[error.severity] += share
                 sums["mqm"] += penalty
-                if judgement.window.gap:
-                    sums["mqm_gaps"] += penalty
-                if error.doubt is None:
-                    sums["mqm_verified"] += penalty
-        return sums
-
-    def _reviewed(self, assessment: Assessment, decisions: Mapping[str, Decision]) -> float:
-        return sum(self.weights.of(error) * share for error, share in self.standing(assessment, decisions))
+                sums["mqm_gaps"] += penalty if judgement.window.gap else 0
+                sums["mqm_verified"] += penalty if error.doubt is None else 0
+        scores = {**sums, "mqm_sd": self._spread(assessment), "mqm_reviewed": None, "quality": quality(assessment)}
+        if decisions is not None:
+            scores["mqm_reviewed"] = sum(
+                self.weights.of(error) * share for error, share in self.standing(assessment, decisions)
+            )
+        return row | {name: None if value is None else round(value, _DIGITS) for name, value in scores.items()}
 
     def _spread(self, assessment: Assessment) -> float | None:
         """The standard deviation of the document's score over its samples."""
@@ -92,14 +87,7 @@ def _has_samples(judgement: Judgement) -> bool:
 
 def names_of(assessment: Assessment) -> dict[str, Any]:
     """The columns that say whose verdicts on which document a row is about."""
-    document = assessment.document
-    return {
-        "judge": assessment.judge,
-        "system": document.system,
-        "mode": document.mode,
-        "direction": document.direction,
-        "doc": document.doc,
-    }
+    return {"judge": assessment.judge} | {name: getattr(assessment.document, name) for name in NAMES[1:]}
 
 
 def segment_penalties(assessment: Assessment, scoring: Scoring) -> list[float]:

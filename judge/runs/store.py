@@ -13,7 +13,7 @@ from pydantic_core import from_json, to_json
 from judge import escaping, staging
 from judge.assessments import Assessment, Judgement
 from judge.documents import Document, Link
-from judge.migrations.runs import FORMAT, Migration, migrations_from, rename_errors
+from judge.migrations import runs as migrations
 from judge.problems import InputError, validation_cause
 from judge.runs import rows
 from judge.runs.audit_records import Audit
@@ -49,12 +49,10 @@ def read_run(kind: type[Contents], folder: Path) -> Contents:
     check_is_run(folder)
     with staging.reading(folder) as path_of, _refusing_damage(path_of(DESCRIPTION), _RUN_AGAIN):
         content = _parsed(path_of(DESCRIPTION).read_bytes())
-        if content["format"] > FORMAT:
+        if content["format"] > migrations.FORMAT:
             raise InputError(f"{folder}: format {content['format']} is a newer judge's. Upgrade to open it.")
-        migrations = migrations_from(content["format"])
-        for migration in migrations:
-            content = migration.description(content)
-        assessments = _read_assessments(path_of, migrations, content.get("windows"))
+        content = migrations.description(content)
+        assessments = _read_assessments(path_of, content["format"], content.get("windows"))
         records = {name: JudgeRecord.from_json(record) for name, record in content["judges"].items()}
         judges = dict.fromkeys(each.judge for each in assessments)
         return kind(
@@ -78,27 +76,24 @@ def read_remains(kind: type[Contents], folder: Path) -> Contents:
     return kind(assessments=(), judge_records={}, review=review or Review(), audit=audit)
 
 
-def _read_assessments(
-    path_of: _PathOf, migrations: Sequence[Migration], expected_windows: int | None
-) -> tuple[Assessment, ...]:
+def _read_assessments(path_of: _PathOf, format: int, expected_windows: int | None) -> tuple[Assessment, ...]:
     documents: dict[str, Document] = {}
     sentences: dict[str | tuple[str, str], tuple[Link, ...]] = {}
     for place, line in _lines(path_of(DOCUMENTS)):
         with _refusing_damage(place, _RUN_AGAIN):
-            row = _row(rows.DOCUMENT_ROW, line, [each.document for each in migrations])
+            row = migrations.document(_parsed(line), format)
             documents[row["id"]] = rows.document_of(row)
             sentences[row["id"]] = rows.sentences_of(row["sentences"])
 
     judgements: dict[tuple[str, str], list[Judgement]] = {}
     for place, line in _lines(path_of(WINDOWS)):
         with _refusing_damage(place, _RUN_AGAIN):
-            window = _row(rows.WINDOW_ROW, line, [each.window for each in migrations])
-            if window["document"] not in documents:
-                raise ValueError(f"{DOCUMENTS} has no {window['document']}")
-            about = window["judge"], window["document"]
-            judgements.setdefault(about, []).append(rows.judgement_of(window))
-            if "sentences" in window:
-                sentences[about] = rows.sentences_of(window["sentences"])
+            window = rows.WINDOW_ROW.validate_python(migrations.window(_parsed(line), format))
+            if window.document not in documents:
+                raise ValueError(f"{DOCUMENTS} has no {window.document}")
+            judgements.setdefault((window.judge, window.document), []).append(window.judgement())
+            if window.sentences is not None:
+                sentences[window.judge, window.document] = rows.sentences_of(window.sentences)
 
     # Lost rows would make the translations look better.
     count = sum(map(len, judgements.values()))
@@ -106,18 +101,11 @@ def _read_assessments(
         raise InputError(
             f"{path_of(WINDOWS)} has {count} rows, and should have {expected_windows or 'some'}. {_RUN_AGAIN}"
         )
-    assessments: Sequence[Assessment] = [
-        Assessment(
-            judge,
-            documents[id],
-            tuple(sorted(found, key=lambda each: each.window.index)),
-            sentences.get((judge, id), sentences[id]),
-        )
-        for (judge, id), found in judgements.items()
-    ]
-    for migration in migrations:
-        assessments = migration.assessments(assessments)
-    return tuple(assessments)
+    assessments = []
+    for (judge, id), found in judgements.items():
+        found.sort(key=lambda each: each.window.index)
+        assessments.append(Assessment(judge, documents[id], tuple(found), sentences.get((judge, id), sentences[id])))
+    return tuple(migrations.with_sentences(assessments, format))
 
 
 def _lines(path: Path) -> Iterator[tuple[str, bytes]]:
@@ -126,20 +114,13 @@ def _lines(path: Path) -> Iterator[tuple[str, bytes]]:
         yield from ((f"{path}, line {number}", line) for number, line in enumerate(file, 1) if line.strip())
 
 
-def _row(kind: TypeAdapter[Record], line: bytes, steps: Iterable[Callable[[Any], Any]]) -> Record:
-    row = _parsed(line)
-    for step in steps:
-        row = step(row)
-    return kind.validate_python(row)
-
-
 def _read_record(kind: type[Record], path: Path, assessments: Sequence[Assessment], way_out: str) -> Record | None:
     if not path.is_file():
         return None
     with _refusing_damage(path, way_out):
         content = _parsed(path.read_bytes())
         if assessments:
-            rename_errors(content, assessments)
+            migrations.rename_errors(content, assessments)
         return TypeAdapter(kind).validate_python(content)
 
 
@@ -186,7 +167,7 @@ def _write_lines(path: Path, lines: Iterable[object]) -> None:
 
 def _description(run: RunContents) -> dict[str, Any]:
     return {
-        "format": FORMAT,
+        "format": migrations.FORMAT,
         "signature": run.signature,
         "date": run.date,
         "folder_id": run.folder_id,

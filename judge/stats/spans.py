@@ -40,21 +40,19 @@ class Overlap(NamedTuple):
     recall: float
 
 
-def characters(marks: Iterable[MarkedSpan]) -> int:
+def characters(spans: Iterable[Span]) -> int:
     """Those that are marked, as the bits of a number."""
     marked = 0
-    for mark in marks:
-        start, end = mark.span
+    for start, end in spans:
         marked |= (1 << end) - (1 << start)
     return marked
 
 
 def span_counts(people: Sequence[MarkedSpan], judge: Sequence[MarkedSpan]) -> SpanCounts:
     """Critical counts as major, and a character under two marks has the worse severity."""
-    by_people = characters(people)
-    by_judge = characters(judge)
-    major_to_people = characters(mark for mark in people if mark.severity != "minor")
-    major_to_judge = characters(mark for mark in judge if mark.severity != "minor")
+    by_people, by_judge = (characters(each.span for each in marks) for marks in (people, judge))
+    major_to_people = characters(mark.span for mark in people if mark.severity != "minor")
+    major_to_judge = characters(mark.span for mark in judge if mark.severity != "minor")
     by_both = by_people & by_judge
     other_severity = by_both & (major_to_people ^ major_to_judge)
     credit = by_both.bit_count() - (1 - _CREDIT_FOR_OTHER_SEVERITY) * other_severity.bit_count()

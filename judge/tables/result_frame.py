@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from judge import escaping
 from judge.accounts import Account
 from judge.tables.costs import estimate_table
 from judge.tables.table import Table
@@ -75,3 +76,8 @@ def estimate_frame(accounts: Mapping[str, Account]) -> ResultFrame:
     """The result of a dry run."""
     rows = [asdict(account.estimate) for account in accounts.values() if account.estimate]
     return result_frame(rows, [estimate_table(accounts)], accounts)
+
+
+def frame_csv(frame: pd.DataFrame) -> str:
+    cells = frame.astype(object).where(frame.notna(), None)
+    return escaping.csv_text([list(frame.columns), *cells.to_numpy().tolist()])

@@ -41,6 +41,7 @@ def overflows(log):
     return re.findall(r"Overfull .*|Float too large .*", log)
 
 
+@pytest.mark.plots
 def test_the_appendix_of_all_seven_track_2_systems_has_all_its_parts_on_the_page(data, compiled):
     """A system whose outputs are not in the data gets another's."""
     published = json.loads((data / "wmt25/published/track2_score_dict.json").read_text())

@@ -188,7 +188,7 @@ def random_run(chance):
 
 def shown_results(page):
     page.click("#to-overview")
-    totals = figures(page, ".scorecard .total data")
+    totals = figures(page, ".scorecard tr:last-child data")
     results = page.locator(".scorecard .status").all_text_contents()
     means = figures(page, ".ranking .reviewed")
     page.click("#to-documents")

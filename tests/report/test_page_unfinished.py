@@ -40,7 +40,7 @@ def test_unfinished_documents_sort_by_what_is_known_of_them(show):
 def test_counts_of_a_partly_judged_delivery_are_lower_bounds_and_never_zero(show):
     page = show(judge.evaluate([delivery(4, {1: "major"}, system="bad")], failing_late))
     expect(page.locator(".measures dd")).to_have_text(["–", "–", "–", "≥ 1", "–"])
-    expect(page.locator(".scorecard .total .number")).to_have_text(["–", "≥ 1", "–", "–", "–"])
+    expect(page.locator(".scorecard tbody tr:last-child .number")).to_have_text(["–", "≥ 1", "–", "–", "–"])
 
 
 @pytest.fixture

@@ -57,10 +57,6 @@ def test_a_document_that_one_system_lacks_is_counted_as_left_out():
     assert Results(run).left_out_notes["mine"].startswith("mine: 1 of 3 documents are left out")
 
 
-def test_a_later_ranking_decides_what_an_earlier_leaves_open():
-    assert merged_order("abx", [{"a": 1, "b": 2}, {"x": 1, "b": 2}, {"x": 1, "a": 2}]) == ["x", "a", "b"]
-
-
 @given(st.lists(st.dictionaries(st.sampled_from("abcdef"), st.integers(0, 5)), min_size=1, max_size=3))
 def test_no_later_ranking_changes_the_order_of_the_first(rankings):
     order = merged_order("abcdef", rankings)

@@ -129,6 +129,7 @@ def test_the_scatter_plot_has_the_display_names(scatter):
     assert scatter.legends[0].get_texts()[0].get_text() == "First"
 
 
+@pytest.mark.plots
 def test_a_pdf_embeds_its_font_as_truetype():
     figures.save(ranking_plot(Results(run_of_variants())), Path(), "ranking")
     assert b"/FontFile2" in Path("ranking.pdf").read_bytes()

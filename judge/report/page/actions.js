@@ -26,15 +26,8 @@ export function decide(error, verdict) {
 function described(error, verdict) {
   if (!["accept", "regrade"].includes(verdict.action)) return verdict;
   const { category, type, explanation, window, row, assessment } = error;
-  return {
-    category,
-    type,
-    explanation,
-    window,
-    ...offsetsOf(error),
-    passage: quotedPassage(row, assessment, error),
-    ...verdict,
-  };
+  const passage = quotedPassage(row, assessment, error);
+  return { category, type, explanation, window, ...offsetsOf(error), passage, ...verdict };
 }
 
 // Returns the subject of the step that was taken back, if there was one.

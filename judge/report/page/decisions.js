@@ -14,22 +14,9 @@ export const browser = { made: new Map(), checks: new Map(), drafts: new Map(), 
 function readBrowser() {
   if (!browser.keeps) return;
   try {
-    const {
-      made,
-      checks,
-      drafts,
-      steps = [],
-      reviewer = "",
-      file,
-    } = JSON.parse(localStorage.getItem(STORAGE_KEY)) ?? {};
-    Object.assign(browser, {
-      made: new Map(made),
-      checks: new Map(checks),
-      drafts: new Map(drafts),
-      steps,
-      reviewer,
-      file,
-    });
+    const { made, checks, drafts, ...others } = JSON.parse(localStorage.getItem(STORAGE_KEY)) ?? {};
+    const maps = { made: new Map(made), checks: new Map(checks), drafts: new Map(drafts) };
+    Object.assign(browser, { steps: [], reviewer: "" }, others, maps);
   } catch {
     browser.keeps = false;
   }

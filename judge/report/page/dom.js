@@ -70,6 +70,15 @@ export const note = (...children) => html`<p class="note">${children}</p>`;
 export const option = (value, label = value) => html`<option value=${value}>${label}</option>`;
 export const joined = (items, separator = " · ") => items.filter(Boolean).map((item, n) => [n > 0 && separator, item]);
 
+// `columns` has each one's title and class, and a row has a cell for each.
+export function table(columns, rows) {
+  const rowNode = (cells) => html`<tr>${cells.map((cell, n) => html`<td class=${columns[n][1]}>${cell}</td>`)}</tr>`;
+  const heads = columns.map(([title, kind]) => html`<th scope="col" class=${kind}>${title}</th>`);
+  return html`<div class="scroll"><table><thead><tr>${heads}</tr></thead><tbody>${rows.map(rowNode)}</tbody></table></div>`;
+}
+
+export const columnsOf = (kind, ...titles) => titles.map((title) => [title, kind]);
+
 // The address holds the view, so a place in it cannot be a link's target.
 export const jumpTo = (id, label) =>
   html`<button type="button" class="as-link" onclick=${() => byId(id).scrollIntoView()}>${label}</button>`;

@@ -2,20 +2,21 @@
 import { documentsAddress, errorAddress } from "page/address.js";
 import { drawHistory, placeFacts } from "page/changes.js";
 import { allDecisions, decisionsOn, isReviewed } from "page/decisions.js";
-import { breakable, byId, fill, fillOrHide, html, isolated, joined, jumpTo, note } from "page/dom.js";
+import { breakable, byId, columnsOf, fill, fillOrHide, html, isolated, joined, jumpTo, note, table } from "page/dom.js";
 import { errorHead, errorTitle, quotedText, severityTag } from "page/errors.js";
 import { distinct, largestFirst } from "page/lists.js";
 import { SEVERITIES, allScores, cards, entries, hasSeveralJudges, index, isUnjudged, scoresByCard } from "page/run.js";
 import * as scores from "page/scores.js";
 import { capitalised, countFigure, counted, documentName, figure, fileAndLine, fixed } from "page/wording.js";
-import { judgeName, judgeNode, judgesScores, reviewStage, rowName, shownScore } from "page/wording.js";
+import { judgeNode, judgesScores, reviewStage, rowName, shownScore } from "page/wording.js";
 import { statusTag, systemAndMode, systemName, unfinishedTag } from "page/wording.js";
 
 const WORST_ERRORS = 10;
 const LINKED_DOCUMENTS = 5;
 // With more, each is folded to one line on the screen.
 const MAX_OPEN_SCORECARDS = 4;
-const CARD_TITLES = [...SEVERITIES, "penalty", "per 1,000"];
+const CARD_COLUMNS = columnsOf("number", ...SEVERITIES.map(capitalised), "Penalty", "Per 1,000");
+const REVIEW_COLUMNS = columnsOf("number", "Accepted", "Regraded", "Rejected", "Added", "Undecided", "Precision");
 const { cardAfterReview, cardBeforeReview, gravity, standingTally, worstStatus } = scores;
 
 const cardName = ({ pair, length, unit, judge }) =>
@@ -39,11 +40,8 @@ function cardMeasures(card) {
     html`<div><dt>${title}</dt><dd>${value}${earlier && html`<small>${earlier} before review</small>`}</dd></div>`;
   const counts = SEVERITIES.map((severity, place) => {
     const [count, earlier] = [after, before].map((result) => result.counts[place]);
-    return measure(
-      capitalised(severity),
-      countFigure(count, card),
-      shownScore(earlier) !== shownScore(count) && shownScore(earlier),
-    );
+    const was = shownScore(earlier) !== shownScore(count) && shownScore(earlier);
+    return measure(capitalised(severity), countFigure(count, card), was);
   });
   const penalty = figure(after.penalty, shownScore(after.penalty), "penalty");
   return html`
@@ -59,13 +57,7 @@ function cardMeasures(card) {
 function localeRow({ card, result }) {
   const { direction, target_lang: locale } = scoresByCard.get(card)[0].entry;
   const address = documentsAddress({ direction, judge: hasSeveralJudges ? card.judge : "", sort: "worst" });
-  return html`
-    <tr>
-      <td class="text"><a href=${address}>${locale}</a></td>
-      <td class="number detail">${fixed(card.length)}</td>
-      ${numberCells(cardFigures(card, result))}
-      <td class="text">${statusTag(result)}</td>
-    </tr>`;
+  return [html`<a href=${address}>${locale}</a>`, fixed(card.length), ...cardFigures(card, result), statusTag(result)];
 }
 
 // As `locale_table` has it, the worst first.
@@ -77,18 +69,10 @@ function localeTable(judge) {
       other.result.perThousand - one.result.perThousand ||
       one.card.pair.localeCompare(other.card.pair),
   );
-  const hasResults = own.some(({ result }) => statusTag(result));
-  return html`
-    <h3>Judged by ${judgeNode(judge)} <small>${reviewStage()}</small></h3>
-    <div class="scroll"><table>
-      <thead><tr>
-        <th scope="col" class="text">Locale</th>
-        <th scope="col" class="number detail">Source ${own[0].card.unit}</th>
-        ${numberHeads(CARD_TITLES)}
-        <th scope="col" class="text">${hasResults && "Result"}</th>
-      </tr></thead>
-      <tbody>${own.map(localeRow)}</tbody>
-    </table></div>`;
+  const length = [`Source ${own[0].card.unit}`, "number detail"];
+  const status = [own.some(({ result }) => statusTag(result)) && "Result", "text"];
+  const node = table([["Locale", "text"], length, ...CARD_COLUMNS, status], own.map(localeRow));
+  return html`<h3>Judged by ${judgeNode(judge)} <small>${reviewStage()}</small></h3>${node}`;
 }
 
 // Only the documents that can hold them are opened.
@@ -124,10 +108,8 @@ function drawRankings() {
     const isScored = compared.length > 0 && compared.every((score) => score.mqm !== null);
     const mean = isScored ? scores.meanMqm(compared) : null;
     const status = worstStatus(own.map(cardAfterReview));
-    fill(row.querySelector("a"), breakable(systemName(place.system))).href = documentsAddress({
-      ...place,
-      sort: "worst",
-    });
+    const link = fill(row.querySelector("a"), breakable(systemName(place.system)));
+    link.href = documentsAddress({ ...place, sort: "worst" });
     fill(row.querySelector(".if-reviewed"), isReviewed() && figure(mean, fixed(mean, index.digits), "reviewed"));
     fill(row.querySelector(".result"), statusTag({ status }) || status);
   }
@@ -159,41 +141,20 @@ function unfinishedWarning() {
 
 function drawWhereToLook() {
   const badness = (entry) => (entries.length > 1 ? scores.knownPenalty(entry.scores) : 0);
+  const warning = unfinishedWarning();
   const worst = { sort: "worst" };
   const disputed = { sort: "disagreement", show: "disputed" };
   const jumps = [
-    documentLinks(
-      "worst-documents",
-      "Worst documents",
-      badness,
-      "All documents, worst first",
-      worst,
-      unfinishedWarning(),
-    ),
+    documentLinks("worst-documents", "Worst documents", badness, "All documents, worst first", worst, warning),
     documentLinks("disagreements", "Where the judges disagree", scores.disagreementOn, "All disagreements", disputed),
   ];
   fillOrHide("jumps", !index.is_one_delivery && joined(jumps));
 }
 
-const numberHeads = (titles) => titles.map((title) => html`<th scope="col" class="number">${capitalised(title)}</th>`);
-const numberCells = (numbers) => numbers.map((number) => html`<td class="number">${number}</td>`);
 const cardFigures = (card, { counts, penalty, perThousand }) => [
   ...counts.map((count) => countFigure(count, card)),
   ...[penalty, perThousand].map((points) => figure(points, fixed(points, 1))),
 ];
-
-// The first column names a row, and the others are numbers.
-function table([firstTitle, ...titles], rows) {
-  return html`
-    <div class="scroll"><table>
-      <thead><tr><th scope="col" class="text">${firstTitle}</th>${numberHeads(titles)}</tr></thead>
-      <tbody>${rows}</tbody>
-    </table></div>`;
-}
-
-function tableRow(name, numbers, kind) {
-  return html`<tr class=${kind}><td class="text">${isolated(name)}</td>${numberCells(numbers)}</tr>`;
-}
 
 function scorecardNode(card) {
   const result = cardAfterReview(card);
@@ -201,14 +162,14 @@ function scorecardNode(card) {
   const byCategory = Map.groupBy(result.tally, (error) => error.category);
   const inOrder = distinct([...index.typology.map(([category]) => category), ...byCategory.keys()]);
   const categories = inOrder.filter((category) => byCategory.has(category));
-  const rows = categories.map((each) => tableRow(each, figures(scores.totalsOf(card, byCategory.get(each)))));
+  const rows = categories.map((each) => [isolated(each), ...figures(scores.totalsOf(card, byCategory.get(each)))]);
   return html`
     <details class="scorecard" open=${cards.length <= MAX_OPEN_SCORECARDS}>
       <summary>
         <span><bdi>${systemAndMode(card)}</bdi> · ${cardName(card)}</span>
         <span class="number">${fixed(result.perThousand, 1)} per 1,000 ${statusTag(result)}</span>
       </summary>
-      ${table(["Category", ...CARD_TITLES], [rows, tableRow("total", figures(result), "total")])}
+      ${table([["Category", "text"], ...CARD_COLUMNS], [...rows, ["total", ...figures(result)]])}
     </details>`;
 }
 
@@ -219,10 +180,7 @@ function reviewRow(judge) {
   const decided = upheld + count("reject");
   const undecided = scores.errorCount(allScores.filter((score) => score.judge === judge)) - decided;
   const counts = [...["accept", "regrade", "reject", "add"].map(count), undecided];
-  return tableRow(judgeName(judge), [
-    ...counts.map((each) => fixed(each)),
-    fixed(decided ? upheld / decided : null, 2),
-  ]);
+  return [judgeNode(judge), ...counts.map((each) => fixed(each)), fixed(decided ? upheld / decided : null, 2)];
 }
 
 let isStale = true;
@@ -244,8 +202,7 @@ export function drawOverview() {
   drawWhereToLook();
   fill(byId("scorecards"), cards.map(scorecardNode));
   byId("waivers").hidden = !cards.some((card) => cardAfterReview(card).tally.some(scores.waiverOf));
-  const reviewTitles = ["Judge", "accepted", "regraded", "rejected", "added", "undecided", "precision"];
-  fill(byId("review-counts"), table(reviewTitles, index.judges.map(reviewRow)));
+  fill(byId("review-counts"), table([["Judge", "text"], ...REVIEW_COLUMNS], index.judges.map(reviewRow)));
   for (const node of document.querySelectorAll(".stage")) fill(node, reviewStage());
   for (const node of document.querySelectorAll(".if-reviewed")) node.hidden = !isReviewed();
 }

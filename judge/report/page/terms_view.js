@@ -1,6 +1,6 @@
 // Which terms fail, and for one term its places in every system's translations. All of it is before review.
 import { documentsAddress, errorAddress, goTo, state, termsAddress } from "page/address.js";
-import { byId, fill, html, isolated, joined, note, option } from "page/dom.js";
+import { byId, columnsOf, fill, html, isolated, joined, note, option, table } from "page/dom.js";
 import { severityTag } from "page/errors.js";
 import { distinct, largestFirst } from "page/lists.js";
 import { assessmentOf, entriesById, index, rowsOfWindow, scoreAbout, storedAt } from "page/run.js";
@@ -43,28 +43,15 @@ function choices(term) {
   ]}</p>`;
 }
 
-function table(heads, rows) {
-  const numbers = ["Occurrences", "As approved", "Errors", "Penalty"];
-  return html`
-    <div class="scroll"><table>
-      <thead><tr>
-        ${heads.map((head) => html`<th scope="col" class="text">${head}</th>`)}
-        ${numbers.map((head) => html`<th scope="col" class="number">${head}</th>`)}
-        <th scope="col" class="text">Written instead</th>
-      </tr></thead>
-      <tbody>${rows}</tbody>
-    </table></div>`;
+function termTable(heads, rows) {
+  const numbers = columnsOf("number", "Occurrences", "As approved", "Errors", "Penalty");
+  return table([...columnsOf("text", ...heads), ...numbers, ["Written instead", "text"]], rows);
 }
 
 function row(cells, scores) {
   const numbers = ["occurrences", "approved", "errors", "penalty"].map((name) => shownScore(sum(scores, name)));
   const written = largestFirst(scores, (score) => score.errors).flatMap((score) => score.written);
-  return html`
-    <tr>
-      ${cells.map((cell) => html`<td class="text">${cell}</td>`)}
-      ${numbers.map((number) => html`<td class="number">${number}</td>`)}
-      <td class="text">${joined(distinct(written).slice(0, 3).map(isolated))}</td>
-    </tr>`;
+  return [...cells, ...numbers, joined(distinct(written).slice(0, 3).map(isolated))];
 }
 
 function termLink(term) {
@@ -81,45 +68,37 @@ const renderingsOf = (term) => joined(term.renderings.map(isolated));
 // Worst first, each with the scores of one system or of all.
 function ranked(scored, system) {
   const own = scored.map(([term, scores]) => [term, scores.filter((score) => !system || score.system === system)]);
-  return largestFirst(
-    own.filter(([, scores]) => scores.length),
-    ([, scores]) => gravity(scores),
-  );
+  const present = own.filter(([, scores]) => scores.length);
+  return largestFirst(present, ([, scores]) => gravity(scores));
 }
+
+const termRows = (some) =>
+  some.slice(0, MOST_ROWS).map(([term, scores]) => row([termLink(term), renderingsOf(term)], scores));
 
 function mostMissed(scored) {
   const rows = SYSTEMS.flatMap((system) => {
     const [term, scores] = ranked(scored, system)[0] ?? [];
     return term && gravity(scores) > 0 ? [row([isolated(systemName(system)), termLink(term)], scores)] : [];
   });
+  if (rows.length < 2) return null;
   const heading = html`<h2>Each system's most-missed term</h2>`;
-  return (
-    rows.length > 1 &&
-    html`<section id="most-missed" class="card">${heading}${table(["System", "Term"], rows)}</section>`
-  );
+  return html`<section id="most-missed" class="card">${heading}${termTable(["System", "Term"], rows)}</section>`;
 }
 
 function doubtful(scored) {
-  const doubted = largestFirst(
-    scored.filter(([term]) => term.doubt),
-    ([, scores]) => sum(scores, "occurrences"),
-  );
-  const rows = doubted.slice(0, MOST_ROWS).map(([term, scores]) => row([termLink(term), renderingsOf(term)], scores));
-  return (
-    rows.length > 0 &&
-    html`
-      <section id="doubtful-entries" class="card"><details>
-        <summary>Entries to check: ${fixed(doubted.length)}</summary>
-        ${note("The reference or nearly every system departs from these, so the glossary is the likely fault.")}
-        ${table(["Term", "Approved"], rows)}
-      </details></section>`
-  );
+  const doubted = scored.filter(([term]) => term.doubt);
+  if (!doubted.length) return null;
+  return html`
+    <section id="doubtful-entries" class="card"><details>
+      <summary>Entries to check: ${fixed(doubted.length)}</summary>
+      ${note("The reference or nearly every system departs from these, so the glossary is the likely fault.")}
+      ${termTable(["Term", "Approved"], termRows(largestFirst(doubted, ([, scores]) => sum(scores, "occurrences"))))}
+    </details></section>`;
 }
 
 function allTerms(terms) {
   const scored = terms.map((term) => [term, scoresOf(term)]);
   const listed = ranked(scored, state.system);
-  const rows = listed.slice(0, MOST_ROWS).map(([term, scores]) => row([termLink(term), renderingsOf(term)], scores));
   const cut = listed.length > MOST_ROWS && `These are the worst ${MOST_ROWS}. term_scores.csv has all.`;
   return [
     choices(),
@@ -128,7 +107,7 @@ function allTerms(terms) {
     html`
       <section id="all-terms" class="card">
         <h2>${counted(listed.length, "term")}, worst first</h2>
-        ${table(["Term", "Approved"], rows)}
+        ${termTable(["Term", "Approved"], termRows(listed))}
         ${note(joined(["Errors are the judge's terminology errors, before review.", cut], " "))}
       </section>`,
   ];
@@ -180,7 +159,7 @@ function oneTerm(term) {
     <section id="one-term" class="card">
       <h2>${isolated(term.term)}${term.renderings.length > 0 && [" → ", renderingsOf(term)]}</h2>
       ${term.doubt && note(`${term.doubt} The entry is the likely fault.`)}
-      ${table(["System"], rows)}
+      ${termTable(["System"], rows)}
       <h3>${counted(places.length, "place")} with an error, or not as approved</h3>
       ${cut && note(cut)}
       <ul class="links">${places.slice(0, MOST_PLACES).map(placeNode)}</ul>
