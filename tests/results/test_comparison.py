@@ -29,7 +29,7 @@ def run(provider):
 
 @pytest.fixture
 def pair(run):
-    (only,) = comparison_of(run).pairs
+    (only,) = judge.compare(run).json_rows
     return only
 
 
