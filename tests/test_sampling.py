@@ -101,6 +101,7 @@ def plot_texts(monkeypatch):
     return texts
 
 
+@pytest.mark.plots
 def test_every_plot_says_that_it_is_of_a_sample(plot_texts):
     run = sampled("run", ["rules", nothing])
     judge.write_report(run, "run")

@@ -14,7 +14,6 @@ from judge.windows.words import WORD
 
 # Systems share their sources and glossaries, so what is found in those is kept for a large test set.
 _CACHED_SEGMENTS = 8192
-_CACHED_RENDERINGS = 2**17
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +45,8 @@ class _TermFinder:
         self._automaton = AhoCorasick(list(self._indexes), store_patterns=True)
 
     def indexes_in(self, text: str) -> set[int]:
-        indexes: set[int] = set()
-        for spelling in set(self._automaton.find_matches_as_strings(text, overlapping=True)):
-            indexes.update(self._indexes[spelling])
-        return indexes
+        found = set(self._automaton.find_matches_as_strings(text, overlapping=True))
+        return {index for spelling in found for index in self._indexes[spelling]}
 
 
 def term_uses(document: Document, glossary: Glossary, lemmas: str) -> list[TermUse]:
@@ -61,13 +58,11 @@ def term_uses(document: Document, glossary: Glossary, lemmas: str) -> list[TermU
     return list(_uses_by_document(document, glossary))
 
 
+@lru_cache(_CACHED_SEGMENTS)
 def lemma_text(text: str, language: str, lemmas: str) -> str:
     """The lemmas of a text's words, in lower case, with a space between them."""
     lemmatize = lemmatizer(lemmas, language)
     return " ".join(lemmatize(WORD.findall(text))).lower()
-
-
-_lemmas_of_rendering = lru_cache(_CACHED_RENDERINGS)(lemma_text)
 
 
 def _lowered(text: str) -> str:
@@ -108,12 +103,10 @@ def _uses_by_sentence(document: Document, glossary: Glossary, lemmas: str) -> It
         terms = _terms_of_sentence(source, glossary, document.source_lang, lemmas)
         # An entry that came with a row counts only there, and overrules the term base.
         own = {_lowered(term.source) for term in segment.terms}
-        terms = [
-            term for term in terms if term in segment.terms or not (term in of_rows or _lowered(term.source) in own)
-        ]
-        rendered = _rendered_terms(terms, output, document.target_lang, lemmas)
         for term in terms:
-            yield TermUse(term, unit, start=segment.source[0], wanted=1, found=int(term in rendered))
+            if term in segment.terms or not (term in of_rows or _lowered(term.source) in own):
+                found = _is_rendered(term, output, document.target_lang, lemmas)
+                yield TermUse(term, unit, start=segment.source[0], wanted=1, found=int(found))
 
 
 @lru_cache(_CACHED_SEGMENTS)
@@ -124,16 +117,8 @@ def _terms_of_sentence(source: str, glossary: Glossary, language: str, lemmas: s
     return [term for term in terms if term.approved]
 
 
-def _rendered_terms(terms: list[Term], output: str, language: str, lemmas: str) -> set[Term]:
-    """The terms of which the output has a rendering, as written or among its lemmas."""
-    as_written = substring_starts(output.lower(), (_lowered(each) for term in terms for each in term.approved))
-    rendered = {term for term in terms if any(_lowered(rendering) in as_written for rendering in term.approved)}
-    others = [term for term in terms if term not in rendered]
-    if not others:
-        return rendered
-    wanted = (_lemmas_of_rendering(rendering, language, lemmas) for term in others for rendering in term.approved)
-    as_lemmas = substring_starts(lemma_text(output, language, lemmas), wanted)
-    for term in others:
-        if any(_lemmas_of_rendering(rendering, language, lemmas) in as_lemmas for rendering in term.approved):
-            rendered.add(term)
-    return rendered
+def _is_rendered(term: Term, output: str, language: str, lemmas: str) -> bool:
+    """As written, or among the output's lemmas."""
+    if any(_lowered(rendering) in output.lower() for rendering in term.approved):
+        return True
+    return any(lemma_text(each, language, lemmas) in lemma_text(output, language, lemmas) for each in term.approved)

@@ -72,11 +72,9 @@ class Board:
 
     def known(self, metric: str) -> str:
         """The board's name for a metric that a user named, in any case. Raises `InputError` if there is none."""
-        metrics = self.metrics
-        for name in metrics:
-            if label(name) == label(metric):
-                return name
-        raise InputError(f"There is no metric {metric!r} (found: {', '.join(metrics)}).")
+        if name := {label(name): name for name in self.metrics}.get(label(metric)):
+            return name
+        raise InputError(f"There is no metric {metric!r} (found: {', '.join(self.metrics)}).")
 
     def sign(self, metric: str) -> int:
         """The factor that makes higher better."""
@@ -108,9 +106,7 @@ class Board:
         for metric in incoming.columns.intersection(present.columns):
             scored_twice = present[metric].loc[shared].notna() & incoming[metric].loc[shared].notna()
             if scored_twice.any():
-                raise InputError(
-                    f"{place}: {metric} is scored already. Rename the column, or give the rows another mode."
-                )
+                raise InputError(f"{place}: {metric} is scored already. Rename the column, or give it another mode.")
         self.frame = present.combine_first(incoming).reset_index()
 
     def _with_keys(self, incoming: pd.DataFrame, place: object) -> pd.DataFrame:
@@ -133,9 +129,8 @@ class Board:
         """Add each judge's mean MQM scores as a metric."""
         scores = [each for each in system_scores(document_scores(run)) if each.direction != ALL]
         for judge, of_judge in grouped(scores, lambda each: each.judge).items():
-            metric = metric_of_judge(run, judge)
             rows = [
-                {"system": each.system, "mode": each.mode, "direction": each.direction, metric: each.result}
+                {key: getattr(each, key) for key in KEYS} | {metric_of_judge(run, judge): each.result}
                 for each in of_judge
             ]
             self.join(rows, "the run")
@@ -163,24 +158,16 @@ def board_of(corpora: Sequence[Corpus]) -> Board:
 
 
 @dataclass(frozen=True, slots=True)
-class Conditions:
-    """Two modes whose scores are compared."""
-
-    before: str
-    after: str
-
-
-@dataclass(frozen=True, slots=True)
 class View:
     """`quality` and `terminology` are the axes of the trade-off. Systems are ranked in `mode`, by `ranked`.
 
-    `wants_ranking` is whether the user named those.
+    `wants_ranking` is whether the user named those. `conditions` are two modes to compare, before and after.
     """
 
     quality: str | None
     terminology: str | None
     mode: str
-    conditions: Conditions | None
+    conditions: tuple[str, str] | None
     ranked: Sequence[str]
     wants_ranking: bool = False
 
@@ -199,37 +186,21 @@ def view_of(
     modes = modes_in_order(board.frame["mode"])
     quality_metrics = [name for name in ("chrf", *metrics) if name in metrics and name not in SHARE_NAMES]
     terminology_metrics = [name for name in _TERMINOLOGY_METRICS if name in metrics]
-    quality = _chosen_metric(board, quality, quality_metrics)
-    terminology = _chosen_metric(board, terminology, terminology_metrics)
-    compared = _conditions(conditions, modes)
-    if rank_by:
-        ranked = _named_metrics(board, rank_by)
-    else:
-        candidates = [name for name in (quality, terminology, *quality_metrics) if name is not None]
-        ranked = list(dict.fromkeys(candidates))[:_MAX_RANKED_METRICS]
-    return View(quality, terminology, modes[0], compared, ranked, wants_ranking=bool(rank_by))
+    quality = board.known(quality) if quality else next(iter(quality_metrics), None)
+    terminology = board.known(terminology) if terminology else next(iter(terminology_metrics), None)
 
+    compared = [name.strip() for name in conditions.split(",")] if conditions else [modes[-1], modes[0]]
+    if len(compared) != 2 or not set(compared) <= set(modes):
+        raise InputError(f"--conditions {conditions}: name two of the modes ({', '.join(modes)}), as BEFORE,AFTER.")
+    before, after = compared
 
-def _chosen_metric(board: Board, named: str | None, defaults: Sequence[str]) -> str | None:
-    if named:
-        return board.known(named)
-    return defaults[0] if defaults else None
-
-
-def _named_metrics(board: Board, rank_by: str) -> list[str]:
-    metrics = [board.known(name.strip()) for name in rank_by.split(",")]
-    if len(metrics) > _MAX_RANKED_METRICS:
+    named = [board.known(name.strip()) for name in rank_by.split(",")] if rank_by else []
+    if len(named) > _MAX_RANKED_METRICS:
         raise InputError(f"--rank-by {rank_by}: name one metric or two.")
-    return metrics
-
-
-def _conditions(named: str | None, modes: Sequence[str]) -> Conditions | None:
-    """By default from the last mode to the first. None if they are one and the same."""
-    names = [name.strip() for name in named.split(",")] if named else [modes[-1], modes[0]]
-    if len(names) != 2 or not set(names) <= set(modes):
-        raise InputError(f"--conditions {named}: name two of the modes ({', '.join(modes)}), as BEFORE,AFTER.")
-    before, after = names
-    return None if before == after else Conditions(before, after)
+    usual = list(dict.fromkeys(filter(None, (quality, terminology, *quality_metrics))))[:_MAX_RANKED_METRICS]
+    return View(
+        quality, terminology, modes[0], None if before == after else (before, after), named or usual, bool(named)
+    )
 
 
 def trade_off(board: Board, view: View) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import islice
 from statistics import fmean
 
@@ -18,7 +18,6 @@ from judge.metrics.accuracy import lemma_text
 from judge.metrics.corpus import Corpus, InconsistentTerm, term_place
 from judge.settings import Settings
 from judge.terminology.term_passages import TermPassage, term_passages
-from judge.windows.term_matching import substring_starts
 from judge.windows.words import squeeze
 
 log = logging.getLogger(__name__)
@@ -27,8 +26,7 @@ GLOSSARY_ALIGNER = "glossary-only"
 UNKNOWN = "(another wording)"
 """The glossary-only aligner's candidate where it finds no rendering. Its key is None: the wording is not known."""
 _NOT_FOUND = "(not found)"
-_CACHED_RENDERINGS = 2**17
-"""More than a large term base has."""
+_CACHED_TEXTS = 2**14
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +44,7 @@ async def add_consistency(
 ) -> tuple[dict[str, Account], int]:
     """Add the scores and the deviations to each corpus. Returns what was spent, and how many replies are lacking."""
     lemmas = settings.lemmatizer
-    groups = [
-        [passage for document in corpus.documents for passage in term_passages(document, lemmas)] for corpus in corpora
-    ]
+    groups = [[passage for each in corpus.documents for passage in term_passages(each, lemmas)] for corpus in corpora]
     if aligner == GLOSSARY_ALIGNER:
         for corpus, group in zip(corpora, groups, strict=True):
             _add_scores(corpus, [each for passage in group for each in by_glossary(passage, lemmas)], aligner, lemmas)
@@ -130,7 +126,7 @@ def _by_model(passage: TermPassage, pairs: Sequence[TermPair], lemmas: str) -> I
             yield Candidate(passage, term, words or "(left out)", wording(words, passage.document.target_lang, lemmas))
 
 
-@lru_cache(_CACHED_RENDERINGS)
+@lru_cache(_CACHED_TEXTS)
 def wording(text: str, language: str, lemmas: str) -> str:
     """The key of a rendering. Case, spacing and inflection make no other wording."""
     return squeeze(lemma_text(text, language, lemmas))
@@ -139,15 +135,11 @@ def wording(text: str, language: str, lemmas: str) -> str:
 def by_glossary(passage: TermPassage, lemmas: str) -> list[Candidate]:
     """The longest of each term's renderings that the translation has: as written, or else among its lemmas."""
     key_of = partial(wording, language=passage.document.target_lang, lemmas=lemmas)
-    listed = [each for term in passage.terms for each in term.approved + term.forbidden + term.deprecated]
-    as_written = substring_starts(squeeze(passage.target), map(squeeze, listed))
-    # Lemmas are slow to make, and often not needed.
-    as_lemmas = cache(lambda: substring_starts(key_of(passage.target), map(key_of, listed)))
+    written = squeeze(passage.target)
     candidates = []
     for term in passage.terms:
         renderings = sorted(filter(None, term.approved + term.forbidden + term.deprecated), key=len, reverse=True)
-        found = [each for each in renderings if squeeze(each) in as_written]
-        found = found or [each for each in renderings if key_of(each) in as_lemmas()]
-        text = found[0] if found else UNKNOWN
-        candidates.append(Candidate(passage, term, text, key_of(text) if found else None))
+        found = [each for each in renderings if squeeze(each) in written]
+        found = found or [each for each in renderings if key_of(each) in key_of(passage.target)]
+        candidates.append(Candidate(passage, term, found[0] if found else UNKNOWN, key_of(found[0]) if found else None))
     return candidates

@@ -79,9 +79,8 @@ def corpora(documents: Iterable[Document], lemmas: str = "simplemma") -> list[Co
     # Systems share their references, which are then prepared once.
     metrics_for = cache(quality_metrics)
     found = []
-    for submission, group in grouped(
-        documents, lambda each: Submission(each.system, each.mode, each.direction)
-    ).items():
+    by_submission = grouped(documents, lambda each: Submission(each.system, each.mode, each.direction))
+    for submission, group in by_submission.items():
         outputs = [output for document in group for output in _outputs(document)]
         corpus = Corpus(submission, group, outputs, {"bleu": None, "chrf": None})
         if all(document.reference is not None for document in group):

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from judge.metrics.board import METRIC_NAMES, Board, Conditions, View, metric_name, scale, trade_off
+from judge.metrics.board import METRIC_NAMES, Board, View, metric_name, scale, trade_off
 from judge.metrics.corpus import Submission
 from judge.stats import ALL, rankings
 from judge.stats.agreement import kendall
@@ -15,17 +15,8 @@ from judge.stats.resampling import ALPHA
 from judge.tables.labels import direction_name, directions_shown, mode_name, modes_in_order
 from judge.tables.table import Table, TableColumn, integer, number, text
 
-TABLE_NAMES = (
-    "metrics",
-    "main_results",
-    "pareto",
-    "clusters",
-    "metric_correlations",
-    "mqm_correlations",
-    "glossary_effect",
-    "gold_first",
-    "change",
-)
+TABLE_NAMES = ["metrics", "main_results", "pareto", "clusters", "gold_first", "change", "glossary_effect"]
+TABLE_NAMES += ["metric_correlations", "mqm_correlations"]
 ClusterRanks = Mapping[Submission, Mapping[str, int]]
 
 # An outside metric that stays below this, such as COMET, needs more decimals than one that runs to 100.
@@ -46,27 +37,12 @@ def _section(mode: str, direction: str) -> str:
     return f"{mode_name(mode)}, {direction_name(direction)}"
 
 
-def _rows_with_index(frame: pd.DataFrame) -> list[list[object]]:
-    return [list(row) for row in frame.itertuples()]
-
-
 def _aligner_notes(board: Board) -> list[str]:
     if "aligner" not in board.frame or "consistency_dictionary" not in board.metrics:
         return []
     caveat = ": it leaves out terms that never have a wording of the glossary, so it is not the paper's figure"
-    notes = []
-    for aligner in board.frame["aligner"].dropna().unique():
-        notes.append(f"Consistency uses the {aligner} aligner{caveat if aligner == 'glossary-only' else ''}.")
-    return notes
-
-
-def _signature_notes(board: Board) -> list[str]:
-    notes = []
-    for metric in ("bleu", "chrf"):
-        if f"{metric}_signature" in board.frame:
-            signatures = board.frame[f"{metric}_signature"].dropna().unique()
-            notes += [f"{metric_name(metric)}: {signature}" for signature in signatures]
-    return notes
+    aligners = board.frame["aligner"].dropna().unique()
+    return [f"Consistency uses the {each} aligner{caveat if each == 'glossary-only' else ''}." for each in aligners]
 
 
 def scores_table(board: Board) -> Table:
@@ -86,7 +62,9 @@ def scores_table(board: Board) -> Table:
     columns = [text("Mode, direction"), text("System"), *(_metric_column(board, metric) for metric in metrics)]
     lower = [metric_name(metric) for metric in metrics if metric in board.lower]
     notes = [f"Lower is better in {', '.join(lower)}."] if lower else []
-    notes += _aligner_notes(board) + _signature_notes(board)
+    notes += _aligner_notes(board)
+    for metric in (each for each in ("bleu", "chrf") if f"{each}_signature" in board.frame):
+        notes += [f"{metric_name(metric)}: {each}" for each in board.frame[f"{metric}_signature"].dropna().unique()]
     return Table("metrics", "Scores. Shares are percentages.", columns, rows, notes, sections=True)
 
 
@@ -109,14 +87,14 @@ def main_table(board: Board, view: View) -> Table:
             columns += [_metric_column(board, metric, head, direction_name(each)) for each in directions]
     joined = pd.concat(blocks, axis="columns", ignore_index=True)
     best_first = joined.sort_values(joined.columns[0], ascending=metrics_shown[0] in board.lower)
-    return Table("main_results", "Main results.", columns, _rows_with_index(best_first), _aligner_notes(board))
+    return Table("main_results", "Main results.", columns, list(best_first.itertuples()), _aligner_notes(board))
 
 
 def ranking_tables(board: Board, view: View) -> list[Table]:
     """All those that the scores allow."""
     tables = [_pareto_table(board, view), _correlation_table(board, view), _gold_first_table(board, view)]
     if view.conditions:
-        tables.append(_change_table(board, view.ranked, view.conditions))
+        tables.append(_change_table(board, view.ranked, *view.conditions))
     return [table for table in tables if table is not None]
 
 
@@ -127,7 +105,7 @@ def _pareto_table(board: Board, view: View) -> Table | None:
     axes = [_metric_column(board, metric) for metric in view.axes]
     columns = [text("System"), *axes, integer("Pareto rank")]
     caption = f"Pareto ranks in the {mode_name(view.mode)} mode, on the means over directions. Rank 1 is the frontier."
-    return Table("pareto", caption, columns, _rows_with_index(points))
+    return Table("pareto", caption, columns, list(points.itertuples()))
 
 
 def cluster_table(clusters: ClusterRanks) -> Table | None:
@@ -174,10 +152,9 @@ def _gold_first_table(board: Board, view: View) -> Table | None:
         frame[f"rank {position}"] = standings["rank"]
         columns.append(integer(metric_name(metric), "Rank"))
         if has_medals:
-            frame[f"medals {position}"] = standings["medals"].map(_medals_text)
+            frame[f"medals {position}"] = standings["medals"].map(lambda won: ", ".join(map(str, won[:_MEDALS_SHOWN])))
             columns.append(text(metric_name(metric), "Medals"))
-    first_ranks = frame["rank 0"]
-    last_ranks = frame[f"rank {len(view.ranked) - 1}"]
+    first_ranks, last_ranks = frame["rank 0"], frame[f"rank {len(view.ranked) - 1}"]
     frame["overall"] = rankings.mean_rank(first_ranks, last_ranks)
     frame["gap"] = (first_ranks - last_ranks).abs()
     columns += [integer("Overall"), integer("Rank gap")]
@@ -185,35 +162,23 @@ def _gold_first_table(board: Board, view: View) -> Table | None:
     caption = (
         f"Gold-first ranking in the {mode_name(view.mode)} mode.{medals} Overall ranks the mean of the metrics' ranks."
     )
-    return Table("gold_first", caption, columns, _rows_with_index(frame.sort_values("overall")))
+    return Table("gold_first", caption, columns, list(frame.sort_values("overall").itertuples()))
 
 
-def _medals_text(medals: Sequence[int]) -> str:
-    return ", ".join(str(count) for count in medals[:_MEDALS_SHOWN])
-
-
-def _change_table(board: Board, metrics: Sequence[str], conditions: Conditions) -> Table:
+def _change_table(board: Board, metrics: Sequence[str], before: str, after: str) -> Table:
     rows = []
     for metric in metrics:
-        changes = _changes(board, metric, conditions)
+        then, now = board.by_direction(metric, before).align(board.by_direction(metric, after))
+        means = [
+            each.where(then.notna() & now.notna()).mean(axis="columns") * board.sign(metric) for each in (then, now)
+        ]
+        changes = rankings.changes(*means)
         # They are of scores turned so that higher is better. This turns them back.
         changes[["before", "after", "gain"]] *= board.sign(metric) * scale(metric)
         rows += [[metric_name(metric), *row] for row in changes.itertuples()]
-    before = mode_name(conditions.before)
-    after = mode_name(conditions.after)
+    before, after = mode_name(before), mode_name(after)
     columns = [text("Metric"), text("System")]
     columns += [number("Score", head, digits=2) for head in (before, after, "Change")]
     columns += [integer("Rank", head) for head in (before, after, "Places gained")]
     caption = f"The change from {before} to {after}, over the directions that a system has in both."
     return Table("change", caption, columns, rows, sections=True)
-
-
-def _changes(board: Board, metric: str, conditions: Conditions) -> pd.DataFrame:
-    """Each system's means are over the directions that it has in both conditions."""
-    before = board.by_direction(metric, conditions.before) * board.sign(metric)
-    after = board.by_direction(metric, conditions.after) * board.sign(metric)
-    before, after = before.align(after)
-    in_both = before.notna() & after.notna()
-    means_before = before.where(in_both).mean(axis="columns")
-    means_after = after.where(in_both).mean(axis="columns")
-    return rankings.changes(means_before, means_after)

@@ -27,9 +27,10 @@ log = logging.getLogger(__name__)
 
 PAGE = "report.html"
 _TABLES = "summary mqm_scores severity_counts system_tests mode_tests domains locales scorecard coverage cost".split()
-_TERM_TABLES = ("glossary_effect", "worst_terms", "doubtful_entries")
-_REVIEW_TABLES = ("review", "audit", "audit_tests", "audit_judge")
-_COMPARISON_TABLES = ("rankings", "agreement", "severity_confusion")
+_TABLES += ["glossary_effect", "worst_terms", "doubtful_entries"]
+_REVIEW_TABLES = ["review", "audit", "audit_tests", "audit_judge"]
+_COMPARISON_TABLES = ["rankings", "agreement", "severity_confusion"]
+_PLOTS = ["ranking", "glossary_effect", "worst_terms"]
 
 
 def write_report(
@@ -82,24 +83,12 @@ def held_run(folder: Path) -> Iterator[Run]:
 def check_destination(folder: Path, judges: Iterable[str], report: bool) -> None:
     """Raise now what would stop a run of these judges from being saved after it is paid for."""
     remains = store.read_remains(Run, folder)
-    check_folder(folder, report_files(list(judges), bool(remains.review or remains.audit)) if report else ())
-
-
-def report_files(judges: list[str], is_reviewed: bool) -> list[str]:
-    """Those that a report on these judges can have, but for the further pages of a long plot."""
-    tables = [*_TABLES, *_TERM_TABLES, *(_REVIEW_TABLES if is_reviewed else ())]
-    plots = [
-        "ranking",
-        "glossary_effect",
-        "worst_terms",
-        *(escaping.file_name(f"error_types_{judge}") for judge in judges),
-    ]
-    if len(judges) > 1:
-        tables += _COMPARISON_TABLES
-        plots.append("scatter")
-    files = [f"tables/{name}" for name in table_files(tables)]
+    names = list(judges)
+    tables = _TABLES + _REVIEW_TABLES * bool(remains.review or remains.audit) + _COMPARISON_TABLES * (len(names) > 1)
+    plots = [*_PLOTS, *(escaping.file_name(f"error_types_{judge}") for judge in names), *["scatter"] * (len(names) > 1)]
+    files = [PAGE, "appendix.tex", *(f"tables/{name}" for name in table_files(tables))]
     files += [f"plots/{name}.{suffix}" for name in plots for suffix in ("png", "pdf")]
-    return [PAGE, "appendix.tex", *files]
+    check_folder(folder, files if report else ())
 
 
 def save_new_run(run: Run, folder: Path, spending_log: SpendingLog, dry_run: bool, report: bool) -> Run:

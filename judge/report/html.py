@@ -5,10 +5,11 @@ import math
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import ChainableUndefined, Environment, PackageLoader
+from jinja2 import ChainableUndefined, Environment, PackageLoader, Template
 
 from judge.assessments import Judgement
 from judge.audits.sample import hides_judge
@@ -29,18 +30,9 @@ def write_page(results: Results, tables: Sequence[Table], images: Mapping[str, b
     if is_blind := hides_judge(results.run):
         results, tables, images = Results(_without_marks(results.run)), [], {}
     run = results.run
-    environment = Environment(
-        loader=PackageLoader("judge.report", "page"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        undefined=ChainableUndefined,
-    )
-    environment.filters.update(base64=_base64, fixed=_fixed, mode_name=mode_name)
-    environment.tests.update(known=_is_known)
     data = PageData(results, is_blind)
     is_packed = len(data.content) >= _PACKED_FROM_BYTES
-    pieces = environment.get_template("report.html").generate(
+    pieces = _template().generate(
         run=run,
         results=results,
         index=data.index,
@@ -55,7 +47,18 @@ def write_page(results: Results, tables: Sequence[Table], images: Mapping[str, b
         imports=dict(_modules()),
     )
     with path.open("wb") as file:
-        file.writelines(piece.encode() for piece in pieces)
+        file.writelines(map(str.encode, pieces))
+
+
+@cache
+def _template() -> Template:
+    loader = PackageLoader("judge.report", "page")
+    pages = Environment(
+        loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=ChainableUndefined
+    )
+    pages.filters.update(base64=_base64, fixed=_fixed, mode_name=mode_name)
+    pages.tests.update(known=_is_known)
+    return pages.get_template("report.html")
 
 
 def _without_marks(run: Run) -> Run:

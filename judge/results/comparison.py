@@ -130,9 +130,8 @@ def _agreement(
     judge: str, other: str, run: Run, opinions: Sequence[WindowOpinions], windows_listed: int
 ) -> JudgeAgreement:
     """In `run`, both judges have the same documents in the same order."""
-    documents = grouped(document_scores(run), lambda each: each.judge)
     assessments = [each for each in run.assessments if each.judge == judge]
-    scored, other_scored = documents[judge], documents[other]
+    scored, other_scored = document_scores(run, judge), document_scores(run, other)
     scores, other_scores = ([each.penalty for each in own] for own in (scored, other_scored))
     has_ratio = run.measure(judge) == run.measure(other) and any(other_scores)
     system_means, other_system_means = _system_means(scored), _system_means(other_scored)

@@ -138,12 +138,7 @@ class ErrorPlots:
     def _draw_bars(self, panel: Axes, entry: Entry, place: int) -> None:
         has_fewer = self._documents[entry] < self._most_documents
         total = sum(sum(bar) for (its, _), bar in self._bars.items() if its == entry)
-        _write(
-            panel,
-            f"{total:,.0f}" + f" in {counted(self._documents[entry], 'document')}" * has_fewer,
-            place,
-            weight="bold",
-        )
+        _write(panel, f"{total:,.0f}" + f" in {counted(self._documents[entry], 'document')}" * has_fewer, place)
         boxes, colours = [], []
         for row, kind in enumerate(self._kinds, 1):
             top, bottom = (row * self._step + place + edge for edge in (-_HALF_BAR, _HALF_BAR))

@@ -57,7 +57,7 @@ def _add_medians(panel: Axes, results: Results, judge: str, systems: Sequence[st
         each for each in results.scores if (each.judge, each.direction) == (judge, ALL) and each.system in systems
     ]
     reached = [
-        _ROOM_PAST_MEDIAN * each.median if each.outliers else max(each.result, each.high, each.median)
+        _ROOM_PAST_MEDIAN * each.median if each.outliers else max(each.result, each.interval.high, each.median)
         for each in scores
     ]
     end = max([1, *reached])

@@ -74,10 +74,10 @@ class DocumentScore:
         return self.judge, self.mode, self.direction, self.doc
 
 
-def document_scores(run: Run) -> list[DocumentScore]:
-    """In the order of the run's assessments."""
+def document_scores(run: Run, judge: str | None = None) -> list[DocumentScore]:
+    """Of one judge or of all, in the order of the run's assessments."""
     documents = []
-    for row in run.score_rows:
+    for row in (each for each in run.score_rows if judge in (None, each["judge"])):
         scores = MqmScores(**{name: math.nan if row[name] is None else row[name] for name in SCORE_NAMES})
         names = {name: row[name] for name in NAMES}
         documents.append(DocumentScore(**names, scores=scores, measure=run.measure(row["judge"])))
@@ -94,7 +94,7 @@ def comparable(documents: Sequence[DocumentScore]) -> list[DocumentScore]:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SystemScore:
-    """`low` and `high` bound the `result` at 95%. `ranks` are the best and worst that the paired tests allow."""
+    """`interval` has the result with its 95% bounds. `ranks` are the best and worst that the paired tests allow."""
 
     judge: str
     mode: str
@@ -102,8 +102,7 @@ class SystemScore:
     system: str
     documents: int
     means: MqmScores
-    low: float
-    high: float
+    interval: Interval
     ranks: tuple[int, int] | None
     rivals: tuple[str, ...]
     """The other systems from which the paired test cannot tell it apart."""
@@ -115,15 +114,11 @@ class SystemScore:
     @property
     def result(self) -> float:
         """The mean MQM score, or under a method such as `esa` the mean quality."""
-        return self.means.quality if self.measure == "quality" else self.means.mqm
+        return self.interval.value
 
     @property
     def rank(self) -> str | None:
         return self.ranks and "–".join(map(str, dict.fromkeys(self.ranks)))
-
-    @property
-    def interval(self) -> Interval:
-        return Interval(self.result, self.low, self.high)
 
     @property
     def badness(self) -> float:
@@ -169,15 +164,15 @@ def _ranked_systems(documents: Sequence[DocumentScore], direction: str, seed: in
         ranks = rank_ranges(matrix.mean(axis=1) * (-1 if measure == "quality" else 1), p_values)
     for system, (low, high), own_ranks, own_p in zip(systems, bounds, ranks, p_values, strict=True):
         median = statistics.median(each.result for each in by_system[system])
+        means = _mean_scores([each.scores for each in by_system[system]])
         yield SystemScore(
             judge=documents[0].judge,
             mode=documents[0].mode,
             direction=direction,
             system=system,
             documents=len(sources),
-            means=_mean_scores([each.scores for each in by_system[system]]),
-            low=low,
-            high=high,
+            means=means,
+            interval=Interval(getattr(means, measure), low, high),
             ranks=own_ranks,
             rivals=tuple(other for other, p in zip(systems, own_p, strict=True) if p >= ALPHA and other != system),
             median=median,

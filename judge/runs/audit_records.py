@@ -76,6 +76,7 @@ class Audit(BaseModel):
         return self.model_copy(update={"checks": tuple(dict.fromkeys((*self.checks, *checks)))})
 
     def renamed(self, documents: Mapping[str, str]) -> Self:
-        names = [documents.get(check.document, check.document) for check in self.checks]
-        checks = [check.model_copy(update={"document": name}) for check, name in zip(self.checks, names, strict=True)]
+        checks = (
+            each.model_copy(update={"document": documents.get(each.document, each.document)}) for each in self.checks
+        )
         return self.model_copy(update={"checks": tuple(checks)})

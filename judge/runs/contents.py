@@ -112,15 +112,11 @@ class RunContents:
 
         In a joined run, a judge who has no vote, or has documents that the consensus lacks, still counts.
         """
-        documents: dict[str, set[str]] = {name: set() for name in self.judges}
-        for assessment in self.assessments:
-            documents[assessment.judge].add(assessment.document.id)
-        spoken_for = {
-            member
-            for name, record in self.judge_records.items()
-            for member in record.members
-            if documents.get(member, set()) <= documents[name]
+        documents = {
+            name: {each.document.id for each in self.assessments if each.judge == name} for name in self.judges
         }
+        votes = ((member, name) for name, record in self.judge_records.items() for member in record.members)
+        spoken_for = {member for member, name in votes if documents.get(member, set()) <= documents[name]}
         return [name for name in self.judges if name not in spoken_for]
 
     def measure(self, judge: str) -> Measure:
@@ -211,9 +207,8 @@ class RunContents:
         """A hash that changes with anything that an export shows."""
         texts = [(document.source, document.translation) for document in self.documents]
         gate = self.settings_record.fail_above, self.settings_record.fail_on
-        return hashlib.sha256(
-            to_json([self.date, self.signature, gate, self.review, self.score_rows, texts])
-        ).hexdigest()
+        shown = to_json([self.date, self.signature, gate, self.review, self.score_rows, texts])
+        return hashlib.sha256(shown).hexdigest()
 
     @property
     def decisions(self) -> tuple[Decision, ...]:
@@ -234,11 +229,10 @@ class RunContents:
     @cached_property
     def score_rows(self) -> list[dict[str, Any]]:
         """The rows of `scores.csv`."""
-        rows = []
-        for each in self.assessments:
-            decisions = self.decisions_on(each) if self.decisions or self.lapsed else None
-            rows.append(self.scoring.row(each, decisions) | {"domain": each.document.domain})
-        return rows
+        decisions_on = self.decisions_on if self.decisions or self.lapsed else lambda _: None
+        return [
+            self.scoring.row(each, decisions_on(each)) | {"domain": each.document.domain} for each in self.assessments
+        ]
 
     def marks_terms(self, judge: str) -> bool:
         """Whether it has the category. Under `esa`, errors have none."""

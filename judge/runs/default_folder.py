@@ -64,9 +64,5 @@ def _holds_other_input(folder: Path, documents: Sequence[Document]) -> bool:
         earlier = Run.open(folder).documents
     except InputError:
         return False
-    marks = {mark for document in earlier for mark in _marks(document)}
-    return marks.isdisjoint(mark for document in documents for mark in _marks(document))
-
-
-def _marks(document: Document) -> tuple[object, object]:
-    return document.id, (document.source, document.translation)
+    ids, texts = {each.id for each in earlier}, {(each.source, each.translation) for each in earlier}
+    return not any(each.id in ids or (each.source, each.translation) in texts for each in documents)

@@ -1,12 +1,11 @@
 """Put a run into a folder, and keep the run that was there if it has something that would be lost."""
 
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from judge import outputs
-from judge.assessments import Assessment
 from judge.mqm import Judged
 from judge.problems import InputError
 from judge.runs import store
@@ -14,6 +13,7 @@ from judge.runs.contents import RunContents
 from judge.runs.records import CONSENSUS
 from judge.runs.store import Contents
 from judge.signature import Signature
+from judge.tables.labels import counted
 
 _COMMAND = "run"
 _RECORDS = (store.DESCRIPTION, store.DOCUMENTS, store.WINDOWS, store.REVIEW, store.AUDIT, store.CHANGES)
@@ -87,15 +87,13 @@ def _lost_verdicts(earlier: RunContents, run: RunContents) -> str | None:
         if record.signature.judge in ("rules", CONSENSUS):
             continue
         successors = [
-            successor
-            for successor, its_record in run.judge_records.items()
-            if _is_same_method(record.signature, its_record.signature, has_more_documents)
+            its
+            for its, new in run.judge_records.items()
+            if _is_same_method(record.signature, new.signature, has_more_documents)
         ]
-        held = {verdict for each in run.assessments if each.judge in successors for verdict in _verdicts(each)}
-        lost += sum(
-            verdict not in held for each in earlier.assessments if each.judge == name for verdict in _verdicts(each)
-        )
-    return f"{lost:,} verdict{'s' * (lost > 1)}" if lost else None
+        held = set(_verdicts(run, successors))
+        lost += sum(verdict not in held for verdict in _verdicts(earlier, [name]))
+    return counted(lost, "verdict") if lost else None
 
 
 def _is_same_method(old: Signature, new: Signature, has_more_documents: bool) -> bool:
@@ -104,11 +102,12 @@ def _is_same_method(old: Signature, new: Signature, has_more_documents: bool) ->
     return old.is_same_method(replace(new, version=old.version, glossary=glossary))
 
 
-def _verdicts(assessment: Assessment) -> Iterator[object]:
+def _verdicts(run: RunContents, judges: Collection[str]) -> Iterator[object]:
     """What was paid for is the reply, however a release places its errors."""
-    text = assessment.document.id, assessment.document.source, assessment.document.translation
-    for judgement in assessment.judgements:
-        if isinstance(judgement.verdict, Judged):
-            samples = judgement.verdict.samples or (judgement.verdict,)
-            replies = tuple(sample.reply or (sample.errors, sample.quality_score) for sample in samples)
-            yield text, tuple(judgement.window.source), tuple(judgement.window.target), replies
+    for assessment in (each for each in run.assessments if each.judge in judges):
+        text = assessment.document.id, assessment.document.source, assessment.document.translation
+        for judgement in assessment.judgements:
+            if isinstance(judgement.verdict, Judged):
+                samples = judgement.verdict.samples or (judgement.verdict,)
+                replies = tuple(sample.reply or (sample.errors, sample.quality_score) for sample in samples)
+                yield text, tuple(judgement.window.source), tuple(judgement.window.target), replies

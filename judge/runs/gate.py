@@ -69,8 +69,7 @@ class Gate:
         self, cards: Sequence[Scorecard], judges: Collection[str], shards_missing: bool, rows_skipped: bool
     ) -> GateResult:
         """Only `judges` pass or fail. What is left after skipping malformed rows can fail, but cannot pass."""
-        gates = [self if card.judge in judges else Gate() for card in cards]
-        results = [gate.result(card) for gate, card in zip(gates, cards, strict=True)]
+        results = [(self if card.judge in judges else Gate()).result(card) for card in cards]
         if shards_missing:
             results = [CardResult(card, "incomplete") for card in cards]
         if rows_skipped:

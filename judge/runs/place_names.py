@@ -9,8 +9,8 @@ from judge.mqm import MqmError
 
 class PlaceNames:
     def __init__(self, document: Document) -> None:
-        self._source_line_ends = _line_ends(document.source)
-        self._target_line_ends = _line_ends(document.translation)
+        self._source_line_ends = [match.start() for match in re.finditer("\n", document.source)]
+        self._target_line_ends = [match.start() for match in re.finditer("\n", document.translation)]
 
     def of(self, error: MqmError, around: Span) -> str:
         """The error's segment, or in prose its line. `around` is the source that an error with no place is in."""
@@ -23,7 +23,3 @@ class PlaceNames:
 
     def target_line(self, offset: int) -> int:
         return bisect_left(self._target_line_ends, offset) + 1
-
-
-def _line_ends(text: str) -> list[int]:
-    return [match.start() for match in re.finditer("\n", text)]

@@ -63,12 +63,10 @@ class Review(BaseModel):
         return found
 
     def renamed(self, field: Literal["judge", "document"], names: Mapping[str, str]) -> "Review":
-        def renamed(decisions: Sequence[Decision]) -> tuple[Decision, ...]:
-            return tuple(each.changed(**{field: names.get(old := getattr(each, field), old)}) for each in decisions)
+        def renamed(each: Decision) -> Decision:
+            return each.changed(**{field: names.get(old := getattr(each, field), old)})
 
-        return Review(
-            decisions=renamed(self.decisions), lapsed=renamed(self.lapsed), superseded=renamed(self.superseded)
-        )
+        return Review.of(map(renamed, self.log), map(renamed, self.lapsed_log))
 
 
 def by_error(log: Sequence[Decision]) -> Iterable[list[Decision]]:

@@ -1,13 +1,13 @@
 """Penalties for each 1,000 source words."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import regex
 
 from judge import languages
 from judge.assessments import Assessment
-from judge.mqm import MqmError, Severity, Weights
+from judge.mqm import Severity
 from judge.runs.decisions import Decision
 from judge.runs.scoring import Scoring
 
@@ -42,7 +42,6 @@ class Scorecard:
     pair: str
     unit: str
     length: int = 0
-    documents: int = 0
     unjudged: int = 0
     waived: int = 0
     counts: dict[tuple[str, Severity], float] = field(default_factory=dict)
@@ -62,14 +61,6 @@ class Scorecard:
     def count(self, severity: Severity) -> float:
         return sum(count for (_, each), count in self.counts.items() if each == severity)
 
-    def add(self, errors: Iterable[tuple[MqmError, float]], weights: Weights) -> None:
-        """Count each error at its share."""
-        for error, share in errors:
-            self.waived += error.waived
-            cell = (error.category, error.severity)
-            self.counts[cell] = self.counts.get(cell, 0) + share
-            self.penalties[cell] = self.penalties.get(cell, 0) + share * weights.of(error)
-
 
 def card_key(assessment: Assessment) -> tuple[str, str, str, str]:
     """The judge, system, mode and language pair of the scorecard that it counts towards."""
@@ -88,7 +79,10 @@ def scorecards(
         key = card_key(assessment)
         card = cards.setdefault(key, Scorecard(*key, unit_of(document.source_lang)))
         card.length += lengths[document.source, document.source_lang]
-        card.documents += 1
         card.unjudged += assessment.unjudged
-        card.add(scoring.standing(assessment, decisions_on(assessment)), scoring.weights)
+        for error, share in scoring.standing(assessment, decisions_on(assessment)):
+            cell = (error.category, error.severity)
+            card.counts[cell] = card.counts.get(cell, 0) + share
+            card.penalties[cell] = card.penalties.get(cell, 0) + share * scoring.weights.of(error)
+            card.waived += error.waived
     return list(cards.values())

@@ -19,6 +19,7 @@ from judge.passages import Passages
 from judge.rules.renderings import PhraseSearch
 from judge.segments import segments_in
 from judge.windows.lemmas import lemmatizer
+from judge.windows.structure import structures
 from judge.windows.term_matching import (
     Occurrence,
     TermMatcher,
@@ -113,7 +114,7 @@ class DocumentTerms:
         self._document = document = assessment.document
         windows = [each.window for each in assessment.judgements]
         terms = tuple({term.source: None for window in windows for term in window.terms})
-        found = _occurrences(document.source, terms, document.source_lang) if terms else ()
+        found = _occurrences(structures(document)[0].words, terms, document.source_lang) if terms else ()
         self.by_window = [self._uses_in(window, starting_in(found, window.source)) for window in windows]
 
     def _uses_in(self, window: Window, found: Sequence[Occurrence]) -> list[TermUse]:

@@ -60,7 +60,7 @@ def kendall(one: Sequence[float], other: Sequence[float]) -> KendallTau | None:
     # Imported here, as it is slow to load.
     from scipy.stats import kendalltau
 
-    if _is_constant(one) or _is_constant(other):
+    if min(len(set(one)), len(set(other))) < 2:
         return None
     result = kendalltau(one, other)
     return KendallTau(float(result.statistic), float(np.maximum(result.pvalue, LEAST_P)))
@@ -70,10 +70,6 @@ def pearson(one: Sequence[float], other: Sequence[float]) -> float | None:
     """Pearson's r, or None where either side is constant."""
     from scipy.stats import pearsonr
 
-    if _is_constant(one) or _is_constant(other):
+    if min(len(set(one)), len(set(other))) < 2:
         return None
     return float(pearsonr(one, other).statistic)
-
-
-def _is_constant(values: Sequence[float]) -> bool:
-    return len(set(values)) < 2

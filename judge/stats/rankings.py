@@ -1,7 +1,5 @@
 """Rankings from system scores. In every function higher is better, and tied systems share the better rank."""
 
-from collections import Counter
-
 import numpy as np
 import pandas as pd
 
@@ -19,18 +17,12 @@ def pareto_ranks(scores: pd.DataFrame) -> "pd.Series[float]":
     """scores: systems × measures. Rank 1 is the frontier, rank 2 the frontier of the rest, and so on."""
     values = scores.to_numpy()
     margins = values[:, None] - values[None]
-    nowhere_worse = margins.min(axis=2) >= 0
-    somewhere_better = margins.max(axis=2) > 0
-    beats = nowhere_worse & somewhere_better
-
+    beats = (margins.min(axis=2) >= 0) & (margins.max(axis=2) > 0)
     system_ranks = np.zeros(len(values), dtype=int)
-    unranked = np.ones(len(values), dtype=bool)
-    rank = 1
-    while unranked.any():
-        beaten = beats[unranked].any(axis=0)
-        system_ranks[unranked & ~beaten] = rank
-        unranked &= beaten
-        rank += 1
+    left = np.ones(len(values), dtype=bool)
+    while left.any():
+        system_ranks += left
+        left &= beats[left].any(axis=0)
     return pd.Series(system_ranks, index=scores.index)
 
 
@@ -42,10 +34,7 @@ def gold_first(scores: pd.DataFrame) -> pd.DataFrame:
     """
     systems_ahead = scores.apply(ranks) - 1
     medals_won = systems_ahead * MEDAL_KINDS // scores.count()
-    tallies = []
-    for won in medals_won.to_numpy():
-        counts: Counter[float] = Counter(won)
-        tallies.append(tuple(counts[medal] for medal in range(MEDAL_KINDS)))
+    tallies = [tuple(list(won).count(medal) for medal in range(MEDAL_KINDS)) for won in medals_won.to_numpy()]
     best_first = sorted(tallies, reverse=True)
     system_ranks = [best_first.index(tally) + 1 for tally in tallies]
     return pd.DataFrame({"rank": system_ranks, "medals": tallies}, index=scores.index)
@@ -53,8 +42,7 @@ def gold_first(scores: pd.DataFrame) -> pd.DataFrame:
 
 def mean_rank(one: "pd.Series[float]", other: "pd.Series[float]") -> "pd.Series[float]":
     """The overall rank from the mean of two ranks."""
-    means = (one + other) / 2
-    return ranks(-means)
+    return ranks(-(one + other) / 2)
 
 
 def changes(before: "pd.Series[float]", after: "pd.Series[float]") -> pd.DataFrame:

@@ -70,20 +70,15 @@ def intervals(scores: Array, seed: int = 0) -> Array:
     pivots = shifts / np.sqrt(variances)
     pivot_quantiles = np.quantile(pivots, [1 - ALPHA / 2, ALPHA / 2], axis=1).T
     bounds = means - pivot_quantiles * scores.std(axis=1, keepdims=True)
-    lowest = scores.min(axis=1, keepdims=True)
-    highest = scores.max(axis=1, keepdims=True)
-    return np.asarray(bounds.clip(lowest, highest))
+    return np.asarray(bounds.clip(scores.min(axis=1, keepdims=True), scores.max(axis=1, keepdims=True)))
 
 
 def flipped_sums(scores: Array, flips: int, seed: int) -> Array:
     """scores: (systems, documents). Returns (systems, flips): sums under the same random signs."""
     documents = scores.shape[1]
     generator = np.random.default_rng(seed)
-    sums = []
-    for size in _batch_sizes(flips, documents):
-        signs = generator.choice(_SIGNS, size=(size, documents))
-        sums.append(scores @ signs.T)
-    return np.concatenate(sums, axis=1)
+    signs = (generator.choice(_SIGNS, size=(size, documents)) for size in _batch_sizes(flips, documents))
+    return np.concatenate([scores @ each.T for each in signs], axis=1)
 
 
 def pair_differences(scores: Array) -> Array:
@@ -131,13 +126,10 @@ def _sign_flip_p(differences: Array, seed: int) -> Array:
 def holm(p_values: Sequence[float]) -> list[float]:
     """The p-values, adjusted for making all of these tests (Holm 1979)."""
     smallest_first = np.argsort(p_values, kind="stable")
-    adjusted = [0.0] * len(p_values)
-    largest_so_far = 0.0
-    for position, test in enumerate(smallest_first):
-        tests_left = len(p_values) - position
-        largest_so_far = max(largest_so_far, p_values[test] * tests_left)
-        adjusted[test] = min(1.0, largest_so_far)
-    return adjusted
+    tests_left = np.arange(len(p_values), 0, -1)
+    adjusted = np.empty(len(p_values))
+    adjusted[smallest_first] = np.maximum.accumulate(np.array(p_values)[smallest_first] * tests_left)
+    return list(map(float, adjusted.clip(max=1)))
 
 
 def rank_ranges(penalties: Array, p_values: Array) -> list[tuple[int, int]]:

@@ -92,11 +92,8 @@ class Table:
 
     def _shown_cells(self) -> Iterator[list[ShownCell]]:
         for row_index, row in enumerate(self.rows):
-            cells = [_shown_cell(value, column) for value, column in zip(row, self.columns, strict=True)]
-            yield [
-                replace(each, bold=True) if (row_index, index) in self.bold else each
-                for index, each in enumerate(cells)
-            ]
+            values = enumerate(zip(row, self.columns, strict=True))
+            yield [_shown_cell(value, column, (row_index, index) in self.bold) for index, (value, column) in values]
 
     def with_notes(self, notes: Sequence[str]) -> "Table":
         """These come before its own."""
@@ -104,28 +101,20 @@ class Table:
 
     def csv(self) -> str:
         """With full precision, and two more columns for the bounds of each column that has intervals."""
-        header = []
-        rows: list[list[object]] = [[] for _ in self.rows]
+        columns: list[list[object]] = []
         for index, column in enumerate(self.columns):
             values = [row[index] for row in self.rows]
-            has_intervals = any(isinstance(value, Interval) for value in values)
-            header.append(column.title)
-            if has_intervals:
-                header += [f"{column.title} low", f"{column.title} high"]
-            for row, value in zip(rows, values, strict=True):
-                if isinstance(value, Interval):
-                    row.extend([value.value, value.low, value.high])
-                else:
-                    row.extend([value, None, None] if has_intervals else [value])
-        return escaping.csv_text([header, *rows])
+            columns.append([column.title, *(each.value if isinstance(each, Interval) else each for each in values)])
+            for bound in ("low", "high") if any(isinstance(each, Interval) for each in values) else ():
+                columns.append([f"{column.title} {bound}", *(getattr(each, bound, None) for each in values)])
+        return escaping.csv_text(zip(*columns, strict=True))
 
     def markdown(self) -> str:
         lines = [
             [escaping.markdown(column.title) for column in self.columns],
             [":--" if column.is_text else "--:" for column in self.columns],
+            *(list(map(_markdown_cell, cells)) for cells in self._shown_cells()),
         ]
-        for cells in self._shown_cells():
-            lines.append([_markdown_cell(cell) for cell in cells])
         grid = "\n".join(f"| {' | '.join(line)} |" for line in lines)
         notes = [escaping.markdown(note) for note in self.notes]
         return "\n\n".join([escaping.markdown(self.caption), grid, *notes]) + "\n"
@@ -146,13 +135,11 @@ def table_files(names: Iterable[str]) -> list[str]:
     return [f"{escaping.file_name(name)}.{suffix}" for name in names for suffix in ("tex", "md", "csv")]
 
 
-def _shown_cell(value: object, column: TableColumn) -> ShownCell:
+def _shown_cell(value: object, column: TableColumn, bold: bool) -> ShownCell:
     if not isinstance(value, Interval):
-        return ShownCell(column, _formatted(value, column))
-    low = _formatted(value.low, column)
-    high = _formatted(value.high, column)
-    bounds = "" if math.isnan(value.low) else f"[{low}, {high}]"
-    return ShownCell(column, _formatted(value.value, column), bounds)
+        return ShownCell(column, _formatted(value, column), bold=bold)
+    bounds = "" if math.isnan(value.low) else f"[{_formatted(value.low, column)}, {_formatted(value.high, column)}]"
+    return ShownCell(column, _formatted(value.value, column), bounds, bold)
 
 
 def _formatted(value: object, column: TableColumn) -> str:

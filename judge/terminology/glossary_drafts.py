@@ -55,19 +55,6 @@ class GlossaryDraft:
             renderings.append(rendering)
 
 
-@dataclass(frozen=True, slots=True)
-class _Excerpt:
-    document: Document
-    source: str
-    target: str
-
-
-@dataclass(frozen=True, slots=True)
-class _Draw:
-    passage: TermPassage
-    words: list[str]
-
-
 @blocking
 @takes_options(*CallOptions.names())
 async def terms(
@@ -99,12 +86,12 @@ async def terms(
 async def _extracted_terms(
     documents: Sequence[Document], model: str, settings: Settings, watch: Watch | None
 ) -> GlossaryDraft:
-    blocks = [block for document in _good_translations(documents) for block in _blocks(document, settings)]
-    requests = [term_pairs.extraction_request(block.document, block.source, block.target) for block in blocks]
+    blocks = [(document, *texts) for document in _good_translations(documents) for texts in _blocks(document, settings)]
+    requests = [term_pairs.extraction_request(*block) for block in blocks]
     replies = await ask_model(model, requests, term_pairs.EXTRACTED_TERMS, settings, watch)
     draft = GlossaryDraft(replies.accounts, replies.unanswered)
-    for block, pairs in zip(blocks, replies.values, strict=True):
-        attested = term_pairs.attested(pairs or [], block.source, block.target)
+    for (_, source, target), pairs in zip(blocks, replies.values, strict=True):
+        attested = term_pairs.attested(pairs or [], source, target)
         draft.dropped += len(pairs or []) - len(attested)
         for pair in attested:
             draft.add(pair.source, pair.target)
@@ -118,17 +105,13 @@ async def _random_terms(
     draws = list(_draws(documents, settings))
     if not draws:
         raise InputError("--random draws as many words as there are terms, and the source has none. Give --glossary.")
-    requests = [
-        term_pairs.alignment_request(draw.passage.document, draw.passage.source, draw.passage.target, draw.words)
-        for draw in draws
-    ]
+    requests = [term_pairs.alignment_request(each.document, each.source, each.target, words) for each, words in draws]
     replies = await ask_model(model, requests, term_pairs.ALIGNED_TERMS, settings, watch)
     draft = GlossaryDraft(replies.accounts, replies.unanswered)
-    for draw, pairs in zip(draws, replies.values, strict=True):
+    for (passage, words), pairs in zip(draws, replies.values, strict=True):
         if pairs is None:
             continue
-        renderings = term_pairs.renderings(pairs, draw.words, draw.passage.target)
-        for word, rendering in zip(draw.words, renderings, strict=True):
+        for word, rendering in zip(words, term_pairs.renderings(pairs, words, passage.target), strict=True):
             if rendering:
                 draft.add(word, rendering)
             else:
@@ -141,39 +124,35 @@ def _good_translations(documents: Sequence[Document]) -> list[Document]:
     directions = sorted({document.direction for document in documents})
     if len(directions) > 1:
         raise InputError(f"A glossary has one direction, and the input has {' and '.join(directions)}. Give one.")
-    distinct = {}
-    for document in documents:
-        good = (
-            document if document.reference is None else replace(document, translation=document.reference, segments=())
-        )
-        distinct[good.source, good.translation] = good
-    return list(distinct.values())
+    good = (
+        each if each.reference is None else replace(each, translation=each.reference, segments=()) for each in documents
+    )
+    return list({(each.source, each.translation): each for each in good}.values())
 
 
-def _blocks(document: Document, settings: Settings) -> Iterator[_Excerpt]:
-    """The whole document, or past the context limit runs of its paragraphs."""
+def _blocks(document: Document, settings: Settings) -> Iterator[tuple[str, str]]:
+    """The source and translation of the whole document, or past the context limit those of runs of its paragraphs."""
     if estimate_tokens(document.source + document.translation) <= settings.context:
-        yield _Excerpt(document, document.source, document.translation)
+        yield document.source, document.translation
         return
-    block, tokens = _Excerpt(document, "", ""), 0
+    sources, targets, tokens = "", "", 0
     for link in paragraph_links(document, settings.lemmatizer):
         source, target = map(str.strip, document.texts_of(link))
         size = estimate_tokens(source + target)
         if tokens and tokens + size > settings.context:
-            yield block
-            block, tokens = _Excerpt(document, "", ""), 0
-        block = _Excerpt(document, f"{block.source}{source}\n", f"{block.target}{target}\n")
-        tokens += size
-    yield block
+            yield sources, targets
+            sources, targets, tokens = "", "", 0
+        sources, targets, tokens = f"{sources}{source}\n", f"{targets}{target}\n", tokens + size
+    yield sources, targets
 
 
-def _draws(documents: Sequence[Document], settings: Settings) -> Iterator[_Draw]:
+def _draws(documents: Sequence[Document], settings: Settings) -> Iterator[tuple[TermPassage, list[str]]]:
     chance = Random(settings.seed)
     for document in _good_translations(documents):
         for passage in term_passages(document, settings.lemmatizer):
             pool = _ordinary_words(passage.source, document, settings.lemmatizer)
             if pool and passage.target:
-                yield _Draw(passage, chance.sample(pool, min(len(pool), len(passage.terms))))
+                yield passage, chance.sample(pool, min(len(pool), len(passage.terms)))
 
 
 def _ordinary_words(text: str, document: Document, lemmas: str) -> list[str]:

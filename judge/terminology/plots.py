@@ -65,5 +65,6 @@ def worst_terms_plot(findings: TermFindings, judge: str) -> Figure:
 
 
 def _label(score: TermScore) -> str:
-    lines = [" → ".join([score.term, *score.renderings[:1]]), *(f"written: {each}" for each in score.written[:1])]
+    # An arrow would have the PDF embed its font a second time, which is slow.
+    lines = [" = ".join([score.term, *score.renderings[:1]]), *(f"written: {each}" for each in score.written[:1])]
     return "\n".join(cut(line, _TERM_WIDTH, SMALL_FONT_SIZE) for line in lines)

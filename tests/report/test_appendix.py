@@ -107,6 +107,7 @@ def test_a_mean_has_a_column_apart_from_its_interval():
     assert "a & \\textbf{9.5} & [8.0, 11.0] \\\\\nb & 100.0 & [90.0, 110.0] \\\\" in latex
 
 
+@pytest.mark.plots
 def test_an_appendix_with_chinese_names_compiles_and_says_which_engine_shows_them(compiled, caplog):
     documents = [prose("Good.", "Gut.", system=system) for system in ("通義千問", AWKWARD)]
     judge.write_report(run_of(documents, [[], []], judges=("裁判 & co",)), "run")

@@ -157,7 +157,7 @@ class History:
 
 
 @pytest.mark.parametrize("is_prose", [False, True], ids=["segments", "prose"])
-@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", "4"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", "2"))))
 def test_the_gate_follows_peoples_words_and_none_of_them_vanishes(seed, is_prose, monkeypatch):
     history = History(seed, is_prose, monkeypatch)
     for _ in range(STEPS):

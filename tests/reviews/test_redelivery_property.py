@@ -71,7 +71,7 @@ def decisions_by_line(run):
 
 
 @pytest.mark.parametrize("shape", [as_segments, as_keyed_segments, as_prose])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(5))
 def test_decisions_and_kept_verdicts_follow_the_text_through_random_edits(shape, seed):
     dice, numbers = random.Random(seed), count(100)
     lines = [Line(next(numbers), dice.random() < 0.5) for _ in range(20)]

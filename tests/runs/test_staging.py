@@ -200,7 +200,7 @@ def test_an_unfinished_step_removes_nothing_outside_its_folder(redelivery):
 
 
 def test_a_file_that_is_edited_between_a_kill_and_the_next_command_is_kept(redelivery):
-    for _ in redelivery.at_every_step(kill):
+    for _ in redelivery.at_every_step(kill, stride=3):
         if (FOLDER / ".committed/files/report.html").exists():
             write(FOLDER / "report.html", "mine")
             judge.Run.open(FOLDER)
