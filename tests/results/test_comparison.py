@@ -97,7 +97,7 @@ def thrower(seed):
 
 
 def test_dice_agree_by_length_alone():
-    pairs = judge.compare(judge.evaluate(documents_of_many_lengths(), [thrower(seed) for seed in range(5)]))
+    pairs = judge.compare(judge.evaluate(documents_of_many_lengths(), [thrower(seed) for seed in range(10)]))
     assert pairs["document_pearson"].min() > 0.6
     assert abs(pairs["length_free_pearson"].mean()) < 0.1
 
