@@ -1,7 +1,7 @@
 """Run every check on a document, and report each fault once."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,13 +10,14 @@ from judge.documents import Span, covered_length
 from judge.mqm import MqmError
 from judge.rules import conditions, coverage, fillers, language, numbers, rendering, repetition, style
 from judge.rules.checks import STYLE_CHECKS, RulesSettings
+from judge.rules.marked_up import as_written
 from judge.rules.markup import MarkupCheck
-from judge.rules.stretches import Fault, Stretch, masked, quote, reach, stretches_of, with_words
+from judge.rules.stretches import Fault, Stretch, masked, reach, stretches_of, with_words
 from judge.rules.syntax.messages import MessageCheck
 from judge.rules.terminology import TermCheck
 from judge.windows.plan import Plan
 from judge.windows.sentences import pieces
-from judge.windows.structure import Structure, structures
+from judge.windows.structure import structures
 
 _MOSTLY = 0.8
 """The share of a span from which it counts as part of a loop or of untranslated text. Their edges are not exact."""
@@ -34,25 +35,7 @@ def find_errors(plan: Plan, lemmatizer: str, settings: RulesSettings, checks_ter
     in_words = _errors_in_words(replace(plan, document=words), lemmatizer, settings, checks_terms)
     in_markup = [*MarkupCheck(plan, source, target).faults(), *rendering.faults(plan.links, source, target)]
     # Their severities are set once more, as the user's stand above those that markup lowers.
-    return settings.applied([*_as_written(in_words, source, target), *(each.error_in(document) for each in in_markup)])
-
-
-def _as_written(errors: Iterable[MqmError], source: Structure, target: Structure) -> Iterator[MqmError]:
-    """With their markup back in place. What a translator of documentation may do on purpose becomes minor."""
-    listed = set(fillers.words_of(" ".join(target.listings())).split())
-    attributes = [mark.span for mark in target.marks_of("attribute")]
-    for error in errors:
-        if place := error.place:
-            is_quoted_code = error.check == "untranslated" and listed.issuperset(fillers.words_of(error.span).split())
-            is_translators_note = error.check == "length-ratio"
-            if (listed and is_quoted_code) or is_translators_note or covered_length(place, attributes):
-                error = replace(error, severity="minor")
-            error = replace(error, span=target.text[slice(*place)])
-        if place := error.source_place:
-            blanked, written = quote(source.words[slice(*place)]), quote(source.text[slice(*place)])
-            error = replace(error, explanation=error.explanation.replace(blanked, written))
-        if error.check != "doubled-space" or "  " in error.span:
-            yield error
+    return settings.applied([*as_written(in_words, source, target), *(each.error_in(document) for each in in_markup)])
 
 
 def _errors_in_words(plan: Plan, lemmatizer: str, settings: RulesSettings, checks_terms: bool) -> list[MqmError]:

@@ -102,11 +102,9 @@ def _lacks_words(source: str, target: str, source_lang: str) -> bool:
     words, shown = _FREE_WORD.findall(blank_out(source)), html.unescape(target).strip()
     if len(words) > _MOST_WORDS_OF_A_LABEL:
         return True
-    if not words or _WORD.search(shown):
+    # Blanked code may be all that is left of "The `name`", or a name that the source did not mark as code.
+    if not words or _WORD.search(shown) or "__" in shown:
         return False
-    if "__" in shown:
-        # Code or a link, of which the source may only say "The".
-        return not languages.stop_words_of(source_lang).issuperset(map(fold, words))
     # "%" can render "Percent", but a mark of punctuation only a word such as "of" or "to".
     is_joining = _JOINING_MARK.fullmatch(shown) and fold(words[0]) in languages.stop_words_of(source_lang)
     return len(words) > 1 or not (_SYMBOL.fullmatch(shown) or is_joining)

@@ -287,3 +287,28 @@ def test_a_lost_section_is_named_with_its_own_heading():
     source = "## Changes\n\nThe lid now closes with a soft click.\n\n## Care\n\nDescale it every 30 days.\n"
     lost = [error[2] for error in found(source, "## Pflege\n\nEntkalken Sie ihn alle 30 Tage.\n")]
     assert lost == ["## Changes", "The lid now closes with a soft click."]
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "severities"),
+    [
+        ("### knead", "### `knead`", []),
+        (
+            "See [Why the dough needs a long cold rest](/a).",
+            "详见 [Why the dough needs a long cold rest](/a)。",
+            ["minor"],
+        ),
+        (
+            "It prints:\n\n* out of flour\n\n```js\nsay('out of flour')\n```",
+            "输出：\n\n* out of flour\n\n```js\nsay('out of flour')\n```",
+            ["minor"],
+        ),
+        (
+            "Bake it.\n\nLet it cool on [a rack](/a) for an hour.",
+            "烘烤。\n\nLet it cool on [a rack](/a) for an hour.",
+            ["critical"],
+        ),
+    ],
+)
+def test_english_that_a_page_only_quotes_is_no_major_error(source, translation, severities):
+    assert [error[1] for error in found(source, translation, "zh")] == severities
