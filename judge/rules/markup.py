@@ -70,7 +70,7 @@ class MarkupCheck:
         source, target = self._sides.values()
         old_words, new_words = (set(_WORD.findall(" ".join(side.listings()))) for side in (source, target))
         translated_words = new_words - old_words
-        for old, new in self._unmatched("inline", lambda mark: " ".join(_WORD.findall(mark.value)) or mark.value):
+        for old, new in self._unmatched("inline", _bare_code):
             # Prose follows a listing whose strings were translated.
             if new and not translated_words.isdisjoint(_WORD.findall(new.value)):
                 continue
@@ -176,6 +176,11 @@ class MarkupCheck:
         if plan.document.segments:
             return is_empty(plan.links[source.link].target)
         return plan.windows[index_at(plan.windows, "source", source.mark.start)].gap
+
+
+def _bare_code(code: Mark) -> str:
+    """`<input>` and `<input />` name the same thing, as do `heat` and `heat()`."""
+    return "".join(code.value.split()).strip("<>/().,;:'\"") or code.value
 
 
 def _closer(tag: Mark) -> str:

@@ -312,3 +312,11 @@ def test_a_lost_section_is_named_with_its_own_heading():
 )
 def test_english_that_a_page_only_quotes_is_no_major_error(source, translation, severities):
     assert [error[1] for error in found(source, translation, "zh")] == severities
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "errors"),
+    [("heat", "heat()", 0), ("<input>", "<input />", 0), ("a + b", "a - b", 1), ("a.b", "a,b", 1)],
+)
+def test_inline_code_may_differ_only_in_what_surrounds_a_name(old, new, errors):
+    assert len(found(f"Then write `{old}` there.", f"Schreiben Sie dort `{new}` hin.")) == errors
