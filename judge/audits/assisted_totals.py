@@ -1,7 +1,7 @@
 """A total from a random sample without replacement, made tighter by what is known of every item.
 
 This is prediction-powered inference, or the regression estimator of survey sampling, with each sampled item predicted
-from the others. docs/audit.md has the formula.
+from the others.
 """
 
 import math

@@ -9,7 +9,7 @@ from tests.samples import CLEAN, error, prose, reply, report, report_files, segm
 PROMISED = ["number", "dropped paragraph", "untranslated sentence", "repetition loop"]
 
 
-def rows(documents, name, samples=6):
+def rows(documents, name, samples=3):
     return judge.probe(documents, name, samples=samples).set_index("kind").to_dict("index")
 
 

@@ -66,7 +66,9 @@ def is_a_test(call):
     return "CHECK WORD" in call.prompt
 
 
-@pytest.mark.parametrize("cut_from", ["start", "middle", "end"])
+@pytest.mark.parametrize(
+    ("uncounted", "cut_from"), [(None, "start"), (1, "middle"), (3333, "end")], indirect=["uncounted"]
+)
 def test_no_reply_to_a_cut_prompt_counts_at_a_server_without_true_counts(uncounted, cut_from):
     uncounted.truncate_at, uncounted.cut_from = 4096, cut_from
     mark_cut_prompts(uncounted)

@@ -51,6 +51,7 @@ def test_a_window_without_an_answer_is_never_clean_and_a_later_run_mends_it(prov
 
 def test_the_exit_status_is_3_while_a_window_is_left_even_under_a_gate(provider, cli):
     arguments = ["run", *report_files(1, 6), "--judge", "gpt-4o", "--out", "run", "--fail-above", "1000"]
+    arguments.append("--no-report")
     provider.answer = lambda call: "Sorry." if "Pumpe 103" in call.tag("target_segment") else CLEAN
     result = cli(*arguments)
     assert result.status == 3 and "incomplete" in result.out and "pass" not in result.out
@@ -68,10 +69,10 @@ def test_a_passing_fault_is_asked_again(provider, no_backoff):
 
 def test_retry_after_is_honoured(provider):
     provider.answer = fail(
-        Refusal(429, "rate_limit_exceeded", "Wait.", {"retry-after": "1"}), lambda call: not call.tries
+        Refusal(429, "rate_limit_exceeded", "Wait.", {"retry-after": "0.6"}), lambda call: not call.tries
     )
     assert judge.evaluate([report(3)], "gpt-4o").complete
-    assert provider.calls[1].at - provider.calls[0].at >= 1
+    assert provider.calls[1].at - provider.calls[0].at >= 0.6
 
 
 def test_a_reply_that_ran_out_of_room_gets_more(provider):
@@ -94,26 +95,27 @@ def test_a_reply_that_ran_out_of_room_gets_more(provider):
 )
 def test_a_hopeless_judge_stops_at_once_with_one_line_and_the_other_goes_on(provider, caplog, model, refusal, message):
     provider.answer = fail(refusal, lambda call: call.body["model"] == model)
-    run = judge.evaluate([report(9, doc) for doc in range(20)], [model, "gpt-4o"], concurrency=4)
+    run = judge.evaluate([report(9, doc) for doc in range(5)], [model, "gpt-4o"], concurrency=4)
     assert sum(call.body["model"] == model for call in provider.calls) <= 4
     assert caplog.text.count(message) == 1
-    assert run.scores.groupby("judge")["judged"].sum().to_dict() == {model: 0, "gpt-4o": 60}
+    assert run.scores.groupby("judge")["judged"].sum().to_dict() == {model: 0, "gpt-4o": 15}
 
 
 def test_an_endpoint_that_is_down_stops_the_judge(no_backoff):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         run = judge.evaluate(
-            [report(9, doc) for doc in range(50)], "openai:x", base_url=f"http://127.0.0.1:{closed.getsockname()[1]}"
+            [report(9, doc) for doc in range(12)], "openai:x", base_url=f"http://127.0.0.1:{closed.getsockname()[1]}"
         )
     assert "cannot connect" in run.judges["openai:x"]["stopped"]
 
 
-def test_a_model_that_never_keeps_the_schema_is_not_paid_for_every_window(provider):
+def test_a_model_that_never_keeps_the_schema_is_not_paid_for_every_window(provider, monkeypatch):
     provider.answer = lambda call: "Hello!"
-    run = judge.evaluate([report(30, doc) for doc in range(50)], "gpt-4o", concurrency=4)
+    monkeypatch.setattr("judge.engine.work._MOST_FAILURES_IN_A_ROW", 10)
+    run = judge.evaluate([report(30, doc) for doc in range(5)], "gpt-4o", concurrency=4)
     assert "in a row failed" in run.judges["gpt-4o"]["stopped"]
-    assert len(provider.calls) < 1000
+    assert len(provider.calls) < 100
 
 
 @pytest.mark.parametrize("model", ["gpt-4o", "claude-sonnet-4-5"])

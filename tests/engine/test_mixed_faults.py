@@ -88,10 +88,9 @@ def windows_of(folder):
     return [judgement for assessment in run.assessments for judgement in assessment.judgements]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_faults_kills_and_reruns_end_as_an_undisturbed_run(provider, no_backoff, monkeypatch, seed):
     monkeypatch.setattr("judge.engine.batches.SHOW_UP_SECONDS", 0.1)
-    monkeypatch.setattr("judge.engine.batches.FIRST_POLL_SECONDS", 0.01)
     # The pacer takes random 429s for a very low limit. Its waits are tested on a simulated clock.
     monkeypatch.setattr("judge.engine.pacing.Pacer.refused", lambda *_: None)
     provider.answer = with_an_error

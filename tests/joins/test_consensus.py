@@ -9,6 +9,7 @@ from tests.agreement.rated import rated_file
 from tests.reviews.deliveries import as_segments
 from tests.samples import CLEAN, write
 
+pytestmark = pytest.mark.usefixtures("no_plots")
 DOCUMENT = as_segments([("The red door is shut.", "Die blaue Tür ist offen."), ("Thanks.", "Danke.")])
 
 

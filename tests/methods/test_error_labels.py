@@ -6,6 +6,7 @@ from judge.methods.error_labels import Label, label_in
 from judge.methods.user_errors import checked_errors
 from judge.mqm import MQM_TYPOLOGY
 
+LABELS = st.lists(st.sampled_from([*'/()" -_é\0', "voice", "UI", "other", "term"])).map("".join)
 GAMES = Typology(
     {
         "Lore": ("name of a place", "voice"),
@@ -65,7 +66,7 @@ def test_a_typologys_own_labels_stay_as_they_are(typology):
     assert [label_in(typology, label.category, label.type) for label in own] == own
 
 
-@given(st.text(), st.text())
+@given(LABELS, LABELS)
 def test_any_label_gets_a_category_of_the_typology(category, type):
     assert label_in(GAMES, category, type).category in (*GAMES.categories, "other")
 

@@ -10,6 +10,7 @@ from tests.reviews.deliveries import as_prose, as_segments, faulty, review_file,
 from tests.samples import CLEAN, prose, segmented, sentence_pairs, write
 
 SOURCE = "The valve is open."
+pytestmark = pytest.mark.usefixtures("no_plots")
 
 
 def ratings(*rows, name="rated_ende.tsv"):
