@@ -40,6 +40,7 @@ def program():
 def isolated(tmp_path, monkeypatch):
     """No test sees the user's keys, endpoints, cache or judge.toml."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("judge.outputs.user_cache_path", lambda name: tmp_path.parent / name)
     for name in list(os.environ):
         if name.startswith(
             ("OPENAI_", "ANTHROPIC_", "GEMINI_", "OPENROUTER_", "AZURE_", "OLLAMA_", "VLLM_", "JUDGE_CACHE")

@@ -25,6 +25,7 @@ def cost_plot(evaluation: MetaEvaluation) -> Figure:
             axes.axhline(interval.value, color="#777777", linestyle=style, linewidth=1, label=label)
         elif standing.cost is None:
             axes.axhline(interval.value, color=look.colour, linewidth=1, label=f"{label} (cost unknown)")
+            axes.axhspan(interval.low, interval.high, color=look.colour, alpha=0.1, linewidth=0)
         else:
             axes.vlines(standing.cost, interval.low, interval.high, look.colour, linewidth=1.2)
             axes.plot(standing.cost, interval.value, look.marker, color=look.colour, label=label)

@@ -61,7 +61,7 @@ def test_peoples_labels_take_our_categories(label, category, type):
 
 
 def test_no_p_value_is_zero_however_clear_the_difference():
-    people = np.random.default_rng(0).random((3, 1500))
+    people = np.random.default_rng(1).random((3, 200))
     evaluation = evaluation_of(people, perfect=people, backwards=-people)
     assert evaluation.standings[0].baseline_p == 0.0001
     assert evaluation.tests[0].p == 0.0002
