@@ -4,10 +4,11 @@ import string
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
+from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics.lib_ter import translation_edit_rate
 
 from judge.readers.wmt.wmt21 import TaggedSegment, TaggedTerm
@@ -18,6 +19,8 @@ Tokens = Sequence[str]
 # As in the WMT21 Terminology task's published figures.
 TERM_WEIGHT = 2.0
 WINDOW_SIZES = (2, 3)
+_PART_WORDS = 250
+"""The search for shifts is slow in a long segment, so one of over twice as many words is taken in parts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +128,17 @@ def weighted_ter(output: Tokens, reference: Tokens, terms: Sequence[TaggedTerm])
     """sacrebleu's TER, in which a word of a term that the output lacks costs `TERM_WEIGHT` edits and not one."""
     if not reference:
         return float(bool(output))
-    edits, _ = translation_edit_rate(list(output), list(reference))
+    edits = sum(translation_edit_rate(*part)[0] for part in _parts(list(output), list(reference)))
     in_terms = Counter(reference[at] for at in {at for term in terms for at in range(term.start, term.end)})
     lacking = in_terms - Counter(output)
     return (edits + (TERM_WEIGHT - 1) * lacking.total()) / len(reference)
+
+
+def _parts(output: list[str], reference: list[str]) -> list[tuple[list[str], list[str]]]:
+    """The output is cut where a cheapest edit has reached each cut in the reference."""
+    cuts = [(0, 0)]
+    for step in Levenshtein.opcodes(output, reference) if len(reference) > 2 * _PART_WORDS else ():
+        inside = (at for at in range(step.dest_start, step.dest_end) if at and at % _PART_WORDS == 0)
+        cuts += [(min(step.src_start + at - step.dest_start, step.src_end), at) for at in inside]
+    cuts.append((len(output), len(reference)))
+    return [(output[start[0] : end[0]], reference[start[1] : end[1]]) for start, end in pairwise(cuts)]

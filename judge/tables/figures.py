@@ -144,6 +144,8 @@ def dot_plot(rows: Sequence[str], panels: Mapping[str, Dots], caption: str = "")
         panel.set(title=wrapped(title, (WIDTH - _NAMES_WIDTH) / len(panels), FONT_SIZE), ylim=(len(rows) - 0.5, -0.5))
         panel.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         panel.grid(axis="x")
+        for row in range(1, len(rows)) if len(labels) > 1 else ():
+            panel.axhline(row - 0.5, color="#eeeeee", linewidth=0.5)
     axes[0].set_yticks(range(len(rows)), list(map(short, rows)))
     if len(labels) > 1:
         columns = max(1, int(WIDTH / (_LEGEND_KEY_WIDTH + max(inches(label, FONT_SIZE) for label in labels))))

@@ -29,3 +29,8 @@ def test_a_repeated_term_keeps_its_neighbours_each_time():
 
 def test_a_term_in_the_wrong_place_is_shifted_for_one_edit():
     assert weighted_ter("a b , c d TERM".split(), REFERENCE, [term_at(3)]) == 1 / 6
+
+
+def test_a_long_segment_costs_no_more_for_being_taken_in_parts():
+    reference = [f"word{number}" for number in range(600)]
+    assert weighted_ter([word for number, word in enumerate(reference) if number % 10], reference, []) == 0.1
