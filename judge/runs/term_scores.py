@@ -39,7 +39,7 @@ class TermScore:
     approved: int = 0
     errors: float = 0
     penalty: float = 0
-    wordings: tuple[str, ...] = ()
+    wordings: list[str] = field(default_factory=list)
     renderings: tuple[str, ...] = ()
     faults: list[TermFault] = field(default_factory=list)
 
@@ -61,7 +61,7 @@ def pooled(scores: Sequence[TermScore]) -> TermScore:
     total = TermScore(first.judge, first.system, first.mode, first.direction, first.term)
     for name in ("occurrences", "approved", "errors", "penalty"):
         setattr(total, name, sum(getattr(each, name) for each in scores))
-    total.wordings = tuple(wording for each in scores for wording in each.wordings)
+    total.wordings = [wording for each in scores for wording in each.wordings]
     total.renderings = tuple({text: None for each in scores for text in each.renderings})
     total.faults = [fault for each in scores for fault in each.faults]
     return total
@@ -108,7 +108,7 @@ def _add_document(scores: dict[str, TermScore], assessment: Assessment, terms: D
                 score = score_of(term)
                 score.errors += share
                 score.penalty += share * scoring.weights.of(error)
-                score.wordings += (" ".join(error.span.split()),) if error.place else ()
+                score.wordings += [" ".join(error.span.split())] if error.place else []
         named = [(term, next(ids)) for term in tied]
         for term in dict.fromkeys([*filter(None, tied), *(use.term.source for use in uses if use.is_missed)]):
             spans = [place for use in uses if use.term.source == term for place in use.places]
