@@ -17,7 +17,16 @@ from judge.engine.cut_prompts import CutDetector
 from judge.engine.requests import InvalidReply
 from judge.engine.retries import Returned, Tries, retried
 from judge.engine.work import Job, Work, group_by_prefix
-from judge.providers.calls import Answer, Batches, Ending, Outcome, ProviderError, Rejection, RejectionKind
+from judge.providers.calls import (
+    Answer,
+    Batches,
+    Ending,
+    NamedBatches,
+    Outcome,
+    ProviderError,
+    Rejection,
+    RejectionKind,
+)
 from judge.quiet_repeats import warn_once
 
 log = logging.getLogger(__name__)
@@ -46,6 +55,8 @@ class Batcher:
         self._tries: defaultdict[Job, Tries] = defaultdict(Tries)
         self._reserved: dict[str, float] = {}
         """The dollars of the open batches that this command submitted, by token."""
+        self._unanswered: set[str] = set()
+        """The tokens of those with a submission that got no answer, and may yet show up."""
         self._out_of_reach: dict[str, OpenBatch] = {}
         """The batches that another key submitted and this one cannot see, by token."""
         self._queue_size: int | None = None
@@ -145,7 +156,7 @@ class Batcher:
             log.info("%s: submitted batch %s with %s requests.", self._name, id, f"{len(jobs):,}")
             return True
         # One that may yet show up stays noted, for the next run to look for.
-        if not id.may_be_billed:
+        if id.kind is RejectionKind.QUEUE_FULL or batch.token not in self._unanswered:
             self._end(batch)
         if id.kind is not RejectionKind.QUEUE_FULL:
             raise ProviderError(id)
@@ -159,12 +170,12 @@ class Batcher:
             return id
         if found := await self._find(batch, until=time.time() + SHOW_UP_SECONDS):
             return found
+        self._unanswered.add(batch.token)
         # It may yet be run and billed. Under a cap it is repeated only with money for both.
         if dollars > work.budget.free:
             raise ProviderError(id)
         if work.budget.is_capped:
             work.costs.pay_unconfirmed(dollars)
-        log.warning("%s: a batch got no answer, and is not listed. If it shows up later, cancel it.", self._name)
         return id
 
     async def _find(self, batch: OpenBatch, until: float) -> str | None:
@@ -198,6 +209,7 @@ class Batcher:
         if isinstance(state, Rejection):
             self._not_found(batch)
             return True
+        await self._cancel_duplicate(batch)
         if not state.ended:
             return False
         is_ours = True
@@ -209,12 +221,25 @@ class Batcher:
             is_ours = await self._take_results(batch, id, state.cancelled)
         # First, so that another process that then misses the results knows that they are in the cache.
         self._end(batch)
+        if is_ours:
+            await self._delete(id)
+        return True
+
+    async def _cancel_duplicate(self, batch: OpenBatch) -> None:
+        service = self._service
+        if batch.token in self._unanswered and isinstance(service, NamedBatches):
+            if duplicate := await self._find(batch, until=0):
+                self._unanswered.discard(batch.token)
+                log.warning("%s: batch %s arrived late and is there twice, so one is cancelled.", self._name, duplicate)
+                with suppress(ProviderError):
+                    await self._call(lambda: service.cancel(duplicate))
+                await self._delete(duplicate)
+
+    async def _delete(self, id: str) -> None:
         try:
-            if is_ours:
-                await self._call(lambda: self._service.delete(id))
+            await self._call(lambda: self._service.delete(id))
         except ProviderError as error:
             log.warning("%s: batch %s could not be deleted (%s). Delete it at the provider.", self._name, id, error)
-        return True
 
     async def _look_for_unconfirmed(self, batch: OpenBatch) -> bool:
         if batch.owner != self._cache.owner and self._cache.is_alive(batch.owner):

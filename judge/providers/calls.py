@@ -201,6 +201,13 @@ class Batches(Protocol):
 
 
 @runtime_checkable
+class NamedBatches(Protocol):
+    """A service that keeps our token with a batch. What `find` gives is surely ours, and so may be cancelled."""
+
+    async def cancel(self, id: str) -> None: ...
+
+
+@runtime_checkable
 class BatchProvider(Protocol):
     """A provider that also takes batches."""
 

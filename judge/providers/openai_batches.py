@@ -81,6 +81,10 @@ class OpenAIBatches:
             return BatchState(ended=True, queue_full=True)
         return BatchState(ended=True, failure=self._chat.quoted(errors[0].message if errors else "no reason"))
 
+    async def cancel(self, id: str) -> None:
+        with self._chat.as_provider_errors():
+            await self._client.batches.cancel(id)
+
     async def delete(self, id: str) -> None:
         with self._chat.as_provider_errors():
             batch = await self._client.batches.retrieve(id)

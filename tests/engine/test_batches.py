@@ -1,5 +1,7 @@
 import asyncio
 import sqlite3
+import threading
+import time
 from contextlib import closing
 
 import pytest
@@ -127,6 +129,21 @@ def test_a_504_at_creation_leaves_one_batch(provider, model):
     provider.late_batches = [0.4]
     assert judge.evaluate([report()], model, batch=True).complete
     assert len(provider.batches) == 1
+
+
+def test_a_batch_that_shows_only_after_its_repeat_is_cancelled(provider, monkeypatch, no_backoff):
+    monkeypatch.setattr("judge.engine.batches.SHOW_UP_SECONDS", 0)
+    provider.late_batches, provider.hold_batches = [0.2], True
+
+    def release_after_the_cancel():
+        while not any(batch.status == "cancelled" for batch in list(provider.batches.values())):
+            time.sleep(0.01)
+        provider.hold_batches = False
+
+    threading.Thread(target=release_after_the_cancel, daemon=True).start()
+    assert judge.evaluate([report()], "gpt-5.4", batch=True).complete
+    assert [batch.status for batch in provider.batches.values()] == ["cancelled", "completed"]
+    assert len(provider.calls) == 3
 
 
 @pytest.mark.parametrize(("cap", "batches"), [(0.1, 1), (1, 2)])
