@@ -1,8 +1,8 @@
-"""Rehearse audits on WMT23 English to German, and see how often their intervals hold and how much the judge helps.
+"""Simulate audits on WMT23 English to German, and see how often their intervals hold and how much the judge helps.
 
 python analysis/audit_coverage.py DATA [SEEDS]      # DATA holds wmt23/, in mt-metrics-eval's layout
 
-The judges are GEMBA-MQM's recorded scores (GPT-4, under its own prompt) and dice. No model is called.
+The judges are GEMBA-MQM's recorded scores (GPT-4, under its own prompt) and a random judge. No model is called.
 """
 
 import random
@@ -48,7 +48,7 @@ def recorded_gemba(folder: Path) -> JudgeFunction:
     return gemba
 
 
-def dice(document: judge.Document, window: judge.Window) -> list[judge.MqmError]:
+def random_judge(document: judge.Document, window: judge.Window) -> list[judge.MqmError]:
     return _minor_errors(random.Random(f"{document.id} {window.index}").randint(1, 6))
 
 
@@ -62,7 +62,7 @@ def human_scores(folder: Path) -> dict[str, float]:
     return {str(system): -mean for system, mean in scores.groupby("system")["score"].mean().items()}
 
 
-def rehearse(run: judge.Run, folder: Path, windows: int, seeds: Sequence[int]) -> Outcome:
+def simulate(run: judge.Run, folder: Path, windows: int, seeds: Sequence[int]) -> Outcome:
     rows = pd.concat([judge.audit(run, windows=windows, seed=seed, human=folder) for seed in seeds])
     truth = rows["system"].map(human_scores(folder))
     errors, plain_errors = rows["estimate"] - truth, rows["plain_estimate"] - truth
@@ -79,10 +79,10 @@ def main(data: Path, seeds: int) -> None:
     documents = translations(folder)
     print("| Judge | Segments | Coverage | Squared error ÷ the plain mean's | Mean error | Half width |")
     print("|---|--:|--:|--:|--:|--:|")
-    for name, function in {"GEMBA-MQM": recorded_gemba(folder), "Dice": dice}.items():
+    for name, function in {"GEMBA-MQM": recorded_gemba(folder), "Random": random_judge}.items():
         run = judge.evaluate(documents, function, window=1)
         for size in SIZES:
-            found = rehearse(run, folder, size, range(seeds))
+            found = simulate(run, folder, size, range(seeds))
             figures = f"{found.error_ratio:.2f} | {found.mean_error:+.2f} | {found.half_width:.2f}"
             print(f"| {name} | {size} | {found.coverage:.1%} | {figures} |", flush=True)
 

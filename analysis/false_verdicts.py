@@ -1,4 +1,4 @@
-"""How often `judge meta` says that dice beat the baselines, or that two equal judges differ.
+"""How often `judge meta` says that a random judge beats the baselines, or that two equal judges differ.
 
 python analysis/false_verdicts.py DATA [--rounds N]
 
@@ -41,17 +41,19 @@ def count_verdicts(folder: Path, rounds: int, scratch: Path) -> Counter[str]:
     lengths = np.array([len(line) for text in outputs.values() for line in text.removesuffix("\n").split("\n")])
     counts: Counter[str] = Counter()
     for seed in range(rounds):
-        dice = np.random.default_rng(seed)
+        generator = np.random.default_rng(seed)
         judges = {}
         for pair in range(PAIRS):
-            judges[f"even dice {pair}"] = dice.random(len(systems))
-            judges[f"dice by length {pair}"] = _MAJOR * dice.poisson(lengths / _CHARACTERS_PER_ERROR).astype(float)
+            judges[f"uniform random {pair}"] = generator.random(len(systems))
+            judges[f"random by length {pair}"] = _MAJOR * generator.poisson(lengths / _CHARACTERS_PER_ERROR).astype(
+                float
+            )
             for side in "one", "other":
-                judges[f"{side} {pair}"] = gemba + _MAJOR * dice.poisson(1, len(systems))
+                judges[f"{side} {pair}"] = gemba + _MAJOR * generator.poisson(1, len(systems))
         files = [write_scores(scratch / f"{name}.seg.score", systems, each) for name, each in judges.items()]
         rows = {row["judge"]: row for row in judge.meta(human=folder, outside=files, seed=seed).json_rows}
         for pair in range(PAIRS):
-            for kind in "even dice", "dice by length":
+            for kind in "uniform random", "random by length":
                 counts[f"{kind} beat the baselines"] += rows[f"{kind} {pair}"]["beats_baselines"]
             counts["equal judges differ"] += rows[f"one {pair}"]["p_against"][f"other {pair}"] < _ALPHA
             counts["noisy GEMBA-MQM beats the baselines"] += rows[f"one {pair}"]["beats_baselines"]

@@ -67,7 +67,9 @@ def losses(run: judge.Run, ratings: Sequence[RatedSegment]) -> Counter[str]:
                         place = (segment.target[0] + first, segment.target[0] + last)
                         text, span = document.translation[start:end], document.translation[slice(*place)]
                         twice = text.find(span) != text.rfind(span)
-                        found["in place" if place in places else "at a twin in the window" if twice else "lost"] += 1
+                        found[
+                            "in place" if place in places else "at a duplicate in the window" if twice else "lost"
+                        ] += 1
     return found
 
 

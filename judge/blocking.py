@@ -12,10 +12,10 @@ Arguments = ParamSpec("Arguments")
 
 
 def blocking(function: Callable[Arguments, Coroutine[Any, Any, Value]]) -> Callable[Arguments, Value]:
-    """The plain twin of a coroutine function, with its arguments and docstring, and its name without `_async`."""
+    """The blocking form of a coroutine function, with its arguments and docstring, and its name without `_async`."""
 
     @functools.wraps(function)
-    def twin(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+    def blocking_call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
         values: list[Value] = []
 
         async def keep() -> None:
@@ -30,8 +30,8 @@ def blocking(function: Callable[Arguments, Coroutine[Any, Any, Value]]) -> Calla
         run(keep())
         return values[0]
 
-    twin.__name__ = twin.__qualname__ = function.__name__.removesuffix("_async")
-    return twin
+    blocking_call.__name__ = blocking_call.__qualname__ = function.__name__.removesuffix("_async")
+    return blocking_call
 
 
 def _run_in_a_thread(coroutine: Coroutine[Any, Any, None]) -> None:

@@ -21,13 +21,13 @@ def match_errors(errors: Sequence[MqmError], others: Sequence[MqmError]) -> dict
         for theirs, other in enumerate(others)
         if (likeness := _likeness(error, other))
     ]
-    twins: dict[int, int] = {}
+    partners: dict[int, int] = {}
     taken = set()
     for _, mine, theirs in sorted(candidates):
-        if mine not in twins and theirs not in taken:
-            twins[mine] = theirs
+        if mine not in partners and theirs not in taken:
+            partners[mine] = theirs
             taken.add(theirs)
-    return twins
+    return partners
 
 
 def _likeness(one: MqmError, other: MqmError) -> float:
@@ -56,10 +56,10 @@ def merge_errors(opinions: Sequence[Sequence[MqmError]]) -> tuple[MqmError, ...]
     """Each error once, at the lower median of its severities, with the share of opinions that found it."""
     clusters: list[list[MqmError]] = []
     for errors in opinions:
-        twins = match_errors(errors, [cluster[0] for cluster in clusters])
+        partners = match_errors(errors, [cluster[0] for cluster in clusters])
         for position, error in enumerate(errors):
-            if position in twins:
-                clusters[twins[position]].append(error)
+            if position in partners:
+                clusters[partners[position]].append(error)
             else:
                 clusters.append([error])
     merged = []

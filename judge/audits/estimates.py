@@ -19,7 +19,7 @@ from judge.stats.interval import Interval
 from judge.stats.resampling import Array
 
 ScoreUnit = Literal["document", "segment"]
-"""A rehearsal counts segments."""
+"""A simulation counts segments."""
 
 # Penalties scatter more in long windows, so the fit weighs each by 1 / (length + this share of the mean length).
 _LENGTH_FLOOR = 0.25
@@ -63,7 +63,7 @@ class SystemEstimate:
 
     def row(self) -> dict[str, Any]:
         """What is known without the judge's results. A figure that is not known is NaN."""
-        total, is_rehearsal = _bounded(self.totals), self.unit == "segment"
+        total, is_simulation = _bounded(self.totals), self.unit == "segment"
         return {
             "system": self.stratum.system,
             "estimate": self.score.value,
@@ -78,7 +78,7 @@ class SystemEstimate:
             "plain_estimate": _share(
                 sum(each.seen / each.share for each in self.totals), self.count if self.totals else 0
             ),
-            "human_score": sum(item.penalty for item in self.items) / self.count if is_rehearsal else math.nan,
+            "human_score": sum(item.penalty for item in self.items) / self.count if is_simulation else math.nan,
             "windows": len(self.items),
             "sampled": sum(part.sampled for part in self.parts),
             "checked": sum(part.checked for part in self.parts),

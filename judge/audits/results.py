@@ -51,7 +51,7 @@ class AuditResults:
     audit: Audit
     estimates: Sequence[SystemEstimate]
     ratings: str | None = None
-    """The name of those that a rehearsal used."""
+    """The name of those that a simulation used."""
     counted: Sequence[WindowCheck] = ()
     lapsed: Sequence[WindowCheck] = ()
     hides_judge: bool = False
@@ -82,7 +82,7 @@ def audit_results(run: Run, audit: Audit) -> AuditResults:
     )
 
 
-def rehearsed(run: Run, audit: Audit, path: Path) -> AuditResults:
+def simulated(run: Run, audit: Audit, path: Path) -> AuditResults:
     """In the unit of published human scores: the mean penalty of a rated segment."""
     files = sorted(each for each in (path, *path.rglob("*")) if each.is_file())
     version = tuple((each.resolve(), each.stat().st_mtime_ns, each.stat().st_size) for each in files)
@@ -99,7 +99,7 @@ def rehearsed(run: Run, audit: Audit, path: Path) -> AuditResults:
 
 @lru_cache(maxsize=1)
 def _rated_windows(run: Run, judge: str, path: Path, version: Hashable) -> tuple[str, dict[Stratum, list[AuditItem]]]:
-    """With the ratings' name. A study rehearses one run hundreds of times, and this takes longer than the rest."""
+    """With the ratings' name. A study audits one run hundreds of times, and this takes longer than the rest."""
     pairs = {LanguagePair(document.source_lang, document.target_lang) for document in run.documents}
     ratings = read_human(path, wanted=lambda pair: any(are_one_pair(pair, own) for own in pairs))
     if ratings.note:

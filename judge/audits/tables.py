@@ -56,7 +56,7 @@ def _estimate_table(results: AuditResults, run: Run) -> Table:
     if results.ratings:
         columns.append(number("All ratings", digits=_DIGITS))
         fields.append("human_score")
-        caption = f"Audit rehearsed on {results.ratings}: mean penalty of a rated segment"
+        caption = f"Audit simulated on {results.ratings}: mean penalty of a rated segment"
         notes = ["Brackets are 95% intervals for the mean of all the ratings, which the last column gives."]
     rows = [
         [run.names.system(each.stratum.system), each.score, *map(each.row().get, fields)] for each in results.estimates

@@ -228,7 +228,7 @@ def audit(
         seed: For the sample; at first 1.
         blind: Hide the judge's marks, which can sway her.
         judge: Of several, the one whose marks and scores are used; at first the first that is not rules.
-        human: Rehearse on these ratings, in any form that judge meta takes. Nothing is stored.
+        human: Simulate the audit on these ratings, in any form that judge meta takes. Nothing is stored.
     """
     return show_result(library.audit(run, windows, seed, human, blind=blind, judge=judge), json)
 

@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from judge.audits.results import AuditResults, audit_results, rehearsed
+from judge.audits.results import AuditResults, audit_results, simulated
 from judge.audits.sample import planned_audit, with_sample
 from judge.audits.tables import audit_frame
 from judge.mqm import Severity
@@ -54,7 +54,7 @@ def audit(
     if human is not None:
         opened = named_run(run).run
         plan = planned_audit(opened, None, given)
-        return audit_frame(rehearsed(opened, plan, Path(human)), opened)
+        return audit_frame(simulated(opened, plan, Path(human)), opened)
     if isinstance(run, Run):
         if run.audit is None:
             log.warning("A reviewer needs the page. Save the run, and give judge.audit its folder.")
