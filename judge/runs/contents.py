@@ -1,6 +1,7 @@
 """What a run holds, and all that follows from it."""
 
 import hashlib
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -47,6 +48,8 @@ class RunContents:
     """When the verdicts were given, as ISO 8601 with the zone, if that is known."""
     folder_id: str | None = None
     """A random name that the run's folder gets when it is first written, and keeps. None without a folder."""
+    term_counts: ChainMap[str, list[int]] = field(default_factory=ChainMap)
+    """What `scored_terms` has looked up, over what the folder knew. Looking for renderings is slow, so it is kept."""
 
     def rescored(
         self,
@@ -247,7 +250,7 @@ class RunContents:
         # Imported here, as opening a run should not wait for the matchers.
         from judge.runs.term_scores import term_scores
 
-        return term_scores(self.assessments, self.scoring) if self.has_terms else []
+        return term_scores(self.assessments, self.scoring, self.term_counts) if self.has_terms else []
 
     @property
     def term_table(self) -> list[list[object]]:

@@ -1,6 +1,7 @@
 """Put a run into a folder, and keep the run that was there if it has something that would be lost."""
 
 import uuid
+from collections import ChainMap
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -32,7 +33,7 @@ def check_folder(folder: Path, report_files: Iterable[str]) -> None:
     """Raise now what would stop a run from being saved after it is paid for."""
     listed = outputs.listed(folder)
     unlisted = [name for name in _RECORDS if name not in listed and name != store.REVIEW]
-    outputs.check(folder, _COMMAND, [*unlisted, store.SCORES, store.TERM_SCORES, *report_files])
+    outputs.check(folder, _COMMAND, [*unlisted, store.SCORES, store.TERM_SCORES, store.TERM_COUNTS, *report_files])
 
 
 def put_run(
@@ -46,7 +47,7 @@ def put_run(
 
     Reports and exports that show another run go. `loss` is what the caller knows that `earlier` alone has.
     """
-    run = replace(run, folder_id=folder_id(run, earlier))
+    run = replace(run, folder_id=folder_id(run, earlier), term_counts=ChainMap({}, *earlier.term_counts.maps))
     with outputs.changing(folder, _COMMAND) as change:
         # A review is read wherever it came from.
         records = [name for name in _RECORDS if name in change.outputs or name == store.REVIEW]

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,6 +32,7 @@ AUDIT = "audit_sample.json"
 CHANGES = "changes.json"
 SCORES = "scores.csv"
 TERM_SCORES = "term_scores.csv"
+TERM_COUNTS = "term_counts.json"
 
 Contents = TypeVar("Contents", bound=RunContents)
 Record = TypeVar("Record")
@@ -65,6 +67,7 @@ def read_run(kind: type[Contents], folder: Path) -> Contents:
             review=_read_record(Review, path_of(REVIEW), assessments, _RESTORE) or Review(),
             audit=_read_record(Audit, path_of(AUDIT), assessments, _RESTORE),
             changes=_read_record(Changes, path_of(CHANGES), (), "Delete it, and run judge diff again."),
+            term_counts=ChainMap({}, _read_record(dict[str, list[int]], path_of(TERM_COUNTS), (), "Delete it.") or {}),
         )
 
 
@@ -153,6 +156,7 @@ def write_run(run: RunContents, folder: Path) -> None:
     (folder / SCORES).write_bytes(escaping.csv_text(table).encode())
     if run.has_terms and any(each.judged for each in run.assessments):
         (folder / TERM_SCORES).write_bytes(escaping.csv_text(run.term_table).encode())
+        (folder / TERM_COUNTS).write_bytes(to_json(run.term_counts.maps[0]) + b"\n")
 
 
 def _write_lines(path: Path, lines: Iterable[object]) -> None:

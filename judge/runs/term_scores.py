@@ -10,7 +10,7 @@ from judge.documents import Span
 from judge.grouping import grouped
 from judge.mqm import Judged
 from judge.runs.scoring import Scoring
-from judge.runs.term_uses import DocumentTerms
+from judge.runs.term_uses import DocumentTerms, TermCounts
 
 SEPARATOR = " | "
 _MOST_WORDINGS = 3
@@ -67,13 +67,13 @@ def pooled(scores: Sequence[TermScore]) -> TermScore:
     return total
 
 
-def term_scores(assessments: Sequence[Assessment], scoring: Scoring) -> list[TermScore]:
+def term_scores(assessments: Sequence[Assessment], scoring: Scoring, counts: TermCounts) -> list[TermScore]:
     """Within each judge, system, mode and direction, the highest penalty is first."""
     tables: dict[tuple[str, str, str, str], dict[str, TermScore]] = {_names(each): {} for each in assessments}
     for alike in grouped(
         assessments, lambda each: (each.document.id, *(one.window for one in each.judgements))
     ).values():
-        terms = DocumentTerms(alike[0])
+        terms = DocumentTerms(alike[0], counts)
         for assessment in alike:
             _add_document(tables[_names(assessment)], assessment, terms, scoring)
     return [score for scores in tables.values() for score in sorted(scores.values(), key=_worst_first)]

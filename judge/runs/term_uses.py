@@ -3,7 +3,8 @@
 It needs only what a run folder keeps. Lemmas are simplemma's, so that a folder opens on any machine.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+import hashlib
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -18,6 +19,7 @@ from judge.mqm import MqmError
 from judge.passages import Passages
 from judge.rules.renderings import PhraseSearch
 from judge.segments import segments_in
+from judge.version import __version__
 from judge.windows.lemmas import lemmatizer
 from judge.windows.structure import structures
 from judge.windows.term_matching import (
@@ -31,6 +33,9 @@ from judge.windows.term_matching import (
     without_ending,
 )
 from judge.windows.words import WORD, fold, size, squeeze
+
+TermCounts = MutableMapping[str, list[int]]
+"""The results of `_approved`, by a digest of all that decides them."""
 
 _LEMMAS = "simplemma"
 _LEAST_LIKENESS = 60
@@ -55,26 +60,35 @@ class TermUse:
         return self.approved < len(self.places)
 
 
-def _uses(occurrences: Sequence[Occurrence], translation: str, language: str) -> list[TermUse]:
-    """An entry that only forbids is followed unless it has what it forbids."""
+def _uses(occurrences: Sequence[Occurrence], translation: str, language: str, counts: TermCounts) -> list[TermUse]:
     by_term = grouped(occurrences, lambda each: each.term)
     if not by_term:
         return []
-    renderings = [text for term in by_term for text in term.approved or (*term.forbidden, *term.deprecated)]
-    times = PhraseSearch(language, _LEMMAS).times(translation, renderings)
-    uses = []
-    taken: list[tuple[list[str], int]] = []
     # A rendering that is part of a longer one, as in a compound, is first the longer one's.
-    for term in sorted(by_term, key=lambda each: -min(map(len, each.approved), default=0)):
-        places = tuple(each.span for each in by_term[term])
+    terms = sorted(by_term, key=lambda each: -min(map(len, each.approved), default=0))
+    wanted = [(term, len(by_term[term])) for term in terms]
+    key = hashlib.blake2s(ascii((__version__, language, translation, wanted)).encode(), digest_size=12).hexdigest()
+    known = counts.get(key, [])
+    counts[key] = known if len(known) == len(terms) else _approved(wanted, translation, language)
+    found = zip(terms, counts[key], strict=True)
+    return [TermUse(term, tuple(each.span for each in by_term[term]), approved) for term, approved in found]
+
+
+def _approved(wanted: Sequence[tuple[Term, int]], translation: str, language: str) -> list[int]:
+    """How many of each term's occurrences are. An entry that only forbids is followed unless it has what it forbids."""
+    renderings = [text for term, _ in wanted for text in term.approved or (*term.forbidden, *term.deprecated)]
+    times = PhraseSearch(language, _LEMMAS).times(translation, renderings)
+    counts = []
+    taken: list[tuple[list[str], int]] = []
+    for term, occurrences in wanted:
         if not term.approved:
-            approved = len(places) - _times_of_any((*term.forbidden, *term.deprecated), times)
+            approved = occurrences - _times_of_any((*term.forbidden, *term.deprecated), times)
         elif approved := _times_of_any(term.approved, times):
             own = list(map(_squeezed, term.approved))
             approved -= sum(count for longer, count in taken if _each_holds_one_of(longer, own))
-            taken.append((own, max(0, min(len(places), approved))))
-        uses.append(TermUse(term, places, max(0, min(len(places), approved))))
-    return uses
+            taken.append((own, max(0, min(occurrences, approved))))
+        counts.append(max(0, min(occurrences, approved)))
+    return counts
 
 
 def _each_holds_one_of(longer: Sequence[str], shorter: Sequence[str]) -> bool:
@@ -95,7 +109,7 @@ def with_reference_terms(documents: Sequence[Document]) -> list[Document]:
     for document in documents:
         key = document.source, document.reference, document.glossary
         if document.reference and key not in counts:
-            uses = _uses(terms_of(document), document.reference, document.target_lang)
+            uses = _uses(terms_of(document), document.reference, document.target_lang, {})
             counts[key] = tuple((use.term.source, len(use.places), use.approved) for use in uses)
         noted.append(replace(document, reference_terms=counts[key]) if counts.get(key) else document)
     return noted
@@ -109,7 +123,8 @@ def _occurrences(source: str, terms: tuple[str, ...], language: str) -> tuple[Oc
 class DocumentTerms:
     """Judges that have the same windows can share it."""
 
-    def __init__(self, assessment: Assessment) -> None:
+    def __init__(self, assessment: Assessment, counts: TermCounts) -> None:
+        self._counts = counts
         self._assessment = assessment
         self._document = document = assessment.document
         windows = [each.window for each in assessment.judgements]
@@ -129,7 +144,7 @@ class DocumentTerms:
                 for each in starting_in(found, part.source)
             )
             occurrences = [Occurrence(span, (as_one(terms),)) for span, terms in own if terms]
-            uses += _uses(occurrences, self._document.texts_of(part)[1], self._document.target_lang)
+            uses += _uses(occurrences, self._document.texts_of(part)[1], self._document.target_lang, self._counts)
         return uses
 
     def terms_of(self, errors: Sequence[MqmError], window: Window) -> list[str | None]:

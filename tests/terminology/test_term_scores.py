@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 import judge
+from judge.rules.renderings import PhraseSearch
 from tests.reviews.deliveries import as_prose, as_segments
 
 GLOSSARY = judge.Glossary.of({"valve": "Ventil", "safety valve": "Sicherheitsventil", "pump": "Pumpe"})
@@ -151,3 +152,14 @@ def test_a_table_names_modes_and_systems_without_the_glossary_cast_no_doubt_on_i
 def test_errors_without_categories_are_unknown_and_not_zero(provider):
     run = judge.evaluate([replace(as_segments(PAIRS), glossary=GLOSSARY)], "gpt-4o", method="esa")
     assert run.term_scores["errors"].isna().tolist() == [True] * 3
+
+
+def test_a_folders_renderings_are_looked_for_again_only_where_the_text_has_changed(monkeypatch):
+    judge.evaluate([replace(as_segments(PAIRS), glossary=GLOSSARY)], reviser, out="run", report=False)
+    searched, times = [], PhraseSearch.times
+    monkeypatch.setattr(PhraseSearch, "times", lambda *given: searched.append(given[1]) or times(*given))
+    judge.write_report("run")
+    fixed = [(source, target.replace("Nothahn", "Sicherheitsventil")) for source, target in PAIRS]
+    run = judge.evaluate([replace(as_segments(fixed), glossary=GLOSSARY)], reviser, out="run", report=False)
+    assert searched == [fixed[1][1]]
+    assert run.term_scores.set_index("term")["approved"].to_dict() == {"pump": 0, "valve": 2, "safety valve": 1}
