@@ -58,10 +58,11 @@ class PageData:
 
     def _store(self, value: object) -> int:
         line = to_json(value).replace(b"<", b"\\u003c")
-        if line not in self._offsets:
-            self._offsets[line] = len(self.content)
+        digest = hashlib.blake2b(line).digest()
+        if digest not in self._offsets:
+            self._offsets[digest] = len(self.content)
             self.content += line + b"\n"
-        return self._offsets[line]
+        return self._offsets[digest]
 
     def _index(self, entries: list[Record]) -> Record:
         run = self._run

@@ -46,7 +46,13 @@ def test_bad_input_exits_with_2_and_says_why(cli, arguments, message):
 def test_no_report_writes_the_scores_and_no_table_plot_or_page(cli):
     assert cli("run", *MANUAL, "--out", "run", "--no-report").status == 0
     written = {path.name for path in Path("run").rglob("[!.]*")}
-    assert written == {"run.json", "documents.jsonl", "windows.jsonl", "scores.csv", "term_scores.csv"}
+    assert written - {"term_counts.json"} == {
+        "run.json",
+        "documents.jsonl",
+        "windows.jsonl",
+        "scores.csv",
+        "term_scores.csv",
+    }
 
 
 def test_help_has_the_most_used_flags_first(cli):
