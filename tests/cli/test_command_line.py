@@ -86,7 +86,7 @@ def test_text_cannot_drive_the_terminal(cli):
     assert "[red]" in result.out and not re.search("[\x1b\x07]", result.out + result.err)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/localisation.md", "docs/ci.md", "docs/variants.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/delivery.md", "docs/method.md"])
 def test_the_documented_commands_print_what_the_page_says(cli, page, no_plots):
     """In a `console` block, each `$ judge` line is run. The lines below it must be in its output."""
     shutil.copytree(ROOT / "examples", "examples")

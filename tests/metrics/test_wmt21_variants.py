@@ -1,4 +1,4 @@
-"""Why our WMT21 figures differ from the published ones. docs/metrics.md quotes these."""
+"""Why our WMT21 figures differ from the published ones. docs/measurements.md refers to these."""
 
 from dataclasses import replace
 from statistics import fmean
