@@ -36,6 +36,17 @@ def covered_length(span: Span, others: Sequence[Span]) -> int:
     return length
 
 
+def masked(text: str, spans: Iterable[Span | None], filler: str = " ") -> str:
+    """With every offset as it was."""
+    parts, position = [], 0
+    for start, end in sorted(filter(None, spans)):
+        if end > position:
+            start = max(start, position)
+            parts += [text[position:start], filler * (end - start)]
+            position = end
+    return "".join(parts) + text[position:]
+
+
 def lies_within(span: Span, outer: Span) -> bool:
     """An empty span lies nowhere."""
     return outer[0] <= span[0] < span[1] <= outer[1]
@@ -157,10 +168,11 @@ def _spaces_around(text: str) -> tuple[str, str]:
 
 
 MarkKind = Literal[
-    "inline", "block", "address", "tag", "attribute", "label", "definition", "bracket", "comment", "layout", "wrap"
+    "inline", "block", "address", "tag", "attribute", "label", "definition", "bracket", "settings", "layout", "wrap"
 ]
-"""`inline` and `block` are code. An `attribute` is text in a tag or an image. A `label` refers to a footnote's or
-a link's `definition`, and a `bracket` opens a link. `layout`, such as a list's number, may differ, as may a `wrap`."""
+"""`inline` and `block` are code. An `attribute` is text in a tag or an image. A `label` refers to a footnote's or a
+link's `definition`, a `bracket` opens a link, and `settings` are front matter. `layout`, such as a comment or a list's
+number, may differ, and so may where lines `wrap`."""
 
 
 @dataclass(frozen=True, slots=True)

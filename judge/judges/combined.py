@@ -90,7 +90,7 @@ def _is_same(checked: MqmError, reported: MqmError, segments: Collection[Span]) 
     both_of_terms = checked.category.lower() == reported.category.lower() == "terminology"
     same_kind = both_of_terms or checked.type.lower() == reported.type.lower()
     if checked.place and reported.place:
-        if same_kind:
+        if same_kind or checked.check == "code":
             return overlap(checked.place, reported.place) > 0
         if checked.check in _SYNTAX_CHECKS:
             return checked.place == reported.place and checked.place not in segments

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-from judge.documents import Document, Ignored, Link, Segment, Span, covered_length
+from judge.documents import Document, Ignored, Link, Segment, Span, covered_length, masked, shifted
 from judge.problems import InputError
 from judge.readers.patterns import Pattern
 from judge.readers.units import units_of, with_units
@@ -16,6 +16,7 @@ from judge.windows.structure import Structure, structures
 log = logging.getLogger(__name__)
 
 _HTML_HEADING = re.compile(r"h(?P<level>[1-6])\[\d+\]")
+_ANDROID_KIND = re.compile(r"\A(?:array|plurals)/")
 _HEADING_ID = re.compile(r"\{(?:#|/\*)\s?(?P<id>[\w.-]+)")
 
 
@@ -47,11 +48,13 @@ def leave_out(
 
 def _rest_of(document: Document, pattern: Pattern) -> tuple[Document | None, list[Span]]:
     """With the stretches of its source that it lost."""
-    paths = document.file, document.doc, document.doc + PurePath(document.file).suffix
+    suffix = PurePath(document.file).suffix
+    paths = document.file, document.doc, document.doc + suffix, f"{document.doc}.{document.source_lang}{suffix}"
     if pattern.names_file(*paths):
         return None, []
     if not pattern.applies_to(*paths):
-        return document, []
+        # Its "#" may be part of a name, as in "C# notes".
+        pattern = Pattern(pattern.written, "", pattern.written, None)
     source, _ = structures(document)
     spans = list(_sections(list(_headings(document, source)), pattern, len(document.source)))
     if document.segments:
@@ -61,7 +64,16 @@ def _rest_of(document: Document, pattern: Pattern) -> tuple[Document | None, lis
     if regex := pattern.regex:
         sentences = [(piece.start, piece.end) for piece in source.pieces(document.source_lang)]
         spans = [span for span in sentences if regex.search(document.source[slice(*span)].strip())]
+        spans = _with_merged(document, spans) if spans else []
     return _without(document, spans) if spans else document, spans
+
+
+def _with_merged(document: Document, sentences: Sequence[Span]) -> list[Span]:
+    """Those that the translation has merged with one of them go too."""
+    links = align(document, "simplemma").links
+    translated = [link.source for link in links if link.target[0] < link.target[1]]
+    merged = [span for span in translated if covered_length(span, sentences)]
+    return sorted([*merged, *(span for span in sentences if not covered_length(span, merged))])
 
 
 def _is_named(segment: Segment, document: Document, pattern: Pattern, sections: Sequence[Span]) -> bool:
@@ -69,7 +81,7 @@ def _is_named(segment: Segment, document: Document, pattern: Pattern, sections: 
         return pattern.regex.search(document.source[slice(*segment.source)]) is not None
     # A page's attributes follow all its blocks.
     is_in_section = "@" not in segment.id and covered_length(segment.source, sections) > 0
-    return is_in_section or pattern.names(segment.id, segment.key, segment.plural.message if segment.plural else "")
+    return is_in_section or pattern.names(segment.id, segment.key, _ANDROID_KIND.sub("", segment.id))
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +98,10 @@ def _headings(document: Document, source: Structure) -> Iterator[_Heading]:
     for block in source.blocks:
         if block.kind == "heading":
             written = source.text[block.start : block.end].partition("\n")[0]
-            title = re.sub(r"[`*]", "", written.partition("{")[0]).strip("# \r")
-            slug = "-".join(re.findall(r"[\w-]+", title))
+            marks = [mark for mark in source.marks_in((block.start, block.end)) if mark.kind != "inline"]
+            shown = masked(written, (shifted(mark.span, -block.start) for mark in marks))
+            title = " ".join(re.sub(r"[`*]", "", shown).strip("#").split())
+            slug = "-".join(re.sub(r"[^\w -]", "", title).split())
             yield _Heading(block.start, block.size, (title, slug, *_HEADING_ID.findall(written)))
 
 

@@ -42,7 +42,8 @@ class Pattern:
         """A key also names those below it: `legal` names `legal.terms`."""
         wanted = self.name.casefold()
         given = [name.casefold() for name in names if name and not self.regex]
-        return any(name == wanted or fnmatchcase(name, wanted) or fnmatchcase(name, f"{wanted}.*") for name in given)
+        globs = (wanted, f"{wanted}[.[/]*")
+        return wanted in given or any(fnmatchcase(name, glob) for name in given for glob in globs)
 
 
 def patterns_of(given: str | Iterable[str] | None) -> tuple[Pattern, ...]:

@@ -131,13 +131,16 @@ def _changes(pair: DeliveryPair) -> Iterator[Change | None]:
         else:
             # What a reviewer finds in unchanged text was there before.
             yield new.change("new" if is_edited or error.id in reported else "open", error)
+    patterns, old_patterns = ({each.pattern for each in side.document.ignored} for side in (new, old))
+    ignores_more = not patterns <= old_patterns
     for error in old.reviewed:
         # The judge missed an added error before, so its silence now shows no fix.
         if error.id in successors or error.action == "add":
             continue
         places = sorted(edit.successors_of(error.passages))
         is_unchanged = edit.moved(error.passages, error.error) is not None
-        if not is_unchanged and (new.assessment.complete or (places and all(map(new.has_judged, places)))):
+        is_judged = all(map(new.has_judged, places)) if places else new.assessment.complete and not ignores_more
+        if not is_unchanged and is_judged:
             now = (
                 _quoted(new.document.translation, new.passages.extent(range(places[0], places[-1] + 1)).target)
                 if places

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from judge import ceiling
-from judge.documents import Span, covered_length
+from judge.documents import Span, covered_length, masked
 from judge.mqm import MqmError
 from judge.rules import conditions, coverage, fillers, language, numbers, rendering, repetition, style
 from judge.rules.checks import STYLE_CHECKS, RulesSettings
 from judge.rules.marked_up import as_written
 from judge.rules.markup import MarkupCheck
-from judge.rules.stretches import Fault, Stretch, masked, reach, stretches_of, with_words
+from judge.rules.stretches import Fault, Stretch, reach, stretches_of, with_words
 from judge.rules.syntax.messages import MessageCheck
 from judge.rules.terminology import TermCheck
 from judge.windows.plan import Plan

@@ -12,7 +12,7 @@ _ERAS = {
     "民[國国]|Minguo|ROC(?: year)?": 1911,
     r"พ\.ศ\.|B\.?E\.?": -543,
 }
-_ERA = re.compile(f"(?:{'|'.join(f'({names})' for names in _ERAS)})\\s?(?:(?=\\d)|(?P<first>元)|\\Z)")
+_ERA = re.compile(f"(?:{'|'.join(f'({names})' for names in _ERAS)})\\s?\\Z")
 _LONGEST_ERA = len("ROC year ")
 
 _BUDDHIST = range(2400, 2700), (-543,)
@@ -36,9 +36,8 @@ def gregorian_years(digits: re.Match[str], code: str) -> set[float]:
     if not digits[0].isdecimal() or len(digits[0]) > len("2562"):
         return set()
     text, year = digits.string, int(digits[0])
-    eras = _ERA.finditer(text, max(0, digits.start() - _LONGEST_ERA), digits.start())
-    if era := next((each for each in eras if each.end() == digits.start()), None):
-        return {year + _year_zero(era)}
+    if zero := year_zero(text, digits.start()):
+        return {year + zero}
     if _LUNAR_HIJRI.match(text, digits.end()) and year in _SOLAR_HIJRI[0]:
         start = int(_HIJRA + year * _LUNAR_YEAR)
         return {start, start + 1}
@@ -46,10 +45,7 @@ def gregorian_years(digits: re.Match[str], code: str) -> set[float]:
     return {year + offset for offset in offsets} if year in years else set()
 
 
-def first_years(text: str) -> set[float]:
-    """That of an era has no digit: 令和元年."""
-    return {_year_zero(era) + 1 for era in _ERA.finditer(text) if era["first"]} if "元" in text else set()
-
-
-def _year_zero(era: re.Match[str]) -> int:
-    return next(zero for name, zero in zip(era.groups(), _ERAS.values(), strict=False) if name)
+def year_zero(text: str, position: int) -> int:
+    """That of the era whose name ends here, or else 0."""
+    era = _ERA.search(text, max(0, position - _LONGEST_ERA), position)
+    return next(zero for name, zero in zip(era.groups(), _ERAS.values(), strict=True) if name) if era else 0

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set as AbstractSet
 
 import regex
 from rapidfuzz.distance import Indel, Opcode
@@ -12,6 +12,7 @@ from judge.mqm import Severity
 from judge.rules.lexing import CodeToken, is_known, tokens_of
 from judge.rules.stretches import Fault, quote
 
+_MOST_TOKENS_OF_A_DETAIL = 2
 _UNSPACED = regex.compile(r"\S{1,40}")
 _UNSPACED_END = regex.compile(r"(?r)\S{1,40}")
 
@@ -59,6 +60,8 @@ def faults(source_code: str, target_code: str, language: str) -> list[Fault]:
     if changes and not is_known(language) and not _changes_a_detail(source.tokens, target.tokens):
         explanation = f"This differs from the source's code, {quote(source_code)}."
         return [Fault("code", explanation, (0, len(target_code)), (0, len(source_code)), severity="minor")]
+    old_code, new_code = _code_in(source.tokens), _code_in(target.tokens)
+    changed = set((old_code - new_code) + (new_code - old_code))
     found = []
     for run in _by_line(changes, source):
         old, new = (run[0].src_start, run[-1].src_end), (run[0].dest_start, run[-1].dest_end)
@@ -66,7 +69,7 @@ def faults(source_code: str, target_code: str, language: str) -> list[Fault]:
         written = source_code[slice(*old_lines)].strip()
         if not target.span(*new) and len(source.within(old_lines)) == old[1] - old[0]:
             found.append(Fault("code", f"The translation lacks the code {quote(written)}.", None, source.span(*old)))
-        elif severity := _severity(source.within(old_lines), target.within(new_lines)):
+        elif severity := _severity(source.within(old_lines), target.within(new_lines), changed):
             explanation = f"Code differs from the source's, {quote(written)}."
             found.append(
                 Fault("code", explanation, target.words(*new) or new_lines, source.words(*old), severity=severity)
@@ -75,14 +78,18 @@ def faults(source_code: str, target_code: str, language: str) -> list[Fault]:
 
 
 def _changes_a_detail(old: Sequence[CodeToken], new: Sequence[CodeToken]) -> bool:
-    """Code that names no language may be prose or a program's output, which is translated as a whole or glossed."""
-    words = {token.written for token in old if token.written.isalpha()}
-    lost = Counter(map(_key, old)) - Counter(map(_key, new))
-    return bool(lost) and len(words & lost.keys()) * 2 <= len(words)
+    """Code in an unknown language may be prose, a diagram or a program's output, which is translated or glossed."""
+    words = sum(token.written.isalpha() for token in old)
+    lost = (Counter(map(_key, old)) - Counter(map(_key, new))).total()
+    return 0 < lost <= min(_MOST_TOKENS_OF_A_DETAIL, words / 2)
 
 
-def _key(token: CodeToken) -> str:
-    return token.written if token.kind == "code" else '""'
+def _key(token: CodeToken) -> tuple[str, int]:
+    return token.written if token.kind == "code" else "", token.indent
+
+
+def _code_in(tokens: Sequence[CodeToken]) -> Counter[str]:
+    return Counter(token.written for token in tokens if token.kind == "code")
 
 
 def _by_line(changes: Sequence[Opcode], source: _Listing) -> list[list[Opcode]]:
@@ -96,11 +103,13 @@ def _by_line(changes: Sequence[Opcode], source: _Listing) -> list[list[Opcode]]:
     return runs
 
 
-def _severity(old: Sequence[CodeToken], new: Sequence[CodeToken]) -> Severity | None:
-    """Of the change from some lines to others. None if it only follows the word order of a translated message."""
-    old_code, new_code = (Counter(token.written for token in side if token.kind == "code") for side in (old, new))
-    lost, added = set(old_code - new_code), set(new_code - old_code)
+def _severity(old: Sequence[CodeToken], new: Sequence[CodeToken], changed: AbstractSet[str]) -> Severity | None:
+    """Of the change from some lines to others. None if it only follows the word order of a translated message.
+
+    `changed` is the code that the whole piece has more or less often than its source.
+    """
+    lost, added = set(_code_in(old) - _code_in(new)), set(_code_in(new) - _code_in(old))
     old_text, new_text = ([token.written for token in side if token.kind != "code"] for side in (old, new))
-    if old_text != new_text and new_text and lost <= {"+"}:
-        return "minor" if added - {"+"} else None
+    if old_text != new_text and new_text and not lost & changed - {"+"}:
+        return "minor" if added & changed - {"+"} else None
     return "minor" if lost | added == {";"} else "major"

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Iterator, Set as AbstractSet
 from dataclasses import replace
 
-from judge.documents import Span, covered_length
+from judge.documents import Span, covered_length, masked
 from judge.mqm import MqmError
 from judge.rules.fillers import words_of
-from judge.rules.stretches import masked, quote
+from judge.rules.stretches import quote
 from judge.windows.structure import Structure
+
+_LONGEST_NAME = 4
+"""Words, as in "React Server Components"."""
 
 
 def as_written(errors: Iterable[MqmError], source: Structure, target: Structure) -> Iterator[MqmError]:
@@ -33,9 +36,12 @@ def as_written(errors: Iterable[MqmError], source: Structure, target: Structure)
 
 
 def _is_quoted(sentence: str, outside_links: str, in_code: AbstractSet[str]) -> bool:
-    """Whether it says what the page's code prints, or is mostly the titles of the pages that it links to."""
+    """Whether it is a name, what the page's code prints, or mostly the titles of the pages that it links to."""
     words = words_of(sentence)
-    return bool(words) and (in_code >= set(words.split()) or 2 * len(words_of(outside_links)) < len(words))
+    is_a_title = len(words.split()) <= _LONGEST_NAME and sentence.istitle()
+    return bool(words) and (
+        is_a_title or in_code >= set(words.split()) or 2 * len(words_of(outside_links)) < len(words)
+    )
 
 
 def _link_texts(side: Structure) -> Iterator[Span]:

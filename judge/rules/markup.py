@@ -16,9 +16,8 @@ from judge.windows.plan import Plan
 from judge.windows.structure import Structure
 
 _Side = Literal["source", "target"]
-_FRAGMENT_OR_SITE = re.compile(r"#.*|\A\w+://[^/]*")
 _WORD = re.compile(r"-*\w+")
-_FREE_TAG = re.compile(r"</?(?:a|img|br|wbr|sup|q|abbr|nobr|ruby|rt|rp|bdi|bdo)/?>")
+_FREE_TAG = re.compile(r"</?(?:a|img|br|wbr|sup|q|kbd|abbr|nobr|ruby|rt|rp|bdi|bdo)/?>")
 """A link and an image are compared by their addresses. A language has its own need of the rest."""
 
 
@@ -60,11 +59,13 @@ class MarkupCheck:
                 yield Fault("code", "The source has no such code.", new.span, severity="minor")
 
     def _paired_blocks(self) -> Iterator[_Change]:
-        """In order if both sides have as many, and else by the alignment."""
+        """By the alignment, which may put a block beside its counterpart."""
         sources, targets = self._placed("source", "block"), self._placed("target", "block")
-        if len(sources) == len(targets):
-            return ((old.mark, new.mark) for old, new in zip(sources, targets, strict=True))
-        return self._changes(sources, targets)
+        pairs = [(old, new) for old, new in self._changes(sources, targets) if old and new]
+        paired_old, paired_new = {old for old, _ in pairs}, {new for _, new in pairs}
+        yield from pairs
+        lost = [each for each in sources if each.mark not in paired_old]
+        yield from self._changes(lost, [each for each in targets if each.mark not in paired_new], self._reach)
 
     def _inline_code(self) -> Iterator[Fault]:
         source, target = self._sides.values()
@@ -91,8 +92,7 @@ class MarkupCheck:
 
         for old, new in self._unmatched("address", page):
             if old and new and not links.is_localised(old.value, new.value, self._dialect):
-                is_same_path = len({_FRAGMENT_OR_SITE.sub("", page(each)).rstrip("/") for each in (old, new)}) == 1
-                may_be_meant = is_same_path or links.names_the_target(new.value, self._dialect)
+                may_be_meant = links.may_be_meant(old.value, new.value, self._dialect)
                 explanation = f"The source links to {quote(old.value)}, not to {quote(new.value)}."
                 yield Fault("link", explanation, new.span, old.span, severity="minor" if may_be_meant else None)
             elif old and not new:
@@ -105,10 +105,12 @@ class MarkupCheck:
         sources, targets = self._placed("source", "tag"), self._placed("target", "tag")
         closers = {each.mark.value for each in (*sources, *targets) if each.mark.value.startswith("</")}
 
-        def is_tag(mark: Mark) -> bool:
-            return ("/" in mark.value or _closer(mark) in closers) and not _FREE_TAG.fullmatch(mark.value)
+        def is_tag(mark: Mark, side: Structure) -> bool:
+            is_sure = "/" in mark.value or _closer(mark) in closers or side.text[mark.start] == "{"
+            return is_sure and not _FREE_TAG.fullmatch(mark.value)
 
-        sources, targets = ([each for each in side if is_tag(each.mark)] for side in (sources, targets))
+        sources = [each for each in sources if is_tag(each.mark, self._sides["source"])]
+        targets = [each for each in targets if is_tag(each.mark, self._sides["target"])]
         lost, added = self._spare(sources, targets), self._spare(targets, sources)
         for each, _ in _once_a_pair(lost):
             if not self._is_omitted(each):
@@ -161,13 +163,13 @@ class MarkupCheck:
                 if not re.search(as_text, self._sides[other_side].words[start:end], re.ASCII):
                     yield each
 
-    def _changes(self, lost: Sequence[_Placed], added: Sequence[_Placed]) -> Iterator[_Change]:
-        """What was lost and what was added in the same stretch are one change."""
+    def _changes(self, lost: Sequence[_Placed], added: Sequence[_Placed], reach: int = 0) -> Iterator[_Change]:
+        """What was lost and what was added in the same stretch, or so many from it, are one change."""
         waiting = deque(added)
         for old in lost:
-            while waiting and waiting[0].link < old.link:
+            while waiting and waiting[0].link < old.link - reach:
                 yield None, waiting.popleft().mark
-            yield old.mark, waiting.popleft().mark if waiting and waiting[0].link == old.link else None
+            yield old.mark, waiting.popleft().mark if waiting and waiting[0].link <= old.link + reach else None
         yield from ((None, new.mark) for new in waiting)
 
     def _is_omitted(self, source: _Placed) -> bool:

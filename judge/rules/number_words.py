@@ -76,7 +76,7 @@ def spelled_values(text: str, code: str) -> frozenset[float]:
     """Generous, since these can match a number on the other side and are never demanded of it."""
     values_of, month_of, power_of = numerals(code), months(code), powers_of_ten(code)
     words = [*LETTERS.findall(fold(text)), *_IMPLYING_CHARACTER.findall(text)]
-    values = {*_han_values(text), *calendars.first_years(text)}
+    values = set(_han_values(text))
     for index, (word, next_word) in enumerate(zip(words, [*words[1:], ""], strict=False)):
         for length in range(1, _MAX_NUMERAL_WORDS + 1):
             for value in values_of.get(" ".join(words[index : index + length]), ()):
@@ -89,9 +89,11 @@ def spelled_values(text: str, code: str) -> frozenset[float]:
 
 
 def _han_values(text: str) -> Iterator[float]:
-    for whole, fraction, tenths in _HAN_NUMBER.findall(text):
+    # The first year of an era is its "origin".
+    for number in _HAN_NUMBER.finditer(text.replace("元年", "一年")):
+        whole, fraction, tenths = number.groups("")
         value = _han_integer(whole) + float("0." + "".join(map(_HAN_DIGITS.__getitem__, fraction)))
-        yield from (value, value * 10) if tenths else (value,)
+        yield from (value, value * 10) if tenths else (value, value + calendars.year_zero(text, number.start()))
 
 
 def _han_integer(characters: str) -> int:

@@ -8,7 +8,7 @@ from judge.documents import Document, Link, Segment, Span, shifted, trim
 from judge.mqm import MQM_TYPOLOGY, MqmError, Severity
 from judge.rules.checks import CHECKS
 from judge.windows.plan import Plan
-from judge.windows.words import has_words
+from judge.windows.words import needs_translating
 
 _QUOTE_LENGTH = 80
 """Characters. An explanation stays about one line."""
@@ -87,16 +87,4 @@ def is_empty(span: Span) -> bool:
 
 
 def with_words(text: str, sentences: Iterable[Span]) -> list[Span]:
-    """A rule or a blanked block of code needs no translation."""
-    return [span for span in sentences if has_words(text[slice(*span)])]
-
-
-def masked(text: str, spans: Iterable[Span | None], filler: str = " ") -> str:
-    """With every offset as it was."""
-    parts, position = [], 0
-    for start, end in sorted(filter(None, spans)):
-        if end > position:
-            start = max(start, position)
-            parts += [text[position:start], filler * (end - start)]
-            position = end
-    return "".join(parts) + text[position:]
+    return [span for span in sentences if needs_translating(text[slice(*span)])]

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from judge import languages
-from judge.documents import Glossary, Span, Term, shifted
+from judge.documents import Glossary, Span, Term, masked, shifted
 from judge.rules.renderings import PhraseSearch, likeliest_place, plain
-from judge.rules.stretches import Fault, Stretch, masked, quote
+from judge.rules.stretches import Fault, Stretch, quote
 from judge.rules.syntax.blanking import blank_out
 from judge.windows.plan import Plan
 from judge.windows.term_matching import Occurrence, TermMatcher, entries_of_rows, outermost, own_entries, starting_in

@@ -170,6 +170,11 @@ def _markup_anchors(structure: Structure, piece: Piece) -> Iterator[Anchor]:
     for block in structure.blocks_in((piece.start, piece.end)):
         if block.kind != "paragraph":
             yield Anchor("block", f"{block.kind} {block.size}")
+    for block in structure.blocks_over((piece.start, piece.start + 1)):
+        if block.kind == "row":
+            # A cell's column and number of words, which agree about as often as the starts of words do.
+            column = structure.words.count("|", block.start, piece.start)
+            yield Anchor("word", f"{column} {len(structure.words[piece.start : piece.end].replace('|', ' ').split())}")
     for mark in structure.marks_in((piece.start, piece.end)):
         if mark.kind == "block":
             yield Anchor("markup", "".join(_CODE_PUNCTUATION.findall(structure.text, *mark.span)))

@@ -13,7 +13,7 @@ from judge.settings import Cuts
 from judge.windows.anchors import Side
 from judge.windows.sentences import Piece, break_near, ends_with_full_stop, join_pieces, sentences
 from judge.windows.term_matching import Occurrence, starting_in
-from judge.windows.words import has_words, size
+from judge.windows.words import needs_translating, size
 
 # A window closes early once it has this many characters for each sentence that it may hold, so that a run of long
 # sentences does not make one huge call. A smaller window than the default may be as long as the default.
@@ -24,8 +24,6 @@ _DEFAULT_WINDOW = 3
 # sentences, and for a lone heading or unfinished line.
 _MIN_GAP_SIZE = 40
 _MIN_LONE_LINE_GAP_SIZE = 120
-_SURE_BLOCKS = ("heading", "row", "item")
-"""A translator does not merge these into their neighbours, so one that is lost is a gap however short it is."""
 
 _AFTER_A_CHINESE_MARK = re.compile("[。！？；]")
 
@@ -110,12 +108,18 @@ class AlignedProse:
             return False
         if not self.document.translation.strip():
             return True
-        text = self.source.structure.words[source_start:source_end].strip()
-        is_whole = any(block.kind in _SURE_BLOCKS for block in self.source.structure.blocks_in(link.source))
-        if not has_words(text) or is_whole:
-            return has_words(text)
+        structure = self.source.structure
+        whole = [
+            block.kind
+            for block in structure.blocks_in(link.source)
+            if block.start >= source_start and needs_translating(structure.words[block.start : block.end])
+        ]
+        # A translator may merge a short paragraph into its neighbour, but no heading, row or item.
+        if set(whole) - {"paragraph"}:
+            return True
+        text = structure.words[source_start:source_end].strip()
         last_piece = self.source.pieces[bisect_left(self.source.pieces, source_end, key=lambda piece: piece.end)]
-        is_lone_line = "\n" not in text and (text.startswith("#") or not last_piece.ends_sentence)
+        is_lone_line = not whole and "\n" not in text and (text.startswith("#") or not last_piece.ends_sentence)
         least_size = _MIN_LONE_LINE_GAP_SIZE if is_lone_line else _MIN_GAP_SIZE
         return size(text, self.document.source_lang) >= least_size
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 BlockKind = Literal["heading", "row", "item", "paragraph", "code"]
 
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?:[\w-]+ *[:=].*\n)(?:.*\n){0,200}?\1 *(?=\n|\Z)")
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?:#.*\n)*(?:[\w-]+ *[:=].*\n)(?:.*\n){0,200}?\1 *(?=\n|\Z)")
 # Under a component of MDX and an admonition of MkDocs, indented text is no code.
 _INDENTS_PROSE = re.compile(r'^ *(?:<[A-Z][a-z][\w.]*[\s>]|(?:!!!|\?\?\?\+?) \w|=== ")', re.MULTILINE)
 _MDX_STATEMENT = re.compile(r"import\s(?:[^;]{1,500}?\sfrom\s)?['\"]|export (?:const|default|function|let) ")
@@ -35,6 +35,9 @@ _MARKUP = re.compile(
     | (?P<comment><!--|\{{\s?/\*)
     | (?P<formula>\$\$)
     | < (?P<closes>/)? (?P<tag>[A-Za-z][\w.-]{{0,40}}) (?P<attributes>\s{_ATTRIBUTES})? (?P<alone>/)? >
+    | \{{(?:\{{[<%]|%)-? \s* (?P<ends>/|end)? (?P<shortcode>[\w-]{{1,40}})
+      (?:[^{{}}%>]|[%>](?!\}})){{0,1000}}+ [%>]\}}\}}?
+    | ^[ \t]* (?P<admonition>:::++) [ ]?+ (?P<keyword>[\w-]*+) (?!\.\w)
     | ^[ \t>]* \[ (?P<defined>\^[^\]\s]{{1,100}}) \]:
     | ^[ \t>]* \[ (?P<defined_link>[^\]\n]{{1,200}}) \]: [ \t]* <? (?P<defined_address>[^\s<>]*) >?
       (?:[ \t]+["'(].*)? [ \t]*$
@@ -46,8 +49,10 @@ _MARKUP = re.compile(
     | <? (?P<bare>https?://(?:(?![<>"`|\\\[\]])[!-~])*[A-Za-z\d/]) >?
     | (?P<layout>
           (?<=[)\s])\{{\s?(?:[#:]\s?[\w.#]|\.\w)[^{{}}\n]{{0,200}}\}}    # the id or class of a heading or link
-        | ^[ \t>]*+(?:(?=.*\|)(?=.*-)[ |:-]++|={{3,}}+|-{{3,}}+)$    # under a table's head or a heading
-        | ^[ \t]*(?::::+|!!!|\?\?\?\+?|///)[ ]?[\w-]* | \[![A-Z]+\]     # an admonition's keyword
+        | ^[ \t>]*+(?:(?=.*\|)(?=.*-)[ |:-]++|(?:={{3,}}+|-{{3,}}+)[ ]?)$    # under a table's head or a heading
+        | ^[ \t]*(?:!!!|\?\?\?\+?|///)[ ]?[\w-]* | \[![A-Z]+\]     # an admonition's keyword
+        | ^:::[ ]\S+ (?:\n[ ]{{2}}.*)*     # the documentation of a program's object
+        | (?<![\w:]):[a-z][a-z_-]{{1,40}}:(?![\w:])     # an emoji
         | &(?:lt|gt|amp|quot|nbsp);
       )
     """,
@@ -55,10 +60,10 @@ _MARKUP = re.compile(
 )
 _KINDS: dict[str, MarkKind] = {"defined": "definition", "note": "label", "label": "label", "bracket": "bracket"}
 _CLOSERS = {"<": re.compile("-->"), "{": re.compile(r"\*/\s?\}"), "$": re.compile(r"\$\$")}
-_CODE_ELEMENT = re.compile(r"script|style|pre|code|kbd|samp|Math|MathBlock|(?:Code|Console|Terminal)Block\w*")
+_CODE_ELEMENT = re.compile(r"script|style|pre|code|samp|highlight|Math|MathBlock|(?:Code|Console|Terminal)Block\w*")
 _LANGUAGES = {"script": "js", "style": "css"}
 _ATTRIBUTE = re.compile(
-    r"""(?<![\w-])(?:(?P<address>href|src|to)|alt|title|caption|label|description|placeholder|aria-label)"""
+    r"""(?<![\w-])(?:(?P<address>href|src|to)|alt|title|text|caption|label|description|placeholder|aria-label)"""
     r"""=(?P<quote>["'])(?P<value>.+?)(?P=quote)""",
     re.DOTALL,
 )
@@ -77,11 +82,11 @@ def parse(text: str) -> tuple[tuple[Block, ...], tuple[Mark, ...]]:
     """Both in order. Of two marks that overlap, as a list's number does with code on its line, the second is cut."""
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     starts[-1] = len(text)
-    body = text.replace("\r", " ")
+    body = text = text.replace("\r\n", " \n").replace("\r", " ")
     found = []
     if front_matter := _FRONT_MATTER.match(text):
         # Its keys and most of its values are settings.
-        found.append(Mark(0, front_matter.end(), "layout"))
+        found.append(Mark(0, front_matter.end(), "settings"))
         body = "\n" * front_matter[0].count("\n") + body[front_matter.end() :]
 
     blocks: list[Block] = []
@@ -169,11 +174,14 @@ class _InlineScan:
     def _marks_of(self, match: re.Match[str]) -> Iterator[Mark]:
         if match["backticks"]:
             yield from self._inline_code(match)
-        elif match["tag"]:
+        elif match["tag"] or match["shortcode"]:
             yield from self._element(match)
+        elif match["admonition"]:
+            yield Mark(*match.span(), "tag", "<:::>" if match["keyword"] else "</:::>")
         elif match["comment"] or match["formula"]:
             if closer := self._skip_past(_CLOSERS[match[0][0]]):
-                yield Mark(match.start(), closer.end(), "comment" if match["comment"] else "layout")
+                span = match.start(), closer.end()
+                yield Mark(*span, "layout") if match["comment"] else Mark(*span, "block", "math")
         elif match["attribute"]:
             yield Mark(match.start(), match.start("attribute"), "bracket")
             yield Mark(*match.span("attribute"), "attribute")
@@ -198,22 +206,22 @@ class _InlineScan:
             yield Mark(opener.start(), self._position, "inline", " ".join(code.split()))
 
     def _element(self, tag: re.Match[str]) -> Iterator[Mark]:
-        """The tag, around the attributes that are text or addresses. An element of code is taken whole."""
-        name, position = tag["tag"], tag.start()
-        is_code = _CODE_ELEMENT.fullmatch(name) and not (tag["closes"] or tag["alone"])
-        if is_code and (closer := self._skip_past(re.compile(f"</{name}>"))):
+        """A tag or a template's shortcode, around the attributes that are text or addresses. Code is taken whole."""
+        name, position = tag["tag"] or tag["shortcode"], tag.end("tag" if tag["tag"] else "shortcode")
+        closes = "/" if tag["closes"] or tag["ends"] else ""
+        is_code = _CODE_ELEMENT.fullmatch(name) and not (closes or tag["alone"])
+        if is_code and (closer := self._skip_past(re.compile(rf"</{name}>|\{{\{{?[<%]-? ?(?:/|end){name}[^}}]*\}}+"))):
             code = self._text[tag.end() : closer.start()]
             if name.startswith("Math"):
-                yield Mark(position, closer.end(), "layout")
-            elif name in ("code", "kbd", "samp"):
-                yield Mark(position, closer.end(), "inline", " ".join(code.split()))
+                yield Mark(tag.start(), closer.end(), "layout")
+            elif name in ("code", "samp"):
+                yield Mark(tag.start(), closer.end(), "inline", " ".join(code.split()))
             else:
-                yield Mark(position, tag.end(), "layout")
+                yield Mark(*tag.span(), "layout")
                 yield from _code(self._text, (tag.end(), closer.start()), _LANGUAGES.get(name, ""))
                 yield Mark(*closer.span(), "layout")
             return
-        yield Mark(position, tag.end("tag"), "tag", f"<{tag['closes'] or ''}{name}{tag['alone'] or ''}>")
-        position = tag.end("tag")
+        yield Mark(tag.start(), position, "tag", f"<{closes}{name}{tag['alone'] or ''}>")
         for attribute in _ATTRIBUTE.finditer(self._text, position, tag.end()):
             yield Mark(position, attribute.start("value"), "layout")
             yield Mark(*attribute.span("value"), "address" if attribute["address"] else "attribute", attribute["value"])

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from judge.documents import Document, Mark, MarkKind, Span, checksum_of
 from judge.windows import markdown
@@ -13,6 +14,7 @@ from judge.windows.sentences import Piece, pieces
 from judge.windows.words import has_words
 
 _CACHED_TEXTS = 256
+_NEXT_CELL = re.compile(r"(?<!\\)\|(?= *[^\s|])")
 _NOT_A_LINE_END = re.compile(r"[^\n]")
 
 
@@ -37,7 +39,15 @@ class Structure:
             for block in self.blocks_over((piece.start, piece.start + 1))[:1]:
                 if before.start < block.start and not self.words[block.start : piece.start].strip():
                     found[index - 1], found[index] = before._replace(end=block.start), piece._replace(start=block.start)
-        return found
+        return [cell for piece in found for cell in self._cells(piece)] if self.blocks else found
+
+    def _cells(self, piece: Piece) -> list[Piece]:
+        """Each cell of a row is aligned by itself, as their sizes tell rows apart better than their sum does."""
+        if not any(block.kind == "row" for block in self.blocks_over((piece.start, piece.start + 1))):
+            return [piece]
+        starts = [piece.start, *(cell.start() for cell in _NEXT_CELL.finditer(self.words, piece.start + 1, piece.end))]
+        cells = [Piece(start, end, ends_sentence=False, ends_line=False) for start, end in pairwise(starts)]
+        return [*cells, piece._replace(start=starts[-1])]
 
     def listings(self) -> list[str]:
         return [self.text[slice(*mark.span)] for mark in self.marks_of("block")]

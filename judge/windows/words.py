@@ -86,6 +86,11 @@ def has_words(text: str) -> bool:
     return any(map(str.isalnum, text))
 
 
+def needs_translating(text: str) -> bool:
+    """A rule or a blanked block of code does not. A line of blanked inline code is still part of the prose."""
+    return has_words(text) or "__" in text
+
+
 def squeeze(text: str) -> str:
     """Folded, and without spaces or hyphens."""
     return without_spaces(fold(text))

@@ -43,3 +43,9 @@ def test_a_comment_cannot_be_untranslated(provider):
     provider.answer = lambda call: reply(*(error(span, type="untranslated text") for span in spans))
     run = judge.evaluate([markdown("Heat the oven now.", "<!-- Heat the oven -->\nHeizen Sie now.")], "gpt-4o")
     assert [each.span for each in errors_of(run)] == ["now"]
+
+
+def test_a_change_of_code_that_the_model_marks_too_is_charged_once(provider):
+    provider.answer = lambda call: reply(error("go(2)"))
+    run = judge.evaluate([markdown("Run:\n\n```js\ngo(1);\n```\n", "Los:\n\n```js\ngo(2);\n```\n")], "gpt-4o")
+    assert run.scores["mqm"].tolist() == [5]

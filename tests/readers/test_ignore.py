@@ -120,3 +120,26 @@ def test_the_react_pages_have_few_serious_errors_and_the_real_ones_among_them(da
     assert max(map(len, serious.values())) <= 20
     assert "`react-dom/client`" in set(serious["ja"]["span"])
     assert serious["fr"]["explanation"].str.contains("In Strict Mode, React will").any()
+
+
+@pytest.mark.parametrize(
+    ("heading", "pattern"),
+    [
+        ("[Changes](/news)", "Changes"),
+        ('Changes <a id="c"></a>', "Changes"),
+        ("C# notes", "C# notes"),
+        ("What's new?", "whats-new"),
+        ("Changes", "kettle.en.md#Changes"),
+    ],
+)
+def test_a_heading_is_named_as_a_reader_sees_it(heading, pattern, tmp_path):
+    files = {
+        f"{side}/kettle.md": text.replace("Changes {#news}", heading) for side, text in (("en", SOURCE), ("de", GERMAN))
+    }
+    assert spans(pages(tmp_path, files, ignore=pattern)) == ["40"]
+
+
+def test_errors_that_are_now_ignored_are_not_called_fixed(tmp_path):
+    before = judge.evaluate(pages(tmp_path), "rules")
+    after = judge.evaluate(pages(tmp_path, ignore="Changes"), "rules", since=before)
+    assert [each.change for each in after.changes.errors] == ["open"]

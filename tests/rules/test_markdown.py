@@ -207,6 +207,12 @@ def in_code(language, source, translation):
         ("html", '<a title="Home">Go home</a><!-- x -->', '<a title="Start">Zum Start</a>'),
         ("yaml", "title: My bread  # name", "title: Mein Brot"),
         ("json", '{"title": "My bread"}', '{"title": "Mein Brot"}'),
+        ("js", 'price = "$1"', 'price = "1 €"'),
+        ("jsx", "<p>\n  You said {a}\n  to {b}\n</p>", "<p>\n  Zu {b}\n  sagten Sie {a}\n</p>"),
+        ("bash", "oven heat <your name>", "oven heat <Ihr Name>"),
+        ("console", "$ oven heat\nIt is hot!", "$ oven heat\nEr ist heiß!"),
+        ("diff", "+ heat() // at once", "+ heat() // sofort"),
+        ("php", '// greet\necho "Hello";', '// grüßen\necho "Hallo";'),
         ("sql", "SELECT 'none' -- why", "SELECT 'keine' -- warum"),
     ],
 )
@@ -228,6 +234,9 @@ def test_comments_and_strings_may_be_translated(language, source, translation):
         ("python", "if x:\n    a()\n    b()", "if x:\n    a()\nb()", ["b()"]),
         ("yaml", "loaves: 3\nwarm: true", "loaves: 5\nwarm: wahr", ["5", "wahr"]),
         ("json", '{"title": "My bread"}', '{"titel": "Mein Brot"}', ['{"titel":']),
+        ("toml", 'oven = "^1.0"', 'oven = "^2.0"', ['"^2.0"']),
+        ("console", "# oven heat", "# oven cool", ["cool"]),
+        ("console", "oven heat now", "oven cool now", ["cool"]),
         ("", "oven heat --until warm", "oven heizen --until warm", ["heizen"]),
     ],
 )
@@ -292,6 +301,7 @@ def test_a_lost_section_is_named_with_its_own_heading():
 @pytest.mark.parametrize(
     ("source", "translation", "severities"),
     [
+        ("### Style Props\n\nThey are new.", "### Style Props\n\n它们是新的。", ["minor"]),
         ("### knead", "### `knead`", []),
         (
             "See [Why the dough needs a long cold rest](/a).",
@@ -320,3 +330,47 @@ def test_english_that_a_page_only_quotes_is_no_major_error(source, translation, 
 )
 def test_inline_code_may_differ_only_in_what_surrounds_a_name(old, new, errors):
     assert len(found(f"Then write `{old}` there.", f"Schreiben Sie dort `{new}` hin.")) == errors
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '{{< include "before-you-bake.md" >}}',
+        "{% highlight ruby %}\nputs the_weight of this\n{% endhighlight %}",
+        "::: bakery.oven.Oven\n    options:\n      show_source: false",
+        ":bread: :bread: :fire:",
+        "$$\nw = f + s\n$$",
+    ],
+)
+def test_the_syntax_of_site_generators_is_no_text(markup):
+    assert found(f"Heat the oven.\n\n{markup}\n", f"加热烤箱。\n\n{markup}\n", "zh") == []
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "expected"),
+    [
+        ("{{< note >}}\nBake it.\n{{< /note >}}", "{{< note >}}\nBacken Sie es.", [("tag", "major")]),
+        (":::tip\n\nBake it.\n\n:::", ":::tip\n\nBacken Sie es.", [("tag", "major")]),
+        ("---\n# page\nslug: a\n---\nBake it.", "Backen Sie es.", [("rendering", "major")]),
+        ("Buy:\n\n- `rye`\n- `oat`\n- `corn`", "Kaufen:\n\n- `rye`\n- `corn`", [("missing", "critical")]),
+        ("Buy:\n\n- 20 eggs\n", "Kaufen:\n\n- 20 Eier\n- Salz\n", [("rendering", "minor")]),
+        ("Press <kbd>Ctrl</kbd> or [Esc].", "Drücken Sie <kbd>Strg</kbd> oder [Esc] (Abbruch).", []),
+        ("See ![the oven](img/oven.png).", "Siehe ![den Ofen](img/oven-de.png).", []),
+        ("Read [the terms](TERMS).", "Lesen Sie [die Regeln](../TERMS).", [("link", "minor")]),
+        ("Visit [us](https://example.org).", "Besuchen Sie [uns](https://example.com).", [("link", "major")]),
+        ("> Run:\n> ```js\n> // go\n> go();\n> ```", "> Los:\n> ```js\n> // a\n> // b\n> go();\n> ```", []),
+    ],
+)
+def test_markup_of_real_sites(source, translation, expected):
+    assert [error[:2] for error in found(source, translation)] == expected
+
+
+def test_a_lost_and_an_added_block_of_code_shift_none_between_them():
+    steps = [f"{21 + 11 * size}.\n\n```js\nheat({'[' * size}{']' * size})\n```\n\n" for size in range(9)]
+    source = "".join(f"Do step {each}" for each in steps[:-1])
+    translation = "".join(f"Tu Schritt {each}" for each in steps[1:])
+    assert not any(error.explanation.startswith("Code differs") for error in errors_in(markdown(source, translation)))
+
+
+def test_line_ends_of_windows_change_nothing():
+    assert found(SOURCE, GERMAN.replace("\n", "\r\n")) == []

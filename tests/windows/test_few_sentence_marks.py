@@ -100,6 +100,7 @@ def test_where_sentences_end(language, expected):
         ("de", "It opened in B.E. 2562.", "Es öffnete 2019.", "Es öffnete 2018."),
         ("ja", "It opened in 2023.", "令和5年に開業した。", "令和15年に開業した。"),
         ("ja", "It opened in 2019.", "令和元年に開業した。", "平成30年に開業した。"),
+        ("ja", "It opened in 2020.", "令和二年に開業した。", "令和三年に開業した。"),
         ("zh-TW", "It opened in 2019.", "於民國108年開幕。", "於民國109年開幕。"),
         ("fa", "It opened on 15 March 2027.", "در ۲۴ اسفند ۱۴۰۵ باز شد.", "در ۲۴ اسفند ۱۴۰۱ باز شد."),
         ("ar", "It opened in 2019.", "افتتح عام 1440 هـ.", "افتتح عام 1430 هـ."),

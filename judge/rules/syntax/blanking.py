@@ -2,7 +2,7 @@
 
 import re
 
-from judge.rules.stretches import masked
+from judge.documents import masked
 from judge.rules.syntax import icu, links, pipes, placeholders, printf, tags
 
 _MAY_HAVE_SYNTAX = re.compile(r"[%{<$@&|\[]|:[a-z/]|__|\.[a-z]{2,3}/|www\.")

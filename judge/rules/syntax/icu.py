@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from judge.rules.stretches import Fault, masked
+from judge.documents import masked
+from judge.rules.stretches import Fault
 from judge.rules.syntax import plurals
 from judge.rules.syntax.tokens import Mismatch, Token
 

@@ -25,9 +25,9 @@ _SUFFIX = re.compile(r"[-:'][A-Za-z]{0,20}\Z")
 _SAMPLE_MAIL = re.compile(r"(?:you|your\w*|name|user|username|e?mail|example|someone|me|j(?:ohn|ane)[\w.]*)@", re.I)
 _SAMPLE_HOST = re.compile(r"(?:[\w-]+\.)+example\.")
 _SCHEME = re.compile(r"\A(?:\w+://)?(?:www\.)?")
-# `/de-DE`, `de.` before a host, and `?hl=de`.
-_LOCALE_PART = r"(?<!/)/{locale}(?=[/?#]|\Z)|(?<=//){locale}\.|[?&]\w+={locale}(?=[&#]|\Z)"
-_PAGE = re.compile(r"(?:\w+://(?:[\w-]+\.)*?(?P<site>[\w-]+\.\w+))?(?P<path>(?:/[^#]*)?)(?:#.*)?")
+# `/de-DE`, `de.` before a host, `?hl=de`, and the end of `screen-de.png`.
+_LOCALE_PART = r"(?<!/)/{locale}(?=[/?#]|\Z)|(?<=//){locale}\.|[?&]\w+={locale}(?=[&#]|\Z)|[-_.]{locale}(?=\.\w+\Z)"
+_PAGE = re.compile(r"(?:\w+://(?:[\w-]+\.)*?(?P<site>[\w-]+\.\w+))?(?P<path>(?(site)(?:/[^#]*)?|[^#]*))(?:#.*)?")
 _POSITION = re.compile(r"(?<=%)\d+\$")
 
 
@@ -92,13 +92,22 @@ def page_of(address: str, dialect: Dialect, is_markdown: bool) -> str:
 def is_localised(old: str, new: str, dialect: Dialect) -> bool:
     """Whether the new address is the same site's in the target language, at the old path or in a wiki."""
     old_page, new_page = (_PAGE.fullmatch(page_of(each, dialect, False)) for each in (old, new))
-    if not (old_page and new_page and old_page["site"] == new_page["site"] and names_the_target(new, dialect)):
+    if not (old_page and new_page and old_page["site"] == new_page["site"] and _names_the_target(new, dialect)):
         return False
     # A wiki translates the titles of its pages.
     return old_page["path"] == new_page["path"] or "wiki" in new_page["site"]
 
 
-def names_the_target(address: str, dialect: Dialect) -> bool:
+def may_be_meant(old: str, new: str, dialect: Dialect) -> bool:
+    """Whether the new address is of the target language, or may be the old page by another way."""
+    old_page, new_page = (_PAGE.fullmatch(page_of(each, dialect, False)) for each in (old, new))
+    if old_page and new_page and old_page["path"].strip("./") == new_page["path"].strip("./"):
+        if old_page["site"] == new_page["site"] or not (old_page["site"] and new_page["site"]):
+            return True
+    return _names_the_target(new, dialect)
+
+
+def _names_the_target(address: str, dialect: Dialect) -> bool:
     return re.search(_LOCALE_PART.format(locale=_locale(dialect.target_lang)), address) is not None
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from judge import languages
-from judge.documents import Document, PluralForm, shifted
+from judge.documents import Document, PluralForm, masked, shifted
 from judge.rules.checks import RulesSettings
-from judge.rules.stretches import Fault, Stretch, masked
+from judge.rules.stretches import Fault, Stretch
 from judge.rules.syntax import icu, links, pipes, placeholders, plurals, printf, tags
 from judge.rules.syntax.blanking import may_have_syntax
 from judge.rules.syntax.tokens import Dialect, Mismatch, Token

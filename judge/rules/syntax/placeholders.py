@@ -5,7 +5,8 @@ import string
 from collections.abc import Iterator
 from dataclasses import replace
 
-from judge.rules.stretches import Fault, masked
+from judge.documents import masked
+from judge.rules.stretches import Fault
 from judge.rules.syntax import links, printf
 from judge.rules.syntax.tokens import Dialect, Mismatch, Token
 
