@@ -97,8 +97,8 @@ def test_judge_report_takes_new_display_names_and_keeps_the_rest(named_run, cli)
         ('[names.systems]\na = "b"', "a and b would both be shown as b"),
         ('[names.systems]\ngpt-4.1 = "GPT"', "put a name that has a dot in quotes"),
         ("[names.judges]\nrules = 3", "as text in quotes"),
-        ('[names]\na = "A"', r"names\.a: every setting belongs in"),
-        ('[name.systems]\na = "A"', "name: every setting belongs in"),
+        ('[names]\na = "A"', r"names\.a: every setting .* belongs in"),
+        ('[name.systems]\na = "A"', "name: every setting .* belongs in"),
     ],
 )
 def test_bad_display_names_are_refused_before_anything_is_judged(provider, content, cause):
