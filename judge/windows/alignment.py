@@ -110,7 +110,8 @@ def _line_by_line(source: Side, target: Side) -> list[Corner] | None:
 
     Only the lines whose pieces do not plainly pair up are searched.
     """
-    line_corners = _line_corners(source, target)
+    # In Markdown a lost and an added block can leave as many lines, and only their anchors show that.
+    line_corners = None if source.structure.blocks else _line_corners(source, target)
     if line_corners is None:
         return None
     path = [ORIGIN]
