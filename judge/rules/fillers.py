@@ -3,6 +3,7 @@
 import html
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import regex
 
@@ -52,6 +53,8 @@ def faults(plan: Plan, sentences: Sequence[Span]) -> Iterator[Fault]:
     label = rf"[\[(<{{]+(?i:{name}|{language}(?:[-_]\w+)?)[\])>}}]"
     mark_at_an_end = regex.compile(rf"\A\W*?(?:{marks}|{label}|{language.upper()}[:_])|(?<!\w)(?:{marks})\W*\Z")
     label_at_the_end = regex.compile(rf"{label}\W*\Z")
+    # One link can hold thousands of sentences.
+    lacks_words = cache(lambda index: _lacks_words(*document.texts_of(links[index]), document.source_lang))
     for span in sentences:
         index = index_at(links, "target", span[0])
         source, target = document.texts_of(links[index])
@@ -61,7 +64,7 @@ def faults(plan: Plan, sentences: Sequence[Span]) -> Iterator[Fault]:
         if (last := label_at_the_end.search(text)) and words_of(text[: last.start()]) == words_of(source):
             mark = last
         filler = text if _is_known_filler(text, source) else mark and mark[0]
-        is_no_text = _is_remark(source, text) or _lacks_words(source, target, document.source_lang)
+        is_no_text = _is_remark(source, text) or lacks_words(index)
         if target == ubiquitous or is_no_text or _is_its_key(document, index):
             yield Fault("untranslated", f"This only stands in for a translation of {quote(source)}.", span)
         elif filler:
