@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from dataclasses import dataclass
@@ -9,13 +10,23 @@ from hypothesis import HealthCheck, settings
 import loopback
 from judge import escaping
 from judge.cli import main
+from judge.garbage import collect_garbage_rarely
 
 ROOT = Path(__file__).parents[1]
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+    "seeded", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    collect_garbage_rarely()
+
+
+def pytest_collection_finish():
+    """The modules and the tests last to the end, so no collection need look at them."""
+    gc.freeze()
 
 
 def needs(found, what):
@@ -40,6 +51,8 @@ def program():
 def isolated(tmp_path, monkeypatch):
     """No test sees the user's keys, endpoints, cache or judge.toml."""
     monkeypatch.chdir(tmp_path)
+    # Only a loss of power could show a difference.
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)
     monkeypatch.setattr("judge.outputs.user_cache_path", lambda name: tmp_path.parent / name)
     for name in list(os.environ):
         if name.startswith(

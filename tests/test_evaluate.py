@@ -10,7 +10,7 @@ from judge.settings import Settings
 from tests.samples import CLEAN, prose, report, write
 
 
-def test_a_folders_old_verdicts_pass_no_gate_while_the_key_is_refused(provider, cli):
+def test_a_folders_old_verdicts_pass_no_gate_while_the_key_is_refused(provider, cli, no_backoff):
     def refuse_the_key(call):
         raise loopback.Refusal(401, "authentication_error", "Incorrect API key provided")
 

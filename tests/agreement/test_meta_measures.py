@@ -59,20 +59,20 @@ def simulated(seed):
     return generator, lengths, truth, generator.poisson(truth).astype(float)
 
 
-def test_dice_seldom_beat_the_baselines_and_equal_judges_seldom_differ():
+def test_random_judges_seldom_beat_the_baselines_and_equal_judges_seldom_differ():
     beats = differ = 0
     for seed in range(25):
         generator, lengths, truth, people = simulated(seed)
-        dice, one, other = generator.poisson([lengths / 30, truth, truth])
-        evaluation = evaluation_of(people, lengths, seed, one=one, other=other, dice=dice)
+        guesser, one, other = generator.poisson([lengths / 30, truth, truth])
+        evaluation = evaluation_of(people, lengths, seed, one=one, other=other, guesser=guesser)
         beats += evaluation.standings[2].beats_baselines
         differ += evaluation.tests[0].p < 0.05
     # At a true rate of 5%, more than 4 of 25 happens less than once in a hundred.
     assert beats <= 4 and differ <= 4
 
 
-def test_a_good_judge_beats_the_baselines_and_ranks_above_dice():
+def test_a_good_judge_beats_the_baselines_and_ranks_above_a_random_one():
     generator, lengths, _, people = simulated(0)
-    dice, good = generator.poisson(lengths / 30), people + generator.poisson(0.3, people.shape)
-    standings = evaluation_of(people, lengths, dice=dice, good=good).standings[:2]
+    guesser, good = generator.poisson(lengths / 30), people + generator.poisson(0.3, people.shape)
+    standings = evaluation_of(people, lengths, guesser=guesser, good=good).standings[:2]
     assert [(each.rank, each.beats_baselines) for each in standings] == [(2, False), (1, True)]

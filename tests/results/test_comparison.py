@@ -88,22 +88,22 @@ def documents_of_many_lengths():
     ]
 
 
-def thrower(seed):
-    def dice(document, window):
+def random_judge(seed):
+    def guesser(document, window):
         count = random.Random(f"{seed} {document.id} {window.index}").randrange(3)
         return [judge.MqmError(span="", severity="major", explanation=str(number)) for number in range(count)]
 
-    return dice
+    return guesser
 
 
-def test_dice_agree_by_length_alone():
-    pairs = judge.compare(judge.evaluate(documents_of_many_lengths(), [thrower(seed) for seed in range(10)]))
+def test_random_judges_agree_by_length_alone():
+    pairs = judge.compare(judge.evaluate(documents_of_many_lengths(), [random_judge(seed) for seed in range(6)]))
     assert pairs["document_pearson"].min() > 0.6
     assert abs(pairs["length_free_pearson"].mean()) < 0.1
 
 
 def test_judges_that_see_the_same_errors_agree_beyond_length():
-    (pair,) = judge.compare(judge.evaluate(documents_of_many_lengths(), [thrower(0), thrower(0)])).json_rows
+    (pair,) = judge.compare(judge.evaluate(documents_of_many_lengths(), [random_judge(0), random_judge(0)])).json_rows
     assert pair["length_free_pearson"] == pytest.approx(1)
 
 

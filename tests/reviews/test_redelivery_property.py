@@ -31,21 +31,21 @@ def as_keyed_segments(pairs, doc):
     return as_segments(pairs, doc, keys=["".join("abcdefghij"[int(d)] for d in source[5:8]) for source, _ in pairs])
 
 
-def edited(lines, dice, numbers):
+def edited(lines, draw, numbers):
     lines = list(lines)
-    for _ in range(dice.randint(1, 4)):
-        place = dice.randrange(len(lines))
-        match dice.choice(["reword", "flip", "insert", "delete", "move"]):
+    for _ in range(draw.randint(1, 4)):
+        place = draw.randrange(len(lines))
+        match draw.choice(["reword", "flip", "insert", "delete", "move"]):
             case "reword":
                 lines[place] = replace(lines[place], version=lines[place].version + 1)
             case "flip":
                 lines[place] = Line(lines[place].number, not lines[place].is_faulty, lines[place].version + 1)
             case "insert":
-                lines.insert(place, Line(next(numbers), dice.random() < 0.5))
+                lines.insert(place, Line(next(numbers), draw.random() < 0.5))
             case "delete":
                 del lines[place]
             case "move":
-                lines.insert(dice.randrange(len(lines)), lines.pop(place))
+                lines.insert(draw.randrange(len(lines)), lines.pop(place))
     return lines
 
 
@@ -53,16 +53,16 @@ def number_before(run, offset):
     return int(re.findall(r"\d+", run.documents[0].translation[: offset + 1])[-1])
 
 
-def reviewed_at_random(run, dice):
+def reviewed_at_random(run, draw):
     """Returns the run with a decision on some of its undecided errors, and some verbs marked as missed errors."""
     decisions = [
-        {"error": each.id, "action": dice.choice(["accept", "reject"])}
+        {"error": each.id, "action": draw.choice(["accept", "reject"])}
         for each in after_review(run)
-        if each.action is None and dice.random() < 0.7
+        if each.action is None and draw.random() < 0.7
     ]
-    for verb in dice.sample(list(re.finditer("fördert", run.documents[0].translation)), 2):
+    for verb in draw.sample(list(re.finditer("fördert", run.documents[0].translation)), 2):
         marked = {"start": verb.start(), "end": verb.end(), "span": verb[0], "severity": "minor"}
-        decisions.append({"error": f"add.{dice.random()}", "action": "add", **marked})
+        decisions.append({"error": f"add.{draw.random()}", "action": "add", **marked})
     return judge.review(run, review_file(run, *decisions))
 
 
@@ -73,12 +73,12 @@ def decisions_by_line(run):
 @pytest.mark.parametrize("shape", [as_segments, as_keyed_segments, as_prose])
 @pytest.mark.parametrize("seed", range(5))
 def test_decisions_and_kept_verdicts_follow_the_text_through_random_edits(shape, seed):
-    dice, numbers = random.Random(seed), count(100)
-    lines = [Line(next(numbers), dice.random() < 0.5) for _ in range(20)]
+    draw, numbers = random.Random(seed), count(100)
+    lines = [Line(next(numbers), draw.random() < 0.5) for _ in range(20)]
     run = judge.evaluate([shape([line.pair for line in lines], "v0")], spotter)
     for round in range(1, ROUNDS + 1):
-        run = reviewed_at_random(run, dice)
-        old_lines, lines = lines, edited(lines, dice, numbers)
+        run = reviewed_at_random(run, draw)
+        old_lines, lines = lines, edited(lines, draw, numbers)
         delivery = [shape([line.pair for line in lines], f"v{round}")]
         unchanged = {line.number for line in set(old_lines) & set(lines)}
         expected = [(number, action) for number, action in decisions_by_line(run) if number in unchanged]
