@@ -10,6 +10,8 @@ from judge.documents import Span, overlap
 
 # As in the WMT metrics task.
 _CREDIT_FOR_OTHER_SEVERITY = 0.5
+# Every pairing is tried up to this many overlapping pairs in a segment. Real judges seldom have more.
+_MOST_PAIRS_TO_SEARCH = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,25 +64,51 @@ def span_counts(people: Sequence[MarkedSpan], judge: Sequence[MarkedSpan]) -> Sp
 
 def mpp_credits(people: Sequence[Span], judge: Sequence[Span]) -> tuple[float, float]:
     """The judge's and the people's summed shares."""
-    pairs = mpp_pairs(people, judge)
+    return _credits(mpp_pairs(people, judge))
+
+
+def _credits(pairs: Sequence[Overlap]) -> tuple[float, float]:
     return sum(each.precision for each in pairs), sum(each.recall for each in pairs)
 
 
 def mpp_pairs(people: Sequence[Span], judge: Sequence[Span]) -> list[Overlap]:
-    """The spans paired one to one for the best sum of the pairs' F1."""
+    """The spans paired one to one for the segment's best F1."""
     overlaps = [
         Overlap(one, other, shared / (mine[1] - mine[0]), shared / (theirs[1] - theirs[0]))
         for one, mine in enumerate(judge)
         for other, theirs in enumerate(people)
         if (shared := overlap(mine, theirs))
     ]
-    if len({each.judge for each in overlaps}) == len({each.people for each in overlaps}) == len(overlaps):
-        return overlaps
-    # Imported here, as it is slow to load.
+    if not overlaps:
+        return []
+    if len(overlaps) > _MOST_PAIRS_TO_SEARCH:
+        return _by_assignment(overlaps, len(people), len(judge))
+
+    def f1(pairs: list[Overlap]) -> float:
+        credits = _credits(pairs)
+        precision, recall = credits[0] / len(judge), credits[1] / len(people)
+        return precision * recall / (precision + recall) if precision else 0.0
+
+    return max(_pairings(overlaps), key=f1)
+
+
+def _pairings(overlaps: Sequence[Overlap]) -> list[list[Overlap]]:
+    """Each that could be the best."""
+    if not overlaps:
+        return [[]]
+    first, *rest = overlaps
+    free = [each for each in rest if each.judge != first.judge and each.people != first.people]
+    with_it = [[first, *pairs] for pairs in _pairings(free)]
+    return with_it if len(free) == len(rest) else with_it + _pairings(rest)
+
+
+def _by_assignment(overlaps: Sequence[Overlap], people: int, judge: int) -> list[Overlap]:
+    """The pairing with the best sum of its pairs' own F1, which is nearly always the same."""
+    # Imported here, as it is slow to load and seldom needed.
     from scipy.optimize import linear_sum_assignment
 
     by_cell = {(each.judge, each.people): each for each in overlaps}
-    gains = np.zeros((len(judge), len(people)))
+    gains = np.zeros((judge, people))
     for cell, each in by_cell.items():
         gains[cell] = each.precision * each.recall / (each.precision + each.recall)
     rows, columns = linear_sum_assignment(gains, maximize=True)
