@@ -33,7 +33,7 @@ _MARKUP = re.compile(
       \\[\\`<\[\]{{]
     | (?P<backticks>`+)
     | (?P<comment><!--|\{{\s?/\*)
-    | (?P<formula>\$\$)
+    | (?P<formula>\$\$ (?:[^$\n]|\n(?![ ]*\n)){{1,3000}}+ \$\$)
     | < (?P<closes>/)? (?P<tag>[A-Za-z][\w.-]{{0,40}}) (?P<attributes>\s{_ATTRIBUTES})? (?P<alone>/)? >
     | \{{(?:\{{[<%]|%)-? \s* (?P<ends>/|end)? (?P<shortcode>[\w-]{{1,40}})
       (?:[^{{}}%>]|[%>](?!\}})){{0,1000}}+ [%>]\}}\}}?
@@ -59,7 +59,7 @@ _MARKUP = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _KINDS: dict[str, MarkKind] = {"defined": "definition", "note": "label", "label": "label", "bracket": "bracket"}
-_CLOSERS = {"<": re.compile("-->"), "{": re.compile(r"\*/\s?\}"), "$": re.compile(r"\$\$")}
+_CLOSERS = {"<": re.compile("-->"), "{": re.compile(r"\*/\s?\}")}
 _CODE_ELEMENT = re.compile(r"script|style|pre|code|samp|highlight|Math|MathBlock|(?:Code|Console|Terminal)Block\w*")
 _LANGUAGES = {"script": "js", "style": "css"}
 _ATTRIBUTE = re.compile(
@@ -178,10 +178,11 @@ class _InlineScan:
             yield from self._element(match)
         elif match["admonition"]:
             yield Mark(*match.span(), "tag", "<:::>" if match["keyword"] else "</:::>")
-        elif match["comment"] or match["formula"]:
+        elif match["formula"]:
+            yield Mark(*match.span(), "block", "math")
+        elif match["comment"]:
             if closer := self._skip_past(_CLOSERS[match[0][0]]):
-                span = match.start(), closer.end()
-                yield Mark(*span, "layout") if match["comment"] else Mark(*span, "block", "math")
+                yield Mark(match.start(), closer.end(), "layout")
         elif match["attribute"]:
             yield Mark(match.start(), match.start("attribute"), "bracket")
             yield Mark(*match.span("attribute"), "attribute")

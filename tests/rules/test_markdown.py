@@ -354,6 +354,7 @@ def test_the_syntax_of_site_generators_is_no_text(markup):
         ("---\n# page\nslug: a\n---\nBake it.", "Backen Sie es.", [("rendering", "major")]),
         ("Buy:\n\n- `rye`\n- `oat`\n- `corn`", "Kaufen:\n\n- `rye`\n- `corn`", [("missing", "critical")]),
         ("Buy:\n\n- 20 eggs\n", "Kaufen:\n\n- 20 Eier\n- Salz\n", [("rendering", "minor")]),
+        ("It is $$.\n\nBake 20 buns.\n\nOr $$.", "Es ist $$.\n\nBacke 30 Wecken.\n\nOder $$.", [("number", "major")]),
         ("Press <kbd>Ctrl</kbd> or [Esc].", "Drücken Sie <kbd>Strg</kbd> oder [Esc] (Abbruch).", []),
         ("See ![the oven](img/oven.png).", "Siehe ![den Ofen](img/oven-de.png).", []),
         ("Read [the terms](TERMS).", "Lesen Sie [die Regeln](../TERMS).", [("link", "minor")]),
