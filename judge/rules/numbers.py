@@ -14,8 +14,8 @@ _SMALLEST_REQUIRED = 10
 """Good translations add and drop smaller whole numbers: footnote marks, list numbers, "1" for "a"."""
 _SMALL_COUNTS = range(3, 13)
 """Numbers that prose usually spells out. Words for one and two are also articles and idioms."""
-_IN_NAME = re.compile(r"(?<=[A-Za-z])|(?<=[A-Z]-)")
-"""The number of "G20", "i18n" or "COVID-19"."""
+_IN_NAME = re.compile(r"(?<=[A-Za-z])|(?<=[A-Z]-)|\d+[A-Z]+\d")
+"""The number of "G20", "i18n", "21AF2" or "COVID-19"."""
 _ALWAYS = re.compile(r"24 ?[/x×] ?7|24 ?h(?:eures)? ?(?:/|sur) ?24|7 ?j(?:ours)? ?(?:/|sur) ?7")
 """Round the clock."""
 # "Take 2 tablets", and not "Step 2 of", "(2) and", the "2" of a footnote after a word, or the 7 days of a week.

@@ -57,8 +57,8 @@ def _change(link: Link, source: Structure, target: Structure) -> Fault | None:
             fault = replace(fault, explanation=f"This row has {given[0]} cells, and its source {wanted[0]}.")
         else:
             return replace(fault, explanation=f"This heading is of level {given[0]}, and its source of {wanted[0]}.")
-        # Translators do turn a list into a paragraph.
-        return fault if kind == "item" and not given else replace(fault, severity=None)
+        # Translators do join the items of a list into a paragraph.
+        return fault if kind == "item" else replace(fault, severity=None)
     return None
 
 
