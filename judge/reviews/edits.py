@@ -129,6 +129,10 @@ class Edit:
         if unchanged := self.pairs.moved(indexes, with_conditions=error.check is not None):
             now = self.new.extent(unchanged)
             return moved_with(error, self.old.extent(indexes), now), now
+        old, new = self.old.document, self.new.document
+        if not new.segments and (old.source, old.translation) == (new.source, new.translation):
+            # Another release has only aligned it otherwise.
+            return error, self.old.extent(indexes)
         return self._moved_with_its_words(indexes, error)
 
     def _moved_with_its_words(self, indexes: range, error: MqmError) -> tuple[MqmError, Link] | None:

@@ -196,3 +196,15 @@ def test_each_error_in_a_long_stretch_without_a_translation_quotes_only_its_own_
     old = judge.evaluate([as_prose(pairs)])
     run = judge.evaluate([as_prose([*pairs[:100], *((source, "") for source, _ in pairs[100:])])], since=old)
     assert [each.source for each in run.changes.errors] == [source for source, _ in pairs[100:]]
+
+
+def test_a_confirmed_error_stands_where_the_same_text_is_only_aligned_otherwise():
+    source, translation = (
+        "Open the small door of the\nOven at 20 degrees.",
+        "Öffnen Sie die kleine Tür vom\nOfen bei Wärme.",
+    )
+    plain = judge.Document(source=source, translation=translation, source_lang="en", target_lang="de")
+    run = judge.evaluate([plain], "rules")
+    run = decided(run, {"error": run.errors["id"][0], "action": "accept"})
+    later = judge.evaluate([replace(plain, markdown=True)], "rules", since=run)
+    assert [each.action for each in later.decisions] == ["accept"]
