@@ -142,7 +142,8 @@ def is_a_word(word: str, language: str) -> bool:
     import simplemma
 
     try:
-        return simplemma.is_known(word, languages.base(language))
+        # In this form they load in half the time.
+        return simplemma.is_known(word, languages.base(language), low_memory=True)
     except ValueError:
         # Without a dictionary, only "na" is likely to be one.
         return word == "na"

@@ -75,7 +75,11 @@ def _frame(found: Sequence[Any], columns: list[str] | None, types: Mapping[str, 
     # Imported here, as a dry run should not wait for pandas.
     import pandas as pd
 
-    return pd.DataFrame(found, columns=columns).astype(types)
+    frame = pd.DataFrame(found, columns=columns)
+    # The frame's own `astype` would copy every column.
+    for column, type in types.items():
+        frame[column] = frame[column].astype(type)
+    return frame
 
 
 def _error_rows(assessment: Assessment) -> Iterator[dict[str, Any]]:

@@ -5,8 +5,9 @@ import json
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
@@ -124,7 +125,12 @@ def _read_record(kind: type[Record], path: Path, assessments: Sequence[Assessmen
         content = _parsed(path.read_bytes())
         if assessments:
             migrations.rename_errors(content, assessments)
-        return TypeAdapter(kind).validate_python(content)
+        return cast(Record, _validator(kind).validate_python(content))
+
+
+@cache
+def _validator(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
 
 
 def _parsed(content: bytes) -> Any:
