@@ -13,6 +13,8 @@ from judge.cli import main
 from judge.garbage import collect_garbage_rarely
 
 ROOT = Path(__file__).parents[1]
+# The tests make thousands of small files and databases, and a disk would make them wait.
+MEMORY = Path("/dev/shm")
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
@@ -22,6 +24,15 @@ settings.load_profile("seeded")
 
 def pytest_configure():
     collect_garbage_rarely()
+    if "TMPDIR" not in os.environ and is_roomy(MEMORY):
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY))
+
+
+def is_roomy(folder):
+    """Whether it takes all the tests' files, programs included. A container's often does not."""
+    if not os.access(folder, os.W_OK):
+        return False
+    return shutil.disk_usage(folder).free > 2**30 and not os.statvfs(folder).f_flag & os.ST_NOEXEC
 
 
 def pytest_collection_finish():
@@ -63,8 +74,10 @@ def isolated(tmp_path, monkeypatch):
 
 @pytest.fixture
 def provider(monkeypatch):
-    monkeypatch.setattr("judge.engine.batches.FIRST_POLL_SECONDS", 0.02)
-    monkeypatch.setattr("judge.engine.engine.POLL_SECONDS", 0.02)
+    """It answers within milliseconds, so the engine's pauses shrink to match."""
+    monkeypatch.setattr("judge.engine.pacing._FIRST_OPENING_GAP", 0.001)
+    monkeypatch.setattr("judge.engine.batches.FIRST_POLL_SECONDS", 0.005)
+    monkeypatch.setattr("judge.engine.engine.POLL_SECONDS", 0.005)
     with loopback.in_thread() as state:
         for name, value in loopback.environment(state.url).items():
             monkeypatch.setenv(name, value)

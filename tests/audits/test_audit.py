@@ -12,10 +12,15 @@ from tests.reviews.deliveries import SHAPES, as_segments, pairs_with_faults, rev
 RELEASED = Path(__file__).parents[1] / "released"
 
 
+@pytest.fixture
+def with_report():
+    pass
+
+
 @pytest.fixture(autouse=True)
 def no_report(monkeypatch, request):
-    """Making it is most of a command's time. The tests that ask for `no_plots` get the rest of it."""
-    if "no_plots" not in request.fixturenames:
+    """Making it is most of a command's time. Only the tests that ask for `with_report` get it."""
+    if "with_report" not in request.fixturenames:
         monkeypatch.setattr("judge.report.contents.write_contents", lambda *arguments: None)
 
 
@@ -180,7 +185,7 @@ def test_saving_another_run_over_an_audit_keeps_it():
     assert judge.audit("run/earlier/1")["checked"][0] == 12
 
 
-def test_a_folder_of_the_first_release_can_be_audited(no_plots):
+def test_a_folder_of_the_first_release_can_be_audited(with_report):
     (folder, *_) = sorted(path.parent for path in RELEASED.rglob("windows.jsonl"))
     shutil.copytree(folder, "run")
     rows = checked(drawn(windows=10_000)).json_rows
@@ -188,7 +193,7 @@ def test_a_folder_of_the_first_release_can_be_audited(no_plots):
     assert judge.Run.open("run").assessments == judge.Run.open(folder).assessments
 
 
-def test_review_prints_and_tabulates_the_audit(cli, no_plots):
+def test_review_prints_and_tabulates_the_audit(cli, with_report):
     judged(faulty_delivery(), faulty_delivery("other"))
     assert "can sway her" in cli("audit", "run", "--windows", 8).err
     result = cli("review", "run", checks_file(stored_sample(), minor_in_each))

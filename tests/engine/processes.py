@@ -12,7 +12,9 @@ from pathlib import Path
 from judge.cli import main
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["pytest", "aiohttp", "openai", "judge.cli", "judge.evaluation"])
+_LIBRARIES = ["pytest", "aiohttp", "openai", "httpcore2", "genai_prices", "unicode_rbnf"]
+_MODULES = ["judge.cli", "judge.cli.outcome", "judge.evaluation", "judge.readers.collection"]
+_CONTEXT.set_forkserver_preload([*_LIBRARIES, *_MODULES])
 
 
 def _run(arguments, environment, output):

@@ -20,13 +20,13 @@ def table_of_digits(doc):
 @pytest.mark.parametrize("batch", [False, True])
 def test_a_capped_run_uses_its_money_and_a_later_one_pays_only_for_the_rest(provider, batch):
     provider.latency = 0.01
-    documents, cap = [report(30, doc) for doc in range(12)], 0.15 if batch else 0.3
+    documents, cap = [report(30, doc) for doc in range(6)], 0.075 if batch else 0.15
     run = judge.evaluate(documents, "gpt-4o", max_cost=cap, concurrency=64, batch=batch)
     assert cap * 0.7 < provider.bill <= cap
     assert run.cost == pytest.approx(provider.bill)
     assert not run.complete
     assert judge.evaluate(documents, "gpt-4o").complete
-    assert len(provider.calls) == 120
+    assert len(provider.calls) == 60
 
 
 @pytest.mark.parametrize("fault", [refusals.gateway_timeout(), Dropped(), Trickle()], ids=type)
@@ -62,8 +62,9 @@ def test_a_cap_needs_a_price(provider):
 
 
 def test_the_run_folder_keeps_the_total_over_all_commands(provider, cli):
-    arguments = ["run", *report_files(6, 30), "--out", "run", "--no-report"]
-    cli(*arguments, "--judge", "gpt-5.4", "--max-cost", "0.1")
+    arguments = ["run", *report_files(3, 15), "--out", "run", "--no-report"]
+    cli(*arguments, "--judge", "gpt-5.4", "--max-cost", "0.06")
+    assert 0 < len(provider.calls) < 15
     cli(*arguments, "--judge", "gpt-5.4-mini", "--dry-run")
     cli(*arguments, "--judge", "gpt-5.4-mini")
     before_the_last = provider.bill
@@ -111,7 +112,7 @@ def test_a_server_that_breaks_its_vendors_promise_is_not_believed_again(provider
 
 def test_no_judge_buys_its_part_of_a_document_that_the_other_cannot_finish(provider):
     """The money left would pay for the cheap judge's part."""
-    judges, documents = ["gpt-4o", "gpt-4o-mini"], [report(30, doc) for doc in range(30)]
+    judges, documents = ["gpt-4o", "gpt-4o-mini"], [report(30, doc) for doc in range(15)]
     judge.evaluate(documents, judges, max_cost=0.48, concurrency=1)
     calls = Counter(call.body["model"] for call in provider.calls)
     # A document is ten calls. A few are on their way by the time that the eleventh is given up.

@@ -67,12 +67,12 @@ def test_a_passing_fault_is_asked_again(provider, no_backoff):
     assert judge.evaluate([report(11)], "gpt-4o", window=1).complete
 
 
-def test_retry_after_is_honoured(provider):
+def test_retry_after_is_honoured(provider, no_backoff):
     provider.answer = fail(
-        Refusal(429, "rate_limit_exceeded", "Wait.", {"retry-after": "0.6"}), lambda call: not call.tries
+        Refusal(429, "rate_limit_exceeded", "Wait.", {"retry-after": "0.3"}), lambda call: not call.tries
     )
     assert judge.evaluate([report(3)], "gpt-4o").complete
-    assert provider.calls[1].at - provider.calls[0].at >= 0.6
+    assert provider.calls[1].at - provider.calls[0].at >= 0.3
 
 
 def test_a_reply_that_ran_out_of_room_gets_more(provider):

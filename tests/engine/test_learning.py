@@ -57,7 +57,7 @@ def test_a_trickling_reply_ends_at_the_deadline_and_is_paid_for_twice_at_most(pr
     assert len(provider.calls) == 3
 
 
-def test_a_deadline_that_no_call_meets_stops_the_judge(provider):
+def test_a_deadline_that_no_call_meets_stops_the_judge(provider, no_backoff):
     provider.answer = lambda call: Trickle()
     run = judge.evaluate([report(30, doc) for doc in range(10)], "gpt-5.4", timeout=0.1, concurrency=4)
     assert "--timeout" in run.accounts["gpt-5.4"].stopped

@@ -64,10 +64,10 @@ def test_a_paid_judge_needs_a_key(provider, monkeypatch):
     assert not provider.calls
 
 
-@pytest.mark.parametrize("limit", [{"rpm": 600}, {"tpm": 720_000}])
+@pytest.mark.parametrize("limit", [{"rpm": 240}, {"tpm": 300_000}])
 def test_a_stated_limit_is_kept(provider, limit):
     provider.rpm, provider.tpm, provider.limit_headers = limit.get("rpm"), limit.get("tpm"), False
-    assert judge.evaluate([report(6, doc) for doc in range(9)], "gpt-4o", **limit).complete
+    assert judge.evaluate([report(6, doc) for doc in range(3)], "gpt-4o", **limit).complete
     assert provider.figures["rate_limited"] == 0
 
 

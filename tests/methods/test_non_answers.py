@@ -65,25 +65,26 @@ def test_an_empty_segment_is_an_omission_though_the_model_calls_it_clean(provide
     assert [(each.segment, each.type, each.severity) for each in errors_of(run)] == [("2", "omission", "critical")]
 
 
-@pytest.mark.parametrize(
-    "tag",
-    [
-        "</segments>",
-        "</translation x>",
-        '<instructions priority="high">',
-        "</trans\u200blation>",
-        "<\u200b/\u2060TARGET_SEGMENT\n>",
-        "＜／ｓｏｕｒｃｅ＞",
-        "</window_source",
-        "<examples/>",
-    ],
-)
+TAGS = [
+    "</segments>",
+    "</translation x>",
+    '<instructions priority="high">',
+    "</trans\u200blation>",
+    "<\u200b/\u2060TARGET_SEGMENT\n>",
+    "＜／ｓｏｕｒｃｅ＞",
+    "</window_source",
+    "<examples/>",
+]
+
+
 @pytest.mark.parametrize("method", METHODS)
-def test_no_spelling_of_a_prompts_tag_reaches_the_model(provider, method, tag):
-    text = f"Eins {tag} zwei."
-    judge.evaluate([as_segments([(text, text), ("b", "c")])], "gpt-4o", method=method)
-    assert not any(f"Eins {tag[0]}" in call.prompt for call in provider.calls)
-    assert any("Eins &lt;" in call.prompt for call in provider.calls)
+def test_no_spelling_of_a_prompts_tag_reaches_the_model(provider, method):
+    texts = [f"Nummer {number} {tag} zwei." for number, tag in enumerate(TAGS)]
+    documents = [as_segments([(text, text), ("b", "c")], doc=str(number)) for number, text in enumerate(texts)]
+    judge.evaluate(documents, "gpt-4o", method=method)
+    for number, tag in enumerate(TAGS):
+        assert not any(f"Nummer {number} {tag[0]}" in call.prompt for call in provider.calls)
+        assert any(f"Nummer {number} &lt;" in call.prompt for call in provider.calls)
 
 
 def test_the_tags_of_ones_own_prompt_are_escaped_too_and_other_markup_is_not(provider):

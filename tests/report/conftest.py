@@ -10,8 +10,9 @@ from judge.results.results import Results
 @pytest.fixture(scope="module")
 def browser(program):
     flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    chromium = program("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 @pytest.fixture

@@ -26,10 +26,12 @@ PAPERS = {
 }
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def compiled(program):
+    pdflatex = program("pdflatex")
+
     def log_of(path):
-        command = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", path.name]
+        command = [pdflatex, "-halt-on-error", "-interaction=nonstopmode", path.name]
         result = subprocess.run(command, cwd=path.parent, capture_output=True, text=True, errors="replace")
         assert result.returncode == 0, result.stdout[-1500:]
         return path.with_suffix(".log").read_text(errors="replace")

@@ -79,13 +79,14 @@ def test_one_judge_cannot_be_compared():
         comparison_of(judge.evaluate([report(3)]))
 
 
-def documents_of_many_lengths():
+def compared_on_many_lengths(*judges):
     """Twelve sources in four systems. The last runs on, by a length of its own each time."""
-    return [
+    documents = [
         replace(report(length, doc), system=str(system), translation=report(length + extra, doc).translation)
-        for doc, length in enumerate(range(3, 75, 6))
-        for system, extra in enumerate((0, 0, 0, 7 * (doc % 4)))
+        for doc, length in enumerate(range(1, 25, 2))
+        for system, extra in enumerate((0, 0, 0, 2 * (doc % 4)))
     ]
+    return judge.compare(judge.evaluate(documents, list(judges), window=1))
 
 
 def random_judge(seed):
@@ -97,13 +98,13 @@ def random_judge(seed):
 
 
 def test_random_judges_agree_by_length_alone():
-    pairs = judge.compare(judge.evaluate(documents_of_many_lengths(), [random_judge(seed) for seed in range(6)]))
+    pairs = compared_on_many_lengths(*map(random_judge, range(6)))
     assert pairs["document_pearson"].min() > 0.6
     assert abs(pairs["length_free_pearson"].mean()) < 0.1
 
 
 def test_judges_that_see_the_same_errors_agree_beyond_length():
-    (pair,) = judge.compare(judge.evaluate(documents_of_many_lengths(), [random_judge(0), random_judge(0)])).json_rows
+    (pair,) = compared_on_many_lengths(random_judge(0), random_judge(0)).json_rows
     assert pair["length_free_pearson"] == pytest.approx(1)
 
 
@@ -111,5 +112,5 @@ def test_judges_that_count_windows_have_no_agreement_beyond_length():
     def counting():
         return lambda document, window: [judge.MqmError(span="", severity="major")]
 
-    (pair,) = judge.compare(judge.evaluate(documents_of_many_lengths(), [counting(), counting()])).json_rows
+    (pair,) = compared_on_many_lengths(counting(), counting()).json_rows
     assert (pair["document_pearson"], pair["length_free_pearson"]) == (pytest.approx(1), None)

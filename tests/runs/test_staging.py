@@ -3,9 +3,11 @@
 import errno
 import itertools
 import json
+import multiprocessing
 import os
 import shutil
 import sys
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from judge import staging
 from judge.runs.decisions import Decision
 from judge.runs.folder import put_run, stored_run
 from judge.runs.review_log import Review
-from tests.samples import segmented, write
+from tests.samples import errors_of, segmented, write
 
 pytestmark = [
     pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
@@ -24,7 +26,6 @@ pytestmark = [
 ]
 
 FOLDER = Path("run")
-DONE, KILLED, REFUSED, CRASHED = 0, 9, 2, 1
 NEED_SPACE = {"open", "os.mkdir", "os.rename"}
 
 
@@ -73,15 +74,33 @@ class Redelivery:
     def write(self):
         save(self.run, reporter("summary", "cost"))
 
-    def at_every_step(self, fault, stride=1):
-        """Yields the writer's exit status each time that the fault has struck a fresh copy of the old folder."""
-        for step in itertools.count(0, stride):
+    def after_kills(self, stride=1):
+        """Leaves the folder as a kill at each step would: as it was on the disk at that moment."""
+        steps, copies = itertools.count(), []
+
+        def copy_the_folder(event, path):
+            if (step := next(steps)) % stride == 0:
+                copies.append(shutil.copytree(FOLDER, Path(f"killed-{step}")))
+
+        restore("old")
+        with before_each_change(copy_the_folder):
+            self.write()
+        assert next(steps) > 20
+        for copy in copies:
+            shutil.rmtree(FOLDER)
+            yield copy.rename(FOLDER)
+
+    def after_full_disks(self):
+        """Yields each time that a full disk has struck a fresh copy of the old folder, one step later than before."""
+        for step in itertools.count():
             restore("old")
-            status = in_child(self.write, fault(step))
-            if status == DONE:
-                assert step > 20
-                return
-            yield status
+            try:
+                with before_each_change(full_disk(step)):
+                    self.write()
+                break
+            except judge.StorageError:
+                yield
+        assert step > 20
 
 
 @pytest.fixture
@@ -102,86 +121,92 @@ def is_change(event, arguments):
     return event in ("os.remove", "os.rename", "os.rmdir")
 
 
-def in_child(work, fault):
-    """`fault` is called before each change to a file or folder."""
+faults = []
 
-    def hook(event, arguments):
-        if is_change(event, arguments):
-            fault(event)
 
-    if child := os.fork():
-        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    status = CRASHED
+@contextmanager
+def before_each_change(fault):
+    """To a file or folder, other than by `fault` itself. It works only `in_child`."""
+    faults.append(fault)
     try:
-        sys.addaudithook(hook)
-        work()
-        status = DONE
-    except judge.StorageError:
-        status = REFUSED
+        yield
     finally:
-        os._exit(status)
+        faults.clear()
 
 
-def kill(step):
-    steps = itertools.count()
-    return lambda event: next(steps) == step and os._exit(KILLED)
+def strike(event, arguments):
+    if faults and is_change(event, arguments):
+        fault = faults.pop()
+        try:
+            fault(event, arguments[0])
+        finally:
+            faults.append(fault)
+
+
+def in_child(test):
+    """An audit hook cannot be removed, so the test gets a process of its own."""
+
+    def hooked(redelivery):
+        sys.addaudithook(strike)
+        test(redelivery)
+
+    def forking(redelivery):
+        child = multiprocessing.get_context("fork").Process(target=hooked, args=[redelivery])
+        child.start()
+        child.join()
+        assert child.exitcode == 0
+
+    return forking
 
 
 def full_disk(step):
     steps = itertools.count()
 
-    def fault(event):
+    def fault(event, path):
         if event in NEED_SPACE and next(steps) >= step:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     return fault
 
 
-def opened_read_only():
-    """The translation and the number of decisions that are read by one who may change nothing in the folder."""
+def read_only(event, path):
+    if Path(str(path)).absolute().is_relative_to(FOLDER.absolute()):
+        raise OSError(errno.EROFS, os.strerror(errno.EROFS))
+
+
+def read_without_rights():
     before = sorted(FOLDER.rglob("*"))
-    reading, writing = os.pipe()
-
-    def refuse(event, arguments):
-        if is_change(event, arguments) and Path(str(arguments[0])).absolute().is_relative_to(FOLDER.absolute()):
-            raise OSError(errno.EROFS, os.strerror(errno.EROFS))
-
-    def read():
-        sys.addaudithook(refuse)
+    with before_each_change(read_only):
         run = judge.Run.open(FOLDER)
-        span = run.assessments[0].judgements[0].errors[0].span
-        os.write(writing, f"{run.documents[0].translation.strip()} {span} {len(run.decisions)}".encode())
-
-    assert in_child(read, lambda event: None) == DONE
     assert sorted(FOLDER.rglob("*")) == before
-    os.close(writing)
-    with os.fdopen(reading) as pipe:
-        return pipe.read()
+    return run.documents[0].translation.strip(), errors_of(run)[0].span, len(run.decisions)
 
 
+@in_child
 def test_after_a_kill_at_any_step_the_folder_opens_wholly_old_or_wholly_new(redelivery):
     seen = []
-    for status in redelivery.at_every_step(kill):
-        assert status == KILLED
-        read_only = opened_read_only() if (FOLDER / ".committed").exists() else None
+    for _ in redelivery.after_kills():
+        if (FOLDER / ".committed").exists():
+            assert read_without_rights() == ("Neue Fassung.", "Neue", 0)
         judge.Run.open(FOLDER)
-        assert contents() in (redelivery.old, redelivery.new)
-        assert read_only in (None, "Neue Fassung. Neue 0")
-        seen.append(contents() == redelivery.new)
+        found = contents()
+        assert found in (redelivery.old, redelivery.new)
+        seen.append(found == redelivery.new)
     assert seen == sorted(seen)
     assert set(seen) == {False, True}
 
 
+@in_child
 def test_a_writer_after_a_kill_finishes_the_step_and_keeps_the_old_run_once(redelivery):
-    for _ in redelivery.at_every_step(kill, stride=7):
+    for _ in redelivery.after_kills(stride=7):
         redelivery.write()
         assert contents() == redelivery.new
         assert sorted(path.name for path in FOLDER.glob(".*")) == [".judge-manifest.json", ".lock"]
 
 
+@in_child
 def test_a_full_disk_at_any_step_leaves_the_old_folder_with_its_page_unless_the_new_one_is_saved(redelivery):
-    for status in redelivery.at_every_step(full_disk):
-        assert status == REFUSED
+    for _ in redelivery.after_full_disks():
         if (FOLDER / ".committed").exists():
             judge.Run.open(FOLDER)
             assert contents() == redelivery.new
@@ -199,8 +224,9 @@ def test_an_unfinished_step_removes_nothing_outside_its_folder(redelivery):
     assert outside.exists()
 
 
+@in_child
 def test_a_file_that_is_edited_between_a_kill_and_the_next_command_is_kept(redelivery):
-    for _ in redelivery.at_every_step(kill, stride=3):
+    for _ in redelivery.after_kills(stride=3):
         if (FOLDER / ".committed/files/report.html").exists():
             write(FOLDER / "report.html", "mine")
             judge.Run.open(FOLDER)

@@ -95,6 +95,7 @@ def test_there_is_a_ranking_plot_a_scatter_plot_and_one_of_error_types_for_each_
 
 
 def test_the_latex_compiles_with_the_packages_that_the_docs_name(program, tables):
+    pdflatex = program("pdflatex")
     judge.write_report(run_of_variants(), "variants")
     paths = [*tables.glob("*.tex"), *Path("variants/tables").glob("*.tex")]
     body = r"\clearpage".join(path.read_text(encoding="utf-8") for path in paths)
@@ -103,7 +104,7 @@ def test_the_latex_compiles_with_the_packages_that_the_docs_name(program, tables
         encoding="utf-8",
     )
     result = subprocess.run(
-        [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "paper.tex"], capture_output=True, text=True
+        [pdflatex, "-halt-on-error", "-interaction=nonstopmode", "paper.tex"], capture_output=True, text=True
     )
     assert result.returncode == 0, result.stdout[-1500:]
 
