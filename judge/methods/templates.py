@@ -57,10 +57,20 @@ def bundled_text(name: str) -> str:
 
 
 @lru_cache(maxsize=_CACHED_TEMPLATES)
-def _compiled(text: str) -> tuple[nodes.Template, frozenset[str], jinja2.Template]:
+def _compiled(text: str) -> tuple[frozenset[str], jinja2.Template]:
     """Cached, as `judge.penalties` comes here at every call."""
     variables = meta.find_undeclared_variables(_ENVIRONMENT.parse(text))
-    return _ENVIRONMENT.parse(text), frozenset(variables), _ENVIRONMENT.from_string(text)
+    return frozenset(variables), _ENVIRONMENT.from_string(text)
+
+
+@lru_cache(maxsize=_CACHED_TEMPLATES)
+def _tested_variables(text: str) -> frozenset[str]:
+    tree = _ENVIRONMENT.parse(text)
+    tests = [branch.test for branch in tree.find_all(nodes.If)]
+    tests += [choice.test for choice in tree.find_all(nodes.CondExpr)]
+    tests += [either.left for either in tree.find_all(nodes.Or)]
+    parts = [part for test in tests for part in (test, *test.find_all(nodes.Name))]
+    return frozenset(part.name for part in parts if isinstance(part, nodes.Name))
 
 
 class Template:
@@ -72,7 +82,7 @@ class Template:
         self._tags = _bundled_tags() | _tags_of(text)
         self.fingerprint = fingerprint(text)
         try:
-            self._tree, self.variables, self._template = _compiled(text)
+            self.variables, self._template = _compiled(text)
         except TemplateSyntaxError as error:
             raise InputError(f"{place}, line {error.lineno}: not a valid Jinja template ({error.message}).") from None
 
@@ -85,11 +95,7 @@ class Template:
 
     def always_shows(self, variable: str) -> bool:
         """Whether it uses the variable and never tests if it is empty."""
-        tests = [branch.test for branch in self._tree.find_all(nodes.If)]
-        tests += [choice.test for choice in self._tree.find_all(nodes.CondExpr)]
-        tests += [either.left for either in self._tree.find_all(nodes.Or)]
-        names = [name for test in tests for name in (test, *test.find_all(nodes.Name)) if isinstance(name, nodes.Name)]
-        return self.uses(variable) and all(name.name != variable for name in names)
+        return self.uses(variable) and variable not in _tested_variables(self.text)
 
     def render(self, values: Mapping[str, object]) -> str:
         """The caller has passed each text through `escaped`."""
