@@ -2,15 +2,18 @@ import gc
 import os
 import shutil
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import loopback
 from judge import escaping
-from judge.cli import main
+from judge.cli import app, main
 from judge.garbage import collect_garbage_rarely
+from judge.windows.alignment import align
 
 ROOT = Path(__file__).parents[1]
 # The tests make thousands of small files and databases, and a disk would make them wait.
@@ -72,12 +75,17 @@ def isolated(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
 
 
+# Most tests of a provider judge the same few documents, and several times.
+aligned_once = cache(align)
+
+
 @pytest.fixture
 def provider(monkeypatch):
     """It answers within milliseconds, so the engine's pauses shrink to match."""
     monkeypatch.setattr("judge.engine.pacing._FIRST_OPENING_GAP", 0.001)
     monkeypatch.setattr("judge.engine.batches.FIRST_POLL_SECONDS", 0.005)
     monkeypatch.setattr("judge.engine.engine.POLL_SECONDS", 0.005)
+    monkeypatch.setattr("judge.windows.plan.align", aligned_once)
     with loopback.in_thread() as state:
         for name, value in loopback.environment(state.url).items():
             monkeypatch.setenv(name, value)
@@ -89,18 +97,25 @@ def no_backoff(monkeypatch):
     monkeypatch.setattr("judge.engine.retries.FIRST_BACKOFF_SECONDS", 0.001)
 
 
+def save_unrendered(figure, folder, name, notes=()):
+    folder.mkdir(parents=True, exist_ok=True)
+    for suffix in ("png", "pdf"):
+        (folder / f"{escaping.file_name(name)}.{suffix}").write_text(name, encoding="utf-8")
+    return b""
+
+
 @pytest.fixture(autouse=True)
 def no_plots(request, monkeypatch):
     """Rendering is most of a small report's time, so only a test with the mark `plots` gets more than the files."""
-
-    def save(figure, folder, name, notes=()):
-        folder.mkdir(parents=True, exist_ok=True)
-        for suffix in ("png", "pdf"):
-            (folder / f"{escaping.file_name(name)}.{suffix}").write_text(name, encoding="utf-8")
-        return b""
-
     if not request.node.get_closest_marker("plots"):
-        monkeypatch.setattr("judge.tables.figures.save", save)
+        monkeypatch.setattr("judge.tables.figures.save", save_unrendered)
+
+
+@pytest.fixture
+def no_figures(monkeypatch):
+    """For tests of what becomes of files and decisions: the figures of a report's scores are not even made."""
+    monkeypatch.setattr("judge.report.contents.ranking_plot", lambda results: None)
+    monkeypatch.setattr("judge.report.contents.ErrorPlots.of", lambda plots, judge: [None])
 
 
 @dataclass
@@ -110,10 +125,16 @@ class Result:
     err: str
 
 
+# Parsing takes longer than most commands do here, and many tests give the same command line.
+PARSER = SimpleNamespace(parse_args=cache(app.parse_args))
+
+
 @pytest.fixture
-def cli(capsys):
+def cli(capsys, monkeypatch):
+    monkeypatch.setattr("judge.cli.app", PARSER)
+
     def run(*arguments):
-        status = main([str(argument) for argument in arguments])
+        status = main(tuple(map(str, arguments)))
         return Result(status, *capsys.readouterr())
 
     return run

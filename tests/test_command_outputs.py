@@ -7,7 +7,7 @@ import pytest
 import judge
 from tests.samples import EXAMPLES, MANUAL, report_files, write
 
-pytestmark = pytest.mark.usefixtures("no_plots")
+pytestmark = pytest.mark.usefixtures("no_figures")
 MINE = "source,translation\nSave it.,Speichern.\n"
 MODEL = ["--judge", "openai:gpt-4o"]
 

@@ -28,8 +28,8 @@ def least_share(headers):
 @pytest.mark.parametrize("headers", [True, False])
 @pytest.mark.parametrize(("kind", "seconds"), [(Bucket, 1), (Bucket, 5), (Bucket, 60), (Window, 60)])
 def test_a_limit_on_requests_is_mostly_used(kind, seconds, headers):
-    record = run(Provider({"requests": kind(600, seconds)}, headers=headers), 150)
-    assert record.per_minute("requests", 60, 150) >= least_share(headers) * 600
+    record = run(Provider({"requests": kind(600, seconds)}, headers=headers), 120)
+    assert record.per_minute("requests", 60, 120) >= least_share(headers) * 600
     assert record.share_refused < (0.02 if headers else 0.2)
 
 

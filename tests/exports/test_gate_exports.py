@@ -136,7 +136,7 @@ def test_junit_has_an_error_for_what_is_not_judged():
     assert [type(case.result[0]) for case in suite] == [junitparser.Failure, junitparser.Error]
 
 
-def test_the_documented_job_fails_a_change_only_on_its_own_errors(cli, provider, no_plots):
+def test_the_documented_job_fails_a_change_only_on_its_own_errors(cli, provider, no_figures):
     provider.answer = lambda call: CLEAN
     job = (ROOT / "docs/delivery.md").read_text(encoding="utf-8")
     run, diff = (re.search(rf"judge ({command} (?:locales|baseline) .*)", job)[1] for command in ("run", "diff"))

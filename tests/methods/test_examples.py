@@ -10,7 +10,7 @@ from tests.reviews.deliveries import as_prose, as_segments, faulty, review_file,
 from tests.samples import CLEAN, prose, segmented, sentence_pairs, write
 
 SOURCE = "The valve is open."
-pytestmark = pytest.mark.usefixtures("no_plots")
+pytestmark = pytest.mark.usefixtures("no_figures")
 
 
 def ratings(*rows, name="rated_ende.tsv"):
@@ -110,7 +110,7 @@ def test_a_review_gives_its_decisions_and_its_rejections_but_nothing_undecided(p
 
 
 @pytest.mark.parametrize("blind", [False, True])
-def test_an_audit_gives_what_she_marked_and_what_she_saw_and_did_not_uphold(provider, no_plots, blind):
+def test_an_audit_gives_what_she_marked_and_what_she_saw_and_did_not_uphold(provider, no_figures, blind):
     (pair,) = sentence_pairs(1)
     judge.evaluate([as_segments([faulty(pair)])], spotter, out="run", report=False)
     judge.audit("run", blind=blind)

@@ -91,7 +91,7 @@ def test_a_pattern_that_cannot_be_meant_is_refused(pattern, cause, tmp_path):
         pages(tmp_path, ignore=pattern)
 
 
-def test_the_file_and_the_flag_add_up_and_the_report_says_how_much(tmp_path, cli, no_plots):
+def test_the_file_and_the_flag_add_up_and_the_report_says_how_much(tmp_path, cli, no_figures):
     write(
         tmp_path,
         {

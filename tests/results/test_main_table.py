@@ -65,7 +65,7 @@ def test_no_later_ranking_changes_the_order_of_the_first(rankings):
 
 
 @pytest.fixture
-def named_run(no_plots):
+def named_run(no_figures):
     write("judge.toml", NAMES)
     documents = [prose("Good.", "Gut.", system=system) for system in ("sys_1.0", "other")]
     judge.evaluate(documents, ["rules", lambda document, window: []], out="run")

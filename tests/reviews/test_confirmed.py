@@ -145,7 +145,7 @@ def test_an_undecided_error_on_unchanged_text_is_not_called_fixed(provider, shap
     assert (changes.errors, changes.unknown) == ((), 1)
 
 
-def test_the_changes_follow_a_later_review_as_a_diff_would(cli, no_plots):
+def test_the_changes_follow_a_later_review_as_a_diff_would(cli, no_figures):
     judge.evaluate([as_segments(pairs_with_faults(4, 0))], spotter, out="old", report=False)
     run = judge.evaluate([as_segments(pairs_with_faults(4, 0, 1, 2))], spotter, since="old", out="new", report=False)
     text = run.documents[0].translation
@@ -177,7 +177,7 @@ def test_the_changes_follow_a_later_review_as_a_diff_would(cli, no_plots):
     assert "Rejected errors are not counted: 1" in result.out
 
 
-def test_a_blind_audit_keeps_the_judges_marks_out_of_the_page_and_the_diff(cli, no_plots):
+def test_a_blind_audit_keeps_the_judges_marks_out_of_the_page_and_the_diff(cli, no_figures):
     def teller(document, window):
         return [replace(each, explanation="GIVEAWAY") for each in spotter(document, window)]
 

@@ -47,7 +47,7 @@ def test_a_file_that_is_saved_again_decides_again(run):
     assert actions(decided(decided(decided(run, (0, "reject")), (0, "accept")), (0, "reject"))) == ["reject", None]
 
 
-def test_a_stale_file_does_not_bring_back_what_was_withdrawn(run, no_plots):
+def test_a_stale_file_does_not_bring_back_what_was_withdrawn(run, no_figures):
     run.save("run")
     old = review_file(run, timed(run, 0, "reject", MONDAY), name="old.json")
     judge.review("run", old)

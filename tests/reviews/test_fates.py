@@ -51,7 +51,7 @@ def test_the_same_error_given_twice_has_two_ids():
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_a_new_run_in_the_folder_keeps_decisions_through_an_insertion_and_a_new_name(shape, no_plots):
+def test_a_new_run_in_the_folder_keeps_decisions_through_an_insertion_and_a_new_name(shape, no_figures):
     pairs = pairs_with_faults(6, 1, 4)
     run = judge.evaluate([shape(pairs)], spotter, out="run", report=False)
     judge.review("run", review_file(run, (1, "reject")))

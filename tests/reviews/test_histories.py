@@ -102,7 +102,7 @@ class History:
         self.run = self.evaluate()
 
     def die_while_saving(self):
-        left, rename = self.chance.randrange(6), os.replace
+        left, rename = self.chance.randrange(6), os.rename
 
         def dying(*arguments, **keywords):
             nonlocal left
@@ -111,7 +111,7 @@ class History:
             return rename(*arguments, **keywords)
 
         with self.monkeypatch.context() as patch, suppress(Killed):
-            patch.setattr(os, "replace", dying)
+            patch.setattr(os, "rename", dying)
             self.evaluate()
 
     def review(self):
@@ -130,8 +130,8 @@ class History:
             entry |= {"error": f"{self.clock}", "severity": self.chance.choice(SEVERITIES), "span": "Pumpe"}
             entry |= {"start": start, "end": start + 5}
             self.words.append(Word(entry, as_read(unit)))
-        elif action != "undo" and len(self.run.errors):
-            found = self.run.errors.iloc[self.chance.randrange(len(self.run.errors))]
+        elif action != "undo" and len(errors := self.run.errors):
+            found = errors.iloc[self.chance.randrange(len(errors))]
             unit = next(each for each in reversed(self.units) if translation.index(each.target) <= found["start"])
             entry |= {"error": found["id"], **({"severity": "critical"} if action == "regrade" else {})}
             unit = as_read(unit)

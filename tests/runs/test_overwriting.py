@@ -84,7 +84,7 @@ def test_peoples_ratings_and_workbooks_are_not_taken_for_exports():
             judge.export(run, out=name)
 
 
-def test_clearing_a_stale_report_removes_none_of_a_users_files(no_plots):
+def test_clearing_a_stale_report_removes_none_of_a_users_files(no_figures):
     judge.evaluate(judge.read(APP), out="run")
     names = ["report.html", "tables/review.md", "tables/cost.csv", "plots/ranking.png", "plots/error_types_mine.png"]
     mine = sorted(write(f"run/{name}", MINE) for name in names)
@@ -92,7 +92,7 @@ def test_clearing_a_stale_report_removes_none_of_a_users_files(no_plots):
     assert [path for path in files_below("run") if path.parent.name != "run" or path.suffix == ".html"] == mine
 
 
-def test_a_users_table_that_looks_like_a_reports_stays(no_plots):
+def test_a_users_table_that_looks_like_a_reports_stays(no_figures):
     judge.evaluate(judge.read(APP), out="other")
     mine = write("paper/tables/review.md", Path("other/tables/summary.md").read_bytes())
     for _ in range(2):
@@ -121,7 +121,7 @@ def test_an_export_does_not_overwrite_a_signed_workbook():
     ],
     ids=["run", "report", "save"],
 )
-def test_a_stale_export_goes_unless_it_was_edited(no_plots, caplog, change):
+def test_a_stale_export_goes_unless_it_was_edited(no_figures, caplog, change):
     judge.evaluate(judge.read(APP), out="run", report=False, fail_on="critical")
     errors, junit = judge.export("run", format=["csv", "junit"])
     write(errors, MINE)
@@ -131,7 +131,7 @@ def test_a_stale_export_goes_unless_it_was_edited(no_plots, caplog, change):
     assert errors.read_text() == MINE
 
 
-def test_an_export_stays_while_its_run_does(no_plots):
+def test_an_export_stays_while_its_run_does(no_figures):
     judge.evaluate(judge.read(APP), out="run", report=False)
     (junit,) = judge.export("run", format="junit")
     judge.write_report("run")
@@ -139,7 +139,7 @@ def test_an_export_stays_while_its_run_does(no_plots):
     assert junit.exists()
 
 
-def test_line_ends_that_git_has_changed_are_no_edit(no_plots):
+def test_line_ends_that_git_has_changed_are_no_edit(no_figures):
     judge.evaluate(judge.read(APP), out="run")
     for path in Path("run/tables").iterdir():
         path.write_bytes(path.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))

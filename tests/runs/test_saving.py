@@ -17,7 +17,7 @@ from tests.samples import report, segmented, write
 MODEL = "openai:gpt-4o"
 DOCUMENTS = [report(4, 0), report(4, 1)]
 
-pytestmark = pytest.mark.usefixtures("no_plots")
+pytestmark = pytest.mark.usefixtures("no_figures")
 
 
 def run_into(folder="run", documents=DOCUMENTS, judges=MODEL, report=False, **keywords):

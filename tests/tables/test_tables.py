@@ -14,6 +14,7 @@ from judge.results.results import Results
 from judge.stats.interval import Interval
 from judge.tables.costs import estimate_table
 from judge.tables.table import Table, number, text
+from tests.conftest import save_unrendered
 from tests.report.samples import first_word, run_of, run_of_variants, run_with_a_waived_error, run_with_own_categories
 from tests.samples import prose, report
 
@@ -45,8 +46,16 @@ def tables(tmp_path_factory):
             errors += [found] * 6 + [found * 2] * 3
     run = run_of(documents, errors, judges=("mine", "other"))
     folder = tmp_path_factory.mktemp("run")
-    judge.write_report(run, folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("judge.tables.figures.save", save_unrendered)
+        judge.write_report(run, folder)
     return folder / "tables"
+
+
+@pytest.mark.plots
+def test_a_name_that_looks_like_mathematics_is_drawn_in_the_plots():
+    judge.write_report(run_of([report(1, system=AWKWARD)], [[first_word(type="$a^$")]]), "run")
+    assert Path("run/plots/ranking.png").read_bytes().startswith(b"\x89PNG")
 
 
 def by_mode_and_system(path):
