@@ -71,7 +71,7 @@ def _peoples_work(run: RunContents) -> set[object]:
     return {*(each.identity for each in run.review.entries), *(run.audit.checks if run.audit else ())}
 
 
-def _frame(found: Sequence[Any], columns: list[str] | None, types: Mapping[str, str]) -> "pd.DataFrame":
+def _frame(found: Sequence[Any], columns: list[str] | None, types: Mapping[str, Any]) -> "pd.DataFrame":
     # Imported here, as a dry run should not wait for pandas.
     import pandas as pd
 

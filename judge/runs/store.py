@@ -5,9 +5,8 @@ import json
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
@@ -38,6 +37,10 @@ TERM_COUNTS = "term_counts.json"
 Contents = TypeVar("Contents", bound=RunContents)
 Record = TypeVar("Record")
 _PathOf = Callable[[str], Path]
+_REVIEW = TypeAdapter(Review)
+_AUDIT = TypeAdapter(Audit)
+_CHANGES = TypeAdapter(Changes)
+_TERM_COUNTS = TypeAdapter(dict[str, list[int]])
 _RUN_AGAIN = "Run the job again; what the cache holds is not paid for twice."
 _RESTORE = "Restore it, or move it away and give judge review the downloaded files again."
 
@@ -65,18 +68,18 @@ def read_run(kind: type[Contents], folder: Path) -> Contents:
             earlier_spending={name: account_from_json(each) for name, each in content["earlier_spending"].items()},
             date=content["date"],
             folder_id=content["folder_id"],
-            review=_read_record(Review, path_of(REVIEW), assessments, _RESTORE) or Review(),
-            audit=_read_record(Audit, path_of(AUDIT), assessments, _RESTORE),
-            changes=_read_record(Changes, path_of(CHANGES), (), "Delete it, and run judge diff again."),
-            term_counts=ChainMap({}, _read_record(dict[str, list[int]], path_of(TERM_COUNTS), (), "Delete it.") or {}),
+            review=_read_record(_REVIEW, path_of(REVIEW), assessments, _RESTORE) or Review(),
+            audit=_read_record(_AUDIT, path_of(AUDIT), assessments, _RESTORE),
+            changes=_read_record(_CHANGES, path_of(CHANGES), (), "Delete it, and run judge diff again."),
+            term_counts=ChainMap({}, _read_record(_TERM_COUNTS, path_of(TERM_COUNTS), (), "Delete it.") or {}),
         )
 
 
 def read_remains(kind: type[Contents], folder: Path) -> Contents:
     """Of a folder with no run that opens: a run without verdicts, which has what people decided and checked."""
     with staging.reading(folder) as path_of:
-        review = _read_record(Review, path_of(REVIEW), (), _RESTORE)
-        audit = _read_record(Audit, path_of(AUDIT), (), _RESTORE)
+        review = _read_record(_REVIEW, path_of(REVIEW), (), _RESTORE)
+        audit = _read_record(_AUDIT, path_of(AUDIT), (), _RESTORE)
     return kind(assessments=(), judge_records={}, review=review or Review(), audit=audit)
 
 
@@ -118,19 +121,16 @@ def _lines(path: Path) -> Iterator[tuple[str, bytes]]:
         yield from ((f"{path}, line {number}", line) for number, line in enumerate(file, 1) if line.strip())
 
 
-def _read_record(kind: type[Record], path: Path, assessments: Sequence[Assessment], way_out: str) -> Record | None:
+def _read_record(
+    kind: TypeAdapter[Record], path: Path, assessments: Sequence[Assessment], way_out: str
+) -> Record | None:
     if not path.is_file():
         return None
     with _refusing_damage(path, way_out):
         content = _parsed(path.read_bytes())
         if assessments:
             migrations.rename_errors(content, assessments)
-        return cast(Record, _validator(kind).validate_python(content))
-
-
-@cache
-def _validator(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+        return kind.validate_python(content)
 
 
 def _parsed(content: bytes) -> Any:
