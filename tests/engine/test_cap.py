@@ -112,7 +112,7 @@ def test_a_server_that_breaks_its_vendors_promise_is_not_believed_again(provider
 
 def test_no_judge_buys_its_part_of_a_document_that_the_other_cannot_finish(provider):
     """The money left would pay for the cheap judge's part."""
-    judges, documents = ["gpt-4o", "gpt-4o-mini"], [report(30, doc) for doc in range(15)]
+    judges, documents = ["gpt-4o", "gpt-4o-mini"], [report(30, doc) for doc in range(30)]
     judge.evaluate(documents, judges, max_cost=0.48, concurrency=1)
     calls = Counter(call.body["model"] for call in provider.calls)
     # A document is ten calls. A few are on their way by the time that the eleventh is given up.
