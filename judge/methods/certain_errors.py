@@ -34,7 +34,7 @@ class CertainErrors:
         self._typology = typology
         _, self._target = structures(document)
         self._last_window = plan.windows[-1]
-        self._places = _copied_sentences(plan) if gaps else {}
+        self._places = _copied_sentences(plan, self._target.words) if gaps else {}
         self._copies = list(self._places)
         self._is_empty = not _VISIBLE.search(document.translation) and bool(_VISIBLE.search(document.source))
 
@@ -134,7 +134,7 @@ def _share(places: Sequence[Span | None], whole: Span) -> float:
     return sum(overlap(place, whole) for place in places if place) / max(1, whole[1] - whole[0])
 
 
-def _copied_sentences(plan: Plan) -> dict[Span, list[Span]]:
+def _copied_sentences(plan: Plan, text: str) -> dict[Span, list[Span]]:
     """In order, those that have no source and stand elsewhere too, each with all its places.
 
     A model cannot tell a copy from its original. But a single sentence can be a slip of the alignment, and one said
@@ -143,7 +143,7 @@ def _copied_sentences(plan: Plan) -> dict[Span, list[Span]]:
     unaligned = [link.target for link in plan.links if link.source[0] == link.source[1]]
     if not unaligned:
         return {}
-    text, language = structures(plan.document)[1].words, plan.document.target_lang
+    language = plan.document.target_lang
     spans = [trim(text, (piece.start, piece.end)) for piece in pieces(text, language)]
     wordings = [squeeze(text[start:end]) for start, end in spans]
     places = grouped(spans, dict(zip(spans, wordings, strict=True)).__getitem__)

@@ -59,8 +59,9 @@ def _rest_of(document: Document, pattern: Pattern) -> tuple[Document | None, lis
     spans = list(_sections(list(_headings(document, source)), pattern, len(document.source)))
     if document.segments:
         lost = {each.id: each.source for each in document.segments if _is_named(each, document, pattern, spans)}
-        kept = [unit for unit in units_of(document) if unit.id not in lost]
-        return with_units(document, kept) if lost else document, list(lost.values())
+        if not lost:
+            return document, []
+        return with_units(document, [unit for unit in units_of(document) if unit.id not in lost]), list(lost.values())
     if regex := pattern.regex:
         sentences = [(piece.start, piece.end) for piece in source.pieces(document.source_lang)]
         spans = [span for span in sentences if regex.search(document.source[slice(*span)].strip())]

@@ -34,12 +34,14 @@ class Structure:
     def pieces(self, language: str) -> list[Piece]:
         """Of its words. A block's first piece starts with the block, and so has its bullet or its fence."""
         found = pieces(self.words, language)
-        for index in range(1, len(found) if self.blocks else 0):
+        if not self.blocks:
+            return found
+        for index in range(1, len(found)):
             before, piece = found[index - 1], found[index]
             for block in self.blocks_over((piece.start, piece.start + 1))[:1]:
                 if before.start < block.start and not self.words[block.start : piece.start].strip():
                     found[index - 1], found[index] = before._replace(end=block.start), piece._replace(start=block.start)
-        return [cell for piece in found for cell in self._cells(piece)] if self.blocks else found
+        return [cell for piece in found for cell in self._cells(piece)]
 
     def _cells(self, piece: Piece) -> list[Piece]:
         """Each cell of a row is aligned by itself, as their sizes tell rows apart better than their sum does."""
